@@ -1,0 +1,1 @@
+"""Capture a solved problem as a Markdown lesson, and get it back when the problem returns."""

@@ -1,0 +1,1 @@
+"""What coding agents talk to: the hook, the MCP server, the installer and the skills."""

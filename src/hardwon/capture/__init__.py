@@ -1,0 +1,1 @@
+"""Turning a draft into exactly one lesson: gate, validation, redaction, overlap and the write."""

@@ -1,0 +1,1 @@
+"""The checks that lessons carry, and running them over the code."""

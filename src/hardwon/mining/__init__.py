@@ -1,0 +1,1 @@
+"""Finding the lessons that nobody wrote down."""

@@ -1,0 +1,1 @@
+"""Finding lessons: tokens, the index, embeddings, ranking and the decision to speak."""

@@ -1,0 +1,1 @@
+"""Keeping knowledge true: check, drift, refresh, audit and stats."""

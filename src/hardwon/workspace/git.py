@@ -1,0 +1,163 @@
+"""The one place that runs git."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from hardwon.workspace.errors import HardwonError
+
+# Settings that would change what is printed, or start another program while reading.
+_PLAIN = (
+    "color.ui=false",
+    "core.quotePath=false",
+    "core.fsmonitor=false",
+    "diff.noprefix=false",
+    "diff.mnemonicPrefix=false",
+    "diff.relative=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.showSignature=false",
+    "log.follow=false",
+)
+# Inside a git hook these point at the hook's repository, whichever folder git is run in.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+DIFF_FLAGS = ("--no-ext-diff", "--no-textconv", "--no-color")
+
+
+class GitError(HardwonError):
+    """git is missing, or it refused."""
+
+
+class Git:
+    """git in one folder. Paths are literal, and no remote is contacted unless a call asks for it."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def run_bytes(
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        ok: Sequence[int] = (0,),
+        network: bool = False,
+        timeout: float | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> bytes:
+        """git's output. An exit status outside `ok` raises `GitError`."""
+        settings = _PLAIN if network else (*_PLAIN, "protocol.allow=never")
+        variables = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+        variables |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+        if not network:
+            variables |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+        try:
+            done = subprocess.run(
+                ["git", *(part for setting in settings for part in ("-c", setting)), *args],
+                cwd=self.root,
+                env=variables | dict(env or {}),
+                input=stdin,
+                capture_output=True,
+                timeout=timeout,
+                check=False,
+            )
+        except FileNotFoundError as error:
+            raise GitError("git is not installed", fix="Install it, and put it on PATH.") from error
+        except subprocess.TimeoutExpired as error:
+            raise GitError(f"git {args[0]} gave no answer in {timeout:g} s") from error
+        if done.returncode not in ok:
+            said = (done.stderr or done.stdout).decode(errors="replace").strip().removeprefix("fatal: ")
+            raise GitError(f"git {args[0]} failed: {said}")
+        return done.stdout
+
+    def run(self, *args: str, stdin: str = "", ok: Sequence[int] = (0,)) -> str:
+        return self.run_bytes(*args, stdin=os.fsencode(stdin), ok=ok).decode(errors="replace")
+
+    def paths(self, *args: str) -> list[str]:
+        """The output of a command that was given `-z`."""
+        return [os.fsdecode(path) for path in self.run_bytes(*args).split(b"\0") if path]
+
+    @cached_property
+    def available(self) -> bool:
+        """Whether this is a git repository that git will work in."""
+        if not (os.path.exists(self.root / ".git") and shutil.which("git")):
+            return False
+        return bool(self.run("rev-parse", "--git-dir", ok=(0, 128)))
+
+    def require(self, purpose: str) -> None:
+        if not self.available:
+            raise GitError(f"{purpose} needs a git repository, and {self.root} is not one")
+
+    def resolve(self, revision: str) -> str | None:
+        """The full id of a commit, or None if there is no such commit."""
+        if not self.available or "\0" in revision:
+            return None
+        question = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return self.run(*question, ok=(0, 1, 128)).strip() or None
+
+    def is_shallow(self) -> bool:
+        return self.run("rev-parse", "--is-shallow-repository").strip() == "true"
+
+    def files(self) -> list[str]:
+        """What git tracks, and what it would: every file that is not ignored."""
+        return list(dict.fromkeys(self.paths("ls-files", "-z", "-co", "--exclude-standard")))
+
+    def untracked(self) -> list[str]:
+        return self.paths("ls-files", "-z", "--others", "--exclude-standard")
+
+    def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
+        """The contents of many objects (ids, or `REV:path`) from one process. Missing ones are left out."""
+        wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
+        question = os.fsencode("".join(f"{name}\n" for name in wanted))
+        found: dict[str, bytes] = {}
+        output = self.run_bytes("cat-file", "--batch", stdin=question, ok=(0, 128)) if wanted else b""
+        position = 0
+        for name in wanted:
+            end = output.find(b"\n", position)
+            if end < 0:
+                break
+            size, position = output[position:end].rpartition(b" ")[2], end + 1
+            if size.isdigit():
+                found[name] = output[position : position + int(size)]
+                position += int(size) + 1
+        return found
+
+    def holds(self, path: str) -> bool:
+        """Whether the file is committed exactly as it is on disk, so that git can bring it back."""
+        if self.resolve("HEAD") is None:
+            return False
+        committed = self.run("rev-parse", "--verify", "--quiet", f"HEAD:{path}", ok=(0, 1, 128))
+        return bool(committed) and committed == self.run("hash-object", "--", path, ok=(0, 128))
+
+    def diff(self, revision: str = "", *flags: str) -> str:
+        """The patch from `revision` (HEAD by default) to the work tree, or that of a range `A..B`."""
+        self.require("a diff")
+        if not revision and self.resolve("HEAD") is None:
+            revision = self.run("hash-object", "-t", "tree", "--stdin").strip()
+        elif unknown := [end for end in revision.replace("...", "..").split("..") if self._unknown(end)]:
+            raise GitError(f"{unknown[0]} is not a commit in this repository")
+        return self.run("diff", *DIFF_FLAGS, *flags, "--end-of-options", revision or "HEAD", "--")
+
+    def _unknown(self, revision: str) -> bool:
+        return bool(revision) and self.resolve(revision) is None
+
+    def commit(self, paths: Sequence[str], subject: str, op: str) -> str:
+        """Commit these paths alone, with the trailer `Op: extend|correct|purge`, and return the id.
+
+        Whatever else the user has staged stays staged.
+        """
+        self.require("--commit")
+        users_hooks = {"GIT_LITERAL_PATHSPECS": "0"}  # their hooks run now, and may rely on globs
+        exact = [f":(literal){path}" for path in paths]
+        new = self.paths("ls-files", "-z", "--others", "--", *paths)
+        if new:
+            self.run("add", "--", *new)
+        try:
+            message = f"{subject}\n\nOp: {op}\n".encode()
+            command = ("commit", "--quiet", "--only", "--file=-", "--", *exact)
+            self.run_bytes(*command, stdin=message, network=True, env=users_hooks)
+        except GitError:
+            if new:
+                self.run("rm", "--cached", "--quiet", "--force", "--", *new, ok=(0, 1, 128))
+            raise
+        return self.run("rev-parse", "HEAD").strip()

@@ -1,0 +1,25 @@
+"""Logs of JSON lines. They fail open: one that cannot be written costs a note, never the command."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from hardwon.workspace.errors import why
+from hardwon.workspace.reporter import Reporter
+
+
+def append_record(file: Path, record: Mapping[str, object], reporter: Reporter, *, rotate_at: int = 0) -> None:
+    """Add one line. A log over `rotate_at` bytes first moves to `NAME.1`, replacing the one before it."""
+    line = json.dumps(record).encode() + b"\n"
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if rotate_at and file.exists() and file.stat().st_size > rotate_at:
+            file.replace(file.with_name(f"{file.name}.1"))
+        with file.open("ab+", buffering=0) as log:
+            if log.tell():
+                log.seek(-1, 2)
+                if log.read(1) != b"\n":  # a torn or hand-edited last line must not swallow this one
+                    line = b"\n" + line
+            log.write(line)
+    except OSError as error:
+        reporter.note(f"the log {file} cannot be written: {why(error)}")

@@ -1,0 +1,27 @@
+"""hardwon's folders outside the repository."""
+
+import os
+from pathlib import Path
+
+
+def cache_home() -> Path:
+    """What can be rebuilt: indexes, embeddings, copies of libraries."""
+    return _place("HARDWON_CACHE_DIR", "cache")
+
+
+def state_home() -> Path:
+    """What is this user's own and not worth a backup: logs, and what a conversation was told."""
+    return _place("HARDWON_STATE_DIR", "state")
+
+
+def config_home() -> Path:
+    """The user's own settings."""
+    return _place("HARDWON_CONFIG_DIR", "config")
+
+
+def _place(variable: str, kind: str) -> Path:
+    if chosen := os.environ.get(variable):
+        return Path(chosen).expanduser().absolute()
+    import platformdirs
+
+    return Path(getattr(platformdirs.PlatformDirs("hardwon", appauthor=False), f"user_{kind}_dir"))

@@ -1,0 +1,30 @@
+"""Where notes and progress go. Results are returned; everything else passes through here."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from hardwon.workspace.words import printable
+
+T = TypeVar("T")
+
+
+def _to_stderr(message: str) -> None:
+    print(f"hardwon: {printable(message)}", file=sys.stderr)
+
+
+class Reporter:
+    """Says each note once, and shows no progress."""
+
+    def __init__(self, on_note: Callable[[str], None] | None = None) -> None:
+        self._on_note = on_note or _to_stderr
+        self._said: set[str] = set()
+
+    def note(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self._on_note(message)
+
+    def progress(self, items: Sequence[T], label: str) -> Iterator[T]:
+        """Iterate over work that may take long."""
+        return iter(items)

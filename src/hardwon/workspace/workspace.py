@@ -1,0 +1,118 @@
+"""A repository's root, and the only way to a file inside it."""
+
+import os
+import stat
+import zlib
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hardwon.workspace import limits, places
+from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.reporter import Reporter
+from hardwon.workspace.settings import FILES, Settings, parse_settings
+from hardwon.workspace.source import Source
+
+if TYPE_CHECKING:
+    from hardwon.workspace.git import Git
+
+_SIGNS_OF_A_ROOT = ("hardwon.toml", "docs/solutions", "memory/solutions", ".compound-engineering", ".harness")
+
+
+class Workspace:
+    """Paths given to and by a workspace are strings, relative to the root, with forward slashes."""
+
+    def __init__(self, path: str | os.PathLike[str] = ".", reporter: Reporter | None = None) -> None:
+        start = Path(os.path.realpath(path))
+        if not start.exists():
+            raise HardwonError("no such folder", path=os.fspath(path))
+        self.start = start if start.is_dir() else start.parent
+        self.root = _find_root(self.start)
+        self.reporter = reporter or Reporter()
+
+    @property
+    def settings(self) -> Settings:
+        """Read anew each time, so that a long-lived server follows an edit."""
+        for name in FILES:
+            if self.exists(name):
+                found = parse_settings(name, self.read(name).text, self.reporter.note)
+                if found is not None:
+                    return found
+        return Settings()
+
+    @cached_property
+    def git(self) -> "Git":
+        from hardwon.workspace.git import Git
+
+        return Git(self.root)
+
+    @cached_property
+    def cache_dir(self) -> Path:
+        """This work tree's part of the cache. It may not exist, and may not be writable."""
+        return places.cache_home() / "repos" / self.key
+
+    @cached_property
+    def state_dir(self) -> Path:
+        """This work tree's part of the user's state folder."""
+        return places.state_home() / "repos" / self.key
+
+    @property
+    def key(self) -> str:
+        """A folder name for this work tree. Two checksums, because importing hashlib would slow the hook."""
+        whole = os.fsencode(self.root)
+        return f"{self.root.name[:40]}-{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"
+
+    def holds(self, path: str | Path) -> bool:
+        """Whether `path` stays in the work tree, and out of `.git`, once `..` and links are followed."""
+        try:
+            parts = Path(os.path.realpath(self.root / path)).relative_to(self.root).parts
+        except ValueError:
+            return False
+        return ".git" not in map(str.lower, parts)
+
+    def locate(self, path: str) -> Path:
+        """Where `path` is on disk, whether or not it exists."""
+        if not self.holds(path):
+            raise HardwonError("leads outside the repository", path=path)
+        return self.root / path
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(self.root / path) and self.holds(path)
+
+    def relative(self, typed: str | os.PathLike[str]) -> str:
+        """A path as a user typed it: absolute, from the working folder or, failing that, from the root."""
+        text = os.fspath(typed).replace("\\", "/")
+        from_root = not os.path.lexists(self.start / text) and os.path.lexists(self.root / text)
+        full = Path(os.path.normpath((self.root if from_root else self.start) / text))
+        if not self.holds(full):
+            raise HardwonError("is outside the repository", path=text)
+        if not full.is_relative_to(self.root):  # reached through a link to the root
+            full = Path(os.path.realpath(full))
+        return full.relative_to(self.root).as_posix()
+
+    def read(self, path: str, limit: int = limits.DOCUMENT_BYTES) -> Source:
+        return read_file(self.locate(path), limit, name=path)
+
+
+def read_file(file: Path, limit: int = limits.DOCUMENT_BYTES, *, name: str = "") -> Source:
+    """A text file anywhere on disk. Only for a path that the user gave: see `Workspace.read` for the rest."""
+    name = name or str(file)
+    try:
+        status = file.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise HardwonError("is not a regular file", path=name)
+        if status.st_size > limit:
+            size = f"{status.st_size / limits.MB:.1f} MB"
+            raise HardwonError(f"is {size}, over the limit of {limit / limits.MB:g} MB", path=name)
+        return Source(file.read_bytes())
+    except OSError as error:
+        raise HardwonError(f"cannot be read: {why(error)}", path=name) from error
+
+
+def _find_root(start: Path) -> Path:
+    folders = (start, *start.parents)
+    for signs in ((".git",), _SIGNS_OF_A_ROOT):
+        for folder in folders:
+            if any(os.path.exists(folder / sign) for sign in signs):
+                return folder
+    return start
