@@ -1,0 +1,1 @@
+"""The files that hold knowledge: read leniently, edited by splicing, written strictly."""

@@ -1,0 +1,120 @@
+"""Where a file's frontmatter is, even when its `---` lines are wrong or missing."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hardwon.documents import fields
+from hardwon.documents.quoting import KEY, Fault
+
+_OPENER = re.compile(r"\s*(?:-{3,}(?!.*-$)\S*.*|-{2,}|[—–]+-*)\s*")
+_CLOSER = re.compile(r"(?:-{3,}.*|--|[—–]+-*|\.\.\.)\s*")
+_HEADING = re.compile(r"#{1,6} ")
+_LEAD_LINES = 12
+
+
+class Block(NamedTuple):
+    """Line numbers from 0: the YAML is `start:end`, and with its delimiters it is `first:after`."""
+
+    first: int
+    start: int
+    end: int
+    after: int
+    faults: tuple[Fault, ...]
+
+
+def find_block(lines: Sequence[str]) -> Block | None:
+    """The frontmatter among `lines` (given without their ends), if the file tries to have any."""
+    opener = _opener(lines)
+    if opener is None:
+        return _block_without_opener(lines)
+    faults = []
+    if opener:
+        faults.append(Fault("delimiter-late", opener, "frontmatter must start on the first line"))
+    end, closed = _end(lines, opener + 1)
+    for number in (opener, end) if closed else (opener,):
+        if lines[number].rstrip() != "---":
+            faults.append(Fault("delimiter-wrong", number, f"the delimiter is {lines[number][:20]!r}, not ---"))
+    if not closed:
+        faults.append(Fault("delimiter-unclosed", opener, "frontmatter is never closed with ---"))
+    return Block(opener, opener + 1, end, end + closed, tuple(faults))
+
+
+def _opener(lines: Sequence[str]) -> int | None:
+    """A delimiter counts on the first line, or after blank lines and a title when fields follow it."""
+    lead = 0
+    for number, line in enumerate(lines[:_LEAD_LINES]):
+        if _OPENER.fullmatch(line):
+            below = [text for text in lines[number + 1 : number + 30] if text.strip()]
+            if lead:
+                return number if _starts_with_fields(below) else None
+            first = next((text for text in below if not text.startswith("#")), "")
+            tries = KEY.match(first.lstrip()) or re.match(r"\w+:", first) or first.rstrip() == "---"
+            return number if tries or _starts_with_fields(below[1:]) else None
+        lead += bool(line.strip())
+        if lead > 2 or _is_field(line):
+            return None
+    return None
+
+
+def _is_field(line: str) -> bool:
+    key = KEY.match(line)
+    return bool(key and key[1].islower() and fields.field_of(key[1]) in fields.ALIASES)
+
+
+def _starts_with_fields(lines: Sequence[str]) -> bool:
+    return bool(lines and KEY.match(lines[0]) and any(_is_field(line) for line in lines[:6]))
+
+
+def _block_without_opener(lines: Sequence[str]) -> Block | None:
+    if not _starts_with_fields(lines):
+        return None
+    end, closed = _end(lines, 0)
+    if not closed and sum(_is_field(line) for line in lines[:end]) < 2:
+        return None
+    fault = Fault("delimiter-missing", 0, "frontmatter has no opening ---")
+    return Block(0, 0, end, end + closed, (fault,))
+
+
+def _end(lines: Sequence[str], start: int) -> tuple[int, bool]:
+    """The line after the YAML, and whether a delimiter stands there."""
+    end = start
+    for number in range(start, len(lines)):
+        line = lines[number]
+        if _CLOSER.fullmatch(line):
+            return number, True
+        if not line.strip():
+            continue
+        after_gap = number > start and not lines[number - 1].strip()
+        if (after_gap or not _is_yaml(line) or _HEADING.match(line)) and not _goes_on(lines, number):
+            break
+        end = number + 1
+    return end, False
+
+
+def _is_yaml(line: str) -> bool:
+    return line[0] in " \t#]}" or line.startswith("- ") or bool(KEY.match(line))
+
+
+def _goes_on(lines: Sequence[str], number: int) -> bool:
+    """Whether a doubtful line is still frontmatter, and not the start of a body whose delimiter is missing."""
+    line = lines[number]
+    if line[0] in " \t" or _is_field(line):
+        return True
+    for later in range(number, min(number + 200, len(lines))):
+        text = lines[later]
+        if _CLOSER.fullmatch(text) or _is_field(text):
+            return True
+        if not text.strip() and not _yaml_follows(lines, later):
+            return False
+        if text.startswith("```"):
+            return False
+    return False
+
+
+def _yaml_follows(lines: Sequence[str], blank: int) -> bool:
+    text = next((line for line in lines[blank : blank + 10] if line.strip()), "")
+    if _CLOSER.fullmatch(text):  # after a heading or prose, it is a horizontal rule
+        return _is_yaml(lines[blank - 1] or " ") and not _HEADING.match(lines[blank - 1])
+    key = KEY.match(text)
+    return text[:1] in (" ", "\t") or bool(key and re.fullmatch(r"[a-z][\w-]*", key[1]))

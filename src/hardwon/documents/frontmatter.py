@@ -1,0 +1,147 @@
+"""Frontmatter, read leniently: every value that can be saved is, and each fault is noted with its line."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from hardwon.documents import fields, quoting, yaml_text
+from hardwon.documents.delimiters import find_block
+from hardwon.documents.quoting import KEY, Fault
+from hardwon.workspace import limits
+from hardwon.workspace.errors import HardwonError
+
+
+class Entry(NamedTuple):
+    """One top-level key, on the lines `start:end` (from 0)."""
+
+    key: str
+    value: Any
+    start: int
+    end: int
+
+
+class Mapping:
+    """A YAML mapping among `lines[start:end]`. Its values are strings, lists and dicts, exactly as typed."""
+
+    def __init__(self, lines: Sequence[str], start: int = 0, end: int | None = None) -> None:
+        own = list(lines[start:end])
+        try:
+            self.faults, clean = _repair(own)
+            self.entries = self._entries(clean)
+        except yaml_text.TooBigError as error:
+            raise yaml_text.TooBigError(error.cause, line=start + (error.line or 1)) from None
+        self.entries = [entry._replace(start=entry.start + start, end=entry.end + start) for entry in self.entries]
+        self.faults = sorted((f._replace(line=f.line + start) for f in self.faults), key=lambda f: f.line)
+        self.values: dict[str, Any] = {entry.key: entry.value for entry in self.entries}
+        self._by_field = {fields.field_of(entry.key): entry for entry in self.entries}
+        self._by_field |= {entry.key: entry for entry in self.entries if entry.key in fields.ALIASES}
+
+    def entry(self, field: str) -> Entry | None:
+        """The entry for a field, under its own name or else under another that means it."""
+        return self._by_field.get(field)
+
+    def text(self, field: str) -> str:
+        entry = self.entry(field)
+        return yaml_text.as_text(entry.value) if entry else ""
+
+    def texts(self, field: str) -> list[str]:
+        entry = self.entry(field)
+        return yaml_text.as_list(entry.value) if entry else []
+
+    def _entries(self, lines: list[str]) -> list[Entry]:
+        spans = _spans(lines)
+        whole = self._load_whole(lines)
+        repeated = len({key for key, _, _ in spans}) < len(spans)
+        entries: list[Entry] = []
+        seen: set[str] = set()
+        for key, start, end in spans:
+            if key in seen:
+                self.faults.append(Fault("duplicate-key", start, f"{key} is given twice, and only the last counts"))
+            seen.add(key)
+            value = whole[key] if key in whole and not repeated else _rescue(lines[start:end])
+            entries.append(Entry(key, value, start, end))
+        # A mapping in braces, or indented as a whole, has no lines that are one key's alone.
+        return entries + [Entry(key, value, 0, len(lines)) for key, value in whole.items() if key not in seen]
+
+    def _load_whole(self, lines: list[str]) -> dict[str, Any]:
+        try:
+            whole = yaml_text.load("\n".join(lines) + "\n")
+        except yaml_text.TooBigError:
+            raise
+        except HardwonError as error:
+            self.faults.append(Fault("yaml-invalid", min(max(error.line, 1), len(lines)) - 1, error.cause))
+            return {}
+        if whole is not None and not isinstance(whole, dict):
+            self.faults.append(Fault("yaml-invalid", 0, "not valid YAML: it is not a list of keys and values"))
+        return whole if isinstance(whole, dict) else {}
+
+
+class Frontmatter(Mapping):
+    """The frontmatter of a Markdown text. `block` is None, and it is empty, where the text has none."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        self.block = block = find_block(self.lines)
+        if block and block.end - block.start > limits.FRONTMATTER_LINES:
+            raise yaml_text.TooBigError(f"frontmatter is over {limits.FRONTMATTER_LINES:,} lines long")
+        super().__init__(self.lines, block.start if block else 0, block.end if block else 0)
+        if block:
+            self.faults = sorted([*block.faults, *self.faults], key=lambda fault: fault.line)
+
+    @property
+    def body(self) -> str:
+        """The text with blank lines where the frontmatter was, so that every line keeps its number."""
+        if not self.block:
+            return "\n".join(self.lines)
+        first, after = self.block.first, self.block.after
+        return "\n".join([*self.lines[:first], *[""] * (after - first), *self.lines[after:]])
+
+
+def _repair(lines: list[str]) -> tuple[list[Fault], list[str]]:
+    """The faults that can be mended, and the lines as they are once that is done."""
+    layout = [fault for number, line in enumerate(lines) if (fault := _layout_fault(number, line))]
+    lines = quoting.repaired(lines, layout)
+    quotes = quoting.faults_in(lines)
+    lines = quoting.repaired(lines, quotes)
+    layout = [fault._replace(repair=(lines[fault.line],)) for fault in layout]
+    quoted = {number for fault in quotes for number in range(fault.line, fault.line + len(fault.repair))}
+    return [fault for fault in layout if fault.line not in quoted] + quotes, lines
+
+
+def _layout_fault(number: int, line: str) -> Fault | None:
+    if line.startswith("\t") and line.strip():
+        spaced = "  " * (len(line) - len(line.lstrip("\t"))) + line.lstrip("\t")
+        return Fault("yaml-invalid", number, "not valid YAML: it is indented with a tab", (spaced,))
+    if tight := re.match(r"([a-z_]+):(?=[^\s/:])", line):
+        message = f"not valid YAML: no space follows {tight[0]}"
+        return Fault("yaml-invalid", number, message, (f"{tight[0]} {line[tight.end() :]}",))
+    return None
+
+
+def _spans(lines: Sequence[str]) -> list[tuple[str, int, int]]:
+    """Each top-level key with its lines, less the comments and blank lines that lead up to the next."""
+    starts = [(number, pair[1].strip("\"'")) for number, line in enumerate(lines) if (pair := KEY.match(line))]
+    spans = []
+    for (start, key), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
+        while end > start + 1 and (not lines[end - 1].strip() or lines[end - 1].startswith("#")):
+            end -= 1
+        spans.append((key, start, end))
+    return spans
+
+
+def _rescue(lines: Sequence[str]) -> Any:
+    """One entry's value, where the whole does not parse: by itself if it can be, else as it was typed."""
+    try:
+        alone = yaml_text.load("\n".join(lines) + "\n")
+        if isinstance(alone, dict) and alone:
+            return next(iter(alone.values()))
+    except yaml_text.TooBigError:
+        raise
+    except HardwonError:
+        pass
+    first = lines[0].partition(":")[2].strip()
+    rest = [line.strip() for line in lines[1:] if line.strip()]
+    if not first and any(line.startswith("- ") for line in rest):
+        return [line.removeprefix("- ").strip("\"'") for line in rest]
+    text = " ".join([first, *rest]).strip()
+    return [item.strip(" \"'") for item in text.strip("[]").split(",")] if text.startswith("[") else text

@@ -1,0 +1,119 @@
+"""A repository's lessons: loading them all, and finding one by name."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from hardwon.documents import discovery
+from hardwon.documents.dialects import FOLDERS
+from hardwon.documents.document import Document
+from hardwon.documents.lesson import Lesson
+from hardwon.documents.slug import kebab
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.workspace import Workspace
+
+_BLURB_CHARACTERS = 800
+
+
+class Lessons:
+    """The lessons of a workspace, read from disk each time they are asked for."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.folders = discovery.lesson_folders(workspace)
+
+    def paths(self) -> list[str]:
+        """The files that may be lessons."""
+        return sorted(discovery.scan(self.workspace))
+
+    def load(self, path: str) -> Lesson | None:
+        """The lesson at `path`, or None for an index page. A file that cannot be read raises."""
+        lesson = self.parse(Document(path, self.workspace.read(path)))
+        return None if self._is_index_page(lesson) else lesson
+
+    def parse(self, document: Document) -> Lesson:
+        holders = [folder for folder in self.folders if document.path.startswith(f"{folder}/")]
+        return Lesson(document, max(holders, key=len, default=""))
+
+    def __iter__(self) -> Iterator[Lesson]:
+        return self.each(self.paths())
+
+    def each(self, paths: Sequence[str]) -> Iterator[Lesson]:
+        """The lessons among `paths`. One that cannot be read costs a note, and the rest go on."""
+        for path in self.workspace.reporter.progress(paths, "Reading lessons"):
+            try:
+                if lesson := self.load(path):
+                    yield lesson
+            except HardwonError as error:
+                self.workspace.reporter.note(f"skipped {error}")
+
+    def matching(self, *, module: str = "", tag: str = "", category: str = "", status: str = "") -> list[Lesson]:
+        """The lessons that pass every filter given. Case and punctuation do not matter."""
+
+        def passes(wanted: str, *values: str) -> bool:
+            return not wanted or kebab(wanted) in map(kebab, values)
+
+        return [
+            lesson
+            for lesson in self
+            if passes(module, lesson.module, *lesson.modules)
+            and passes(tag, *lesson.tags)
+            and passes(category, lesson.category, *lesson.place)
+            and passes(status, lesson.status, lesson.retired)
+        ]
+
+    def find(self, name: str) -> Lesson:
+        """The lesson with this path, slug, or part of a slug that no other has."""
+        paths = self.paths()
+        found = list(self.each(_named(name, paths, self._as_path(name))))
+        if len(found) == 1:
+            return found[0]
+        if found:
+            listed = "".join(f"\n  {lesson.path}" for lesson in found[:10])
+            raise HardwonError(f"{len(found)} lessons match {name!r}", fix=f"Name one by its path:{listed}")
+        hint = did_you_mean(name, map(_slug, paths)) or "`hardwon list` shows them all."
+        raise HardwonError(f"no lesson is called {name!r}", fix=hint)
+
+    def _as_path(self, name: str) -> str:
+        try:
+            return self.workspace.relative(name)
+        except HardwonError:
+            return name
+
+    def _is_index_page(self, lesson: Lesson) -> bool:
+        folder, name = posixpath.split(lesson.path)
+        if name.lower() not in ("readme.md", "index.md"):
+            return False
+        if folder in self.folders:
+            return True
+        if lesson.problem_type not in ("", "index") or lesson.part("solution"):
+            return False
+        prose = [line for _, line in lesson.document.outline.prose() if line.strip() and line[0] != "#"]
+        links = sum(bool(re.search(r"\]\((?!\w+:)|\[\[", line)) for line in prose)
+        if links * 2 >= len(prose) or "index" in lesson.tags or re.search(r"(?i)\bindex$", lesson.title):
+            return bool(links) or self._heads_a_folder(folder) or not prose
+        is_blurb = not lesson.part("problem") and len(lesson.text) < _BLURB_CHARACTERS
+        return is_blurb and self._heads_a_folder(folder)
+
+    def _heads_a_folder(self, folder: str) -> bool:
+        """Whether a README's folder is a category, and not the home of a single lesson."""
+        name = posixpath.basename(folder)
+        is_category = name in FOLDERS.values() or name in ("dx", "bug-track", "knowledge-track")
+        return is_category or len(os.listdir(self.workspace.locate(folder))) > 1
+
+
+def _slug(path: str) -> str:
+    stem = re.sub(r"(?i)(?:/readme|/index)?\.md$", "", path)
+    return posixpath.basename(stem).lower()
+
+
+def _named(name: str, paths: list[str], as_path: str) -> list[str]:
+    slug = name.lower().removesuffix(".md").strip("/")
+    tests = (
+        lambda path: as_path in (path, posixpath.dirname(path)) and (path == as_path or _slug(path) in slug),
+        lambda path: _slug(path) == slug or path.lower().endswith(f"/{slug}.md"),
+        lambda path: bool(kebab(slug)) and kebab(slug) in kebab(_slug(path)),
+    )
+    return next(filter(None, (list(filter(test, paths)) for test in tests)), [])

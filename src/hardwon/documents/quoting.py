@@ -1,0 +1,215 @@
+"""Finds the YAML values that people type as plain text and parsers garble, and the quoting that saves each.
+
+Reading applies these repairs in memory, and `check --fix` writes them, so both agree on every value.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hardwon.documents import fields, yaml_text
+from hardwon.workspace.errors import HardwonError
+
+KEY = re.compile(r"""("[^"\n]*"|'[^'\n]*'|[^\s#:\-\[\]{}"'`@*&!|>%?,][^:#\n]{0,200}?)[ \t]*:(?:[ \t]+|$)""")
+_DASH = re.compile(r"-(?:[ \t]+|$)")
+_NAME = re.compile(r"[\w.-]+")
+_BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?:\s+#.*)?")
+_NO_VALUE = re.compile(r"(?:&[\w-]+)?\s*(?:#(?:[\s#].*)?)?")
+_SIMPLE_LIST = re.compile(r"\[(?:\w[\w ./-]*(?:,\s*|(?=\])))*\]")
+_TYPED = re.compile(r"(?i)true|false|yes|no|null|~|[\d.]+|\d{4}-\d\d-\d\d\S*")
+_ITEM = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|(?:`[^`]*`|[^,])+?)\s*(?:,|$)""", re.DOTALL)
+_SPACE_HASH = re.compile(r"(?<!\S)#")
+_COLON = re.compile(r":(?:\s|$)")
+
+
+class Fault(NamedTuple):
+    """Something that another parser would lose or garble.
+
+    `line` counts from 0. Where there is a mechanical repair, `repair` replaces as many lines from there on.
+    """
+
+    code: str
+    line: int
+    message: str
+    repair: tuple[str, ...] = ()
+
+
+class _Value(NamedTuple):
+    line: int
+    prefix: str  # what stands before the value on its first line
+    text: str
+    key: str  # the key that holds the value, or the list that it is in
+    is_item: bool
+
+
+def faults_in(lines: Sequence[str]) -> list[Fault]:
+    """The faults in YAML given as lines without their ends. They do not overlap."""
+    anchors = set(re.findall(r"(?m)(?::|^\s*-)\s+&([\w-]+)", "\n".join(lines)))
+    return [fault for value in _values(lines) if (fault := _fault_of(value, anchors, lines))]
+
+
+def repaired(lines: Sequence[str], faults: Sequence[Fault]) -> list[str]:
+    """`lines` with the repairs made. Every line keeps its number."""
+    result = list(lines)
+    for fault in faults:
+        result[fault.line : fault.line + len(fault.repair)] = fault.repair
+    return result
+
+
+def _values(lines: Sequence[str]) -> Iterator[_Value]:
+    number, holder, holder_column = 0, "", -1
+    while number < len(lines):
+        line = lines[number]
+        indent = len(line) - len(line.lstrip())
+        dash = _DASH.match(line, indent)
+        column = dash.end() if dash else indent
+        pair = KEY.match(line, column)
+        if pair and dash and not _item_is_mapping(lines, number, pair, holder):
+            pair = None
+        start = pair.end() if pair else column
+        rest = line[start:].rstrip()
+        if _NO_VALUE.fullmatch(rest) or (rest.startswith("#") and not (pair or dash)):
+            if pair:
+                holder, holder_column = pair[1], column
+            number += 1
+            continue
+        end = _end_of_value(lines, number, column if pair else indent if dash else holder_column, rest)
+        if not _BLOCK_SCALAR.fullmatch(rest) and (pair or dash or indent):
+            text = "\n".join([line[start:], *lines[number + 1 : end]]).rstrip()
+            key = fields.field_of(pair[1] if pair else holder)
+            yield _Value(number, line[:start], text, key, bool(dash and not pair))
+        number = end
+
+
+def _item_is_mapping(lines: Sequence[str], number: int, pair: re.Match[str], holder: str) -> bool:
+    """Whether `- key: value` was meant as a mapping, and not as a sentence with a colon in it."""
+    below = next((line for line in lines[number + 1 : number + 20] if line.strip()), "")
+    indent = len(below) - len(below.lstrip())
+    named = bool(_NAME.fullmatch(pair[1].strip("\"'")))
+    if indent >= pair.start() and (KEY.match(below, indent) or pair.end() == len(pair.string)):
+        return named or pair.end() == len(pair.string)
+    if not named or fields.field_of(holder) in fields.TEXT_LISTS:
+        return False
+    return not any(_is_text_item(line, pair.start()) for line in lines[max(number - 1, 0) : number + 2])
+
+
+def _is_text_item(line: str, column: int) -> bool:
+    return line[:column].strip() == "-" and not KEY.match(line, column)
+
+
+def _end_of_value(lines: Sequence[str], number: int, column: int, first: str) -> int:
+    """The line after the last one of the value that starts at `number`."""
+    enclosed, block = first[0] in "\"'[{", _BLOCK_SCALAR.fullmatch(first)
+    end = number + 1
+    for later in range(end, len(lines)):
+        text = lines[later].lstrip()
+        if not text or (text.startswith("#") and not block and _NO_VALUE.fullmatch(text)):
+            if text and not enclosed:
+                break
+            continue
+        deeper = len(lines[later]) - len(text) > column
+        if not deeper and not (enclosed and not KEY.match(text) and not _DASH.match(text)):
+            break
+        end = later + 1
+    return end
+
+
+def _fault_of(value: _Value, anchors: set[str], lines: Sequence[str]) -> Fault | None:
+    text = value.text
+    if text[0] in "\"'[{":
+        return _enclosed_fault(value)
+    if _is_reference(text, anchors, lines):
+        return None
+    if value.is_item and _DASH.match(text):  # a list in a list
+        return None
+    if _swallows_a_field(text):
+        return None  # a wrong indent, which quoting would hide and not mend
+    if text[0] in "`@*&!%|>,]}" or re.match(r"[-?:](?:\s|$)", text):
+        return _quote(value, "reserved-start", f"starts with {text[0]}, which YAML reserves")
+    cut = _SPACE_HASH.search(text)
+    kept = text[: cut.start()].rstrip() if cut else text
+    if _COLON.search(kept):
+        if value.is_item:
+            return _quote(value, "item-mapping", "holds ': ', so YAML reads it as a mapping")
+        return _quote(value, "unquoted-colon", "holds ': ' without quotes")
+    if cut and not _is_comment(value, kept, text[cut.end() :]):
+        return _quote(value, "value-cut", "is cut at ' #', where YAML sees a comment")
+    if not text.replace("\n", "").replace("\t", "").isprintable() and not _parses(f"- {text}"):
+        return _quote(value, "control-character", "holds a control character")
+    return None
+
+
+def _is_reference(text: str, anchors: set[str], lines: Sequence[str]) -> bool:
+    """Whether `*name`, `&name` or `!!type` is YAML's own syntax at work."""
+    if mark := re.match(r"([*&])([\w-]+)(?:\s|$)", text):
+        if mark[1] == "*":
+            return mark[2] in anchors and bool(_NO_VALUE.fullmatch(text[mark.end() :]))
+        return any(f"*{mark[2]}" in line for line in lines) or text[mark.end() :].startswith(("[", "{"))
+    return bool(re.match(r"!!(?:str|int|float|bool|null|seq|map)\b", text))
+
+
+def _swallows_a_field(text: str) -> bool:
+    keys = (KEY.match(line.lstrip()) for line in text.split("\n")[1:])
+    return any(key and key[1] in fields.ALIASES for key in keys)
+
+
+def _is_comment(value: _Value, kept: str, remark: str) -> bool:
+    if "\n" in remark or not kept:
+        return False
+    if value.key in fields.CLOSED and _NAME.fullmatch(kept):
+        return not remark[:1].isdigit()
+    return bool(_TYPED.fullmatch(kept)) and remark[:1] in ("", " ")
+
+
+def _enclosed_fault(value: _Value) -> Fault | None:
+    """The fault in a value that starts with a quote or a bracket."""
+    text = value.text
+    wants_text = value.key in (fields.TEXT_LISTS if value.is_item else fields.TEXTS)
+    if not wants_text and _SIMPLE_LIST.fullmatch(text):
+        return None
+    parsed = _parses(f"- {text}".replace("\n", "\n "))
+    found = parsed[0] if parsed and len(parsed) == 1 else None
+    is_list = text[0] == "[" and not wants_text
+    if isinstance(found, str) and not re.search(r"""["']\s+#\d[^"']*$""", text):
+        return None
+    if isinstance(found, list) and is_list:
+        if value.key not in fields.TEXT_LISTS or all(isinstance(item, str) for item in found):
+            return None
+    elif isinstance(found, dict) and text[0] == "{" and not wants_text:
+        return None
+    if is_list and text.endswith("]") and "](" not in text and not text.startswith("[["):
+        return _quote_items(value)
+    if (is_list and "]" not in text) or _swallows_a_field(text):
+        return None  # an unclosed list or a wrong indent: only its author knows what was meant
+    return _quote(value, "reserved-start", f"starts with {text[0]}, so YAML does not read it as text")
+
+
+def _parses(text: str) -> list[object] | None:
+    try:
+        found = yaml_text.load(text)
+    except yaml_text.TooBigError:
+        raise
+    except HardwonError:
+        return None
+    return found if isinstance(found, list) else None
+
+
+def _quote(value: _Value, code: str, what: str) -> Fault:
+    # Over several lines, single quotes fold just as plain text does.
+    text = yaml_text.single_quoted(value.text) if "\n" in value.text else yaml_text.quoted(value.text)
+    subject = f"an item of {value.key}" if value.is_item else value.key or "a value"
+    return Fault(code, value.line, f"{subject} {what}", tuple((value.prefix + text).split("\n")))
+
+
+def _quote_items(value: _Value) -> Fault:
+    def quote(item: re.Match[str]) -> str:
+        text = item[1].strip()
+        found = _parses(f"[{text}\n]")
+        if not text or (found and isinstance(found[0], str) and (text[0] in "\"'" or found == [text])):
+            return item[0]
+        return item[0].replace(text, yaml_text.single_quoted(text), 1)
+
+    inner = _ITEM.sub(quote, value.text[1:-1])
+    code = "value-cut" if _SPACE_HASH.search(value.text) else "reserved-start"
+    message = f"{value.key} has an item in brackets that YAML cannot read without quotes"
+    return Fault(code, value.line, message, tuple(f"{value.prefix}[{inner}]".split("\n")))

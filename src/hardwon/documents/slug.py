@@ -1,0 +1,23 @@
+"""File names from titles."""
+
+import re
+import unicodedata
+
+_MAX_BYTES = 80
+_RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]|readme|index")  # by Windows, or for index pages
+
+
+def kebab(text: str) -> str:
+    """Lower case with hyphens. Letters of every script stay, with their marks."""
+    text = unicodedata.normalize("NFKC", re.sub("['’\ufe00-\ufe0f]", "", text)).lower()
+    kept = "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in text)
+    return "-".join(word for word in kept.split() if any(char.isalnum() for char in word))
+
+
+def slug_of(title: str, fallback: str = "lesson") -> str:
+    """A file name, without its extension, that is safe on every system."""
+    slug = kebab(title)
+    if len(slug.encode()) > _MAX_BYTES:
+        cut = slug.encode()[: _MAX_BYTES + 1].decode(errors="ignore")
+        slug = cut.rpartition("-")[0] if cut.rfind("-") > len(cut) // 2 else cut[:-1]
+    return f"{slug}-{fallback}" if _RESERVED.fullmatch(slug) else slug or fallback
