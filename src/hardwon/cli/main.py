@@ -1,0 +1,83 @@
+"""The `hardwon` command: its options, its list of commands and its one error boundary."""
+
+import importlib
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hardwon.cli import output
+from hardwon.workspace.errors import HardwonError, why
+
+_GROUPS = {
+    "Daily": ("recall", "show", "list", "capture", "run"),
+    "Upkeep": ("check", "refresh", "guard", "audit", "stats", "report", "concept", "catalog", "proposals"),
+    "Finding lessons": ("candidates", "collect"),
+    "Set-up": ("init", "library", "mcp", "hook"),
+}
+_COMMANDS = Path(__file__).parent / "commands"
+
+
+class _Main(click.Group):
+    """Imports a command only when it is called, so that each pays for its own dependencies alone."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _GROUPS.values() for name in names if (_COMMANDS / f"{name}.py").exists()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"hardwon.cli.commands.{cmd_name}").command
+        return command
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        from hardwon.workspace.words import did_you_mean
+
+        names = self.list_commands(ctx)
+        if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {args[0]!r}. {did_you_mean(args[0], names)}".strip())
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _GROUPS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            if commands:
+                with formatter.section(title):
+                    formatter.write_dl([(f"{name:10}", c.get_short_help_str(80)) for name, c in commands.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on it
+        except HardwonError as error:
+            output.error(str(error))
+        except OSError as error:
+            output.error(f"{error.filename}: {why(error)}" if error.filename else why(error))
+        raise click.exceptions.Exit(2)
+
+
+@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "-C",
+    "folder",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False),
+    help="Run as if started in DIR.",
+)
+@click.version_option(package_name="hardwon", message="%(package)s %(version)s")
+def cli(folder: str | None) -> None:
+    """Capture a solved problem as a lesson, and get it back when the problem returns.
+
+    \b
+    Examples:
+      pytest 2>&1 | hardwon recall -
+      hardwon capture
+    """
+    if folder:
+        os.chdir(folder)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")

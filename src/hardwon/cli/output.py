@@ -1,0 +1,103 @@
+"""What commands print. Results go to stdout and notes to stderr; text from files cannot drive the terminal."""
+
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from hardwon.workspace.reporter import Reporter
+from hardwon.workspace.words import printable
+
+T = TypeVar("T")
+_PATIENCE_SECONDS = 0.5
+
+
+class Styled(str):
+    """Text that is ready for the terminal."""
+
+
+def styled(text: str, **style: Any) -> Styled:
+    """`text` in one of `click.style`'s styles."""
+    return Styled(printable(text) if os.environ.get("NO_COLOR") else click.style(printable(text), **style))
+
+
+def bold(text: str) -> Styled:
+    return styled(text, bold=True)
+
+
+def dim(text: str) -> Styled:
+    return styled(text, dim=True)
+
+
+def path(text: str) -> Styled:
+    return styled(text.replace("\n", "\\n"), fg="cyan")
+
+
+def say(*parts: str, err: bool = False) -> None:
+    """Print the parts as one line. Pass styled parts separately: inside an f-string their style is escaped."""
+    click.echo("".join(part if isinstance(part, Styled) else printable(part) for part in parts), err=err)
+
+
+def note(message: str) -> None:
+    say(dim(f"hardwon: {message}"), err=True)
+
+
+def error(message: str) -> None:
+    say(styled("error: ", fg="red", bold=True), message, err=True)
+
+
+def say_json(value: object) -> None:
+    """JSON in ASCII, so that it is the same in every terminal's encoding. Dataclasses become objects."""
+    click.echo(json.dumps(value, indent=2, default=_plain))
+
+
+def _plain(value: Any) -> Any:
+    import dataclasses
+
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return value.isoformat()
+
+
+def say_diff(diff: str) -> None:
+    colours = {"+": "green", "-": "red", "@": "cyan"}
+    for line in diff.split("\n")[:-1]:
+        say(bold(line) if line.startswith(("+++ ", "--- ")) else styled(line, fg=colours.get(line[:1])))
+
+
+def width() -> int:
+    """The columns to wrap text at."""
+    return max(40, min(shutil.get_terminal_size((100, 24)).columns, 120))
+
+
+def on_terminal() -> bool:
+    """Whether a person can be asked."""
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+
+
+class TerminalReporter(Reporter):
+    """Notes on stderr, and on a terminal a progress bar once work has taken a noticeable time."""
+
+    def __init__(self) -> None:
+        super().__init__(note)
+
+    def progress(self, items: Sequence[T], label: str) -> Iterator[T]:
+        started = time.monotonic()
+        for done, item in enumerate(items):
+            if time.monotonic() - started > _PATIENCE_SECONDS and sys.stderr.isatty():
+                yield from _with_bar(items, done, label)
+                return
+            yield item
+
+
+def _with_bar(items: Sequence[T], done: int, label: str) -> Iterator[T]:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    yield from track(items[done:], label, total=len(items), completed=done, console=console, transient=True)
