@@ -1,0 +1,128 @@
+"""Findings for people (text), scripts (json), GitHub's annotations (github) and code scanning (sarif)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+import click
+
+from hardwon.cli import output
+from hardwon.documents.findings import Finding
+from hardwon.workspace.words import one_line, plural, printable, shorten
+
+FORMATS = ("text", "json", "github", "sarif")
+_LISTED = 10  # more findings than this do not fit on a screen with their fixes
+_COLOURS = {"error": "red", "warning": "yellow"}
+
+format_option = click.option(
+    "--format", "form", type=click.Choice(FORMATS), default="text", help="github prints annotations for Actions."
+)
+
+
+def chosen_format(form: str, as_json: bool) -> str:
+    """The format that `--format` and `--json` ask for together."""
+    if as_json and form not in ("text", "json"):
+        raise click.UsageError(f"--json and --format {form} ask for different output.")
+    return "json" if as_json else form
+
+
+def show(findings: Sequence[Finding], form: str = "text", *, grouped: bool = False, **more: object) -> None:
+    """Print findings in one of `FORMATS`. `grouped` folds long text by kind, and `more` joins the JSON."""
+    if form == "json":
+        output.say_json({"findings": [finding.to_dict() for finding in findings], **more})
+    elif form == "sarif":
+        output.say_json(_sarif(findings))
+    elif form == "github":
+        # GitHub shows only the first few annotations of a step.
+        for finding in sorted(findings, key=lambda each: each.severity):
+            output.say(_annotation(finding))
+    elif grouped and len(findings) > _LISTED:
+        _show_grouped(findings)
+    else:
+        for finding in findings:
+            _show_one(finding)
+
+
+def counts(findings: Sequence[Finding]) -> str:
+    """`2 errors and 1 warning`, or `no findings`."""
+    tally = Counter(finding.severity for finding in findings)
+    return " and ".join(plural(tally[severity], severity) for severity in sorted(tally)) or "no findings"
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}"
+
+
+def _severity(finding: Finding) -> output.Styled:
+    return output.styled(finding.severity, fg=_COLOURS[finding.severity], bold=True)
+
+
+def _show_one(finding: Finding, *, with_fix: bool = True) -> None:
+    message, code = one_line(finding.message), output.dim(f"[{finding.code}]")
+    output.say(output.path(_place(finding)), ": ", _severity(finding), f": {message} ", code)
+    if finding.lesson:
+        output.say(output.dim("  lesson: "), output.path(finding.lesson))
+    if finding.fix and with_fix:
+        output.say(output.dim(f"  fix: {one_line(finding.fix)}"))
+
+
+def _show_grouped(findings: Sequence[Finding]) -> None:
+    """The first errors one by one, since they fail the build, then a line for each kind of what is left."""
+    errors = [finding for finding in findings if finding.severity == "error"]
+    for finding in errors[:_LISTED]:
+        _show_one(finding, with_fix=len(errors) <= _LISTED // 2)
+    kinds: dict[tuple[str, str], list[Finding]] = {}
+    for finding in [*errors[_LISTED:], *(each for each in findings if each.severity != "error")]:
+        kinds.setdefault((finding.severity, finding.code), []).append(finding)
+    if errors:
+        output.say()
+    column = max(len(code) for _, code in kinds)
+    for (_, code), group in sorted(kinds.items(), key=lambda kind: (kind[0][0], -len(kind[1]))):
+        commonest = Counter(finding.message for finding in group).most_common(1)[0][0]
+        example = shorten(one_line(commonest), max(output.width() - column - 23, 30))
+        count = output.bold(f"{len(group):>6,} ")
+        gap = " " * (8 - len(group[0].severity))
+        example = example if len(group) == 1 else f"e.g. {example}"
+        output.say(count, _severity(group[0]), f"{gap}{code:{column}}  ", output.dim(example))
+    output.say()
+
+
+def _in_full(finding: Finding) -> str:
+    parts = (finding.message, f"Lesson: {finding.lesson}" if finding.lesson else "", finding.fix)
+    return "\n".join(filter(None, parts))
+
+
+def _annotation(finding: Finding) -> str:
+    """A workflow command. Its escapes keep a file's name or text from starting a command of its own."""
+    path = _escaped(finding.path).replace(":", "%3A").replace(",", "%2C")
+    return f"::{finding.severity} file={path},line={finding.line},title={finding.code}::{_escaped(_in_full(finding))}"
+
+
+def _escaped(text: str) -> str:
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def _sarif(findings: Sequence[Finding]) -> dict[str, Any]:
+    from importlib.metadata import version
+
+    rules = [{"id": code} for code in sorted({finding.code for finding in findings})]
+    driver = {"name": "hardwon", "version": version("hardwon"), "rules": rules}
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": [_sarif_result(finding) for finding in findings]}],
+    }
+
+
+def _sarif_result(finding: Finding) -> dict[str, Any]:
+    place = {
+        "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": max(finding.line, 1)},
+    }
+    return {
+        "ruleId": finding.code,
+        "level": finding.severity,
+        "message": {"text": _in_full(finding)},
+        "locations": [{"physicalLocation": place}],
+    }
