@@ -25,3 +25,11 @@ def _place(variable: str, kind: str) -> Path:
     import platformdirs
 
     return Path(getattr(platformdirs.PlatformDirs("hardwon", appauthor=False), f"user_{kind}_dir"))
+
+
+def damaged_cache() -> str:
+    return f"the cache in {cache_home()} was damaged, and is rebuilt"
+
+
+def unwritable_cache() -> str:
+    return f"the cache in {cache_home()} cannot be written, so every call starts afresh. Set HARDWON_CACHE_DIR."

@@ -1,0 +1,141 @@
+"""The embedding model: finding it, fetching it once, and running it."""
+
+import contextlib
+import functools
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hardwon.workspace import places
+from hardwon.workspace.reporter import Reporter
+from hardwon.workspace.settings import user_settings
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_TOKENIZER = "tokenizer.json"
+_WINDOW = 192  # tokens
+_RETRY_SECONDS = 3600
+_OFF = ("off", "0", "false", "no", "none")
+
+
+class Embedder:
+    def __init__(self, name: str, weights: Path, tokenizer_file: Path) -> None:
+        import onnxruntime
+        import tokenizers
+
+        self.name = f"{name}:{weights.stat().st_size}"
+        tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer_file))
+        tokenizer.truncation, tokenizer.padding = tokenizers.Truncation(max_length=_WINDOW), None
+        self._tokenizer = tokenizer.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+
+    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+        """One unit vector per text. Each runs alone: in a batch, a quantized model lets neighbours affect it."""
+        import numpy as np
+
+        if len(texts) < 4:
+            return np.array([self._one(text) for text in texts], dtype=np.float32)
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            return np.array(list(pool.map(self._one, texts)), dtype=np.float32)
+
+    def _one(self, text: str) -> "NDArray[np.float32]":
+        import numpy as np
+
+        whole = text[: 20 * _WINDOW].encode(errors="replace").decode()
+        ids = np.array([self._tokenizer.encode(whole).ids], dtype=np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
+        vector: NDArray[np.float32] = output.mean(axis=0) if output.ndim == 2 else output
+        return vector / max(float(np.linalg.norm(vector)), 1e-9)
+
+
+def model_name() -> str:
+    """The model that this user chose, by name or folder. Empty when embeddings are off."""
+    chosen = os.environ.get("HARDWON_EMBEDDINGS", "")
+    if chosen.lower() in ("", "on", "1", "true", "yes"):
+        chosen = str(user_settings("embeddings").get("model", DEFAULT_MODEL))
+    return "" if chosen.lower() in _OFF else chosen
+
+
+def load_embedder(reporter: Reporter, *, download: bool = True) -> Embedder | None:
+    """The model, or None if it is off or cannot be had. Only its very first use contacts the network."""
+    name = model_name()
+    if not name:
+        return None
+    try:
+        files = _on_disk(name) or (_download(name, reporter) if download else None)
+        return _start(name, *files) if files else None
+    except Exception as error:  # the hub, the runtime and the tokenizer each raise kinds of their own
+        cause = str(error).strip().partition("\n")[0][:120] or type(error).__name__
+        reporter.note(f"searching by words alone, without the embedding model {name}: {cause}")
+        return None
+
+
+_start = functools.cache(Embedder)
+
+
+def _on_disk(name: str) -> tuple[Path, Path] | None:
+    """Looks in the hub's cache by its documented layout, because importing its client takes longer than a recall."""
+    folder = Path(name).expanduser()
+    if folder.is_absolute():  # never a relative one, which a cloned repository could supply
+        found = _files_in(folder)
+        if not found:
+            raise FileNotFoundError(f"the folder has no {_TOKENIZER} and model.onnx")
+        return found
+    cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+    hub = os.environ.get("HF_HUB_CACHE") or Path(os.environ.get("HF_HOME") or f"{cache}/huggingface") / "hub"
+    snapshots = Path(hub).expanduser().glob(f"models--{name.replace('/', '--')}/snapshots/*")
+    return next(filter(None, map(_files_in, sorted(snapshots))), None)
+
+
+def _files_in(folder: Path) -> tuple[Path, Path] | None:
+    weights = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
+    return (weights, folder / _TOKENIZER) if weights and (folder / _TOKENIZER).is_file() else None
+
+
+def _download(name: str, reporter: Reporter) -> tuple[Path, Path] | None:
+    """After a failure, which has been reported, calls do without the model for an hour."""
+    failed = places.cache_home() / f"no-{name.replace('/', '--')}"
+    with contextlib.suppress(OSError):
+        if time.time() - failed.stat().st_mtime < _RETRY_SECONDS:
+            return None
+    try:
+        return _fetch(name, reporter)
+    except Exception:
+        with contextlib.suppress(OSError):
+            failed.parent.mkdir(parents=True, exist_ok=True)
+            failed.touch()
+        raise
+
+
+def _fetch(name: str, reporter: Reporter) -> tuple[Path, Path]:
+    import huggingface_hub as hub
+
+    hub.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    # Asking first fails fast with no network, where a download would retry for half a minute.
+    weights = next((file for file in _WEIGHTS if _is_published(hub.hf_hub_url(name, file))), None)
+    if weights is None:
+        raise FileNotFoundError("it has no ONNX weights")
+    reporter.note(f"downloading the embedding model {name}, once (HARDWON_EMBEDDINGS=off does without)")
+    return Path(str(hub.hf_hub_download(name, weights))), Path(str(hub.hf_hub_download(name, _TOKENIZER)))
+
+
+def _is_published(url: str) -> bool:
+    import huggingface_hub as hub
+
+    try:
+        hub.get_hf_file_metadata(url, timeout=10)
+    except hub.errors.EntryNotFoundError:
+        return False
+    return True

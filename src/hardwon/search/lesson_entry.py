@@ -1,0 +1,60 @@
+"""A lesson as an entry of the index."""
+
+import posixpath
+import re
+
+from hardwon.documents import markdown, yaml_text
+from hardwon.documents.citations import citations
+from hardwon.documents.lesson import Lesson
+from hardwon.documents.summary import fix_of, problem_of, remedy_of
+from hardwon.search.entries import Card, Entry
+from hardwon.workspace.words import one_line
+
+_PASSAGE = 900
+_QUOTE = re.compile(r'`([^`\n]{12,300})`|"([^"\n]{12,300})"')
+_ERROR_WORDS = re.compile(r"error|fail|exception|panic|fatal|denied|cannot|could not|not found|invalid|warning")
+_PLAIN_LANGUAGES = ("", "text", "txt", "console", "log", "plain", "plaintext", "output")
+_BOOKKEEPING = ("date", "last_updated", "severity", "resolution_type", "status", "title")
+
+
+def entry_of(lesson: Lesson) -> Entry:
+    document = lesson.document
+    cited = citations(document)
+    about = [*lesson.symptoms, *lesson.applies_when]
+    head = [lesson.title, *about, *lesson.tags, lesson.module]
+    values = [yaml_text.as_text(entry.value) for entry in document.front.entries if entry.key not in _BOOKKEEPING]
+    problem, remedy = problem_of(lesson), remedy_of(lesson)
+    guards = document.front.values.get("guards")
+    card = Card(lesson.path, lesson.title, fix_of(lesson), status=lesson.retired)
+    return Entry(
+        card._replace(guards=guards if isinstance(guards, list) else ()),
+        head="\n".join(head),
+        body="\n".join([lesson.title, lesson.slug, *values, _without_link_targets(document.front.body)]),
+        passages=[passage(lesson.title, text) for text in (". ".join(about) or ", ".join(lesson.tags), problem, remedy)],
+        problem="\n".join([*about, problem, lesson.part("symptoms")]),
+        remedy=f"{remedy}\n{lesson.part('prevention')}",
+        quoted="\n".join(_quoted_errors(lesson)),
+        paths=[each.text for each in cited if each.kind == "path"] + [name for name in lesson.modules if "/" in name],
+        symbols=[each.text for each in cited if each.kind == "symbol"],
+        supersedes=[posixpath.basename(name).lower().removesuffix(".md") for name in lesson.supersedes],
+    )
+
+
+def passage(title: str, text: str) -> str:
+    """What is embedded: prose alone, since code fills the model's short window with little meaning."""
+    prose = re.sub(r"(?ms)^\s*(```|~~~).*?^\s*\1", " ", text[: 20 * _PASSAGE]).strip() or text
+    return one_line(f"{title}. {re.sub('[`#|]', '', markdown.plain(prose[: 2 * _PASSAGE]))}")[:_PASSAGE]
+
+
+def _without_link_targets(text: str) -> str:
+    """A link's folders say nothing of the lesson, so only its last part is kept."""
+    return re.sub(r"\]\([^()\s]{0,400}/", "](", text)
+
+
+def _quoted_errors(lesson: Lesson) -> list[str]:
+    quotes = [code or said for code, said in _QUOTE.findall(lesson.text)]
+    found = [quote for quote in quotes if quote.count(" ") > 1]
+    for fence in lesson.document.outline.fences:
+        if fence.language in _PLAIN_LANGUAGES and _ERROR_WORDS.search(fence.code.lower()):
+            found.append(fence.code)
+    return found
