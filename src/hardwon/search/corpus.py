@@ -11,10 +11,17 @@ def sources(workspace: Workspace) -> dict[str, Stamp]:
     return discovery.scan(workspace)
 
 
-def entries(workspace: Workspace, source: str) -> list[Entry]:
-    """What one source holds now. One that cannot be read raises `HardwonError`."""
-    from hardwon.documents.lessons import Lessons
-    from hardwon.search.lesson_entry import entry_of
+class Reader:
+    """Gives what a source holds now. One that cannot be read raises `HardwonError`."""
 
-    lesson = Lessons(workspace).load(source)
-    return [entry_of(lesson)] if lesson else []
+    def __init__(self, workspace: Workspace) -> None:
+        from hardwon.documents.lessons import Lessons
+
+        self._workspace = workspace
+        self._lessons = Lessons(workspace)
+
+    def __call__(self, source: str) -> list[Entry]:
+        from hardwon.search.lesson_entry import entry_of
+
+        lesson = self._lessons.load(source)
+        return [entry_of(lesson)] if lesson else []

@@ -15,7 +15,10 @@ _CJK = "\u1100-\u11ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
 
 class Tokens(NamedTuple):
-    """`words` are in reading order, so that neighbours form phrases. `wholes` are the identifiers among them."""
+    """`words` are in reading order, so that neighbours form phrases.
+
+    `wholes` stand apart from that order: whole identifiers, and Chinese characters, each a word by itself.
+    """
 
     words: list[str]
     wholes: list[str]
@@ -53,6 +56,7 @@ def _of_chunk(chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     for run, unspaced in _runs(chunk):
         if unspaced:  # no dictionary says where these words end, so every pair of characters stands for one
             words += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
+            wholes += [char for char in run if "\u3400" <= char <= "\u9fff" and char != run]
             continue
         for word in _WORD.findall(run):
             parts, whole = _of_word(word)

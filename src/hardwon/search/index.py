@@ -1,0 +1,193 @@
+"""The full-text index: a cache outside the work tree that follows the files, source by source."""
+
+import contextlib
+import marshal
+import os
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import tantivy
+
+from hardwon.documents.discovery import Stamp
+from hardwon.search import corpus, schema
+from hardwon.search.marks import mark
+from hardwon.workspace import places
+from hardwon.workspace.errors import BusyError, HardwonError
+from hardwon.workspace.workspace import Workspace
+
+_QUICK = 10  # changed sources that a caller who cannot wait will still index
+_WAIT_SECONDS = 1800
+_CLOCK_TICK_NS = 20_000_000
+_UNKNOWN: Stamp = (0, 0, -1)
+
+
+class Manifest:
+    """What the index holds: for each source its stamp, its entries' digests, and why it was skipped if it was."""
+
+    def __init__(self, data: bytes = b"") -> None:
+        self.data = data
+        self.stamps: dict[str, Stamp]
+        self.digests: dict[str, str]
+        self.skipped: dict[str, str]
+        self.stamps, self.digests, self.skipped = marshal.loads(data) if data else ({}, {}, {})
+
+    def dump(self) -> bytes:
+        self.data = marshal.dumps((self.stamps, self.digests, self.skipped))
+        return self.data
+
+    def differences(self, sources: dict[str, Stamp]) -> list[str]:
+        if sources == self.stamps:
+            return []
+        changed = [name for name, stamp in sources.items() if self.stamps.get(name) != stamp]
+        return sorted(changed + [name for name in self.stamps if name not in sources])
+
+
+class Index:
+    """Kept in the cache, or in memory where that cannot be written."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.manifest = Manifest()
+        self.outdated: list[str] = []  # the sources that a refresh could not wait for
+        self._folder: Path | None = workspace.cache_dir / f"index-{schema.VERSION}-py{sys.version_info[1]}"
+        self._index: tantivy.Index | None = None
+
+    @property
+    def schema(self) -> tantivy.Schema:
+        assert self._index is not None
+        return self._index.schema
+
+    def searcher(self) -> tantivy.Searcher:
+        assert self._index is not None
+        return self._index.searcher()
+
+    def refresh(self, *, wait: bool = True) -> bool:
+        """Catch up with the files, and say whether there is an index to search.
+
+        Without `wait`, only a few changes are indexed, and only if nobody else is at it. The rest stay `outdated`.
+        """
+        sources = corpus.sources(self.workspace)
+        try:
+            self._open()
+            self.outdated = self.manifest.differences(sources)
+            if wait and (self.outdated or self._index is None):
+                self._update(_WAIT_SECONDS)
+            elif self._index is not None and 0 < len(self.outdated) <= _QUICK:
+                with contextlib.suppress(BusyError):
+                    self._update(0)
+        except BaseException as error:
+            if not (wait and is_cache_failure(error)):
+                raise
+            self.recover()
+        return self._index is not None
+
+    def recover(self) -> None:
+        """Build anew after a failure: in the cache if that can be done, else in memory."""
+        try:
+            self._update(_WAIT_SECONDS, afresh=True)
+            self.workspace.reporter.note(places.damaged_cache())
+        except BaseException as error:
+            if not is_cache_failure(error):
+                raise
+            self.workspace.reporter.note(places.unwritable_cache())
+            self._folder = None
+            self._update(0, afresh=True)
+
+    def _open(self) -> None:
+        """Follow what other processes have written. The manifest is read first, as it is written last."""
+        if self._folder is None:
+            return
+        try:
+            data = (self._folder / "manifest").read_bytes()
+        except FileNotFoundError:
+            self.manifest, self._index = Manifest(), None
+            return
+        if data != self.manifest.data or self._index is None:
+            manifest = Manifest(data)
+            index = tantivy.Index.open(str(self._folder))
+            index.config_reader("manual")
+            self.manifest, self._index = manifest, index
+
+    def _update(self, wait: float, *, afresh: bool = False) -> None:
+        with self._lock(wait):
+            if not afresh:
+                self._open()
+            sources = corpus.sources(self.workspace)
+            is_new = afresh or self._index is None
+            index = self._create() if is_new or self._index is None else self._index
+            changed = self.manifest.differences(sources)
+            if changed and not is_new:  # should this process die from here on, the next one redoes these
+                self.manifest.stamps.update(dict.fromkeys(changed, _UNKNOWN))
+                self._save()
+            if changed:
+                self._write(index, changed, sources)
+            self._save()
+            index.reload()
+            self._index, self.outdated = index, []
+
+    def _create(self) -> tantivy.Index:
+        self.manifest, self._index = Manifest(), None
+        if self._folder is not None:
+            import shutil
+
+            (self._folder / "manifest").unlink(missing_ok=True)
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self._folder.mkdir(parents=True, exist_ok=True)
+        index = tantivy.Index(schema.build_schema(), self._folder and str(self._folder), reuse=False)
+        index.config_reader("manual")
+        return index
+
+    def _write(self, index: tantivy.Index, changed: list[str], sources: dict[str, Stamp]) -> None:
+        _let_the_clock_move([sources[name] for name in changed if name in sources])
+        manifest, writer = self.manifest, index.writer(64_000_000, 1)
+        read = corpus.Reader(self.workspace)
+        for name in self.workspace.reporter.progress(changed, "Indexing"):
+            if manifest.stamps.pop(name, None):
+                writer.delete_documents_by_term("marks", mark("source", name))
+            manifest.digests.pop(name, None)
+            manifest.skipped.pop(name, None)
+            if name not in sources:
+                continue
+            manifest.stamps[name] = sources[name]
+            try:
+                entries = read(name)
+            except HardwonError as error:
+                manifest.skipped[name] = str(error)
+                continue
+            manifest.digests[name] = " ".join(map(schema.digest_of, entries))
+            for entry in entries:
+                writer.add_document(schema.to_document(entry, mark("source", name)))
+        writer.commit()
+        writer.wait_merging_threads()
+
+    def _save(self) -> None:
+        data = self.manifest.dump()
+        if self._folder is not None:
+            from hardwon.workspace.atomic import write_atomic
+
+            write_atomic(self._folder / "manifest", data, durable=False)
+
+    @contextlib.contextmanager
+    def _lock(self, wait: float) -> Iterator[None]:
+        if self._folder is None:
+            yield
+            return
+        from hardwon.workspace.locks import file_lock
+
+        os.makedirs(self._folder.parent, exist_ok=True)
+        with file_lock(self._folder.parent / "index.lock", "the index", wait):
+            yield
+
+
+def is_cache_failure(error: BaseException) -> bool:
+    """tantivy raises ValueError for a file that it cannot use, or panics, which is not even an Exception."""
+    return isinstance(error, OSError | ValueError | EOFError | TypeError) or type(error).__name__ == "PanicException"
+
+
+def _let_the_clock_move(stamps: list[Stamp]) -> None:
+    """A file written again within the clock's same tick would keep its stamp, so read it only after that tick."""
+    newest = max((stamp[1] for stamp in stamps), default=0)
+    if abs(time.time_ns() - newest) < _CLOCK_TICK_NS:
+        time.sleep(_CLOCK_TICK_NS / 1e9)

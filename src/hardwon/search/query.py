@@ -1,0 +1,49 @@
+"""A question or a log as weighted terms. Nothing in it is ever read as query syntax."""
+
+from typing import NamedTuple
+
+from hardwon.search.common import FILLER
+from hardwon.search.reduce import Line, is_output, reduce_lines
+from hardwon.search.tokens import tokenize
+
+_PROSE = 12_000  # characters
+_CONTEXT = 0.5  # the weight of a line of output that reports no error itself
+
+
+class Query(NamedTuple):
+    text: str  # reduced, if it was output
+    is_output: bool
+    terms: dict[str, float]
+    pairs: dict[tuple[str, str], float]  # neighbouring words
+    wholes: frozenset[str]  # the terms that are whole identifiers
+    lines: list[tuple[list[str], bool]]  # the words of each line, and whether it reports an error
+
+
+def parse(text: str, *, output: bool | None = None) -> Query:
+    """`output` says whether a program printed the text. By default that is guessed."""
+    output = is_output(text) if output is None else output
+    lines = reduce_lines(text) if output else []
+    lines = lines or [Line(line, False) for line in text[:_PROSE].split("\n")]
+    has_errors = any(line.is_error for line in lines)
+    terms: dict[str, float] = {}
+    pairs: dict[tuple[str, str], float] = {}
+    wholes: set[str] = set()
+    tokenized = []
+    for line in lines:
+        weight = _CONTEXT if has_errors and not line.is_error else 1.0
+        words, identifiers = tokenize(line.text)
+        wholes.update(identifiers)
+        tokenized.append((words, line.is_error))
+        for term in words + identifiers:
+            terms[term] = _again(terms.get(term), weight)
+        for pair in zip(words, words[1:], strict=False):  # noqa: RUF007
+            if not FILLER.issuperset(pair):
+                pairs[pair] = max(pairs.get(pair, 0), weight)
+    telling = {term: weight for term, weight in terms.items() if term not in FILLER}
+    reduced = "\n".join(line.text for line in sorted(lines, key=lambda line: not line.is_error))
+    return Query(reduced, output, telling or terms, pairs, frozenset(wholes), tokenized)
+
+
+def _again(before: float | None, weight: float) -> float:
+    """Each repetition adds less than the one before."""
+    return weight if before is None else max(weight, before + 0.3 * weight / max(before, 1) ** 2)
