@@ -1,0 +1,1 @@
+"""Fixes in git history that deserve a lesson and have none."""

@@ -1,0 +1,177 @@
+"""Ranking the problems in a repository's history by how much a lesson on each would be worth."""
+
+import os
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from hardwon.documents.dates import parse_date
+from hardwon.documents.lessons import Lessons
+from hardwon.documents.secrets import redact
+from hardwon.mining.history.commits import DAY, Commit, read_commits
+from hardwon.mining.history.coverage import Coverage
+from hardwon.mining.history.problems import SWEEP_FILES, Hotspot, find_hotspots, group_problems
+from hardwon.mining.paths import kind_of, substance
+from hardwon.mining.problem_types import suggest_type
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.words import plural, shorten
+from hardwon.workspace.workspace import Workspace
+
+_UNITS = {"h": DAY / 24, "d": DAY, "w": 7 * DAY, "m": 30 * DAY, "y": 365 * DAY}
+_HALF_LIFE = 180 * DAY
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One problem. `commits` are full ids, oldest first, and `subjects` are theirs. `date` is the last one's."""
+
+    title: str
+    commits: list[str]
+    subjects: list[str]
+    files: list[str]
+    date: str
+    problem_type: str
+    evidence: list[str]
+    score: float
+
+
+def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> list[Candidate]:
+    """The fixes that have no lesson, best first. `since` is an age such as `7d`, or a date; a `limit` of 0 is none."""
+    start = _start_of(since)
+    history = _history(workspace)
+    commits = [commit for commit in history if commit.landed >= start]
+    if not commits:
+        return []
+    coverage = Coverage(Lessons(workspace))
+    hotspots = list(find_hotspots(commits))
+    judge = _Judge(workspace, history, hotspots)
+    problems = [
+        group
+        for group in group_problems(commits)
+        if not all(commit.message.answers_a_review for commit in group) and not any(map(coverage.covers, group))
+    ]
+    uncovered = [spot for spot in _unexplained(hotspots, problems) if not coverage.covers_hotspot(*spot)]
+    found = [*map(judge.problem, problems), *map(judge.hotspot, uncovered)]
+    found.sort(key=lambda each: (each.score, each.date), reverse=True)
+    allow = workspace.settings.allow
+    return [
+        replace(
+            each,
+            title=shorten(redact(each.title, allow)[0], 200),
+            subjects=[redact(subject, allow)[0] for subject in each.subjects],
+            score=round(each.score, 2),
+        )
+        for each in found[: limit or None]
+    ]
+
+
+def _start_of(since: str) -> float:
+    if not since:
+        return 0
+    units = "h|hours?|d|days?|w|weeks?|m|mo|months?|y|years?"
+    if age := re.fullmatch(rf"(\d{{1,6}})[ .]?({units})?(?:[ .]ago)?", since.strip().lower()):
+        return time.time() - int(age[1]) * _UNITS[(age[2] or "d")[0]]
+    if day := parse_date(since):
+        return datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()
+    raise HardwonError(f"--since {since} is not an age or a date", fix="Write it as 7d, 2w, 6m, 1y or 2025-03-14.")
+
+
+def _history(workspace: Workspace) -> list[Commit]:
+    git = workspace.git
+    git.require("reading history")
+    if git.resolve("HEAD") is None:
+        return []
+    if git.is_shallow():
+        workspace.reporter.note("this clone is shallow, so older fixes are missing: `git fetch --unshallow` gets them")
+    return read_commits(git, "HEAD")
+
+
+def _unexplained(hotspots: Sequence[Hotspot], problems: Sequence[Sequence[Commit]]) -> Iterator[Hotspot]:
+    """Each file's latest busy week, unless its commits are mostly in other candidates."""
+    taken = {commit for group in problems for commit in group}
+    for spot in sorted({spot.file: spot for spot in hotspots}.values(), key=lambda spot: -len(spot.commits)):
+        if sum(commit in taken for commit in spot.commits) * 2 < len(spot.commits):
+            taken.update(spot.commits)
+            yield spot
+
+
+def lead_of(commits: Sequence[Commit]) -> Commit:
+    """The commit whose subject best names the problem."""
+
+    def merit(commit: Commit) -> tuple[bool, ...]:
+        message = commit.message
+        is_fix = message.is_fix and not message.is_revert
+        telling = len(message.words) >= 2 and not message.answers_a_review
+        return telling, is_fix, message.is_revert, message.explains, bool(message.grave_word), not message.tries_again
+
+    return max(reversed(commits), key=merit)
+
+
+class _Judge:
+    def __init__(self, workspace: Workspace, history: Sequence[Commit], hotspots: Sequence[Hotspot]) -> None:
+        self._root = workspace.root
+        self._latest = min(time.time(), max(commit.landed for commit in history))
+        fixes = [c for c in history if c.message.is_fix and len(c.substance) <= SWEEP_FILES and not c.is_trivial]
+        self._fixes_to = Counter(file for commit in fixes for file in commit.substance)
+        self._hotspot_of = {commit: spot for spot in hotspots for commit in spot.commits}
+
+    def problem(self, commits: list[Commit]) -> Candidate:
+        lead = lead_of(commits)
+        return self._candidate(lead.message.title, commits, _files(commits), list(self._signs(commits, lead)))
+
+    def hotspot(self, spot: Hotspot) -> Candidate:
+        title = f"{spot.file} changed {len(spot.commits)} times within a week"
+        signs = [(min(1.5, len(spot.commits) / 10), _hotspot_sign(spot))]
+        return self._candidate(title, spot.commits, [spot.file], signs)
+
+    def _signs(self, commits: list[Commit], lead: Commit) -> Iterator[tuple[float, str]]:
+        """Each piece of evidence, with its weight."""
+        messages = [commit.message for commit in commits]
+        fixes = sum(message.is_fix for message in messages)
+        yield 1, f"{len(commits)} commits for one problem" if len(commits) > 1 else "a fix" if fixes else ""
+        yield 0.8 * min(len(commits) - 1, 4), ""
+        if any(message.is_revert for message in messages):
+            yield 1.5, "a change was reverted"
+        if any(message.is_breaking for message in messages):
+            yield 1, "a breaking fix"
+        if word := next((message.grave_word for message in messages if message.grave_word), ""):
+            yield 1, f'says "{word}"'
+        if any(message.explains for message in messages):
+            yield 1, "the message explains why"
+        if any(kind_of(file) == "test" for commit in commits for file in commit.files):
+            yield 0.4, "tests changed with it"
+        place = max(sorted(lead.substance), key=self._fixes_to.__getitem__, default="")
+        if self._fixes_to[place] > max(fixes, 1):
+            yield min(0.8, 0.2 * self._fixes_to[place]), f"repeated fixes: {self._fixes_to[place]} in {place}"
+        if spot := next((self._hotspot_of[commit] for commit in commits if commit in self._hotspot_of), None):
+            yield 0.4, _hotspot_sign(spot)
+
+    def _candidate(
+        self, title: str, commits: list[Commit], files: list[str], signs: list[tuple[float, str]]
+    ) -> Candidate:
+        last = min(max(commit.landed for commit in commits), self._latest)
+        score = sum(weight for weight, _ in signs) * (0.3 + 0.7 * 0.5 ** ((self._latest - last) / _HALF_LIFE))
+        evidence = [sign for _, sign in signs if sign]
+        if min(len(commit.substance) for commit in commits) > SWEEP_FILES:
+            score /= 2
+        if files and not any(os.path.lexists(self._root / file) for file in substance(files)):
+            score /= 3
+            evidence.append("its files are gone")
+        subjects = [commit.message.subject for commit in commits]
+        date = datetime.fromtimestamp(last, UTC).date().isoformat()
+        problem_type = suggest_type(f"{title} {lead_of(commits).message.scope}", files)
+        return Candidate(title, [c.id for c in commits], subjects, files, date, problem_type, evidence, score)
+
+
+def _hotspot_sign(spot: Hotspot) -> str:
+    return f"hotspot: {plural(len(spot.commits), 'commit')} to {spot.file} within a week"
+
+
+def _files(commits: Sequence[Commit]) -> list[str]:
+    """Those that the problem is about first, and of them the most often changed."""
+    counts = Counter(file for commit in commits for file in commit.files if kind_of(file) != "generated")
+    central = set(substance(counts))
+    return sorted(counts, key=lambda file: (file not in central, kind_of(file) != "code", -counts[file], file))

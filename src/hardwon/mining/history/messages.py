@@ -1,0 +1,127 @@
+"""What a commit's message says of it."""
+
+import re
+from functools import cached_property
+
+from hardwon.search.tokens import terms
+from hardwon.workspace.words import one_line
+
+_PREFIX = re.compile(
+    r"(?i)[^\w\[]*(?::\w+: *)?(?:\[(?P<tag>fix|bug|bugfix|hotfix)\]|(?P<kind>fix|bug|bugfix|hotfix|security|revert|feat"
+    r"|feature|docs?|style|chore|refactor|perf|tests?|build|ci|release|deps)(?:\((?P<scope>[^)]*)\))?(?P<breaks>!)?[:：]) *"
+)
+_FIX_KINDS = ("fix", "bug", "bugfix", "hotfix", "security")
+_FIX_WORDS = re.compile(
+    r"(?i)(?<![\w/-])(?:(?:bug|hot)?fix(?:e[sd]|ing)?|work ?around|arregl\w+|corrig\w+|behebt|behoben)(?![\w/-])"
+    r"|修复|修正|解决|解消|버그|수정"
+)
+_FIX_VERBS = re.compile(
+    r"(?i)(?:[\w./\[\]-]+[:\]] +)?(?:(?:resolve|repair|correct|prevent|avoid|mitigate|unbreak)(?:s|e?d)?|stop \w+ing"
+    r"|stop .{1,40} from|guard against|don'?t|do not|no longer)\b"
+    r"|.{0,200}\b(?:bug|crash(?:es|ing)?|regression(?! test)|deadlock|race condition|memory leak|segfault|flaky)\b(?! report)"
+)
+_TRIVIAL = re.compile(
+    r"(?i)\b(?:typos?|spelling|misspel\w+|grammar|wording|punctuation|lint(?:s|er|ing)?|clippy|eslint|ruff|flake8"
+    r"|rubocop|prettier|(?:go|rust|cargo )fmt|reformat\w*|code style|unused (?:imports?|variables?)|merge conflicts?"
+    r"|bump(?:s|ed)? .{0,60}(?:version|\d+\.\d+)|version bump|(?:update|upgrade) (?:dependenc(?:y|ies)|deps)"
+    r"|(?:broken|dead) links?)\b|^(?:release|prepare release|version)? ?v?\d+\.\d+[\w.-]*$|^bump\b|誤字|错别字|오타"
+    r"|^(?:(?:fix\w*|correct|apply|run|remove|the|some|minor|code|trailing) )*"
+    r"(?:format(?:ting)?|fmt|style|white ?space|indentation|comments?|docstrings?|black|isort)"
+    r"(?:$| (?:in|of|and|issues?|errors?|fix\w*|only)\b)"
+)
+_GRAVE = re.compile(
+    r"(?i)\b(?:race[sd]?|deadlock\w*|leak\w*|corrupt\w*|data loss|crash\w*|panic\w*|segfault|hang(?:s|ing)?|flak\w+"
+    r"|regression|security|vulnerab\w+|injection|outage|silently|infinite|intermittent\w*|overflow|oom)\b"
+)
+_REVIEW = re.compile(
+    r"(?i)\b(?:address|resolve|apply|fix)\w* .{0,40}\b(?:feedback|findings|todos|nits|review comments|review)\b"
+    r"|\breview (?:feedback|findings|fixes|comments)\b"
+)
+_AGAIN = re.compile(
+    r"(?i)\b(?:again|still|really|actually|properly|for real|another (?:try|attempt|go)|second (?:try|attempt)"
+    r"|(?:attempt|take|try|part) #?\d|follow.?up|real fix)\b|^(?:fixup|squash)!"
+)
+_TRAILER = re.compile(r"(?im)^(?:[\w-]+-(?:by|id|session|to)|op): .*\n?|^\W*Generated with .*\n?|^-{3,}$")
+_TICKET = re.compile(r"(?<![\w/&])#\d+\b|\b(?!UTF|SHA|ISO|RFC|AES|GPT|HTTP|TLS)[A-Z]{2,10}-\d+\b")
+_CLOSES = re.compile(r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|follow.?up to):? +(\S+)")
+_EMPTY_WORDS = frozenset(terms("fix fixes fixed bug issue problem add use make update handle correct resolve try"))
+
+
+class Message:
+    def __init__(self, subject: str, body: str = "") -> None:
+        self.subject = one_line(subject[:1000])
+        self._body = body
+        prefix = _PREFIX.match(self.subject)
+        self.kind = (prefix["tag"] or prefix["kind"]).lower() if prefix else ""
+        self.scope = (prefix["scope"] or "") if prefix else ""
+        self.is_breaking = bool(prefix and prefix["breaks"])
+        self._rest = re.sub(r" \(#\d+\)$", "", self.subject[prefix.end() if prefix else 0 :]) or self.subject
+
+    @cached_property
+    def body(self) -> str:
+        """Without its trailers."""
+        return _TRAILER.sub("", self._body[:20_000].replace("\r\n", "\n")).strip()
+
+    @property
+    def title(self) -> str:
+        """The subject without its conventional prefix and its pull request's number."""
+        text = f"Revert {self._rest}" if self.kind == "revert" else self._rest
+        return text[:1].upper() + text[1:] if re.match(r"[a-z-]+(?: |$)", text) else text
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The terms of the subject that tell one problem from another."""
+        return frozenset(terms(self._rest)) - _EMPTY_WORDS
+
+    @cached_property
+    def is_fix(self) -> bool:
+        if self.kind:
+            may_hide_one = self.kind in ("chore", "ci", "build", "test", "tests", "perf")
+            return self.kind in _FIX_KINDS or (may_hide_one and bool(_FIX_WORDS.match(self._rest)))
+        return bool(_FIX_WORDS.search(self.subject) or _FIX_VERBS.match(self.subject) or self._says_it_fixes())
+
+    def _says_it_fixes(self) -> bool:
+        return bool(re.search(r"(?im)^(?:fixes:? +(?:#\d|[0-9a-f]{7})|root cause\b)", self._body))
+
+    @property
+    def is_revert(self) -> bool:
+        return self.kind == "revert" or bool(re.match(r"(?i)(?:revert(?:s|ed)?|roll(?:ed)? ?back|back out) ", self.subject))
+
+    @property
+    def reverts(self) -> list[str]:
+        """The ids, whole or short, of the commits that it undoes."""
+        return re.findall(r"(?i)\breverts? commit ([0-9a-f]{7,64})\b", self._body)
+
+    @property
+    def is_trivial(self) -> bool:
+        if self.kind in ("doc", "docs", "style", "release") or self.scope.lower() in ("docs", "lint", "typo", "readme"):
+            return True
+        subject = self._rest.partition('"')[2].rstrip('"') if self.is_revert and '"' in self._rest else self._rest
+        return bool(_TRIVIAL.search(subject)) and not self.grave_word
+
+    @property
+    def answers_a_review(self) -> bool:
+        """Such a commit is a bag of small things, and not one problem."""
+        return bool(_REVIEW.search(self._rest))
+
+    @cached_property
+    def tries_again(self) -> bool:
+        return bool(_AGAIN.search(self.subject))
+
+    @property
+    def grave_word(self) -> str:
+        found = _GRAVE.search(self.subject)
+        return found[0].lower() if found else ""
+
+    @property
+    def explains(self) -> bool:
+        return bool(re.search(r"(?i)\b(?:because|root cause|caused|causing|due to|turn(?:s|ed) out)\b|原因", self.body))
+
+    @cached_property
+    def tickets(self) -> frozenset[str]:
+        """The issues and pull requests that it is for. One that the body only mentions is not among them."""
+        return frozenset(tickets_in(" ".join([self.subject, *_CLOSES.findall(self._body)])))
+
+
+def tickets_in(text: str) -> list[str]:
+    return _TICKET.findall(text)

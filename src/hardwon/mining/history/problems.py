@@ -1,0 +1,122 @@
+"""Which commits belong to one problem, and which files were hotspots."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hardwon.mining.history.commits import DAY, Commit
+from hardwon.mining.paths import kind_of
+
+HOTSPOT_COMMITS = 7  # a file with more than this many in a week is a hotspot
+SWEEP_FILES = 25  # a commit with more is not about any one of them
+_LOOK_BACK = 8  # the latest fixes to each file that a new one is compared with
+_BUSY_FIXES = 12  # two fixes to a file with more than this many are not related for that alone
+_LARGEST_PROBLEM = 12
+
+
+class Hotspot(NamedTuple):
+    file: str
+    commits: list[Commit]
+
+
+def group_problems(commits: Sequence[Commit]) -> list[list[Commit]]:
+    """The fixes and reverts among `commits`, each problem's together and in order, with what was reverted."""
+    grouper = _Grouper(commits)
+    for commit in commits:
+        if not commit.is_trivial and (commit.message.is_fix or commit.message.is_revert):
+            grouper.place(commit)
+        elif not commit.is_trivial and commit.message.tries_again:
+            grouper.place(commit, may_start=False)
+    order = {commit: number for number, commit in enumerate(commits)}
+    return [sorted(group, key=order.__getitem__) for group in grouper.groups]
+
+
+def reverted_by(revert: Commit, commits: Sequence[Commit]) -> list[Commit]:
+    """By id or, since a rebase changes ids, by the subject that the revert quotes."""
+    if not revert.message.is_revert:
+        return []
+    ids, quoted = tuple(revert.message.reverts), revert.message.subject.partition('"')[2].rpartition('"')[0]
+    found = [commit for commit in commits if commit.id.startswith(ids)]
+    return found or [c for c in commits if c.message.subject == quoted and c.landed <= revert.landed][-1:]
+
+
+class _Grouper:
+    def __init__(self, commits: Sequence[Commit]) -> None:
+        self.groups: list[list[Commit]] = []
+        self._commits = commits
+        self._fixes_to = Counter(file for commit in commits if commit.message.is_fix for file in commit.substance)
+        self._group_of: dict[Commit, list[Commit]] = {}
+        self._by_ticket: dict[str, Commit] = {}
+        self._by_file: dict[str, list[Commit]] = defaultdict(list)
+
+    def place(self, commit: Commit, *, may_start: bool = True) -> None:
+        undone = reverted_by(commit, self._commits)
+        kin = next((each for each in undone if each in self._group_of), None) or self._earlier_try(commit)
+        if not kin and not may_start:
+            return
+        group = self._group_of[kin] if kin else []
+        if not kin:
+            self.groups.append(group)
+        for member in (*undone, commit):
+            if member not in self._group_of:
+                self._add(member, group)
+
+    def _add(self, commit: Commit, group: list[Commit]) -> None:
+        group.append(commit)
+        self._group_of[commit] = group
+        self._by_ticket |= dict.fromkeys(commit.message.tickets, commit)
+        for file in commit.substance if len(commit.substance) <= SWEEP_FILES else ():
+            self._by_file[file].append(commit)
+
+    def _earlier_try(self, commit: Commit) -> Commit | None:
+        for ticket in sorted(commit.message.tickets):
+            if (earlier := self._by_ticket.get(ticket)) and commit.written - earlier.written < 90 * DAY:
+                return earlier
+        files = sorted(commit.substance) if len(commit.substance) <= SWEEP_FILES else []
+        near = dict.fromkeys(earlier for file in files for earlier in self._by_file[file][-_LOOK_BACK:])
+        rated = [(self._kinship(e, commit), e) for e in near if len(self._group_of[e]) < _LARGEST_PROBLEM]
+        strength, best = max(reversed(rated), key=lambda pair: pair[0], default=(0.0, None))
+        return best if strength else None
+
+    def _kinship(self, earlier: Commit, later: Commit) -> float:
+        """Above zero for two commits to a common file that are about the same thing."""
+        days = abs(later.written - earlier.written) / DAY
+        if days > 14:
+            return 0
+        shared = earlier.substance & later.substance
+        files = len(shared) / len(earlier.substance | later.substance)
+        ours, theirs = earlier.message.words, later.message.words
+        common = len(ours & theirs)
+        words = common / max(1, min(len(ours), len(theirs)))
+        is_quiet_place = any(self._fixes_to[file] <= _BUSY_FIXES for file in shared)
+        is_follow_up = later.message.tries_again or earlier.message.is_revert
+        related = (
+            (words >= 0.5 and common >= 2)
+            or (days <= 3 and files >= 0.3 and (common >= 2 or is_follow_up))
+            or (days <= 3 and files >= 0.5 and is_quiet_place and (common >= 1 or days <= 1))
+        )
+        return words + files if related else 0
+
+
+def find_hotspots(commits: Sequence[Commit]) -> Iterator[Hotspot]:
+    """Every week, none overlapping, in which one file took over seven commits."""
+    by_file: dict[str, list[Commit]] = defaultdict(list)
+    for commit in commits:
+        if len(commit.substance) <= SWEEP_FILES and not commit.is_trivial:
+            for file in commit.substance:
+                by_file[file].append(commit)
+    for file, touching in sorted(by_file.items()):
+        if len(touching) > HOTSPOT_COMMITS and kind_of(file) != "dependencies":
+            yield from (Hotspot(file, week) for week in _busy_weeks(sorted(touching, key=lambda c: c.written)))
+
+
+def _busy_weeks(commits: list[Commit]) -> Iterator[list[Commit]]:
+    start = end = 0
+    while start < len(commits):
+        while end < len(commits) and commits[end].written - commits[start].written <= 7 * DAY:
+            end += 1
+        if end - start > HOTSPOT_COMMITS:
+            yield commits[start:end]
+            start = end
+        else:
+            start += 1

@@ -1,0 +1,1 @@
+"""Drafts filled in from commits, transcripts and debug notes. What a source does not say stays empty."""
