@@ -1,0 +1,1 @@
+"""Learning items from handoffs and memories."""

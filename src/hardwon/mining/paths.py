@@ -1,0 +1,56 @@
+"""What a file is for, told from its path."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+Kind = Literal["generated", "test", "doc", "dependencies", "migration", "config", "code"]
+
+_KINDS: tuple[tuple[Kind, str], ...] = (
+    ("generated", r"(^|/)(dist|vendor|node_modules|__snapshots__|\.changeset|\.hardwon)/|[.-]lock(b|\.json|\.yaml)?$"
+                  r"|(^|/)go\.sum$|\.(min\.\w+|map|snap|png|jpe?g|gif|ico|pdf)$|release-please"),
+    ("test", r"(^|/)(tests?|__tests__|spec|e2e|testdata|fixtures)/|(^|/)(test_[^/]*|tests?\.\w+|conftest\.py)$"
+             r"|[._-](tests?|spec)\.\w+$"),
+    ("doc", r"(^|/)(docs?|plans|todos|sessions|memory)/.*\.(mdx?|rst|txt|adoc)$"
+            r"|(^|/)(readme|changelog|changes|history|news|license|contributing|authors|todo)(\.(md|rst|txt))?$"),
+    ("dependencies", r"(^|/)(package\.json|cargo\.toml|go\.mod|gemfile|pom\.xml|(requirements|constraints)[^/]*\.txt)$"),
+    ("migration", r"(^|/)(migrations?|migrate)/"),
+    ("config", r"\.(ya?ml|toml|jsonc?|json5|ini|cfg|conf)$|(^|/)(\.[^/]+|dockerfile|makefile|justfile)$"),
+)  # fmt: skip
+_WRAPPERS = frozenset({"src", "lib", "app", "apps", "packages", "pkg", "internal", "crates", "main", "java"})
+
+
+@functools.lru_cache(maxsize=65536)
+def kind_of(path: str) -> Kind:
+    return next((kind for kind, pattern in _KINDS if re.search(pattern, path.lower())), "code")
+
+
+def substance(files: Iterable[str]) -> list[str]:
+    """The files that a change is about: its tests only where it has nothing else, and never what is generated."""
+    kept = [file for file in files if kind_of(file) not in ("generated", "doc")]
+    return [file for file in kept if kind_of(file) != "test"] or kept
+
+
+def module_of(files: Iterable[str]) -> str:
+    """The area of the code that most of the files are in."""
+    areas: Counter[str] = Counter()
+    for file in substance(files):
+        *folders, name = file.split("/")
+        telling = [folder for folder in folders if folder not in _WRAPPERS]
+        areas[telling[-1] if telling else name.lstrip(".").partition(".")[0]] += 1
+    return areas.most_common(1)[0][0] if areas else ""
+
+
+def resolution_of(files: Iterable[str]) -> str:
+    """The `resolution_type` that changing these files amounts to."""
+    kinds = set(map(kind_of, substance(files)))
+    order = {
+        "migration": "migration",
+        "code": "code_fix",
+        "dependencies": "dependency_update",
+        "config": "config_change",
+        "test": "test_fix",
+    }
+    return next((name for kind, name in order.items() if kind in kinds), "")
