@@ -13,6 +13,7 @@ import tantivy
 from hardwon.documents.discovery import Stamp
 from hardwon.search import corpus, schema
 from hardwon.search.marks import mark
+from hardwon.search.view import View
 from hardwon.workspace import places
 from hardwon.workspace.errors import BusyError, HardwonError
 from hardwon.workspace.workspace import Workspace
@@ -54,14 +55,9 @@ class Index:
         self._folder: Path | None = workspace.cache_dir / f"index-{schema.VERSION}-py{sys.version_info[1]}"
         self._index: tantivy.Index | None = None
 
-    @property
-    def schema(self) -> tantivy.Schema:
+    def view(self) -> View:
         assert self._index is not None
-        return self._index.schema
-
-    def searcher(self) -> tantivy.Searcher:
-        assert self._index is not None
-        return self._index.searcher()
+        return View(self._index)
 
     def refresh(self, *, wait: bool = True) -> bool:
         """Catch up with the files, and say whether there is an index to search.
@@ -94,6 +90,13 @@ class Index:
             self.workspace.reporter.note(places.unwritable_cache())
             self._folder = None
             self._update(0, afresh=True)
+
+    def discard(self) -> None:
+        """Leave it to the next caller who can wait to build anew."""
+        self.manifest, self._index = Manifest(), None
+        if self._folder is not None:
+            with contextlib.suppress(OSError):
+                (self._folder / "manifest").unlink()
 
     def _open(self) -> None:
         """Follow what other processes have written. The manifest is read first, as it is written last."""

@@ -1,6 +1,5 @@
 """A lesson as an entry of the index."""
 
-import posixpath
 import re
 
 from hardwon.documents import markdown, yaml_text
@@ -8,6 +7,7 @@ from hardwon.documents.citations import citations
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.summary import fix_of, problem_of, remedy_of
 from hardwon.search.entries import Card, Entry
+from hardwon.search.standing import slug_of
 from hardwon.workspace.words import one_line
 
 _PASSAGE = 900
@@ -30,13 +30,15 @@ def entry_of(lesson: Lesson) -> Entry:
         card._replace(guards=guards if isinstance(guards, list) else ()),
         head="\n".join(head),
         body="\n".join([lesson.title, lesson.slug, *values, _without_link_targets(document.front.body)]),
-        passages=[passage(lesson.title, text) for text in (". ".join(about) or ", ".join(lesson.tags), problem, remedy)],
+        passages=[
+            passage(lesson.title, text) for text in (". ".join(about) or ", ".join(lesson.tags), problem, remedy)
+        ],
         problem="\n".join([*about, problem, lesson.part("symptoms")]),
         remedy=f"{remedy}\n{lesson.part('prevention')}",
         quoted="\n".join(_quoted_errors(lesson)),
         paths=[each.text for each in cited if each.kind == "path"] + [name for name in lesson.modules if "/" in name],
         symbols=[each.text for each in cited if each.kind == "symbol"],
-        supersedes=[posixpath.basename(name).lower().removesuffix(".md") for name in lesson.supersedes],
+        supersedes=[slug_of(name) for name in lesson.supersedes],
     )
 
 

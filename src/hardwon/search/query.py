@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hardwon.search.common import FILLER
 from hardwon.search.reduce import Line, is_output, reduce_lines
-from hardwon.search.tokens import tokenize
+from hardwon.search.tokens import is_cjk, tokenize
 
 _PROSE = 12_000  # characters
 _CONTEXT = 0.5  # the weight of a line of output that reports no error itself
@@ -16,7 +16,7 @@ class Query(NamedTuple):
     terms: dict[str, float]
     pairs: dict[tuple[str, str], float]  # neighbouring words
     wholes: frozenset[str]  # the terms that are whole identifiers
-    lines: list[tuple[list[str], bool]]  # the words of each line, and whether it reports an error
+    lines: list[tuple[Line, list[str]]]  # each with its words
 
 
 def parse(text: str, *, output: bool | None = None) -> Query:
@@ -32,8 +32,8 @@ def parse(text: str, *, output: bool | None = None) -> Query:
     for line in lines:
         weight = _CONTEXT if has_errors and not line.is_error else 1.0
         words, identifiers = tokenize(line.text)
-        wholes.update(identifiers)
-        tokenized.append((words, line.is_error))
+        wholes.update(each for each in identifiers if not is_cjk(each))
+        tokenized.append((line, words))
         for term in words + identifiers:
             terms[term] = _again(terms.get(term), weight)
         for pair in zip(words, words[1:], strict=False):  # noqa: RUF007

@@ -24,7 +24,7 @@ class VectorCache:
         self.embedder = embedder
         self._reporter = reporter
         self.file = places.cache_home() / f"vectors-{hashlib.sha256(embedder.name.encode()).hexdigest()[:12]}.db"
-        self._width = embedder.embed([""]).shape[1]
+        self.width = embedder.embed([""]).shape[1]
 
     def known(self, digests: Sequence[str]) -> dict[str, Vectors]:
         found: dict[str, Vectors] = {}
@@ -33,7 +33,7 @@ class VectorCache:
                 some = digests[start : start + 500]
                 question = f"SELECT digest, data FROM vectors WHERE digest IN ({','.join('?' * len(some))})"
                 for digest, data in database.execute(question, some):
-                    if len(data) % self._width == 0:
+                    if len(data) % self.width == 0:
                         found[digest] = self._unpack(data)
         return found
 
@@ -54,7 +54,7 @@ class VectorCache:
         by_digest = dict(zip(digests, texts, strict=True))
         found = self.known(list(by_digest))
         found |= self.compute([each for each in by_digest if each not in found], lambda each: [by_digest[each]])
-        return np.array([found[each][0] for each in digests], dtype=np.float32).reshape(-1, self._width)
+        return np.array([found[each][0] for each in digests], dtype=np.float32).reshape(-1, self.width)
 
     def _store(self, batch: Mapping[str, Sequence[str]]) -> dict[str, Vectors]:
         vectors = self.embedder.embed([text for passages in batch.values() for text in passages])
@@ -66,7 +66,7 @@ class VectorCache:
         return {digest: self._unpack(data) for digest, data in rows}
 
     def _unpack(self, data: bytes) -> Vectors:
-        return np.frombuffer(data, dtype=np.int8).reshape(-1, self._width) / np.float32(_SCALE)
+        return np.frombuffer(data, dtype=np.int8).reshape(-1, self.width) / np.float32(_SCALE)
 
     @contextlib.contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:

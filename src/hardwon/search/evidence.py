@@ -1,0 +1,60 @@
+"""What a query and an entry share, measured so that it means the same among three lessons as among thousands."""
+
+import math
+from typing import NamedTuple
+
+from hardwon.search.common import EVERYDAY, FILLER
+from hardwon.search.query import Query
+from hardwon.search.tokens import is_cjk
+from hardwon.search.view import Stored, View
+
+_PRIOR_LESSONS = 20  # what is known of words at large weighs as much as this many lessons
+_RAREST = 0.01
+
+
+class Evidence(NamedTuple):
+    shared: dict[str, float]  # each term that both have, with what it tells
+    total: float  # what all of the query's terms tell
+    in_problem: float  # the part of `shared` that stands in the entry's problem, title or quoted errors
+    in_pairs: float  # what is told by neighbouring words that are neighbours in the entry too
+    phrase: list[str]  # the most telling run of words that both have
+    in_phrase: float
+
+
+def rarity(view: View, term: str, *, held: bool) -> float:
+    """What it tells that an entry has this term. The entry in question, if it has, is not counted."""
+    common = term in EVERYDAY or (len(term) == 1 and is_cjk(term))
+    prior = 0.6 if term in FILLER else 0.3 if common else 0.04
+    share = (max(view.frequency(term) - held, 0) + _PRIOR_LESSONS * prior) / (view.size - held + _PRIOR_LESSONS)
+    return -math.log(max(share, _RAREST))
+
+
+def weigh(view: View, query: Query, entry: Stored) -> Evidence:
+    body = entry.terms("body")
+    told = {term: weight * rarity(view, term, held=term in body) for term, weight in query.terms.items()}
+    shared = {term: tells for term, tells in told.items() if term in body}
+    problem = entry.terms("problem") | entry.terms("head") | entry.terms("quoted")
+    text = entry.text("body")
+    paired = {term for pair in query.pairs if body.issuperset(pair) and f" {' '.join(pair)} " in text for term in pair}
+    runs = (run for _, words in query.lines for run in _shared_runs(words, paired | (FILLER & body), text))
+    phrase = max(runs, key=lambda run: sum(told.get(term, 0) for term in set(run)), default=[])
+    return Evidence(
+        shared,
+        sum(told.values()),
+        sum(tells for term, tells in shared.items() if term in problem),
+        sum(told.get(term, 0) for term in paired),
+        phrase,
+        sum(told.get(term, 0) for term in set(phrase)),
+    )
+
+
+def _shared_runs(words: list[str], possible: set[str], text: str) -> list[list[str]]:
+    runs, start = [], 0
+    while start < len(words):
+        end = start + 1
+        while end < len(words) and words[end] in possible and f" {' '.join(words[start : end + 1])} " in text:
+            end += 1
+        if end - start > 1:
+            runs.append(words[start:end])
+        start = max(end - 1, start + 1)
+    return runs
