@@ -1,0 +1,77 @@
+"""What the agent reads. It is worded as reference: orders from a tool's output rightly alarm a model."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from hardwon.workspace.words import one_line, plural, printable, shorten
+
+if TYPE_CHECKING:
+    from hardwon.documents.findings import Finding
+    from hardwon.search.engine import Hit
+
+MOST_LESSONS = 2
+MOST_CHARACTERS = 2_000
+
+FAILURE = "hardwon: a similar failure was solved before. For reference, from the project's lessons:"
+PROMPT = "hardwon: the project's lessons may bear on this request. For reference:"
+EDIT = "hardwon: the project's lessons mention what was just edited. For reference:"
+GUARD = "hardwon: what was just edited has a pattern that one of the project's lessons guards against:"
+
+
+class Item(NamedTuple):
+    key: str  # it is said once under this name
+    text: str
+    lead: str = ""  # the line above it, which items of one kind share
+    lesson: str = ""
+
+
+def of_hit(hit: "Hit", lead: str) -> Item:
+    marks = [hit.kind if hit.kind != "lesson" else "", hit.status, f"from the library {hit.origin}" * bool(hit.origin)]
+    marked = f" ({_line(', '.join(filter(None, marks)), 100)})" if any(marks) else ""
+    lines = [f"- {_line(hit.title, 160)}{marked}", f"  {_path(hit.path)}"]
+    lines += [f"  > {line}" for line in shorten(printable(hit.fix), 440).splitlines()[:8]]
+    lines += [f"  Caution: {_line(warning, 140)}" for warning in hit.warnings[:1]]
+    return Item(hit.path, "\n".join(lines), lead, hit.path)
+
+
+def of_violations(findings: Sequence["Finding"]) -> Item:
+    """The places in one file where one guard matches."""
+    first = findings[0]
+    lines = ",".join(str(line) for line in sorted({finding.line for finding in findings})[:5])
+    text = f"- {_path(first.path)}:{lines}: {_line(first.message, 300)}\n  {_path(first.lesson)}"
+    fix = f"\n  > {_line(first.fix, 300)}" if first.fix else ""
+    return Item(f"guard {first.lesson} {first.path} {first.message}", text + fix, GUARD, first.lesson)
+
+
+def greeting(key: str, count: int, folders: Sequence[str]) -> Item:
+    place = f" in {_line(' and '.join(folders), 200)}" if folders else ""
+    return Item(
+        key,
+        f"hardwon: this project keeps {plural(count, 'lesson')} from solved problems{place}.\n"
+        '`hardwon recall "<error or task>"` searches them, and `hardwon capture` adds one.',
+    )
+
+
+def choose(items: Iterable[Item], claim: Callable[[Item], bool]) -> list[Item]:
+    """The items that fit in one message, and that `claim` grants. One that does not fit is not claimed."""
+    chosen: list[Item] = []
+    for item in items:
+        lessons = {each.lesson for each in (*chosen, item) if each.lesson}
+        if len(lessons) <= MOST_LESSONS and len(render([*chosen, item])) <= MOST_CHARACTERS and claim(item):
+            chosen.append(item)
+    return chosen
+
+
+def render(items: Sequence[Item]) -> str:
+    groups: dict[str, list[str]] = {}
+    for item in items:
+        groups.setdefault(item.lead or item.key, [item.lead] if item.lead else []).append(item.text)
+    return "\n\n".join("\n".join(group) for group in groups.values())
+
+
+def _line(text: str, length: int) -> str:
+    return shorten(printable(one_line(text)), length)
+
+
+def _path(path: str) -> str:
+    return printable(path).replace("\n", "\\n")

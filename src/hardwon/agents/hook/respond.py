@@ -1,0 +1,156 @@
+"""What to say to each kind of event."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from hardwon.agents.hook import message
+from hardwon.agents.hook.hosts import Event
+from hardwon.agents.hook.memory import Memory
+from hardwon.agents.hook.message import MOST_LESSONS, Item
+from hardwon.agents.hook.progress import Progress
+from hardwon.workspace.reporter import Reporter
+from hardwon.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hardwon.search.engine import Hit, Search
+
+_CLOSE = 0.8  # a lesson that merely cites a file is less sure than this
+_MOST_FILES = 8  # of one patch
+
+
+def respond(event: Event, log: Callable[[str], None]) -> str:
+    """The context to add, if any."""
+    workspace = Workspace(event.cwd or os.environ.get("CLAUDE_PROJECT_DIR") or ".", Reporter(log))
+    return _Response(workspace, event).text()
+
+
+class _Response:
+    def __init__(self, workspace: Workspace, event: Event) -> None:
+        self._workspace, self._event = workspace, event
+        self._memory = Memory(workspace, event.conversation, event.subagent)
+
+    def text(self) -> str:
+        handlers = {
+            "start": self._start,
+            "compaction": self._compaction,
+            "prompt": self._prompt,
+            "command": self._command,
+            "edit": self._edit,
+        }
+        chosen = self._deliver(handlers[self._event.kind]())
+        if lessons := list(dict.fromkeys(item.lesson for item in chosen if item.lesson)):
+            from hardwon.search.recall_log import record
+
+            record(self._workspace, lessons, "hook")
+        return message.render(chosen)
+
+    def _deliver(self, items: list[Item]) -> list[Item]:
+        """What cannot be said now waits for the next event that is heard. Capturing is not a subagent's job."""
+        event = self._event
+        slots = {
+            "lessons": [item for item in items if item.lesson],
+            "nudge": [item for item in items if not item.lesson],
+        }
+        waiting = ("lessons", "nudge") if not event.is_heard else ("nudge",) if event.subagent else ()
+        for slot in waiting:
+            if held := slots.pop(slot):
+                self._memory.hold(slot, held)
+        if not waiting and event.kind != "start":
+            for slot, fresh in slots.items():
+                fresh += [Item(*fields) for fields in self._memory.take(slot) or ()]
+        return message.choose(slots.get("nudge", []) + slots.get("lessons", []), self._claim)
+
+    def _claim(self, item: Item) -> bool:
+        is_new = self._memory.tell(item.key)
+        if is_new and item.lesson and item.lesson != item.key:  # a guard's finding has pointed to its lesson
+            self._memory.tell(item.lesson)
+        return is_new
+
+    @cached_property
+    def _search(self) -> "Search":
+        from hardwon.search.engine import Search
+
+        return Search(self._workspace, wait=False)
+
+    @cached_property
+    def _progress(self) -> Progress:
+        return Progress(self._workspace, self._memory, self._event)
+
+    def _start(self) -> list[Item]:
+        from hardwon.documents.discovery import lesson_folders
+
+        key = "greeting"
+        if self._event.source in ("compact", "clear"):
+            key = "greeting again"
+            self._memory.forget(unless_just_told=key)
+        self._memory.sweep()
+        if not (count := self._search.count()):
+            return []
+        return [message.greeting(key, count, list(filter(self._workspace.exists, lesson_folders(self._workspace))))]
+
+    def _compaction(self) -> list[Item]:
+        self._memory.forget()
+        return []
+
+    def _prompt(self) -> list[Item]:
+        from hardwon.agents.hook import languages, prompts, triggers
+
+        self._memory.take("lessons")  # any that still wait were for the prompt before
+        text = self._event.text
+        if not prompts.is_from_a_person(text):
+            return []
+        prose = languages.prose_of(text)
+        trigger = triggers.find(prose)
+        self._progress.spoke(trigger.language if trigger and trigger.language != "en" else languages.language_of(prose))
+        items = self._progress.triggered(trigger) if trigger else []
+        text = trigger.rest if trigger else text
+        if prompts.has_subject(text):
+            items += _items(self._search.applying(text, MOST_LESSONS), message.PROMPT)
+        return items
+
+    def _command(self) -> list[Item]:
+        from hardwon.agents.hook import shell
+
+        event, command = self._event, shell.parse(self._event.command)
+        if command.words[:1] == ["hardwon"]:
+            if command.words[1:2] == ["capture"] and not event.failed:
+                self._progress.captured()
+            return []
+        failed = bool(event.failed)
+        if not failed and command.words and (event.failed is None or command.hides_status):
+            from hardwon.agents.failures import shows_failure
+
+            failed = not command.commits and shows_failure(event.text)
+        if not failed:
+            return self._progress.passed(command)
+        self._progress.failed(command)
+        output = event.text.partition("\n")[2] if event.text.startswith("Exit code ") else event.text
+        if not output.strip():
+            return []
+        items = _items(self._search.applying(output, MOST_LESSONS, output=True), message.FAILURE)
+        return [item for item in items if item.lesson not in output]  # `hardwon run` or a guard has named it
+
+    def _edit(self) -> list[Item]:
+        from hardwon.documents.discovery import lesson_folders
+
+        workspace = self._workspace
+        typed = [os.path.join(workspace.start, file.replace("\\", "/")) for file in self._event.files[:_MOST_FILES]]
+        files = [workspace.relative(file) for file in typed if workspace.holds(file)]
+        folders = tuple(f"{folder}/" for folder in lesson_folders(workspace))
+        if any(file.startswith(folders) and file.lower().endswith(".md") for file in files):
+            self._progress.captured()
+            return []
+        if not files:
+            return []
+        self._progress.edited(files)
+        hits = [hit for file in files for hit in self._search.for_file(file, MOST_LESSONS)]
+        close = [hit for hit in hits if hit.confidence >= _CLOSE and hit.kind == "lesson" and not hit.status]
+        return _items(sorted(close, key=lambda hit: -hit.score), message.EDIT)
+
+
+def _items(hits: Sequence["Hit"], lead: str) -> list[Item]:
+    """Only ever the best: once they have been told, the next best do not move up to take their place."""
+    best = {hit.path: hit for hit in hits}
+    return [message.of_hit(hit, lead) for hit in list(best.values())[:MOST_LESSONS]]

@@ -1,0 +1,100 @@
+"""What a shell command line does, as far as that shows without running it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_WORD = r"""\d?>&\d|&>>?|\d?>>?|<<?|&&|\|\||[;|&\n]|(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s;|&<>"'\\])+"""
+_SEPARATORS = ("&&", "||", ";", "|", "&", "\n")
+_WRAPPERS = ("time", "env", "nice", "sudo", "timeout", "command", "exec", "npx", "bunx")
+_RUNNERS = (["uv", "run"], ["poetry", "run"], ["bundle", "exec"], ["hardwon", "run"], ["pnpm", "exec"])
+_LOOKING = frozenset(
+    """[ ag awk bat cat cd cut date diff du echo export false fd file find get-childitem get-content grep head jq less ls
+    nl popd printf ps pushd pwd rg sed select-object select-string set sleep sort source stat tail tee test tr tree true
+    type uniq wc which""".split()  # noqa: SIM905
+)
+_GIT_LOOKING = ("add", "blame", "branch", "diff", "grep", "log", "ls-files", "rev-parse", "show", "status")
+_GIT_CHANGING = ("apply", "checkout", "cherry-pick", "merge", "pull", "restore", "revert", "stash")
+_CHANGING = ("chmod", "cp", "ln", "mv", "patch", "rm", "set-content", "touch")
+_INSTALLING = ("add", "install", "uninstall", "update", "upgrade", "tidy")
+_NOT_A_RUN = ("--help", "--version", "--collect-only", "--dry-run", "--list", "--no-run")
+
+
+class Command(NamedTuple):
+    words: list[str]  # of the last program that does real work, less flags; none if the line only looks around
+    hides_status: bool  # something runs after that program, as in `pytest | tail`
+    changes_files: bool
+    commits: bool
+
+
+def parse(line: str) -> Command:
+    line = line[:4000].replace("\\\n", " ")
+    script = ""
+    if heredoc := re.search(r"<<-? ?['\"]?(\w+)['\"]?(.*)\n((?s:.*?))(?:\n\s*\1\b|\Z)", line):
+        line, script = line[: heredoc.start()] + heredoc[2] + line[heredoc.end() :], heredoc[3]
+    words: list[str] = []
+    hides = changes = commits = False
+    for before, step, target in _steps(line):
+        program = _unwrapped(step)
+        plain = [word for word in program if not word.startswith("-")]
+        if not plain:
+            continue
+        changes = changes or _changes_files(program, plain, target)
+        commits = commits or (plain[0] == "git" and "commit" in plain[1:3])
+        if _only_looks(program, plain):
+            hides = hides or before != "&&"
+        else:
+            words, hides = [*plain, script] if script and len(plain) == 1 else plain, False
+    return Command(words, hides and bool(words), changes, commits)
+
+
+def covers(passed: Sequence[str], failed: Sequence[str]) -> bool:
+    """Whether one command's success shows that another is mended: `pytest` covers `pytest tests/a.py::test_b`."""
+    if not passed or len(passed) > len(failed):
+        return False
+    same = all(a == b or b.startswith((f"{a}::", f"{a.rstrip('/')}/")) for a, b in zip(passed, failed, strict=False))
+    return same and all(re.search(r"[/.:_]", word) for word in failed[len(passed) :])
+
+
+def _steps(line: str) -> list[tuple[str, list[str], str]]:
+    """Each simple command: the operator before it, its words, and the file that it writes to."""
+    steps, before, target = [], "", ""
+    step: list[str] = []
+    tokens = iter([*re.findall(_WORD, line), ";"])
+    for token in tokens:
+        if token in _SEPARATORS:
+            steps.append((before, step, target))
+            before, step, target = token, [], ""
+        elif token[-1] in "<>":
+            file = next(tokens, "")
+            target = file if token in (">", ">>") else target
+        elif not token.lstrip("012").startswith(">&"):
+            step.append(token)
+    return steps
+
+
+def _unwrapped(words: list[str]) -> list[str]:
+    """Less variables and launchers, and with the program's bare name: `CI=1 uv run python -m pytest` is `pytest`."""
+    while words:
+        name = words[0].lstrip("(").replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+        if [name, *words[1:2]] in _RUNNERS or (name.startswith("python") and words[1:2] == ["-m"]):
+            words = words[2:]
+        elif name in _WRAPPERS or "=" in words[0] or name.startswith("-") or name.rstrip("sm").isdigit():
+            words = words[1:]
+        else:
+            return [name, *words[1:]]
+    return []
+
+
+def _only_looks(program: list[str], plain: list[str]) -> bool:
+    is_git = plain[0] == "git" and any(word in _GIT_LOOKING for word in plain[1:2])
+    return is_git or plain[0] in _LOOKING or any(flag in program for flag in _NOT_A_RUN)
+
+
+def _changes_files(program: list[str], plain: list[str], target: str) -> bool:
+    name, verbs = plain[0], plain[1:3]
+    if name in ("sed", "perl"):
+        return any(word.startswith(("-i", "-pi", "--in-place")) for word in program)
+    if name in ("cat", "echo", "printf"):
+        return bool(target) and not target.startswith(("/dev/", "/tmp/"))
+    return name in _CHANGING or any(verb in (_GIT_CHANGING if name == "git" else _INSTALLING) for verb in verbs)
