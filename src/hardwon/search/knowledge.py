@@ -1,0 +1,77 @@
+"""Concepts, catalogued docs and accepted decisions as entries of the index."""
+
+import os
+
+from hardwon.documents import discovery, markdown
+from hardwon.documents.catalog import CatalogEntry, read_catalog
+from hardwon.documents.citations import citations
+from hardwon.documents.decision import Decision
+from hardwon.documents.document import Document
+from hardwon.documents.glossary import Concept, read_glossary
+from hardwon.documents.knowledge_places import GLOSSARY
+from hardwon.documents.summary import opening_of
+from hardwon.search.entries import Card, Entry
+from hardwon.search.knowledge_files import CATALOG, CONCEPTS, DECISION
+from hardwon.search.lesson_entry import passage
+from hardwon.workspace.words import shorten
+from hardwon.workspace.workspace import Workspace
+
+
+def entries(workspace: Workspace, name: str) -> list[Entry]:
+    """What one of `knowledge_files.sources` holds now. A file that cannot be read raises `HardwonError`."""
+    if name.startswith(CONCEPTS):
+        return [_of_concept(concept) for concept in read_glossary(workspace).concepts]
+    if name.startswith(CATALOG):
+        lessons = tuple(f"{folder}/" for folder in discovery.lesson_folders(workspace))
+        docs = [doc for doc in read_catalog(workspace).entries if not doc.file.startswith(lessons)]
+        return [_of_doc(workspace, doc) for doc in docs if not os.path.isabs(doc.file) and workspace.exists(doc.file)]
+    path = name.removeprefix(DECISION)
+    decision = Decision(Document(path, workspace.read(path)))
+    return [_of_decision(decision)] if decision.is_accepted else []
+
+
+def _of_concept(concept: Concept) -> Entry:
+    definition = shorten(markdown.plain(concept.definition), 360)
+    retired = f"Say {concept.term}, not {' or '.join(concept.avoid)}." if concept.avoid else ""
+    head = "\n".join([concept.term, *concept.avoid])
+    return Entry(
+        Card(GLOSSARY, concept.term, f"{definition}\n{retired}".strip(), kind="concept"),
+        head=head,
+        body="\n".join([head, concept.definition, concept.rules]),
+        passages=[passage(", ".join([concept.term, *concept.avoid]), concept.definition)],
+    )
+
+
+def _of_doc(workspace: Workspace, doc: CatalogEntry) -> Entry:
+    words = doc.concept.replace("-", " ")
+    title = words[:1].upper() + words[1:]
+    head = "\n".join([title, doc.read_when, *doc.tags])
+    advice = f"Read when: {doc.read_when}" if doc.read_when else ""
+    return Entry(
+        Card(doc.file, title, shorten(advice, 420), kind="doc", status="superseded" if doc.superseded_by else ""),
+        head=head,
+        body="\n".join([head, doc.file.rpartition("/")[2], *doc.related_code]),
+        passages=[passage(title, doc.read_when or ", ".join(doc.tags))],
+        paths=[_as_cited(workspace, path) for path in doc.related_code],
+    )
+
+
+def _as_cited(workspace: Workspace, path: str) -> str:
+    """A folder stands for everything in it."""
+    path = path.replace("\\", "/").removeprefix("./")
+    is_folder = path.endswith("/") or (workspace.exists(path) and workspace.locate(path).is_dir())
+    return f"{path.rstrip('/')}/**" if is_folder else path
+
+
+def _of_decision(decision: Decision) -> Entry:
+    document, title = decision.document, decision.title
+    context, decided = decision.part("context"), decision.part("decision")
+    cited = citations(document)
+    return Entry(
+        Card(decision.path, title, opening_of(decided or context or document.front.body), kind="decision"),
+        head="\n".join([title, *document.front.texts("tags")]),
+        body=f"{title}\n{document.front.body}",
+        passages=[passage(title, text) for text in (context, decided) if text] or [title],
+        paths=[each.text for each in cited if each.kind == "path"],
+        symbols=[each.text for each in cited if each.kind == "symbol"],
+    )
