@@ -1,0 +1,191 @@
+"""Adding, syncing, listing and removing libraries. `add` and `sync` are the only callers that contact a remote."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from hardwon.search.libraries import ledger, naming, store
+from hardwon.search.libraries.address import address_of, is_path, require_name, require_plain, without_credentials
+from hardwon.search.libraries.checkout import needs_a_person
+from hardwon.search.libraries.ledger import Copy
+from hardwon.workspace.changes import Change, apply
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.locks import write_lock
+from hardwon.workspace.words import did_you_mean, one_line, shorten
+from hardwon.workspace.workspace import Workspace
+
+_AT_ONCE = 8
+
+# `unreachable` is the outcome of a sync; the library is still searched if it has a copy.
+Status = Literal["ready", "not_accepted", "not_synced", "invalid", "unreachable"]
+
+
+@dataclass(frozen=True)
+class Library:
+    """A library that the settings name. `lessons`, `revision` and `synced` are those of the copy in use."""
+
+    name: str
+    url: str
+    status: Status
+    lessons: int = 0
+    revision: str | None = None
+    synced: str | None = None
+    changed: bool = False  # by this call
+    error: str | None = None
+
+
+def list_libraries(workspace: Workspace, names: Sequence[str] = ()) -> list[Library]:
+    named = workspace.settings.libraries
+    for name in names:
+        if name not in named:
+            hint = did_you_mean(name, named) or "`hardwon library list` shows them all."
+            raise HardwonError(f"no library is called {name!r}", fix=hint)
+    accepted, copies = ledger.accepted(), ledger.copies()
+
+    def look_up(name: str) -> Library:
+        try:
+            require_name(name)
+            require_plain(named[name])
+        except HardwonError as error:
+            return Library(name, without_credentials(named[name]), "invalid", error=str(error))
+        address = address_of(workspace.root, named[name])
+        if address not in accepted:
+            return Library(name, named[name], "not_accepted")
+        if address not in copies or not copies[address].root.is_dir():
+            return Library(name, named[name], "not_synced")
+        return _ready(name, named[name], copies[address])
+
+    return [look_up(name) for name in dict.fromkeys(names or named)]
+
+
+def add(
+    workspace: Workspace, name: str, typed: str, *, dry_run: bool = False, prompts: bool = False
+) -> tuple[Library, Change]:
+    """Fetch a library, accept it for this user and name it in the settings. If it cannot be fetched, do none."""
+    require_name(name)
+    require_plain(typed)
+    given = _as_setting(workspace, typed)
+    address = address_of(workspace.root, given)
+    if address == str(workspace.root):
+        raise HardwonError(f"{typed} is this repository, whose lessons are searched anyway")
+    change = _naming(workspace, name, given)
+    if dry_run:
+        return Library(name, given, "not_synced"), change
+    try:
+        copy, changed = store.update(address, prompts=prompts)
+    except HardwonError as error:
+        raise HardwonError(f"the library {name} was not added: {_reason(error)}") from error
+    _accept(workspace, [address])
+    with write_lock(workspace):
+        change = _naming(workspace, name, given)
+        apply(workspace, [change])
+    if not copy.lessons:
+        workspace.reporter.note(f"{typed} has no lessons in {copy.folder or 'docs/solutions or memory/solutions'}")
+    return replace(_ready(name, given, copy), changed=changed), change
+
+
+def sync(
+    workspace: Workspace,
+    names: Sequence[str] = (),
+    *,
+    accept: Callable[[Library], bool] = lambda library: False,
+    prompts: bool = False,
+) -> list[Library]:
+    """Update the copies. `accept` is asked about each library that this user has not accepted yet."""
+    listed = list_libraries(workspace, names)
+    due = [each for each in listed if each.status != "invalid" and (each.status != "not_accepted" or accept(each))]
+    addresses = {each.name: address_of(workspace.root, each.url) for each in due}
+    _accept(workspace, list(addresses.values()))
+
+    def update(library: Library, prompts: bool = False) -> Library:
+        try:
+            copy, changed = store.update(addresses[library.name], prompts=prompts)
+        except HardwonError as error:
+            return replace(library, status="unreachable", error=_reason(error))
+        return replace(_ready(library.name, library.url, copy), changed=changed)
+
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        running = [pool.submit(update, library) for library in due]
+        done = {each.name: each for each in (job.result() for job in workspace.reporter.progress(running, "Syncing"))}
+    finally:
+        pool.shutdown(cancel_futures=True)
+    for library in due:  # one at a time, so that their prompts do not run into each other
+        if prompts and needs_a_person(done[library.name].error or ""):
+            done[library.name] = update(library, prompts=True)
+    return [done.get(library.name, library) for library in listed]
+
+
+def remove(workspace: Workspace, name: str, *, dry_run: bool = False) -> Change:
+    """Take a library out of the settings. Its acceptance and its copy go too, unless they serve another repository."""
+    with write_lock(workspace):
+        list_libraries(workspace, [name])
+        address = address_of(workspace.root, workspace.settings.libraries[name])
+        change = naming.without_library(workspace, name)
+        if dry_run:
+            return change
+        apply(workspace, [change])
+    if address in ledger.accepted():
+        with ledger.editing_accepted() as accepted:
+            if users := [root for root in accepted.pop(address, []) if _names_it(root, address)]:
+                accepted[address] = users
+        if not users:
+            store.discard(address)
+    return change
+
+
+def _ready(name: str, url: str, copy: Copy) -> Library:
+    return Library(name, url, "ready", copy.lessons, copy.revision or None, copy.synced)
+
+
+def _as_setting(workspace: Workspace, typed: str) -> str:
+    """A path is written from the root, or from `~`, so that it names no user and may hold for a colleague."""
+    if not is_path(typed) or typed.startswith("~"):
+        return typed
+    full = Path(os.path.realpath(workspace.start / typed))
+    if not os.path.isabs(typed):
+        relative = Path(os.path.relpath(full, workspace.root)).as_posix()
+        return relative if relative.startswith(".") else f"./{relative}"
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    return f"~/{full.relative_to(home).as_posix()}" if full.is_relative_to(home) else full.as_posix()
+
+
+def _naming(workspace: Workspace, name: str, given: str) -> Change:
+    named = workspace.settings.libraries
+    address = address_of(workspace.root, given)
+    if name in named and address_of(workspace.root, named[name]) != address:
+        fix = f"Choose another name, or run `hardwon library remove {name}` first."
+        raise HardwonError(f"the library {name} is already {without_credentials(named[name])}", fix=fix)
+    twin = next((other for other in named if address_of(workspace.root, named[other]) == address), name)
+    if name not in named and twin != name:
+        raise HardwonError(f"{given} is already the library {twin}")
+    return naming.with_library(workspace, name, given)
+
+
+def _accept(workspace: Workspace, addresses: Sequence[str]) -> None:
+    root, known = str(workspace.root), ledger.accepted()
+    if new := {address for address in addresses if root not in known.get(address, ())}:
+        with ledger.editing_accepted() as accepted:
+            for address in new:
+                accepted.setdefault(address, []).append(root)
+
+
+def _names_it(root: str, address: str) -> bool:
+    try:
+        return any(address_of(Path(root), given) == address for given in Workspace(root).settings.libraries.values())
+    except HardwonError:
+        return False
+
+
+def _reason(error: HardwonError) -> str:
+    """git's complaint without its advice. It may quote a URL that the user's own configuration gave a password."""
+    from hardwon.documents.secrets import find_secrets
+
+    said = one_line(str(error).partition("\n\n")[0])
+    for secret in reversed(find_secrets(said)):
+        if secret.is_credential:
+            said = said[: secret.start] + secret.replacement + said[secret.end :]
+    return shorten(said, 400)

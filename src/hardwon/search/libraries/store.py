@@ -1,0 +1,108 @@
+"""The copies in the cache. A new one is made beside the last, which stays in use until the ledger names the new."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import stat
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from hardwon.documents.lessons import Lessons
+from hardwon.search.libraries import ledger
+from hardwon.search.libraries.address import is_path
+from hardwon.search.libraries.checkout import Remote
+from hardwon.search.libraries.ledger import Copy
+from hardwon.search.libraries.reading import Shelf, folder_named_in
+from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.locks import file_lock
+
+_WAIT_SECONDS = 600
+
+
+def update(address: str, *, prompts: bool = False) -> tuple[Copy, bool]:
+    """Bring the copy up to date, and say whether it changed. On a failure the last one stays."""
+    with _own_folder(address) as place:
+        last = ledger.copies().get(address)
+        last = last if last and is_whole(last) else None
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        fresh = Copy(place.name, time.time_ns(), "", "", 0, now)
+        copy = last
+        try:
+            fetch = _from_folder if _is_work_tree(address) else _from_git
+            found = fetch(address, fresh.root, last.revision if last else None, prompts)
+            if found:
+                lessons = Lessons(Shelf(fresh.root, found[1]))
+                fresh = fresh._replace(revision=found[0], folder=found[1], lessons=sum(1 for _ in lessons))
+            current = last._replace(synced=now) if last and not found else fresh
+            with ledger.editing_copies() as copies:
+                copies[address] = current
+            copy = current
+        finally:
+            _clear(place, keep=copy.root if copy else None)
+        return current, bool(found)
+
+
+def is_whole(copy: Copy) -> bool:
+    """False once something has cleaned files out of the cache."""
+    return copy.root.is_dir() and len(Lessons(Shelf(copy.root, copy.folder)).paths()) >= copy.lessons
+
+
+def discard(address: str) -> None:
+    with _own_folder(address) as place:
+        with ledger.editing_copies() as copies:
+            copies.pop(address, None)
+        _clear(place, keep=None)
+
+
+def _is_work_tree(address: str) -> bool:
+    if not is_path(address):
+        return False
+    if not os.path.isdir(address):
+        raise HardwonError(f"{address} is not a folder")
+    return not all(os.path.exists(os.path.join(address, name)) for name in ("HEAD", "objects", "refs"))
+
+
+def _from_git(address: str, root: Path, known: str | None, prompts: bool) -> tuple[str, str] | None:
+    """The revision and the lessons' folder of what was put in `root`, or None if it would be the `known` one."""
+    remote = Remote(Path(address).as_uri() if is_path(address) else address, prompts=prompts)
+    return None if known is not None and remote.head(root.parent) == known else remote.check_out(root)
+
+
+def _from_folder(address: str, root: Path, known: str | None, prompts: bool) -> tuple[str, str] | None:
+    """The same for a folder, whose lessons are taken as they are on disk, committed or not."""
+    folder = folder_named_in(Path(address))
+    files = {lesson.path: lesson.document.source.data for lesson in Lessons(Shelf(Path(address), folder))}
+    revision = hashlib.sha256(repr((folder, files)).encode()).hexdigest()[:40]
+    if revision == known:
+        return None
+    root.mkdir()
+    for path, data in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(data)
+    return revision, folder
+
+
+@contextlib.contextmanager
+def _own_folder(address: str) -> Iterator[Path]:
+    place = ledger.home() / hashlib.sha256(os.fsencode(address)).hexdigest()[:16]
+    try:
+        place.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # a library may be private
+        with file_lock(place.with_suffix(".lock"), "this library's copy", _WAIT_SECONDS):
+            place.mkdir(exist_ok=True)
+            yield place
+    except OSError as error:
+        fix = "Set HARDWON_CACHE_DIR to a folder that can."
+        raise HardwonError(f"cannot be written: {why(error)}", path=str(place.parent), fix=fix) from error
+
+
+def _clear(place: Path, keep: Path | None) -> None:
+    for copy in place.iterdir():
+        if copy != keep:
+            for pack in copy.glob(".git/objects/pack/*"):  # read-only, which stops Windows from deleting them
+                pack.chmod(stat.S_IWRITE | stat.S_IREAD)
+            shutil.rmtree(copy, ignore_errors=True)
+    if keep is None:
+        with contextlib.suppress(OSError):
+            place.rmdir()
