@@ -11,6 +11,12 @@ _MONTHS = {
     )
     for name in names.split()
 }
+_MONTH_NAME = (
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|ene|abr|ago|dic)"
+    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember|ro|rero|zo|o|io|sto|tiembre|ubre|iembre)?"
+)
+_TIME = r"[t ]\s*\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)? ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$"
+_FILLER = r"st|nd|rd|th|of|de|[年月日년월일]|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
 
 
 def readings(text: str) -> list[date]:
@@ -33,8 +39,18 @@ def parse_date(text: str) -> date | None:
     return found[0] if len(found) == 1 else None
 
 
+def is_only_a_date(text: str) -> bool:
+    """Whether `text` says nothing but one date, perhaps with its weekday and the time."""
+    rest = re.sub(_TIME, "", text.strip().lower())
+    words = [word for word in re.findall(r"[^\W\d]+", rest) if not re.fullmatch(_FILLER, word)]
+    numbers = re.findall(r"\d+", rest)
+    if any(not re.fullmatch(_MONTH_NAME, word) for word in words):
+        return False
+    return len(numbers) + len(words) == 3 or (len(numbers), len(words), len(rest)) == (1, 0, 8)
+
+
 def _with_month_name(text: str) -> list[tuple[str, str, str]]:
-    months = [_MONTHS[word[:3]] for word in re.findall(r"[a-z]{3,}", text) if word[:3] in _MONTHS]
+    months = [_MONTHS[word[:3]] for word in re.findall(r"[a-z]{3,}", text) if re.fullmatch(_MONTH_NAME, word)]
     year, day = re.search(r"\b\d{4}\b", text), re.search(r"(?<![\d:])\d\d?(?![\d:])", text)
     return [(year[0], str(months[-1]), day[0])] if months and year and day else []
 

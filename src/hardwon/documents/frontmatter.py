@@ -27,6 +27,7 @@ class Mapping:
         own = list(lines[start:end])
         try:
             self.faults, clean = _repair(own)
+            self._clean = [""] * start + clean
             self.entries = self._entries(clean)
         except yaml_text.TooBigError as error:
             raise yaml_text.TooBigError(error.cause, line=start + (error.line or 1)) from None
@@ -47,6 +48,15 @@ class Mapping:
     def texts(self, field: str) -> list[str]:
         entry = self.entry(field)
         return yaml_text.as_list(entry.value) if entry else []
+
+    def written(self, entry: Entry) -> str:
+        """An entry's lines, with their faults repaired."""
+        return "\n".join(self._clean[entry.start : entry.end])
+
+    def scalars(self, entry: Entry) -> list[yaml_text.Scalar]:
+        """The texts that make up an entry's value, placed within `written`. None, if it shares its lines."""
+        found = yaml_text.scalars(self.written(entry))
+        return found[1:] if found and found[0].start == 0 and found[0].value == entry.key else []
 
     def _entries(self, lines: list[str]) -> list[Entry]:
         spans = _spans(lines)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -13,6 +13,7 @@ from hardwon.workspace.errors import HardwonError
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _RESOLVER = yaml.resolver.Resolver()
+_TYPES = {"str": "", "int": "a number", "float": "a number", "bool": "a boolean", "timestamp": "a date", "null": "null"}
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN = re.compile(r"(?:[^\W_]|[/$(_]|\.[^\W\d])(?:(?!: | #).)*(?<![: ])")
 # What YAML 1.2 readers, or those of YAML 1.1 other than PyYAML, would not leave as text.
@@ -94,6 +95,41 @@ class _Builder:
         return (values if is_list else dict(zip(values[::2], values[1::2], strict=True))), total
 
 
+class Scalar(NamedTuple):
+    """A value at the characters `start:end` of some YAML, starting on `line`. `style` is its quote, if it has one."""
+
+    value: str
+    style: str
+    line: int
+    start: int
+    end: int
+    is_simple: bool  # not a block, and with no anchor or tag: other text can take its place
+
+
+def scalars(text: str) -> list[Scalar]:
+    """Every key and value, in order. None, if the text does not parse."""
+    try:
+        # The pure parser, as only it counts in characters on every platform.
+        events = [event for event in yaml.parse(text, Loader=yaml.BaseLoader) if isinstance(event, yaml.ScalarEvent)]
+    except yaml.YAMLError:
+        return []
+    found, line, position = [], 0, 0
+    for event in events:
+        assert event.start_mark is not None
+        assert event.end_mark is not None
+        start, style = event.start_mark.index, event.style or ""
+        line, position = line + text.count("\n", position, start), start
+        is_simple = style not in ("|", ">") and not (event.anchor or event.tag)
+        found.append(Scalar(event.value, style, line, start, event.end_mark.index, is_simple))
+    return found
+
+
+def type_of(text: str) -> str:
+    """What YAML makes of `text` without quotes, such as `a number`. Empty if it stays text."""
+    tag: str = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
+    return _TYPES.get(tag.rpartition(":")[2], "a symbol")
+
+
 def single_quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
@@ -131,7 +167,7 @@ def scalar(value: object, *, in_brackets: bool = False) -> str:
         and _PLAIN.fullmatch(text)
         and not _TYPED_ELSEWHERE.fullmatch(text)
         and not (in_brackets and re.search(r"[\[\]{},:?]", text))
-        and _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).endswith(":str")  # type: ignore[no-untyped-call]
+        and not type_of(text)
     )
     return text if is_plain else quoted(text)
 

@@ -37,11 +37,15 @@ def show(findings: Sequence[Finding], form: str = "text", *, grouped: bool = Fal
         # GitHub shows only the first few annotations of a step.
         for finding in sorted(findings, key=lambda each: each.severity):
             output.say(_annotation(finding))
-    elif grouped and len(findings) > _LISTED:
+    elif grouped and is_long(findings):
         _show_grouped(findings)
     else:
         for finding in findings:
             _show_one(finding)
+
+
+def is_long(findings: Sequence[Finding]) -> bool:
+    return len(findings) > _LISTED
 
 
 def counts(findings: Sequence[Finding]) -> str:

@@ -1,0 +1,82 @@
+"""Links between lessons. References to anything else need git's history, and are drift's to judge."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote, unquote
+
+from hardwon.documents import yaml_text
+from hardwon.documents.lesson import Lesson
+from hardwon.upkeep.check.flaw import Flaw
+from hardwon.workspace.workspace import Workspace
+
+_SPAN = re.compile(r"(`+)([^`]+)\1")
+_LINK = re.compile(
+    r"(?i)(?:\]\(\s*|^ {0,3}\[[^\]^]+\]:\s+)"
+    r"(?:<([^<>#]+\.md)[#>]|((?:[^\s()#?<>]|\([^\s()]*\)){1,400}\.md)(?=[\s)#?]|$))"
+)
+_PATH = re.compile(r"(?i)([^\s*<>{}#`]+\.md)(?:#\S*)?")
+_FIELDS = re.compile(r"related|see_also|superseded_by")  # not `supersedes`: what that names is meant to be gone
+
+
+class Links:
+    """Knows where every lesson is, so that a link costs no look at the disk unless it is broken."""
+
+    def __init__(self, workspace: Workspace, folders: Sequence[str], paths: Sequence[str]) -> None:
+        self._workspace = workspace
+        self._folders = tuple("" if folder == "." else f"{folder}/" for folder in folders)
+        self._paths = frozenset(paths)
+        self._by_name: dict[str, list[str]] = {}
+        for path in paths:
+            self._by_name.setdefault(posixpath.basename(path).lower(), []).append(path)
+
+    def flaws(self, lesson: Lesson) -> Iterator[Flaw]:
+        for line, target, is_link in dict.fromkeys(_references(lesson)):
+            if not re.match(r"[a-zA-Z][\w+.-]*:|//|~", target) and self._is_broken(lesson, target, is_link):
+                yield Flaw("link-broken", line, f"{target} does not exist", self._advice(lesson, target, is_link))
+
+    def _is_broken(self, lesson: Lesson, target: str, is_link: bool) -> bool:
+        """A path is read from the lesson's folder or from the root. In a field it may also be a mere ending."""
+        from_root = posixpath.normpath(target.lstrip("/"))
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(lesson.path), target))
+        if beside in self._paths or from_root in self._paths:
+            return False
+        is_relative = target.startswith(("./", "../")) or (is_link and not self._is_rooted(target))
+        if not (beside if is_relative else from_root).startswith(self._folders):
+            return False
+        return not (self._workspace.exists(beside) or self._workspace.exists(from_root))
+
+    def _is_rooted(self, target: str) -> bool:
+        first, slash, _ = target.partition("/")
+        return bool(slash) and (not first or self._workspace.exists(first))
+
+    def _advice(self, lesson: Lesson, target: str, is_link: bool) -> str:
+        namesakes = self._by_name.get(posixpath.basename(target).lower(), [])
+        if len(namesakes) != 1:
+            return ""
+        relative = quote(posixpath.relpath(f"/{namesakes[0]}", f"/{posixpath.dirname(lesson.path)}"))
+        return f"A lesson of that name is at {relative if is_link else namesakes[0]}."
+
+
+def _references(lesson: Lesson) -> Iterator[tuple[int, str, bool]]:
+    """Each line and path that names a Markdown file, and whether it does so as a link."""
+    document = lesson.document
+    for entry in document.front.entries:
+        for value in yaml_text.as_list(entry.value) if _FIELDS.match(entry.key) else ():
+            if path := _PATH.fullmatch(value):
+                lines = range(entry.start, entry.end)
+                yield next((n for n in lines if value in document.front.lines[n]), entry.start), path[1], False
+    body = document.front.body
+    if ".md" not in body.lower():
+        return
+    for number, line in enumerate(body.split("\n")):
+        if ".md" not in line.lower():
+            continue
+        links = [unquote(bracketed or bare) for bracketed, bare in _LINK.findall(_SPAN.sub("", line))]
+        if links:
+            if number not in document.outline.code_lines:
+                yield from ((number, link, True) for link in links)
+        elif (named := [path[1] for _, code in _SPAN.findall(line) if (path := _PATH.fullmatch(code))]) and any(
+            section.line < number < section.end for section in lesson.sections_for("related")
+        ):  # elsewhere, a path in a code span is as likely an example
+            yield from ((number, path, False) for path in named)
