@@ -1,0 +1,48 @@
+"""The tests that a file defines, in any language, told from their shape."""
+
+import re
+
+_COMMENT = re.compile(r"(?m)^[ \t]*(?://|#(?!\[)|--\s).*$")
+_TITLE = r"""(?P<q>['"`])(?P<title>(?:\\.|(?!(?P=q))[^\\\n]){1,300})(?P=q)"""
+_DEFINITION = re.compile(
+    r"(?m)^[ \t]*(?:"
+    r"(?:async def|def|function|func)[ \t]+(?:\([^)\n]*\) *)?(?P<named>[tT]est\w+)"
+    r"|(?:public )?function[ \t]+(?P<php>test\w+)"
+    r"|(?:#\[(?:\w+::)*(?:test|rstest)\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test|TestMethod)\b)"
+    r"(?:[^\n]*\n[ \t]*[#@\[]){0,8}?[^\n]{0,200}?\s{1,80}(?:\w+ ){0,3}(?:fn|fun|func|void|Task) `?(?P<marked>\w[\w ]*)"
+    r"|TEST(?:_[FP])?\(\w+, *(?P<gtest>\w+)"
+    rf"|(?:it|test|specify|scenario|@test|t\.Run|Deno\.test|TEST_CASE)(?:\.(?:only|concurrent|serial))?"
+    rf"[ (]\s{{0,80}}{_TITLE}"
+    r")"
+)
+_TEST_FILE = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|spec|e2e)/|(?:^|/)(?:test[_-]|tests?\.|conftest\.)|[._-](?:tests?|spec)\.\w+$"
+    r"|[a-z]Tests?\.\w+$|\.bats$"
+)
+_DECLARES = r"\b(?:def|fn|fun|func|function|sub|void|Task|class|mod|TEST\w*\(\w+,)[ \t]*(?:\([^)\n]*\) *)?"
+
+
+def is_test_file(path: str) -> bool:
+    return bool(_TEST_FILE.search(path))
+
+
+def tests_in(text: str) -> list[str]:
+    """The names of test functions, and the titles of tests that have one, in order."""
+    found = (m["named"] or m["php"] or m["marked"] or m["gtest"] or m["title"] for m in _DEFINITION.finditer(text))
+    return list(dict.fromkeys(name.strip() for name in found))
+
+
+def defines(text: str, name: str) -> bool:
+    """Whether the file has this test, outside comments. `Class::method[case]` and `group > title` are understood."""
+    bare = re.sub(r"(?<=\w)\[.*\]$", "", name)
+    if not any(part in text for part in re.split(r"::| > ", bare)):
+        return False
+    code = _COMMENT.sub("", text)
+    return _has(code, name) or all(_has(code, part) for part in re.split(r"::| > ", bare))
+
+
+def _has(code: str, name: str) -> bool:
+    it = re.escape(name)
+    switched_off = r"(?<!\.skip\()(?<!\.todo\()(?<!\bxit\()(?<!\bxit )(?<!\bxtest\()"
+    as_title = rf"""(?<=[\s(]){switched_off}(['"`]){it}\1"""
+    return bool(re.search(rf"{_DECLARES}\b{it}\b|^{it} *\(\) *\{{|{as_title}", code, re.MULTILINE))

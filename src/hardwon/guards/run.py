@@ -1,0 +1,118 @@
+"""Running guards over the code."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from hardwon.documents.findings import Finding
+from hardwon.guards import regression
+from hardwon.guards.guard import Guard
+from hardwon.guards.scanner import Scanner, Violation, introduced
+from hardwon.guards.trees import Step, Tree, step_since
+from hardwon.guards.validate import guarded_lessons, guards_of
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class GuardRun:
+    """`findings` are the violations, and the guards that could not run. `guards` and `files` are counts."""
+
+    findings: list[Finding]
+    guards: int
+    files: int
+
+
+def run_guards(workspace: Workspace, paths: Sequence[str] = (), diff: str | None = None) -> GuardRun:
+    """Every guard in force, on the files and folders in `paths` or on all.
+
+    With `diff`, a revision or a range (empty for HEAD), only the violations that the change brought are reported.
+    """
+    guards: list[Guard] = []
+    findings: list[Finding] = []
+    for lesson in guarded_lessons(workspace):
+        usable, faults = guards_of(lesson.document)
+        guards += usable
+        findings += faults
+    step = None if diff is None else step_since(workspace, diff)
+    tree = step.after if step else Tree(workspace)
+    files = _within(workspace, paths, list(step.changed()) if step else tree.files, guards)
+    tests = [
+        guard for guard in guards if guard.kind == "test" and (not (paths or step) or _concerns(guard, files, step))
+    ]
+    present = set(tree.files)
+    plan = plan_for(guards, [file for file in files if file in present])
+    found = _brought_by(step, plan, tests) if step else [*_in_code(tree, plan), *missing_tests(tree, tests)]
+    return GuardRun(sorted({*findings, *(each.finding() for each in found)}), len(guards), len(plan))
+
+
+def violations(tree: Tree, guards: Sequence[Guard]) -> list[Violation]:
+    """In the whole of a tree."""
+    return [*_in_code(tree, plan_for(guards, tree.files)), *missing_tests(tree, guards)]
+
+
+def plan_for(guards: Sequence[Guard], files: Sequence[str]) -> dict[str, list[Guard]]:
+    """Each file that some guard looks at, with those guards."""
+    covered: dict[tuple[object, ...], set[str]] = {}
+    plan: dict[str, list[Guard]] = defaultdict(list)
+    for guard in guards:
+        key = guard.paths, guard.language, guard.test_file
+        if key not in covered:
+            covered[key] = guard.covered(files)
+        for file in covered[key]:
+            plan[file].append(guard)
+    return plan
+
+
+def missing_tests(tree: Tree, guards: Sequence[Guard]) -> Iterator[Violation]:
+    """A test may move to any file that its guard's paths cover."""
+    for guard in guards:
+        if guard.kind != "test":
+            continue
+        file, name = guard.test_file, guard.test_name
+        has_file = bool(file) and file in tree.files
+        if has_file and (not name or any(regression.defines(text, name) for _, text in tree.texts([file]))):
+            continue
+        if name and any(regression.defines(text, name) for _, text in tree.texts(sorted(guard.covered(tree.files)))):
+            continue
+        place = (file, 1) if has_file else (guard.lesson, guard.line)
+        yield Violation(guard, *place, detail=f"The regression test {name if has_file else guard.rule} is gone")
+
+
+def _in_code(tree: Tree, plan: dict[str, list[Guard]]) -> Iterator[Violation]:
+    scanner = _scanner(plan)
+    for path, text in tree.texts(sorted(path for path in plan if any(each.kind != "test" for each in plan[path]))):
+        yield from scanner.violations(path, text, plan[path])
+
+
+def _brought_by(step: Step, plan: dict[str, list[Guard]], tests: Sequence[Guard]) -> list[Violation]:
+    scanner = _scanner(plan)
+    found = list(missing_tests(step.after, tests))
+    old_paths = step.changed()
+    for path, before, after in step.texts(sorted(plan)):
+        if now := scanner.violations(path, after, plan[path]):
+            earlier = [guard for guard in {each.guard for each in now} if guard.covered([old_paths[path]])]
+            found += introduced(now, scanner.violations(path, before, earlier), before, after)
+    return found
+
+
+def _scanner(plan: dict[str, list[Guard]]) -> Scanner:
+    return Scanner(list({id(guard): guard for guards in plan.values() for guard in guards}.values()))
+
+
+def _concerns(guard: Guard, files: list[str], step: Step | None) -> bool:
+    old_paths = step.changed() if step else {}
+    return bool(guard.covered([*files, *(old_paths[file] for file in files if file in old_paths)]))
+
+
+def _within(workspace: Workspace, typed: Sequence[str], files: list[str], guards: Sequence[Guard]) -> list[str]:
+    """The files that the user named. A test's file counts even when it is gone."""
+    if not typed:
+        return files
+    known = list(dict.fromkeys([*files, *filter(None, (guard.test_file for guard in guards))]))
+    named = {workspace.relative(each) for each in typed}
+    for path in sorted(named.difference(known)):
+        if not workspace.exists(path):
+            raise HardwonError("no such file or folder", path=path)
+    folders = tuple(f"{path}/".removeprefix("./") for path in named.difference(known))
+    return [file for file in known if file in named or file.startswith(folders)]

@@ -1,0 +1,138 @@
+"""The code at one moment, on disk or in a commit, and the step from one moment to another."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from hardwon.documents import discovery
+from hardwon.workspace import limits
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git import DIFF_FLAGS, GitError
+from hardwon.workspace.source import Source
+from hardwon.workspace.workspace import Workspace
+
+_BATCH = 500
+_NOT_OURS = (".git", ".hg", ".venv", "venv", "node_modules", "__pycache__")
+
+
+class Tree:
+    """The work tree, or with `revision` a commit or tree of git's."""
+
+    def __init__(self, workspace: Workspace, revision: str = "") -> None:
+        self.workspace, self.revision = workspace, revision
+
+    @cached_property
+    def files(self) -> list[str]:
+        """All but what git ignores, and but lessons and proposals, which quote the very code that they warn of."""
+        git = self.workspace.git
+        if self.revision:
+            paths = list(self._blobs)
+        else:
+            gone = set(git.paths("ls-files", "-z", "--deleted")) if git.available else set()
+            paths = [path for path in (git.files() if git.available else self._walk()) if path not in gone]
+        return without_lessons(self.workspace, paths)
+
+    @cached_property
+    def _blobs(self) -> dict[str, str]:
+        entries = (entry.partition("\t") for entry in self.workspace.git.paths("ls-tree", "-rz", self.revision))
+        return {path: facts.rpartition(" ")[2] for facts, _, path in entries if facts.startswith("100")}
+
+    def _walk(self) -> Iterator[str]:
+        root = self.workspace.root
+        for folder, folders, names in os.walk(root):
+            folders[:] = [name for name in folders if name not in _NOT_OURS]
+            above = os.path.relpath(folder, root).replace(os.sep, "/")
+            yield from (name if above == "." else f"{above}/{name}" for name in names)
+
+    def texts(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Each path with its text. Binary files and links are left out; so is, with a note, what cannot be read."""
+        found = self._committed(paths) if self.revision else self._on_disk(paths)
+        return ((path, text) for path, text in found if "\0" not in text[:8000])
+
+    def _on_disk(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+        for path in self.workspace.reporter.progress(paths, "Running guards"):
+            file = os.path.join(self.workspace.root, path)
+            if os.path.isfile(file) and not os.path.islink(file):
+                try:
+                    yield path, self.workspace.read(path).text
+                except HardwonError as error:
+                    self.workspace.reporter.note(f"skipped {error}")
+
+    def _committed(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+        held = [path for path in paths if path in self._blobs]
+        for start in range(0, len(held), _BATCH):
+            batch = held[start : start + _BATCH]
+            contents = self.workspace.git.blobs(self._blobs[path] for path in batch)
+            for path in batch:
+                data = contents.get(self._blobs[path])
+                if data is None:
+                    raise GitError(f"this clone lacks its text at {self.revision[:8]}", path=path, fix="Fetch it all.")
+                if len(data) <= limits.DOCUMENT_BYTES:
+                    yield path, Source(data).text
+
+
+def without_lessons(workspace: Workspace, paths: Sequence[str]) -> list[str]:
+    folders = (*(f"{folder}/".removeprefix("./") for folder in discovery.lesson_folders(workspace)), ".hardwon/")
+    return [path for path in paths if not (path.startswith(folders) and path.lower().endswith(".md"))]
+
+
+class Step(NamedTuple):
+    """A change to the code. `name` says which, for people."""
+
+    before: Tree
+    after: Tree
+    name: str
+
+    def changed(self) -> dict[str, str]:
+        """The files that differ, each with the path that it had before. Deleted ones are among them."""
+        git = self.before.workspace.git
+        ends = filter(None, (self.before.revision, self.after.revision))
+        parts = iter(git.paths("diff", *DIFF_FLAGS, "-z", "--name-status", "-M", *ends, "--"))
+        found = {}
+        for status in parts:
+            old = next(parts)
+            found[next(parts) if status[0] in "RC" else old] = old
+        return found if self.after.revision else {path: path for path in git.untracked()} | found
+
+    def texts(self, paths: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+        """Those of `paths` that changed and still exist, each with its text before and after."""
+        changed = self.changed()
+        wanted = [path for path in paths if path in changed]
+        before = dict(self.before.texts([changed[path] for path in wanted]))
+        return ((path, before.get(changed[path], ""), text) for path, text in self.after.texts(wanted))
+
+
+def step_since(workspace: Workspace, revision: str = "") -> Step:
+    """From where HEAD and `revision` part to the work tree, or along a range `A..B` or `A...B`."""
+    git = workspace.git
+    git.require("a diff")
+    if revision in ("", "HEAD"):
+        return Step(
+            Tree(workspace, git.resolve("HEAD") or _nothing(workspace)), Tree(workspace), "the uncommitted change"
+        )
+    first, dots, last = revision.partition("..." if "..." in revision else "..")
+    start, end = commit_named(workspace, first or "HEAD"), commit_named(workspace, last or "HEAD")
+    if dots != "..":
+        start = git.run("merge-base", start, end, ok=(0, 1)).strip() or start
+    return Step(Tree(workspace, start), Tree(workspace, end if dots else ""), revision)
+
+
+def step_of(workspace: Workspace, first: str, last: str = "") -> Step:
+    """What one commit did, or all from `first` to `last`. Both are full ids."""
+    header = workspace.git.run("cat-file", "commit", first).partition("\n\n")[0]
+    parent = next((line[7:] for line in header.split("\n") if line.startswith("parent ")), "")
+    if parent and not workspace.git.resolve(parent):
+        raise GitError(f"this clone lacks the code before {first[:8]}", fix="`git fetch --unshallow` gets it.")
+    name = f"commits {first[:8]} to {last[:8]}" if last else f"commit {first[:8]}"
+    return Step(Tree(workspace, parent or _nothing(workspace)), Tree(workspace, last or first), name)
+
+
+def commit_named(workspace: Workspace, revision: str) -> str:
+    if commit := workspace.git.resolve(revision):
+        return commit
+    raise GitError(f"{revision} is not a commit in this repository")
+
+
+def _nothing(workspace: Workspace) -> str:
+    return workspace.git.run("hash-object", "-t", "tree", "--stdin").strip()
