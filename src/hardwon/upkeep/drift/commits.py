@@ -1,0 +1,52 @@
+"""Commit ids that the repository's history no longer has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from hardwon.upkeep.drift.cited import Reference, Suspect
+from hardwon.upkeep.drift.history import History
+
+_CALLED_A_COMMIT = re.compile(r"(?i)\b(?:commits?|fixed in|introduced in|landed in)\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$")
+_ANOTHERS = re.compile(r"(?i)upstream|\bfork|\bpin(?:ned|s)?\b|\btheir\b|\brepo|\bbranch|squash|://|\w/[\w.-]+[#@]")
+
+
+def is_own_commit(line: str, start: int) -> bool:
+    """Whether the hexadecimal word at `start` is called a commit, and nothing suggests that it is another's."""
+    return bool(_CALLED_A_COMMIT.search(line[max(start - 200, 0) : start])) and not _ANOTHERS.search(line)
+
+
+def suspects(history: History, references: Sequence[Reference]) -> list[Suspect]:
+    """Ids that no branch or tag reaches. One that was amended or rebased is followed by its subject."""
+    if not references or not history.complete:
+        return []
+    ids = sorted({reference.text for reference in references})
+    answers = history.ask("cat-file", "--batch-check", stdin="".join(f"{each}\n" for each in ids).encode())
+    objects = {each: line.split()[:2] for each, line in zip(ids, answers.decode().splitlines(), strict=False)}
+    unknown = {each for each, (_, kind) in objects.items() if kind == "missing"}
+    known = {each: name for each, (name, kind) in objects.items() if kind == "commit" and name not in history.by_id}
+    orphans = _unreachable(history, list(known.values()))
+    by_subject: defaultdict[str, list[str]] = defaultdict(list)
+    for commit in history.commits[1:]:
+        by_subject[commit.subject].append(commit.id)
+    found = []
+    for reference in references:
+        if reference.text in unknown:
+            found.append(Suspect(reference, exact=False))
+        elif (name := known.get(reference.text, "")) in orphans:
+            twins = by_subject[orphans[name]]
+            found.append(Suspect(reference, name, None, twins[0][: len(reference.text)] if len(twins) == 1 else None))
+    return found
+
+
+def _unreachable(history: History, ids: list[str]) -> dict[str, str]:
+    """The subjects of the commits that lead to `ids` and are on no branch or tag."""
+    if not ids:
+        return {}
+    others = ("--not", "HEAD", "--branches", "--tags", "--remotes")
+    listed = history.ask("log", "--format=%H %s", "--stdin", *others, "--", stdin="\n".join([*ids, ""]).encode())
+    return {
+        name: subject
+        for name, _, subject in (line.partition(" ") for line in listed.decode(errors="replace").split("\n"))
+        if name
+    }

@@ -1,0 +1,60 @@
+"""The names that source code defines, told from single lines so that a diff is enough."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+NOT_SOURCE = (
+    ".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".org",
+    ".lock", ".lockb", "-lock.json", "-lock.yaml", ".sum", ".map", ".min.js", ".snap", ".patch", ".diff",
+    ".csv", ".tsv", ".jsonl", ".log", ".ipynb", ".po",
+    ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".woff", ".woff2", ".ttf", ".mp4", ".zip", ".gz",
+)  # fmt: skip
+_DATA = (".json", ".jsonc", ".json5", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".xml", ".plist", ".html")
+_NAME = r"([A-Za-z_$][\w$]*)"
+_MODIFIERS = (
+    r"(?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|fileprivate|open|static"
+    r"|final|abstract|sealed|data|async|unsafe|extern|override|readonly|inline|suspend|@\w+) +){0,5}"
+)
+_KEYWORDS = (
+    r"def|defp|defmacro|defmodule|class|module|function\*?|func|fun|fn|sub|interface|protocol|trait|struct|enum|union"
+    r"|type|typealias|record|object|namespace|mod|macro_rules!|#define|message|const(?: fn| enum)?|static|let(?: mut)?"
+    r"|var|val|local(?: function)?"
+)
+_SHOUTED = r"([A-Z][A-Z\d]*_[A-Z\d_]+)"
+_IN_CODE = re.compile(
+    rf"(?m)^[ \t]*(?:{_MODIFIERS}(?:"
+    rf"(?:{_KEYWORDS}) +(?:\([^()\n]{{1,80}}\) *|self\.)?{_NAME}(?![\w$]*(?:,| from | as |[^\n]*= require\())"
+    rf"|{_NAME} *(?:<[^<>\n]{{1,80}}>)?\([^()\n]{{0,300}}\)(?: *: *[^=;\n]{{1,120}}?)? *\{{ *$"  # a method
+    rf"|{_NAME}\??: +(?:&|\[|string\b|number\b|bool|str\b|int\b|float\b|list\b|dict\b|[uif]\d+\b|usize\b|readonly "
+    r"|[A-Z][a-z]\w*(?:[<\[;,?]| [|=]|$))"  # a field with its type
+    rf"|(?:self\.|this\.|@){_NAME} *(?::[^=\n]{{1,80}})?=(?!=)"
+    rf"|{_SHOUTED} *(?::[^=\n]{{1,80}})?[:?]?=(?!=))"
+    rf"|(?:public|private|protected|internal|static) [\w<>\[\],.?* ]{{1,120}}? \*?{_NAME} *[(={{;]"
+    rf"|(?i:create (?:or replace )?(?:table|view|function|(?:unique )?index) (?:if not exists )?){_NAME})"
+    rf"|^{_NAME} *(?::[^=\n]{{1,80}})?[:?]?=(?!=)"
+    rf"|^(?!return|else)[A-Za-z_][\w:<> ]{{1,80}}[ *&]{_NAME}\([^;\n]*$"  # a function in C
+)
+_SECRET = re.compile(rf"\b(?:secrets|vars)\.{_SHOUTED}")
+_SCHEMA_KEY = re.compile(rf'(?m)^[ \t]*"?{_NAME}"?:')
+_COMMENT = re.compile(r"\s*(?://|/\*|\* |#(?![\w\[!])|-- |<!--)")
+
+
+def is_source(path: str) -> bool:
+    return not path.lower().endswith(NOT_SOURCE)
+
+
+def is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line))
+
+
+def defined_in(path: str, text: str) -> Iterator[tuple[str, str]]:
+    """Each name that `text` defines, with its line.
+
+    A key in a configuration file belongs to the tool that reads it, so only a schema defines its keys.
+    """
+    name = posixpath.basename(path).lower().removesuffix(".tmpl")
+    pattern = _IN_CODE if not name.endswith(_DATA) else _SCHEMA_KEY if "schema" in name else _SECRET
+    for match in pattern.finditer(text):
+        start, end = text.rfind("\n", 0, match.start()) + 1, text.find("\n", match.end())
+        yield match[match.lastindex or 0], text[start : end if end >= 0 else None].strip()

@@ -1,0 +1,97 @@
+"""What the work tree holds today."""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from hardwon.workspace.workspace import Workspace
+
+# Others' code, and what is built: nothing is defined here, and nothing moves here.
+FOREIGN = ("node_modules", "vendor", "third_party", "dist", ".yarn", ".venv", "venv", "__snapshots__")
+_IS_FOREIGN = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, FOREIGN))})(?:/|$)")
+
+
+def is_foreign(path: str) -> bool:
+    return bool(_IS_FOREIGN.search(path))
+
+
+def folders_of(path: str) -> Iterator[str]:
+    """The folders that hold `path`, innermost first, without the root."""
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
+class PathIndex:
+    """Paths, found by how they end."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_ending: defaultdict[str, list[str]] = defaultdict(list)
+        for path in paths:
+            parts = path.split("/")
+            for ending in {parts[-1], "/".join(parts[-2:])}:
+                self._by_ending[ending].append(path)
+
+    def ending_in(self, tail: str) -> list[str]:
+        paths = self._by_ending.get("/".join(tail.split("/")[-2:]), [])
+        return paths if tail.count("/") < 2 else [path for path in paths if f"/{path}".endswith(f"/{tail}")]
+
+
+class Tree:
+    """The files that git tracks or would track; without git, those on disk."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._on_disk: dict[str, bool] = {}
+
+    @cached_property
+    def files(self) -> frozenset[str]:
+        git = self.workspace.git
+        if git.available:  # asked of git, because a sparse checkout keeps some files off the disk
+            return frozenset(git.files()).difference(git.paths("ls-files", "-z", "--deleted"))
+        return frozenset(self._walk())
+
+    @cached_property
+    def folders(self) -> frozenset[str]:
+        return frozenset(folder for path in self.files for folder in folders_of(path))
+
+    @cached_property
+    def index(self) -> PathIndex:
+        return PathIndex(sorted(self.files | self.folders))
+
+    def on_disk(self, path: str) -> bool:
+        if path not in self._on_disk:
+            self._on_disk[path] = os.path.lexists(f"{self.workspace.root}/{path}") and self.workspace.exists(path)
+        return self._on_disk[path]
+
+    def has(self, path: str) -> bool:
+        """Whether `path` is there, or may be: inside a submodule, nothing is known."""
+        if path in self.files or path in self.folders or self.on_disk(path):
+            return True
+        return any(folder in self.files or f"{folder}/" in self.files for folder in folders_of(path))
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those that git is told to ignore: they are made at run time, and may be absent."""
+        question = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        if not question or not self.workspace.git.available:
+            return set()
+        command = ("check-ignore", "--no-index", "-z", "--stdin")
+        plain = {"GIT_LITERAL_PATHSPECS": "0"}  # check-ignore refuses the setting
+        answer = self.workspace.git.run_bytes(*command, stdin=question, ok=(0, 1, 128), env=plain)
+        return {os.fsdecode(path).removeprefix("./") for path in answer.split(b"\0") if path}
+
+    def _walk(self) -> Iterator[str]:
+        for folder, folders, names in os.walk(self.workspace.root):
+            folders[:] = [name for name in folders if name not in (".git", *FOREIGN)]
+            inside = os.path.relpath(folder, self.workspace.root).replace(os.sep, "/")
+            yield from (posixpath.normpath(f"{inside}/{name}") for name in names)
+
+
+def readings(cited: str, doc: str, *, link: bool = False) -> list[str]:
+    """The paths from the root that `cited` may mean in `doc`, likeliest first. None leaves the root."""
+    near, far = posixpath.join(posixpath.dirname(doc), cited), cited.lstrip("/")
+    order = (far,) if cited.startswith("/") else (near, far) if link or cited.startswith(".") else (far, near)
+    plain = dict.fromkeys(map(posixpath.normpath, order))
+    return [path for path in plain if path.partition("/")[0] not in ("..", ".") and "\0" not in path]
