@@ -1,0 +1,1 @@
+"""Setting a repository up for its agents, and taking that out again."""

@@ -1,0 +1,130 @@
+"""The MCP server and the hooks, in a host's JSON settings."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from hardwon.agents.install import jsonc
+from hardwon.agents.install.part import Part
+from hardwon.workspace.errors import HardwonError
+
+SERVER_NAME = "hardwon"
+_CALLS_THE_HOOK = re.compile(r"""\bhardwon(?:\.exe)?["']?\s+hook\b""")
+
+
+@dataclass(frozen=True)
+class _JsonPart(Part):
+    """`seed` is what a new file starts with."""
+
+    path: str
+    seed: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+
+    def is_husk(self, text: str) -> bool:
+        try:
+            return not text.strip() or json.loads(text) in ({}, self.seed)
+        except (ValueError, RecursionError):
+            return False
+
+    def _start(self, text: str) -> str:
+        return json.dumps(self.seed, indent=2) + "\n" if self.is_husk(text) else text
+
+
+@dataclass(frozen=True)
+class Server(_JsonPart):
+    """An entry of that name which starts the server another way is the user's own: it stays."""
+
+    label = "MCP server"
+    table: str
+    entry: Mapping[str, Any]
+
+    def add(self, text: str, empties: dict[str, str]) -> str:
+        text = self._start(text)
+        if jsonc.parse(text).get(self.table, SERVER_NAME):
+            return text
+        return _put(text, (self.table,), SERVER_NAME, self.entry, empties)
+
+    def remove(self, text: str, empties: dict[str, str]) -> str:
+        table = jsonc.parse(text).get(self.table)
+        found = table.get(SERVER_NAME) if table else None
+        if not table or not found or not isinstance(found.value, dict):
+            return text
+        if any(found.value.get(key) != self.entry.get(key) for key in ("command", "args")):
+            return text
+        return _pruned(jsonc.without(text, table, found), (self.table,), empties)
+
+
+@dataclass(frozen=True)
+class Hooks(_JsonPart):
+    """`events` gives each event's matcher. An event that already calls the hook, in whatever way, is left as it is."""
+
+    label = "hooks"
+    handler: Mapping[str, Any]
+    events: Mapping[str, str]
+    grouped: bool = True
+
+    def add(self, text: str, empties: dict[str, str]) -> str:
+        text = self._start(text)
+        for event, matcher in self.events.items():
+            listed = jsonc.parse(text).get("hooks", event)
+            if not (listed and any(_CALLS_THE_HOOK.search(_command(each)) for _, each in _handlers(listed))):
+                matching = {"matcher": matcher} if matcher else {}
+                entry = {**matching, "hooks": [self.handler]} if self.grouped else {**self.handler, **matching}
+                text = _put(text, ("hooks", event), None, entry, empties)
+        return text
+
+    def remove(self, text: str, empties: dict[str, str]) -> str:
+        while found := next(self._ours(text), None):
+            event, parent, child = found
+            text = _pruned(jsonc.without(text, parent, child), ("hooks", event), empties)
+        return text
+
+    def _ours(self, text: str) -> Iterator[tuple[str, jsonc.Node, jsonc.Node]]:
+        """Each of our entries, with its event and its list. In a group shared with others, that is the handler."""
+        hooks = jsonc.parse(text).get("hooks")
+        for listed in hooks.children if hooks else ():
+            for entry, handler in _handlers(listed):
+                if _command(handler) == self.handler["command"]:
+                    group = entry.get("hooks")
+                    shared = group and len(group.children) > 1
+                    yield (listed.key or "", group, handler) if group and shared else (listed.key or "", listed, entry)
+
+
+def _handlers(listed: jsonc.Node) -> Iterator[tuple[jsonc.Node, jsonc.Node]]:
+    for entry in listed.children:
+        group = entry.get("hooks")
+        for handler in group.children if group else [entry]:
+            yield entry, handler
+
+
+def _command(handler: jsonc.Node) -> str:
+    command = handler.get("command") or handler.get("bash")
+    return str(command.value) if command else ""
+
+
+def _put(text: str, keys: tuple[str, ...], name: str | None, value: Any, empties: dict[str, str]) -> str:
+    """Add `value` to the object (under `name`) or list at `keys`, making what is missing on the way."""
+    root = jsonc.parse(text)
+    parent = root.get(*keys)
+    if parent is None:
+        return _put(text, keys[:-1], keys[-1], [value] if name is None else {name: value}, empties)
+    kind, expected = (list, "a list") if name is None else (dict, "an object")
+    if not isinstance(parent.value, kind):
+        line = text.count("\n", 0, parent.start) + 1
+        raise HardwonError(f"{'.'.join(keys) or 'the top level'} is not {expected}", line=line)
+    if jsonc.is_bare(found := text[parent.start : parent.end]) and text.strip() != found:
+        empties["/" + "/".join(keys)] = found
+    return jsonc.appended(text, parent, name, value)
+
+
+def _pruned(text: str, keys: tuple[str, ...], empties: dict[str, str]) -> str:
+    """Drop the container at `keys`, and those around it, if the removal left them empty and they were not before."""
+    root = jsonc.parse(text)
+    node, parent = root.get(*keys), root.get(*keys[:-1])
+    if not node or not parent or not jsonc.is_bare(text[node.start : node.end]):
+        return text
+    original = empties.pop("/" + "/".join(keys), "")
+    if jsonc.is_bare(original) and original[0] == text[node.start]:
+        return text[: node.start] + original + text[node.end :]
+    return _pruned(jsonc.without(text, parent, node), keys[:-1], empties) if keys else text
