@@ -1,0 +1,174 @@
+"""The calls that a fix replaced or gave an argument, each as a pattern for the form that was wrong."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from ast_grep_py import SgNode
+
+from hardwon.guards import patterns
+from hardwon.workspace.words import one_line, shorten
+
+CALL_KINDS = {
+    "c": ("call_expression",),
+    "cpp": ("call_expression",),
+    "csharp": ("invocation_expression", "object_creation_expression"),
+    "go": ("call_expression",),
+    "java": ("method_invocation", "object_creation_expression"),
+    "javascript": ("call_expression", "new_expression"),
+    "lua": ("function_call",),
+    "php": ("function_call_expression", "member_call_expression", "scoped_call_expression"),
+    "python": ("call",),
+    "ruby": ("call",),
+    "rust": ("call_expression",),
+    "scala": ("call_expression",),
+    "tsx": ("call_expression", "new_expression"),
+    "typescript": ("call_expression", "new_expression"),
+}
+_NAME = re.compile(r"(?:new )?[A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]\w*)*")
+_KEY = re.compile(r"\w+(?:=(?![=>])|:(?!:))")
+# What is passed to these is the message or the data of the moment, and not a rule.
+_CHATTER = re.compile(
+    r"(?i)(?:^|\W|_)(?:console|log|logg(?:er|ing)|tracing)\W|(?:^|\W)(?:[fs]?print(?:f|ln)?|echo|debug|info|warn(?:ing)?"
+    r"|errorf?|format|assert\w*|expect|append|push|extend|ok|err|some|super|dict|max|min|range)$|(?:error|exception)$"
+)
+_GLOBALS = ("window", "document", "process", "globalThis", "crypto", "navigator")
+_FIXED_ARITY = ("c", "rust")  # there, the compiler already refuses a call that lacks an argument
+_MOST_ARGUMENTS = 4
+_MOST_LINES = 5_000  # comparing longer files is slow, and they are mostly generated
+
+
+class CallFix(NamedTuple):
+    """`name` is the last part of what was called, and `remedy` the argument or the callee that the fix brought."""
+
+    pattern: str
+    name: str
+    remedy: str
+    reason: str
+    advice: str
+
+
+class _Call(NamedTuple):
+    callee: str
+    arguments: tuple[str, ...]
+    options: tuple[str, ...] | None  # the entries of the last argument, where that is an object written out
+    first: int
+    last: int
+
+    @property
+    def name(self) -> str:
+        return re.split(r"\W+", self.callee)[-1]
+
+    @property
+    def owner(self) -> str:
+        return self.callee.removesuffix(self.name)
+
+
+def call_fixes(before: str, after: str, grammar: str) -> Iterator[CallFix]:
+    old_lines, new_lines = ([line.strip() for line in text.split("\n")] for text in (before, after))
+    if max(len(old_lines), len(new_lines)) > _MOST_LINES:
+        return
+    old, new = _calls(before, grammar), _calls(after, grammar)
+    gone, came = list(filter(_is_plain, _only_in(old, new))), _only_in(new, old)
+    for change, a, b, c, d in SequenceMatcher(None, old_lines, new_lines).get_opcodes() if gone and came else ():
+        if change != "equal":
+            successors = [call for call in came if call.first < d and call.last >= c]
+            for call in (call for call in gone if call.first < b and call.last >= a):
+                is_shared = _is_shared(call, before)
+                if grammar not in _FIXED_ARITY:
+                    yield from _completed(call, successors, is_shared=is_shared)
+                yield from _replaced(call, successors, is_shared=is_shared, small=max(b - a, d - c) <= 3)
+
+
+def _is_plain(call: _Call) -> bool:
+    spreads = any(argument.startswith(("*", "...")) for argument in call.arguments)
+    is_named = bool(_NAME.fullmatch(call.callee)) and not _CHATTER.search(call.callee)
+    return is_named and not spreads and len(call.arguments) <= _MOST_ARGUMENTS
+
+
+def _completed(old: _Call, successors: list[_Call], *, is_shared: bool) -> Iterator[CallFix]:
+    """A positional argument says little unless what is called is the same wherever it is named."""
+    for new in (new for new in successors if new.callee == old.callee):
+        if added := _added(old.arguments, new.arguments):
+            if all(map(_KEY.match, added)) or (is_shared and all(len(each) <= 40 for each in added)):
+                yield _given(old, ", ".join(_blanks(old.arguments)), added)
+        elif old.options and old.arguments[:-1] == new.arguments[:-1] and len(old.options) <= _MOST_ARGUMENTS:
+            added = _added(old.options, new.options)
+            if added and all(_KEY.match(each) or each.isidentifier() for each in added):
+                entries = ", ".join(_blanks(old.options, len(old.arguments), keep_names=True))
+                yield _given(old, ", ".join([*_blanks(old.arguments[:-1]), f"{{ {entries} }}"]), added)
+
+
+def _replaced(old: _Call, successors: list[_Call], *, is_shared: bool, small: bool) -> Iterator[CallFix]:
+    """A method of some local value counts only where a variant of it took over, as `try_send` does from `send`."""
+    if any(new.name == old.name and (new.owner == old.owner or not is_shared) for new in successors):
+        return
+    for new in (new for new in successors if _NAME.fullmatch(new.callee)):
+        is_kin = old.owner == new.owner and bool(old.owner)
+        is_variant = is_kin and (old.name.lower() in new.name.lower() or new.name.lower() in old.name.lower())
+        has_same_input = old.arguments == new.arguments[: len(old.arguments)] and bool(old.arguments or is_kin)
+        if (is_variant and (small or has_same_input)) or (is_shared and has_same_input and (small or is_kin)):
+            reason = f"the fix replaced {old.callee} with {new.callee}"
+            advice = f"Call {new.callee}, not {old.callee}"
+            yield CallFix(f"{old.callee}($$$)", old.name, new.name if is_kin else new.callee, reason, advice)
+            return
+
+
+def _is_shared(call: _Call, code: str) -> bool:
+    """Whether the callee is a function, or starts at a module or a class, and not at a value of this file's."""
+    root = re.split(r"\W", call.callee.removeprefix("new "))[0]
+    if not call.owner or call.callee.startswith((f"{root}::", "new ")) or re.fullmatch(r"[A-Z]+[a-z]\w*|JSON", root):
+        return True
+    imports = re.findall(r"""(?m)^\s*(?:import|from|use|using)\s.*|^.*\brequire\(.*|^\s*"[\w./-]+"$""", code)
+    return root in _GLOBALS or any(root in re.findall(r"\w+", line) for line in imports)
+
+
+def _given(old: _Call, arguments: str, added: list[str]) -> CallFix:
+    what = shorten(" and ".join(key[0][:-1] if (key := _KEY.match(each)) else each for each in added), 60)
+    reason = f"the fix passed {what} to {old.callee}"
+    return CallFix(f"{old.callee}({arguments})", old.name, what, reason, f"Pass {what} to {old.callee}")
+
+
+def _added(old: tuple[str, ...], new: tuple[str, ...] | None) -> list[str]:
+    """The one or two arguments that joined, where all the others stayed."""
+    added = [each for each in new or () if each not in old]
+    return added if len(added) <= 2 and tuple(each for each in new or () if each in old) == old else []
+
+
+def _blanks(arguments: tuple[str, ...], skip: int = 0, *, keep_names: bool = False) -> list[str]:
+    """A variable for each value. Keywords stay, since a bare variable would match the one that the fix added."""
+    blanks = []
+    for letter, argument in zip("ABCDEFGHIJKL"[skip:], arguments, strict=False):
+        if key := _KEY.match(argument):
+            blanks.append(f"{key[0]}{' ' * key[0].endswith(':')}${letter}")
+        else:
+            blanks.append(argument if keep_names and argument.isidentifier() else f"${letter}")
+    return blanks
+
+
+def _only_in(calls: list[_Call], others: list[_Call]) -> list[_Call]:
+    surplus = Counter(call[:2] for call in calls) - Counter(call[:2] for call in others)
+    return [call for call in calls if call[:2] in surplus]
+
+
+def _calls(code: str, grammar: str) -> list[_Call]:
+    found = []
+    for node in patterns.parse(code, grammar).find_all(any=[{"kind": kind} for kind in CALL_KINDS[grammar]]):
+        brackets = node.field("arguments")
+        if brackets is None or not brackets.text().startswith("(") or brackets.kind() == "generator_expression":
+            continue
+        parts, span = _parts(brackets), node.range()
+        callee = one_line(node.text().removesuffix(brackets.text()))
+        options = _texts(_parts(parts[-1])) if parts and parts[-1].kind() == "object" else None
+        found.append(_Call(callee, _texts(parts), options, span.start.line, span.end.line))
+    return found
+
+
+def _parts(node: SgNode) -> list[SgNode]:
+    return [child for child in node.children() if child.is_named() and "comment" not in child.kind()]
+
+
+def _texts(nodes: list[SgNode]) -> tuple[str, ...]:
+    return tuple(re.sub(r"^(\w+) ?= ?(?![=>])", r"\1=", one_line(node.text())) for node in nodes)

@@ -1,0 +1,122 @@
+"""Proof that a guard would have caught the bug: it fires on the code before the fix, and is silent after it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from hardwon.documents.findings import Finding
+from hardwon.documents.lesson import Lesson
+from hardwon.documents.lessons import Lessons
+from hardwon.guards.guard import Guard
+from hardwon.guards.run import violations
+from hardwon.guards.trees import Step, commit_named, step_of, step_since
+from hardwon.guards.validate import guards_of
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.words import plural
+from hardwon.workspace.workspace import Workspace
+
+Verdict = Literal["proved", "still-fires", "cannot-fail"]
+_BEST_FIRST: tuple[Verdict, ...] = ("proved", "still-fires", "cannot-fail")
+_COMMIT = r"(?<![\w-])[0-9a-f]{7,64}(?![\w-])"
+_MOST_COMMITS = 10
+
+
+@dataclass(frozen=True)
+class Proof:
+    """`before` and `after` are the places where the guard fires, on either side of the change named in `against`."""
+
+    guard: Guard
+    against: str
+    before: list[str]
+    after: list[str]
+
+    @property
+    def verdict(self) -> Verdict:
+        return "still-fires" if self.after else "proved" if self.before else "cannot-fail"
+
+    @property
+    def reason(self) -> str:
+        if self.guard.kind == "test":
+            return {
+                "proved": f"the test is missing before {self.against}, and there after it",
+                "still-fires": f"the test is not there after {self.against}",
+                "cannot-fail": f"the test was there before {self.against}, so it did not catch this bug",
+            }[self.verdict]
+        if self.after:
+            return f"it {'still ' if self.before else ''}fires after {self.against}, at {_some(self.after)}"
+        if self.before:
+            return f"it fires before {self.against}, at {_some(self.before)}, and is silent after it"
+        return f"it cannot fail: it is silent on the code before {self.against}, which had the bug"
+
+    def finding(self) -> Finding:
+        """For a guard that is not proved."""
+        fix = "Narrow the guard, or mend those places." if self.after else "Check its paths, and what it looks for."
+        message = f"The guard is not proved: {self.reason}"
+        return Finding(self.guard.lesson, self.guard.line, f"guard-{self.verdict}", "error", message, fix)
+
+    def to_dict(self) -> dict[str, Any]:
+        facts = {"verdict": self.verdict, "reason": self.reason, "against": self.against}
+        place = {"path": self.guard.lesson, "line": self.guard.line}
+        return {**place, "guard": self.guard.to_dict(), **facts, "before": self.before, "after": self.after}
+
+
+def prove_lesson(workspace: Workspace, name: str, against: str = "") -> list[Proof]:
+    """Each of a lesson's guards, against its fix or against a commit or range `A..B` that the caller names."""
+    lesson = Lessons(workspace).find(name)
+    guards, faults = guards_of(lesson.document)
+    if faults:
+        raise HardwonError(faults[0].message, path=lesson.path, line=faults[0].line, fix=faults[0].fix)
+    if not guards:
+        raise HardwonError("has no guards", path=lesson.path, fix="`hardwon guard --suggest` may find one in its fix.")
+    steps = steps_of_fix(workspace, lesson, against)
+    return [_best(prove(guard, step) for step in steps) for guard in guards]
+
+
+def prove(guard: Guard, step: Step) -> Proof:
+    before, after = ([f"{each.path}:{each.line}" for each in violations(tree, [guard])] for tree in step[:2])
+    return Proof(guard, step.name, before, after)
+
+
+def steps_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> list[Step]:
+    """The changes that may be the lesson's fix: the commits that it cites, or else the change that it came with."""
+    git = workspace.git
+    git.require("finding a lesson's fix")
+    if against:
+        return [
+            step_since(workspace, against) if ".." in against else step_of(workspace, commit_named(workspace, against))
+        ]
+    named = [*lesson.document.front.texts("commits"), *re.findall(rf"(?i)\bcommits?\W{{1,4}}({_COMMIT})", lesson.text)]
+    if steps := steps_of_commits(workspace, [*named, *re.findall(_COMMIT, lesson.text)]):
+        return steps
+    question = ("log", "--follow", "--diff-filter=A", "--format=%H", "-1", "--", lesson.path)
+    added = git.run(*question).strip() if git.resolve("HEAD") else ""
+    step = step_of(workspace, added) if added else step_since(workspace)
+    if set(step.changed()).isdisjoint(step.after.files):
+        cause = f"cites {named[0]}, which is not a commit here" if named else "cites no commit, and came with no code"
+        raise HardwonError(cause, path=lesson.path, fix="Name the fix with --against REV.")
+    return [step]
+
+
+def steps_of_commits(workspace: Workspace, names: Sequence[str]) -> list[Step]:
+    """Each commit, latest first, then all of them as one. A name that is no commit here is passed over."""
+    known = dict.fromkeys(filter(None, map(workspace.git.resolve, list(dict.fromkeys(names))[: 5 * _MOST_COMMITS])))
+    if not known:
+        return []
+    commits = workspace.git.run("rev-list", "--no-walk=sorted", *list(known)[:_MOST_COMMITS][::-1], "--").split()
+    whole = [step_of(workspace, commits[-1], commits[0])] if len(commits) > 1 else []
+    return [*(step_of(workspace, commit) for commit in commits), *whole]
+
+
+def _best(proofs: Iterable[Proof]) -> Proof:
+    """A lesson also cites the commit that brought the bug, and failed tries. One change that proves it is enough."""
+    tried = []
+    for proof in proofs:
+        if proof.verdict == "proved":
+            return proof
+        tried.append(proof)
+    return min(tried, key=lambda proof: _BEST_FIRST.index(proof.verdict))
+
+
+def _some(places: Sequence[str]) -> str:
+    return places[0] + (f" and {plural(len(places) - 1, 'other place')}" if len(places) > 1 else "")
