@@ -52,7 +52,8 @@ class Moves:
         renames = self._renames[self.removed[path]]
         if path in self.held and path not in self.history.edits:
             return self._folder_step(path, renames)
-        return self._package(path) or renames.get(path, "")
+        renamed, package = renames.get(path, ""), self._package(path)
+        return renamed if renamed.startswith(package) and (not package or _stem(renamed) in _PACKAGE_FILES) else package
 
     def _package(self, path: str) -> str:
         """The folder that a module was split into."""
@@ -98,11 +99,14 @@ class Moves:
         return {old[0]: news[mark][0] for mark, old in olds.items() if len(old) == len(news.get(mark, ())) == 1}
 
 
+def _stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]
+
+
 def _by_mark(files: list[tuple[str, str]]) -> dict[str, list[str]]:
     marked: defaultdict[str, list[str]] = defaultdict(list)
     for path, blob in files:
-        name = posixpath.basename(path)
-        stem = name.partition(".")[0]
+        name, stem = posixpath.basename(path), _stem(path)
         if stem not in (*_PACKAGE_FILES, "main", "types", "utils", "config", "package", "") and not stem.isupper():
             marked[name].append(path)
         if blob and not blob.startswith("e69de29bb2d1"):  # every empty file is like every other

@@ -9,6 +9,7 @@ from hardwon.upkeep.drift.history import Commit
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.tree import Tree, is_foreign, readings
 
+_HOME = re.compile(r"/(?:Users|home|root|workspaces?|mnt|private|tmp)/")
 _SAMPLES = re.compile(r"(?:^|/)(?:_*fixtures?_*|testdata|examples?|samples?|templates?)/")
 
 
@@ -78,11 +79,18 @@ class Paths:
 
     def _never_there(self, reference: Reference) -> list[Suspect]:
         """A link is meant to be followed, and so is the path of a lesson: they need no history to be broken."""
-        places = places_of(reference)
-        to_lesson = reference.text.startswith(self.folders) and reference.text.endswith(".md") and places
-        to_file = reference.kind == "link" and not reference.text.startswith("/") and places
-        if not (to_lesson or (to_file and re.search(r"\.[a-z]\w*$", places[0]))):
+        text, tail = reference.text, _tail(reference)
+        if not places_of(reference) or not re.search(r"\.[a-z]\w*$", tail):
             return []
-        namesakes = self.tree.index.ending_in(posixpath.basename(places[0]))
-        lesson = len(namesakes) == 1 and namesakes[0].startswith(self.folders) and namesakes[0] != reference.doc
-        return [Suspect(reference, moved_to=namesakes[0] if lesson else None)]
+        if reference.kind == "link" and text.startswith("/"):  # a page of a site, or a path on its writer's machine
+            parts = tail.split("/")
+            tails = ("/".join(parts[start:]) for start in range(1, len(parts) - 1))
+            inside = next((path for path in tails if path in self.tree.files), None)
+            return [Suspect(reference, moved_to=inside)] if inside and _HOME.match(text) else []
+        if reference.kind != "link" and not (text.startswith(self.folders) and text.endswith(".md")):
+            return []
+        lessons = [
+            path for path in self.tree.index.ending_in(posixpath.basename(tail)) if path.startswith(self.folders)
+        ]
+        meant = self.tree.index.ending_in(tail) or lessons
+        return [Suspect(reference, moved_to=meant[0] if len(meant) == 1 and meant[0] != reference.doc else None)]

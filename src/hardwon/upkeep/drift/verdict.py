@@ -10,6 +10,7 @@ from hardwon.upkeep.drift.finding import Drift
 from hardwon.upkeep.drift.history import DAY, LOOK_BACK, Commit
 from hardwon.upkeep.drift.wording import Stance, Wording
 
+_MOST_MENTIONS = 200
 _CURRENT = {"pointer", "relied"}
 
 
@@ -30,8 +31,11 @@ class Writing(NamedTuple):
 
 def lapses_in(lesson: Lesson, suspects: list[Suspect], writing: Writing) -> list[Lapse]:
     wording = Wording(lesson)
-    said = [{mention: wording.stance(mention) for mention in each.reference.mentions[:200]} for each in suspects]
+    said = [
+        {mention: wording.stance(mention) for mention in each.reference.mentions[:_MOST_MENTIONS]} for each in suspects
+    ]
     known = {_subject(each) for each, stances in zip(suspects, said, strict=True) if "gone" in stances.values()}
+    known |= {_subject(each) for each in suspects if _noted_since(lesson, wording, each, writing)}
     lapses = [
         Lapse(_drift(suspect, min(m.line for m, stance in stances.items() if stance != "aside")), stances)
         for suspect, stances in zip(suspects, said, strict=True)
@@ -44,6 +48,18 @@ def _subject(suspect: Suspect) -> str:
     """What is the same in two ways of citing one thing."""
     is_path = suspect.reference.kind in ("path", "link")
     return suspect.was if is_path and suspect.was else posixpath.normpath(suspect.reference.text)
+
+
+def _noted_since(lesson: Lesson, wording: Wording, suspect: Suspect, writing: Writing) -> bool:
+    """Whether someone came back to the lesson after the removal, and said so."""
+    lines = lesson.document.front.lines
+    return suspect.removal is not None and any(
+        (added := writing.of(lines[mention.line])) != writing.first
+        and added.age <= suspect.removal.age
+        and bool(added.id or suspect.removal.id)
+        and wording.speaks_of_loss(mention)
+        for mention in suspect.reference.mentions[:_MOST_MENTIONS]
+    )
 
 
 def _is_drift(lesson: Lesson, suspect: Suspect, stances: set[Stance], writing: Writing) -> bool:

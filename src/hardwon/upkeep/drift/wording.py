@@ -21,20 +21,25 @@ _GONE = (
     r"(?:removed|deleted|dropped|retired|renamed|replaced|superseded|eliminated|deprecated|discontinued|inlined"
     r"|folded|merged into|moved (?:to|into)|gone|obsolete|defunct|no longer (?:exists?|used|needed|present))"
 )
+# "`a.py`: removed in 2.0" speaks of the file, and "`a.py`: removed a check" does not.
 _SAID_AFTER = re.compile(
     rf"(?i)^(?:[^.;@]|\.\w|@(?=[,/ ]*(?:and |or )?@|\W*(?:was|were|are|ha)\b)|(?<=[,/] )@|(?<=and )@){{0,90}}?"
-    rf"(?:\b(?:was|were|is|are|been|be|got|now|since|later|then|both|all)\b(?: \w+){{0,2}} |[(\[|—–:-] ?)\**{_GONE}\b"
+    rf"(?:\b(?:was|were|is|are|been|be|got|now|since|later|then|both|all)\b(?: \w+){{0,2}} \**{_GONE}\b"
+    rf"|[(\[|—–:-] ?\**{_GONE}\b(?! (?!(?:in|on|by|to|with|as|and|entirely|file|module)\b)[\w@]))"
     r"|^[^.;@]{0,60}\b(?:no longer (?:exists?|ships?)|(?:does not|doesn't|never) exist|became\b)"
     r"|^\W{0,4}(?:→|->|=>)\W{0,4}@"
     r"|^[^。@]{0,40}(?:削除|廃止|撤去|删除|移除|废弃|已?改名|삭제|제거|폐기|eliminad[oa])"
 )
 _SAID_BEFORE = re.compile(
     r"(?i)(?:\b(?:remov(?:e|ed|es|ing|al of)|delet(?:e|ed|es|ing|ion of)|drop(?:ped|s|ping)?|retir(?:e|ed|ing)"
-    r"|renam(?:e|ed|ing)|replac(?:e|ed|es|ing)|eliminat\w+|elimin[óa]\w*|supersed\w+|(?:mov|migrat|switch)\w+ from"
-    r"|former(?:ly)?|previous(?:ly)?|old|legacy|obsolete|original(?:ly)?|then-\w+|instead of|rather than|was:)"
+    r"|renam(?:e|ed|ing)|replac(?:e|ed|es|ing)|eliminat\w+|elimin[óa]\w*|supersed\w+"
+    r"|(?:mov|migrat|switch|renam)\w+ (?:and \w+ )?from"
+    r"|former(?:ly)?|previous(?:ly)?|old|legacy|obsolete|original(?:ly)?|then-\w+|instead of|rather than|was:"
+    r"|no longer (?:has|have|uses?|ships?)|(?:does not|doesn't) have|git (?:mv|rm))"
     r"[\s:*(\[]+(?:(?!(?:with|by|to|in|from|into|for|of|on|at|and)\b)[\w'/-]+,? ){0,4}(?:@[,/ ]*(?:and |or )?){0,8}"
     r"|(?:删除|移除|旧的?|原来的)了?\s*)[\s*\[(]*$"
 )
+_LOSS = re.compile(rf"(?i)\b(?:{_GONE}|no longer|former(?:ly)?|historical|earlier)\b|削除|廃止|删除|移除|삭제|제거")
 _EXAMPLE = re.compile(r"(?i)(?:\be\.g\.|\bfor example|\bsuch as|\bsay|\bimagine|\bsuppose)[,:]? (?:[\w@,]+ ){0,3}$")
 _BEFORE = re.compile(r"(?i)\b(?:before|old|previous|original|broken|wrong|bad|buggy|rejected|alternatives?)\b|❌")
 _REMOVALS = re.compile(r"(?i)^\W*(?:files? |code )?(?:removed|deleted|retired)\b|\b(?:removed|deleted)\W*$")
@@ -67,13 +72,19 @@ class Wording:
             return "aside" if stance == "past" or _BEFORE.search(self._lead_in(line)) else stance
         return "aside" if _EXAMPLE.search(before) and mention.kind != "link" else stance
 
+    def speaks_of_loss(self, mention: Mention) -> bool:
+        """A looser test than `stance`, for a line that was added once the thing had gone."""
+        lines = self._front.lines
+        return bool(_LOSS.search(" ".join(lines[max(mention.line - 1, 0) : mention.line + 2])))
+
     def _of_section(self, line: int) -> Stance:
         above = [each for each in self._outline.headings if each.line <= line < each.end and each != self._title]
         if any(_REMOVALS.search(heading.text) for heading in above):
             return "gone"
         if above and _BEFORE.match(above[-1].text):
             return "past"
-        return _BY_ROLE.get(next(filter(None, (role_of(heading.text) for heading in above)), None), "told")
+        roles = [role for heading in above if (role := role_of(heading.text))]
+        return "relied" if "solution" in roles else _BY_ROLE.get(roles[0] if roles else None, "told")
 
     def _lead_in(self, line: int) -> str:
         """The short line that announces the list or code block in which `line` stands."""
