@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from hardwon.documents import fields, quoting, yaml_text
@@ -9,6 +10,8 @@ from hardwon.documents.delimiters import find_block
 from hardwon.documents.quoting import KEY, Fault
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
+
+_TIGHT = re.compile(r"([a-z_]+):(?=[^\s/:])")
 
 
 class Entry(NamedTuple):
@@ -31,7 +34,7 @@ class Mapping:
             self.entries = self._entries(clean)
         except yaml_text.TooBigError as error:
             raise yaml_text.TooBigError(error.cause, line=start + (error.line or 1)) from None
-        self.entries = [entry._replace(start=entry.start + start, end=entry.end + start) for entry in self.entries]
+        self.entries = [Entry(key, value, first + start, last + start) for key, value, first, last in self.entries]
         self.faults = sorted((f._replace(line=f.line + start) for f in self.faults), key=lambda f: f.line)
         self.values: dict[str, Any] = {entry.key: entry.value for entry in self.entries}
         self._by_field = {fields.field_of(entry.key): entry for entry in self.entries}
@@ -98,7 +101,7 @@ class Frontmatter(Mapping):
         if block:
             self.faults = sorted([*block.faults, *self.faults], key=lambda fault: fault.line)
 
-    @property
+    @cached_property
     def body(self) -> str:
         """The text with blank lines where the frontmatter was, so that every line keeps its number."""
         if not self.block:
@@ -122,7 +125,7 @@ def _layout_fault(number: int, line: str) -> Fault | None:
     if line.startswith("\t") and line.strip():
         spaced = "  " * (len(line) - len(line.lstrip("\t"))) + line.lstrip("\t")
         return Fault("yaml-invalid", number, "not valid YAML: it is indented with a tab", (spaced,))
-    if tight := re.match(r"([a-z_]+):(?=[^\s/:])", line):
+    if tight := _TIGHT.match(line):
         message = f"not valid YAML: no space follows {tight[0]}"
         return Fault("yaml-invalid", number, message, (f"{tight[0]} {line[tight.end() :]}",))
     return None

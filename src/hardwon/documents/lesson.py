@@ -134,8 +134,7 @@ class Lesson:
         outline = self.document.outline
         return [
             Section(role_of(each.text), each.text, each.level, each.line, each.end, outline.under(each))
-            for each in outline.headings
-            if each != self.document.title_heading
+            for each in outline.headings[bool(self.document.title_heading) :]
         ]
 
     @property

@@ -27,22 +27,68 @@ class Fence(NamedTuple):
     end: int
 
 
+# In the first column, a heading or a fence ends whatever list, quote or paragraph stands before it.
+_LANDMARK = re.compile(r"\n(?:(#{1,6})(?![^ \t\n])|(`{3,}(?=[^`\n]*$)|~{3,})(.*))", re.MULTILINE)
+# What could start a heading, code or HTML anywhere else.
+_INTRICATE = re.compile(
+    r"\n(?:[ \t>*+\d.)-]*(?:```|~~~|[<#\t])"  # a marker after an indent, a bullet or a quote
+    r"| *>(?:.*   |.*\n    )| *[-*+\d][\d.)*+ -]*(?:     |>)"  # indented code in a quote or an item
+    r"|[ *_+\d.)-]*\n    +\S"  # or after a line that is no paragraph
+    r"| *(?:=+|-+) *$(?<!\n\n---))",  # a heading's underline
+    re.MULTILINE,
+)
+
+
 class Outline:
-    """Headings outside code, quotes and lists, and every code block."""
+    """Headings outside code, quotes and lists, and every code block.
+
+    Most of a lesson is plain headings, fences and prose. Those are found by pattern, ten times as fast as by the
+    CommonMark parser, which gets each stretch that holds anything else.
+    """
 
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")
         self.headings: list[Heading] = []
         self.fences: list[Fence] = []
-        tokens = _parser().parse("\n".join(map(_gist, self.lines)))
+        text = f"\n{text}"  # so that a line starts at its line break, which patterns find fastest
+        line = position = 0
+        while position < len(text):
+            mark = _LANDMARK.search(text, position)
+            stop = mark.start() if mark else len(text)
+            end = line + text.count("\n", position, stop)
+            intricate = text.startswith("\n    ", position) or _INTRICATE.search(text, position, stop)
+            if intricate and not self._parse(line, end, whole_only=bool(mark)):
+                self._parse(line, len(self.lines))
+                return
+            if mark is None:
+                return
+            line, position = self._add_landmark(text, mark, end)
+
+    def _add_landmark(self, text: str, mark: re.Match[str], line: int) -> tuple[int, int]:
+        """Note the heading or fence on `line`. Returns the line after it, and where in `text` that starts."""
+        if mark[1]:
+            self._add_heading(len(mark[1]), line, line + 1)
+            return line + 1, mark.start() + len(self.lines[line]) + 1
+        closer = _closer(mark[2][0], len(mark[2])).search(text, mark.end())
+        code = text[mark.end() : closer.start()] if closer else text[mark.end() :].removesuffix("\n")
+        end = line + code.count("\n") + 1 + bool(closer)
+        self.fences.append(Fence(_language(mark[3]), code[1:], line, end))
+        return end, closer.end() if closer else len(text)
+
+    def _parse(self, first: int, last: int, *, whole_only: bool = False) -> bool:
+        """Parse the lines `first:last`. With `whole_only`, give up if a block that they open runs on past them."""
+        gists = [*map(_gist, self.lines[first:last]), *(["# end"] if whole_only else [])]
+        tokens = _parser().parse("\n".join(gists))
+        if whole_only and tokens[-1].type != "heading_close":
+            return False
         for token in tokens:
-            if token.map and token.type == "heading_open" and not token.level:
-                self._add_heading(int(token.tag[1]), *token.map)
-            elif token.map and token.type in ("fence", "code_block"):
-                start, end = token.map
-                inside = self.lines[start + bool(token.markup) :][: token.content.count("\n")]
-                language = token.info.strip().partition(" ")[0].lower()
-                self.fences.append(Fence(language, "\n".join(inside), start, end))
+            start, end = (first + number for number in token.map or (0, 0))
+            if token.type == "heading_open" and not token.level and start < last:
+                self._add_heading(int(token.tag[1]), start, end)
+            elif token.type in ("fence", "code_block"):
+                inside = self.lines[start + bool(token.markup) : end][: token.content.count("\n")]
+                self.fences.append(Fence(_language(token.info), "\n".join(inside), start, end))
+        return True
 
     def _add_heading(self, level: int, line: int, start: int) -> None:
         if start - line == 1:
@@ -53,7 +99,10 @@ class Outline:
             earlier = self.headings[index]
             if earlier.level < level:
                 break
-            self.headings[index] = earlier._replace(end=min(earlier.end, line))
+            if earlier.end > line:
+                self.headings[index] = Heading(*earlier[:4], line)
+            if earlier.level == level:
+                break
         self.headings.append(Heading(level, text, line, start, len(self.lines)))
 
     def under(self, heading: Heading) -> str:
@@ -68,6 +117,15 @@ class Outline:
         """The lines outside code blocks, each with its number from 0."""
         lines = enumerate(self.lines[start:end], start)
         return [(number, line) for number, line in lines if number not in self.code_lines]
+
+
+@functools.lru_cache(maxsize=32)
+def _closer(char: str, length: int) -> re.Pattern[str]:
+    return re.compile(rf"\n {{0,3}}{char}{{{length},}}[ \t]*$", re.MULTILINE)
+
+
+def _language(info: str) -> str:
+    return info.strip().partition(" ")[0].lower()
 
 
 _PLAIN_START = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(?:[^\W\d_]|\*\*\w|`\w|\|)")

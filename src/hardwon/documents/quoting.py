@@ -3,6 +3,7 @@
 Reading applies these repairs in memory, and `check --fix` writes them, so both agree on every value.
 """
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,7 +20,10 @@ _SIMPLE_LIST = re.compile(r"\[(?:\w[\w ./-]*(?:,\s*|(?=\])))*\]")
 _TYPED = re.compile(r"(?i)true|false|yes|no|null|~|[\d.]+|\d{4}-\d\d-\d\d\S*")
 _ITEM = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|(?:`[^`]*`|[^,])+?)\s*(?:,|$)""", re.DOTALL)
 _SPACE_HASH = re.compile(r"(?<!\S)#")
+_SOUND = re.compile(r"""\w[^:#]*|"[^"\\]*"|'[^']*'""")  # as most values are: words, or one pair of quotes
 _COLON = re.compile(r":(?:\s|$)")
+
+_field_of = functools.lru_cache(maxsize=1024)(fields.field_of)
 
 
 class Fault(NamedTuple):
@@ -44,7 +48,7 @@ class _Value(NamedTuple):
 
 def faults_in(lines: Sequence[str]) -> list[Fault]:
     """The faults in YAML given as lines without their ends. They do not overlap."""
-    anchors = set(re.findall(r"(?m)(?::|^\s*-)\s+&([\w-]+)", "\n".join(lines)))
+    anchors = {name for line in lines if "&" in line for name in re.findall(r"(?::|^\s*-)\s+&([\w-]+)", line)}
     return [fault for value in _values(lines) if (fault := _fault_of(value, anchors, lines))]
 
 
@@ -76,7 +80,7 @@ def _values(lines: Sequence[str]) -> Iterator[_Value]:
         end = _end_of_value(lines, number, column if pair else indent if dash else holder_column, rest)
         if not _BLOCK_SCALAR.fullmatch(rest) and (pair or dash or indent):
             text = "\n".join([line[start:], *lines[number + 1 : end]]).rstrip()
-            key = fields.field_of(pair[1] if pair else holder)
+            key = _field_of(pair[1] if pair else holder)
             yield _Value(number, line[:start], text, key, bool(dash and not pair))
         number = end
 
@@ -116,6 +120,8 @@ def _end_of_value(lines: Sequence[str], number: int, column: int, first: str) ->
 
 def _fault_of(value: _Value, anchors: set[str], lines: Sequence[str]) -> Fault | None:
     text = value.text
+    if _SOUND.fullmatch(text) and text.isprintable():
+        return None
     if text[0] in "\"'[{":
         return _enclosed_fault(value)
     if _is_reference(text, anchors, lines):

@@ -14,6 +14,7 @@ from hardwon.workspace.errors import HardwonError
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _RESOLVER = yaml.resolver.Resolver()
 _TYPES = {"str": "", "int": "a number", "float": "a number", "bool": "a boolean", "timestamp": "a date", "null": "null"}
+_CONTENT = (yaml.NodeEvent, yaml.CollectionEndEvent)
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN = re.compile(r"(?:[^\W_]|[/$(_]|\.[^\W\d])(?:(?!: | #).)*(?<![: ])")
 # What YAML 1.2 readers, or those of YAML 1.1 other than PyYAML, would not leave as text.
@@ -27,7 +28,7 @@ class TooBigError(HardwonError):
 def load(text: str) -> Any:
     """Parse one document into dicts, lists and strings. A mapping's empty or `null` value is None."""
     try:
-        events = (event for event in yaml.parse(text, Loader=_LOADER) if _is_content(event))
+        events = (event for event in yaml.parse(text, Loader=_LOADER) if isinstance(event, _CONTENT))
         first = next(events, None)
         value = None if first is None else _Builder(events).build(first, 0)[0]
         if (extra := next(events, None)) is not None:
@@ -39,10 +40,6 @@ def load(text: str) -> Any:
     except (yaml.YAMLError, UnicodeError) as error:
         odd = next((n for n, line in enumerate(text.split("\n"), 1) if not line.isprintable()), 0)
         raise HardwonError("not valid YAML: it holds a control character", line=odd) from error
-
-
-def _is_content(event: yaml.Event) -> bool:
-    return isinstance(event, yaml.NodeEvent | yaml.CollectionEndEvent)
 
 
 def _line_of(event: yaml.Event) -> int:

@@ -9,9 +9,10 @@ _NAMED = 5  # more repaired files than this are only counted
 
 
 def show(report: Report, form: str, *, grouped: bool, dry_run: bool) -> None:
-    if form != "text":
-        more = {"diff": report.diff} if dry_run else {}
-        findings_view.show(report.findings, form, lessons=report.lessons, fixed=report.fixed, **more)
+    if form == "json":
+        output.say_json(report.to_dict())
+    elif form != "text":
+        findings_view.show(report.findings, form)
         if form == "github":
             output.say(_summary(report))
     elif not report.lessons:

@@ -40,8 +40,7 @@ def show(findings: Sequence[Finding], form: str = "text", *, grouped: bool = Fal
     elif grouped and is_long(findings):
         _show_grouped(findings)
     else:
-        for finding in findings:
-            _show_one(finding)
+        _show_each(findings)
 
 
 def is_long(findings: Sequence[Finding]) -> bool:
@@ -71,25 +70,44 @@ def _show_one(finding: Finding, *, with_fix: bool = True) -> None:
         output.say(output.dim(f"  fix: {one_line(finding.fix)}"))
 
 
+def _show_each(findings: Sequence[Finding]) -> None:
+    """Advice that was just given is not repeated."""
+    for before, finding in zip([None, *findings], findings, strict=False):
+        _show_one(finding, with_fix=before is None or before.fix != finding.fix)
+
+
 def _show_grouped(findings: Sequence[Finding]) -> None:
-    """The first errors one by one, since they fail the build, then a line for each kind of what is left."""
-    errors = [finding for finding in findings if finding.severity == "error"]
-    for finding in errors[:_LISTED]:
-        _show_one(finding, with_fix=len(errors) <= _LISTED // 2)
+    """The first errors one by one, as they fail the build, and drift, as it was asked for. Then a line a kind."""
+    pressing = [each for each in findings if each.severity == "error" or each.code.startswith("drift-")]
+    listed = sorted(pressing, key=lambda each: each.severity)[:_LISTED]
+    if len(listed) <= _LISTED // 2:
+        _show_each(listed)
+    else:
+        for finding in listed:
+            _show_one(finding, with_fix=False)
     kinds: dict[tuple[str, str], list[Finding]] = {}
-    for finding in [*errors[_LISTED:], *(each for each in findings if each.severity != "error")]:
+    for finding in findings:
         kinds.setdefault((finding.severity, finding.code), []).append(finding)
-    if errors:
-        output.say()
+    if listed:
+        unlisted = len(pressing) - len(listed)
+        output.say(output.dim(f"… and {unlisted:,} more\n") if unlisted else "")
     column = max(len(code) for _, code in kinds)
     for (_, code), group in sorted(kinds.items(), key=lambda kind: (kind[0][0], -len(kind[1]))):
-        commonest = Counter(finding.message for finding in group).most_common(1)[0][0]
-        example = shorten(one_line(commonest), max(output.width() - column - 23, 30))
-        count = output.bold(f"{len(group):>6,} ")
-        gap = " " * (8 - len(group[0].severity))
-        example = example if len(group) == 1 else f"e.g. {example}"
-        output.say(count, _severity(group[0]), f"{gap}{code:{column}}  ", output.dim(example))
+        count, gap = output.bold(f"{len(group):>6,} "), " " * (8 - len(group[0].severity))
+        examples = _examples(group, max(output.width() - column - 18, 30))
+        output.say(count, _severity(group[0]), f"{gap}{code:{column}}  ", output.dim(examples))
     output.say()
+
+
+def _examples(group: Sequence[Finding], room: int) -> str:
+    """The commonest messages of a kind, as many as fit."""
+    tally = Counter(one_line(finding.message) for finding in group)
+    told = [f"{text} ({count:,})" if 1 < count < len(group) else text for text, count in tally.most_common(5)]
+    for shown in range(len(told), 0, -1):
+        line = "; ".join(told[:shown]) + ("; …" if shown < len(tally) else "")
+        if len(line) <= room:
+            return line
+    return shorten(told[0], room)
 
 
 def _in_full(finding: Finding) -> str:
@@ -110,12 +128,26 @@ def _escaped(text: str) -> str:
 def _sarif(findings: Sequence[Finding]) -> dict[str, Any]:
     from importlib.metadata import version
 
-    rules = [{"id": code} for code in sorted({finding.code for finding in findings})]
+    rules = [_sarif_rule(code) for code in sorted({finding.code for finding in findings})]
     driver = {"name": "hardwon", "version": version("hardwon"), "rules": rules}
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{"tool": {"driver": driver}, "results": [_sarif_result(finding) for finding in findings]}],
+    }
+
+
+def _sarif_rule(code: str) -> dict[str, Any]:
+    """GitHub's code scanning requires all three texts."""
+    from hardwon.upkeep.check.codes import CODES, Code
+
+    rule = CODES.get(code) or Code("error", "A lesson's guard does not hold", "Read the lesson that the result names.")
+    return {
+        "id": code,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": f"{rule.summary}."},
+        "help": {"text": rule.fix},
+        "defaultConfiguration": {"level": rule.severity},
     }
 
 

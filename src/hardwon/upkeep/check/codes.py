@@ -50,6 +50,7 @@ CODES = {
     "placeholder": Code("warning", "A template's placeholder is left over", "Fill it in, or remove it."),
     "link-broken": Code("warning", "A link to a lesson leads nowhere", "Correct the link, or remove it."),
     "secret": Code("warning", "The lesson holds a secret", "Revoke and remove it, or list it in the setting allow."),
+    "guard-doubtful": Code("warning", "A guard's pattern may never match", "Try it with `hardwon guard --prove`."),
     "drift-path": Code("warning", "A cited file has moved or gone", _REFRESH),
     "drift-symbol": Code("warning", "A cited code symbol has gone", _REFRESH),
     "drift-link": Code("warning", "A linked file has moved or gone", _REFRESH),
@@ -61,6 +62,11 @@ _FAMILIES = {code.partition("-")[0] for code in CODES}
 def selected(only: Iterable[str] = (), ignore: Iterable[str] = ()) -> frozenset[str]:
     """The codes to report. A name is a code, a code's first word (`date`) or a severity; commas part several."""
     return frozenset((_named(only) or set(CODES)) - _named(ignore))
+
+
+def asks_for_drift(only: Iterable[str]) -> bool:
+    """Whether drift is named outright, and so has to be looked for."""
+    return any(name.strip().startswith("drift") for name in ",".join(only).split(","))
 
 
 def _named(names: Iterable[str]) -> set[str]:

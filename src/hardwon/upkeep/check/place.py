@@ -40,12 +40,10 @@ def _misplaced(lesson: Lesson, dialect: Dialect, category: str) -> tuple[str, st
     track = dialect.track_names.get(lesson.track, "")
     folder = posixpath.dirname(dialect.path).format(track=track, category=wanted)
     here = "/".join(lesson.place)
-    named = folder if not category or category == wanted else category
     if here != folder and not (dialect.open_categories and wanted in lesson.place):
-        cause = f"problem_type {lesson.problem_type}" if by_type else "its track and category" if track else "category"
-        where = f"in {here}/" if here else "in no category's folder"
-        fix = f"Move it to {lesson.folder}/{folder}/, or correct {cause.partition(' ')[0] if by_type else cause}."
-        return f"it is {where}, but by {cause} it belongs in {folder}/", fix
-    if named != folder:
+        cause = "problem_type" if by_type else "track and category" if track else "category"
+        fix = f"Move it to {lesson.folder}/{folder}/, or correct its {cause}."
+        return f"by its {cause} it belongs in {folder}/, not {f'in {here}/' if here else 'at the top'}", fix
+    if category not in ("", wanted):
         return f"category is {shown(category)}, but it is in {here}/", f"Write {wanted}."
     return None

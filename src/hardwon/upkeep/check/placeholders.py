@@ -13,7 +13,7 @@ _WORDS = r"[^\W_][^\[\]<>{}=`\n]{0,200}"
 _SLOT = rf"\[(?=[^\]]*[ |-]){_WORDS}\]|<(?=[^>]*[^\W\d]{{2}} )(?!(?:a|br|hr|img|details|div|p)\b){_WORDS}(?<!/)>"
 _SLOTS = rf"{_UNFILLED}|{_SLOT}|\{{\{{ ?\w[\w -]{{0,60}}\}}\}}"
 _VALUE = re.compile(rf"{_SLOTS}|<[\w-]+>|keyword-?(?:one|two|three|\d)")
-_LINE = re.compile(rf"(?m)^[ \t]*(?:#+ |[-*+] |\d+\. )?(?:\*\*[^*\n]{{1,40}}\*\*:? )?({_SLOTS})[ \t]*$")
+_LINE = re.compile(rf"(?m)^[ \t]*(?:#+ |[-*+] |\d+\. )?({_SLOTS})[ \t]*$")
 _LISTS = ("symptoms", "applies_when", "tags")
 _TEXTS = ("title", "date", "last_updated", "category", "problem_type", "severity", "root_cause", "resolution_type")
 

@@ -8,6 +8,7 @@ from hardwon.documents.layout import dialect_of, layout_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.secrets import find_secrets
+from hardwon.guards.validate import validate_guards
 from hardwon.upkeep.check.flaw import Flaw
 from hardwon.upkeep.check.links import Links
 from hardwon.upkeep.check.place import place_flaws
@@ -49,7 +50,7 @@ class Rules:
             *self._links.flaws(lesson),
             *self._secrets(lesson.text),
         ]
-        return [flaw.finding(lesson.path) for flaw in flaws]
+        return [*(flaw.finding(lesson.path) for flaw in flaws), *validate_guards(lesson.document)]
 
     def field_flaws(self, lesson: Lesson) -> Iterator[Flaw]:
         front, dialect = lesson.document.front, self.dialect_for(lesson)

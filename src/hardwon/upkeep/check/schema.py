@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from hardwon.documents import fields, splice
-from hardwon.documents.dialects import Dialect
+from hardwon.documents.dialects import AUTOLEARN, COMPOUND, Dialect
 from hardwon.documents.frontmatter import Entry
 from hardwon.documents.lesson import Lesson
 from hardwon.upkeep.check.flaw import Flaw, shown
 from hardwon.upkeep.check.values import rewrite
-from hardwon.workspace.words import nearest
 
 _BEST_SCORE = 625
-_LISTED = 5  # a closed list of up to this many values is always given whole
 
 
 def schema_flaws(lesson: Lesson, dialect: Dialect) -> Iterator[Flaw]:
@@ -59,6 +58,8 @@ def _required(lesson: Lesson, dialect: Dialect, top: int) -> Iterator[Flaw]:
 def _how_to_fill(lesson: Lesson, field: str, dialect: Dialect) -> str:
     everywhere = all(field in required for required in dialect.required.values())
     why = f"The {dialect.name} dialect requires it{'' if everywhere else f' of a {lesson.track} lesson'}"
+    if dialect.name == AUTOLEARN.name and field not in COMPOUND.required[lesson.track]:
+        return f'{why}. If your lessons do without, set dialect = "{COMPOUND.name}" in hardwon.toml.'
     allowed = dialect.closed.get(field)
     return f"{why}: one of {', '.join(allowed)}." if allowed else f"{why}."
 
@@ -73,7 +74,7 @@ def _closed(lesson: Lesson, field: str, entry: Entry, allowed: tuple[str, ...], 
         yield Flaw("value-case", entry.start, f"{message}, not {meant}", f"Write {meant}.", edit)
         return
     rank = fields.severity_of(value)
-    close = [rank] if rank in allowed else nearest(value, allowed) if len(value) < 30 and len(allowed) > _LISTED else []
+    close = [rank] if rank in allowed else get_close_matches(_letters(value[:60]), allowed, n=1, cutoff=0.8)
     fix = f"Use one of {', '.join(allowed)}."
     fix = f"Did you mean {close[0]}? {fix}" if close else fix
     yield Flaw("value-unknown", entry.start, f"{message}, which {dialect.name} does not list", fix)

@@ -13,6 +13,7 @@ _LISTS = ("symptoms", "applies_when", "tags", "related_components")
 _NAMES = ("tags", "related_components")  # typed as one value, these have commas between their items
 _TEXTS = ("title", "module", "component", "category", "problem_type", "severity", "root_cause", "resolution_type")
 _DATES = ("date", "last_updated", "stale_date")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _TAG_BREAKS = re.compile(r"[\s_]+")
 
 
@@ -91,11 +92,12 @@ def _as_list(front: Frontmatter, entry: Entry) -> Edit | None:
 
 
 def _as_tag(tag: str) -> str:
-    return _TAG_BREAKS.sub("-", tag.lower().lstrip("#")).strip("-") or tag
+    parted = _HUMP.sub("-", tag) if tag[:1].islower() else tag  # `deleteBackward`, but not `TypeScript`
+    return _TAG_BREAKS.sub("-", parted.lower().lstrip("#")).strip("-") or tag
 
 
 def _tags(front: Frontmatter, entry: Entry) -> Iterator[Flaw]:
-    """Only the case is repaired: a tag with underscores may be an identifier that people search for."""
+    """Only the case is repaired: a tag with humps or underscores may be an identifier that people search for."""
     for scalar in front.scalars(entry):
         tag = _as_tag(scalar.value)
         if tag != scalar.value:

@@ -1,0 +1,16 @@
+- id: hardwon-check
+  name: Check lessons
+  description: Fails on frontmatter that loses or garbles data. Give `--fix` or `--strict` in `args`.
+  entry: hardwon check
+  language: python
+  files: (?i)(^|/)solutions/.*\.md$
+  require_serial: true
+
+- id: hardwon-guard
+  name: Run the lessons' guards
+  description: Fails on code that breaks a lesson's guard.
+  entry: hardwon guard
+  language: python
+  # A deleted regression test is never among the file names, and a new guard concerns files that did not change.
+  pass_filenames: false
+  always_run: true
