@@ -8,6 +8,8 @@ from hardwon.agents.install.text_parts import TomlServer
 
 # Where hardwon is not installed, this still succeeds. It means the same to sh and to PowerShell 5, which has no `||`.
 HOOK_COMMAND = "hardwon hook; exit 0"
+# Gemini shows stderr when stdout is empty: "command not found" at every step. PowerShell fails the `exec`, and goes on.
+_QUIET_COMMAND = f"exec 2>/dev/null; {HOOK_COMMAND}"
 
 _HANDLER = {"type": "command", "command": HOOK_COMMAND, "timeout": 10}
 _SERVER = {"command": "hardwon", "args": ["mcp"]}
@@ -69,7 +71,7 @@ HOSTS = {
         instructions=("AGENTS.md",),
         skills=_SHARED_SKILLS,
         parts=(
-            Server(".cursor/mcp.json", "mcpServers", {**_STDIO, "args": ["-C", "${workspaceFolder}", "mcp"]}),
+            Server(".cursor/mcp.json", "mcpServers", {**_STDIO, "env": {"HARDWON_MCP_ROOT": "${workspaceFolder}"}}),
             Hooks(
                 ".cursor/hooks.json",
                 {"command": HOOK_COMMAND, "timeout": 10},
@@ -95,12 +97,12 @@ HOSTS = {
             Server(".gemini/settings.json", "mcpServers", _SERVER),
             Hooks(
                 ".gemini/settings.json",
-                {"name": "hardwon", **_HANDLER, "timeout": 10_000},
+                {"name": "hardwon", **_HANDLER, "command": _QUIET_COMMAND, "timeout": 10_000},
                 {
                     "SessionStart": "",
                     "BeforeAgent": "",
                     "AfterTool": "run_shell_command|write_file|replace",
-                    "PreCompress": "",
+                    "PreCompress": "manual",  # the automatic one comes every turn, needed or not
                 },
             ),
         ),

@@ -132,6 +132,7 @@ def _is_empty(folder: Path) -> bool:
 
 
 def _prune(workspace: Workspace, paths: Iterable[str], record: Record) -> None:
+    sweep(workspace.root)
     for folder in _folders(workspace, paths):
         sweep(workspace.root / folder)
         if not record.found_empty.get(folder):

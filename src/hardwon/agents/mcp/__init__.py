@@ -1,0 +1,1 @@
+"""The MCP server: the library's functions as tools for an agent."""
