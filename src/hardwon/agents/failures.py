@@ -16,6 +16,7 @@ _REPORT = (
     r"|^make.*\*\*\*|^\S+: .*(?:not found|No such file or directory|Permission denied)$|Segmentation fault"
     r"|^\S+\.go:\d+:\d+: "
 )
+_TROUBLE = r"error|exception|failed|denied|refused|cannot|could not|unable to|not found|timed out|invalid|expected"
 _VERDICT = (
     r"(?m)^Traceback \(most|\b[1-9]\d* (?:failed|failing|failures?|fail|errors?)\b|BUILD FAIL"
     r"|(?:exit(?:ed with)?|failed with exit) (?:code|status):? [1-9]"
@@ -40,6 +41,7 @@ def quote(output: str) -> list[str]:
     lines = [line.rpartition("\r")[2] for line in redact(_ends(output))[0].split("\n")]
     lines = [line for line in lines if any(map(str.isalpha, line)) and not line.startswith("Exit code ")]
     reports = [line for line in lines if re.search(_REPORT, line[: 2 * _QUOTED_LINE])]
+    reports = reports or [line for line in lines if re.search(_TROUBLE, line[: 2 * _QUOTED_LINE].lower())]
     best = list(dict.fromkeys(map(one_line, reports or lines[-_QUOTED_LINES:])))[:_QUOTED_LINES]
     return [shorten(printable(line.removeprefix("E ")), _QUOTED_LINE) for line in best]
 

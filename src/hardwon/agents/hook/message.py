@@ -7,7 +7,7 @@ from hardwon.workspace.words import one_line, plural, printable, shorten
 
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
-    from hardwon.search.engine import Hit
+    from hardwon.search.hit import Hit
 
 MOST_LESSONS = 2
 MOST_CHARACTERS = 2_000

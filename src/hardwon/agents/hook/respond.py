@@ -14,7 +14,9 @@ from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from hardwon.search.engine import Hit, Search
+    from hardwon.documents.findings import Finding
+    from hardwon.search.engine import Search
+    from hardwon.search.hit import Hit
 
 _CLOSE = 0.8  # a lesson that merely cites a file is less sure than this
 _MOST_FILES = 8  # of one patch
@@ -145,6 +147,22 @@ class _Response:
         if not files:
             return []
         self._progress.edited(files)
+        violations = self._violations(files)
+        named = {item.lesson for item in violations}
+        return violations + [item for item in self._tied(files) if item.lesson not in named]
+
+    def _violations(self, files: Sequence[str]) -> list[Item]:
+        if not (cards := self._search.guarded()):
+            return []
+        from hardwon.guards.edited import check_edited
+
+        groups: dict[tuple[str, str, str], list[Finding]] = {}
+        for file in files:
+            for finding in check_edited(self._workspace, file, cards):
+                groups.setdefault((finding.path, finding.lesson, finding.message), []).append(finding)
+        return [message.of_violations(group) for group in groups.values()]
+
+    def _tied(self, files: Sequence[str]) -> list[Item]:
         hits = [hit for file in files for hit in self._search.for_file(file, MOST_LESSONS)]
         close = [hit for hit in hits if hit.confidence >= _CLOSE and hit.kind == "lesson" and not hit.status]
         return _items(sorted(close, key=lambda hit: -hit.score), message.EDIT)

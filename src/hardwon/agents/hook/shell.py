@@ -9,9 +9,9 @@ _SEPARATORS = ("&&", "||", ";", "|", "&", "\n")
 _WRAPPERS = ("time", "env", "nice", "sudo", "timeout", "command", "exec", "npx", "bunx")
 _RUNNERS = (["uv", "run"], ["poetry", "run"], ["bundle", "exec"], ["hardwon", "run"], ["pnpm", "exec"])
 _LOOKING = frozenset(
-    """[ ag awk bat cat cd cut date diff du echo export false fd file find get-childitem get-content grep head jq less ls
-    nl popd printf ps pushd pwd rg sed select-object select-string set sleep sort source stat tail tee test tr tree true
-    type uniq wc which""".split()  # noqa: SIM905
+    """[ ag awk bat cat cd cut date diff du echo export false fd file find get-childitem get-content grep head jq less
+    ls nl popd printf ps pushd pwd rg sed select-object select-string set sleep sort source stat tail tee test tr tree
+    true type uniq wc which""".split()  # noqa: SIM905
 )
 _GIT_LOOKING = ("add", "blame", "branch", "diff", "grep", "log", "ls-files", "rev-parse", "show", "status")
 _GIT_CHANGING = ("apply", "checkout", "cherry-pick", "merge", "pull", "restore", "revert", "stash")

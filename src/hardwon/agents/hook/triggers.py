@@ -57,9 +57,10 @@ _ENGLISH = _Grammar(
     r"|(?:this|that|the) (?:fix|solution|lesson|learning)s?))(?=(?: please| now)*$| (?:for (?:next|later|the future"
     r"|future)|so |as a lesson|before we))",
     doubt=r"n't\b|\b(?:not|no|never|nothing|none|neither|hardly|almost|nearly|partly|partially|half|cannot|isnt|doesnt"
-    r"|if|when|once|until|unless|whether|should(?! (?:doc|comp|capt))|must|will|would|might|may|maybe|be|get|sure|needs?"
-    r"|want|hope|hopefully|thought|said|says|claims?|supposed|check|verify|ensure|confirm|see|why|how|what(?! we)|who"
-    r"|which|whatever|stop(?:s|ped)?|keep|start|i'm|am|we're)\b|^(?:is|are|was|does|did|has|have|make)\b",
+    r"|if|when|once|until|unless|whether|should(?! (?:doc|comp|capt))|must|will|would|might|may|maybe|be|get|sure"
+    r"|needs?|want|hope|hopefully|thought|said|says|claims?|supposed|check|verify|ensure|confirm|see|why|how"
+    r"|what(?! we)|who|which|whatever|stop(?:s|ped)?"
+    r"|keep|start|i'm|am|we're)\b|^(?:is|are|was|does|did|has|have|make)\b",
 )
 _CHINESE = _Grammar(
     "zh",

@@ -1,0 +1,1 @@
+"""`hardwon run`: a command as it would run alone, with lessons after a failure and an offer after the fix."""

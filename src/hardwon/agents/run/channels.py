@@ -1,0 +1,102 @@
+"""Passing a command's output on, byte for byte, while looking at it."""
+
+import contextlib
+import os
+import select
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+
+_CHUNK = 1024 * 1024
+_QUIET_SECONDS = 0.1
+_LAST_READS = 24  # more than it takes to empty a terminal's buffer
+
+
+class Channel:
+    """Stands in for one of this process's streams: a terminal where that is one, so that colours stay, else a pipe."""
+
+    def __init__(self, target: int, watch: Callable[[bytes], None]) -> None:
+        self._target, self._watch = target, watch
+        self.is_terminal = sys.platform != "win32" and os.isatty(target)
+        self._source, self.inlet = _open_terminal() if self.is_terminal else os.pipe()
+        self.ends_a_line = True
+        self.error: OSError | None = None  # why the output could not be passed on
+        self._ended = threading.Event()
+        self._thread = threading.Thread(target=self._pump, daemon=True)
+        self.resize()
+
+    def resize(self) -> None:
+        if sys.platform != "win32" and self.is_terminal and self._source >= 0:
+            import termios
+
+            with contextlib.suppress(termios.error):
+                termios.tcsetwinsize(self._source, termios.tcgetwinsize(self._target))
+
+    def start(self) -> None:
+        os.close(self.inlet)
+        self._thread.start()
+
+    def finish(self) -> None:
+        """The command has ended: pass on what it left."""
+        self._ended.set()
+        self._thread.join()
+
+    def _pump(self) -> None:
+        try:
+            self._copy()
+        except OSError as error:
+            self.error = error
+        finally:  # if the reader has gone, as `head` does, the command now learns of it in the usual way
+            source, self._source = self._source, -1
+            os.close(source)
+
+    def _copy(self) -> None:
+        reads_left = _LAST_READS
+        while reads_left:
+            had_ended = self._ended.is_set()
+            if sys.platform != "win32" and not select.select([self._source], [], [], _QUIET_SECONDS)[0]:
+                if had_ended:
+                    break
+                continue
+            if not (data := self._read()):
+                return
+            self._watch(data)
+            self._write(data)
+            self.ends_a_line = data.endswith(b"\n")
+            reads_left -= had_ended and sys.platform != "win32"
+        # The command has left a process behind, such as a server. Closing its output would kill it.
+        subprocess.Popen(["cat"], stdin=self._source, stdout=self._target, stderr=subprocess.DEVNULL)
+
+    def _read(self) -> bytes:
+        try:
+            return os.read(self._source, _CHUNK)
+        except OSError:  # how a terminal says that its other side has closed
+            return b""
+
+    def _write(self, data: bytes) -> None:
+        rest = memoryview(data)
+        while rest:
+            try:
+                rest = rest[os.write(self._target, rest) :]
+            except BlockingIOError:  # Node leaves the streams that it shares non-blocking
+                select.select([], [self._target], [])
+
+
+def _open_terminal() -> tuple[int, int]:
+    if sys.platform == "win32":
+        raise NotImplementedError
+    import termios
+
+    ours, theirs = os.openpty()
+    modes = termios.tcgetattr(theirs)
+    modes[1] &= ~termios.OPOST  # the real terminal turns \n into \r\n, and once is enough
+    termios.tcsetattr(theirs, termios.TCSANOW, modes)
+    return ours, theirs
+
+
+def open_channels(watch: Callable[[bytes], None]) -> list[Channel]:
+    """For stdout and stderr. Where both lead to one place there is one channel, which keeps their order."""
+    one, other = os.fstat(1), os.fstat(2)
+    shared = one.st_ino and os.path.samestat(one, other)
+    return [Channel(target, watch) for target in ((1,) if shared else (1, 2))]
