@@ -2,19 +2,22 @@
 
 TYPE_CHECKING = False  # not from `typing`: every start of the hook imports this module
 if TYPE_CHECKING:
+    from hardwon.capture.outcome import Match, Outcome
     from hardwon.documents.draft import Draft
     from hardwon.repo import Repo
     from hardwon.search.hit import Hit
     from hardwon.upkeep.drift import Drift
     from hardwon.workspace.errors import HardwonError
 
-__all__ = ["Draft", "Drift", "HardwonError", "Hit", "Repo"]
+__all__ = ["Draft", "Drift", "HardwonError", "Hit", "Match", "Outcome", "Repo"]
 
 _HOMES = {
     "Draft": "documents.draft",
     "Drift": "upkeep.drift",
     "HardwonError": "workspace.errors",
     "Hit": "search.hit",
+    "Match": "capture.outcome",
+    "Outcome": "capture.outcome",
     "Repo": "repo",
 }
 

@@ -83,7 +83,7 @@ class Draft(BaseModel):
     cause: Markdown = Field("", description="Why it happened, or why it matters.")
     solution: Markdown = Field("", description="The fix, or the guidance.")
     prevention: Markdown = Field("", description="How to keep it from returning.")
-    examples: Markdown = ""
+    examples: Markdown = Field("", description="Code or commands that show it.")
     files: Items = Field([], description="Paths from the repository's root.")
     commits: Names = Field([], description="The commits of the fix.")
     related: Items = Field([], description="Other lessons, issues or links.")

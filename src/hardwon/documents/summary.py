@@ -29,6 +29,7 @@ def remedy_of(lesson: Lesson) -> str:
 def fix_of(lesson: Lesson) -> str:
     """What to do, in a few lines of plain text."""
     text = _field(lesson, "solution_summary", "fix_summary") or lesson.part("solution") or lesson.part("prevention")
+    text = re.split(r"\n(?:#+ Verification\n|- Further case, \d)", text, maxsplit=1)[0]
     return opening_of(text or _field(lesson, "summary", "description") or remedy_of(lesson) or problem_of(lesson))
 
 

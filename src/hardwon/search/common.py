@@ -17,9 +17,10 @@ FILLER = frozenset(
 # These turn up in any project's errors and requests, so that sharing one with a lesson is little evidence.
 EVERYDAY = frozenset(
     """
-    0 1 2 3 4 5 6 7 8 9 10 abov actual add ad after alreadi alway anoth anonym api app arg argument assert avail back bad
-    base bash between bin break broke bug build call cannot cant case caus chang check class code command commit compil
-    complet config const contain content correct creat current data def default defin differ dir directori done down
+    0 1 2 3 4 5 6 7 8 9 10 abov actual add ad after alreadi alway anoth anonym api app arg argument assert avail back
+    bad base bash between bin break broke bug build call cannot cant case caus chang check class code command commit
+    compil complet config const contain content correct creat current data def default defin differ dir directori
+    done down
     due dure edit els empti end equal err error even everi exampl except execut exist exit expect fail failur fals fatal
     file find first fix flag found function give go help import includ index info inform input insid instead issu item
     js json keep know last left level lib line list load local log look main make match may md mean messag method miss

@@ -2,13 +2,21 @@
 
 from hardwon.documents import discovery
 from hardwon.documents.discovery import Stamp
+from hardwon.search import knowledge_files, libraries
 from hardwon.search.entries import Entry
 from hardwon.workspace.workspace import Workspace
 
 
 def sources(workspace: Workspace) -> dict[str, Stamp]:
     """Each source by name. A lesson's name is its path. Every call of the hook runs this."""
-    return discovery.scan(workspace)
+    found = discovery.scan(workspace)
+    found.update(knowledge_files.sources(workspace))
+    found.update(libraries.sources(workspace))
+    return found
+
+
+def is_large(source: str) -> bool:
+    return source.startswith(libraries.PREFIX)
 
 
 class Reader:
@@ -21,7 +29,12 @@ class Reader:
         self._lessons = Lessons(workspace)
 
     def __call__(self, source: str) -> list[Entry]:
+        from hardwon.search import knowledge
         from hardwon.search.lesson_entry import entry_of
 
+        if source.startswith(libraries.PREFIX):
+            return libraries.entries(self._workspace, source)
+        if source.startswith(knowledge_files.PREFIXES):
+            return knowledge.entries(self._workspace, source)
         lesson = self._lessons.load(source)
         return [entry_of(lesson)] if lesson else []

@@ -1,5 +1,6 @@
 """Recall: keeps the index current, and answers for a text, a file or a change."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
@@ -8,7 +9,7 @@ from hardwon.search.confidence import CONFIDENT, confidence_of
 from hardwon.search.entries import Card
 from hardwon.search.evidence import weigh
 from hardwon.search.index import Index, is_cache_failure
-from hardwon.search.marks import GUARDED, mark
+from hardwon.search.marks import GUARDED, NAME, mark
 from hardwon.search.query import Query, parse
 from hardwon.search.ranking import rank
 from hardwon.search.view import Answer, View, both
@@ -65,13 +66,21 @@ class Search:
             lambda view: [view.stored(each).card for each in view.best(view.marked(GUARDED), view.size)], []
         )
 
+    def names(self) -> dict[str, Counter[str]]:
+        """For `module`, `component`, `tags`, `root_cause` and `folder`: how many lessons have each spelling."""
+        uses: dict[str, Counter[str]] = defaultdict(Counter)
+        for each, count in self.ask(lambda view: view.marks_from(mark(NAME, "")), {}).items():
+            _, field, name = each.split("=", 2)
+            uses[field][name] = count
+        return uses
+
     def recall(self, text: str, limit: int = 5, *, output: bool | None = None, embeddings: bool = True) -> list["Hit"]:
-        """The best entries, relevant or not. `output` says that a program printed the text; by default it is guessed."""
+        """The best entries, relevant or not. `output` says that a program printed the text, else it is guessed."""
         query = _parse(text, output)
         return self._hits(lambda view: self._answers(view, query, limit, embeddings), limit)
 
     def applying(self, text: str, limit: int = 2, *, output: bool | None = None) -> list["Hit"]:
-        """Only the lessons that are sure enough to be given unasked. The model is loaded only where words hint at one."""
+        """The lessons that are sure enough to be given unasked. The model is loaded only where words hint at one."""
         query = _parse(text[-limits.QUERY_BYTES :], output)
 
         def sure(view: View) -> list[Answer]:
@@ -101,7 +110,7 @@ class Search:
         """Put a question to the current index. If that turns out to be damaged, it is rebuilt."""
         try:
             ready = self._index.refresh(wait=self._wait)
-            if not ready or self._index.outdated:
+            if self._index.outdated:
                 self._catch_up()
             for why in self._index.manifest.skipped.values():
                 self.workspace.reporter.note(f"skipped {why}")

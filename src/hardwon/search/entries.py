@@ -27,3 +27,4 @@ class Entry(NamedTuple):
     paths: Sequence[str] = ()  # the files, folders and globs that it cites
     symbols: Sequence[str] = ()
     supersedes: Sequence[str] = ()
+    names: Sequence[tuple[str, str]] = ()  # its module, tags and the like, each as a field and its spelling

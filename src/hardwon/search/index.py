@@ -70,7 +70,7 @@ class Index:
             self.outdated = self.manifest.differences(sources)
             if wait and (self.outdated or self._index is None):
                 self._update(_WAIT_SECONDS)
-            elif self._index is not None and 0 < len(self.outdated) <= _QUICK:
+            elif self._index is not None and _are_quick(self.outdated):
                 with contextlib.suppress(BusyError):
                     self._update(0)
         except BaseException as error:
@@ -182,6 +182,10 @@ class Index:
         os.makedirs(self._folder.parent, exist_ok=True)
         with file_lock(self._folder.parent / "index.lock", "the index", wait):
             yield
+
+
+def _are_quick(sources: list[str]) -> bool:
+    return 0 < len(sources) <= _QUICK and not any(map(corpus.is_large, sources))
 
 
 def is_cache_failure(error: BaseException) -> bool:

@@ -39,7 +39,14 @@ def entry_of(lesson: Lesson) -> Entry:
         paths=[each.text for each in cited if each.kind == "path"] + [name for name in lesson.modules if "/" in name],
         symbols=[each.text for each in cited if each.kind == "symbol"],
         supersedes=[slug_of(name) for name in lesson.supersedes],
+        names=_names(lesson),
     )
+
+
+def _names(lesson: Lesson) -> list[tuple[str, str]]:
+    fields = {"module": lesson.modules, "component": lesson.components, "tags": lesson.tags}
+    fields |= {"root_cause": [lesson.root_cause], "folder": lesson.place if len(lesson.place) == 1 else []}
+    return [(field, name) for field, names in fields.items() for name in names if name]
 
 
 def passage(title: str, text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from hardwon.search.entries import Entry
 
 GUARDED = "guarded"
+NAME = "name"
 
 
 def mark(name: str, value: str) -> str:
@@ -19,7 +20,10 @@ def marks_of(entry: Entry) -> set[str]:
     marks.update(mark("symbol", name) for symbol in entry.symbols for name in (symbol, last_name(symbol)))
     for cited in entry.paths:
         marks.update(_path_marks(cited, posixpath.dirname(card.path)))
-    return marks | {GUARDED} if card.guards and not card.origin else marks
+    if not card.origin:
+        marks.update(mark(NAME, f"{field}={name[:200]}") for field, name in entry.names)
+        marks.update([GUARDED] if card.guards else [])
+    return marks
 
 
 def last_name(symbol: str) -> str:

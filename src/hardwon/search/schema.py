@@ -9,7 +9,7 @@ from hardwon.search.marks import marks_of
 from hardwon.search.tokens import tokenize
 
 # Part of the index's folder name: raise it with any change to what is indexed, and old indexes are left behind.
-VERSION = 1
+VERSION = 2
 TEXT_FIELDS = ("head", "body", "problem", "remedy", "quoted")
 
 

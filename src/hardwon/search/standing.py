@@ -23,7 +23,10 @@ def in_order(view: View, answers: Iterable[Answer]) -> list[Answer]:
         weight = (_RETIRED if card.status else 1) * (_BORROWED if card.origin else 1)
         weight *= 1 if card.kind == "lesson" else _NOT_A_LESSON
         weighed.append(answer._replace(card=card, score=answer.score * weight))
-    return sorted(weighed, key=lambda answer: (-answer.score, answer.card.path))
+    distinct: dict[tuple[str, str], Answer] = {}  # a decision may be in the catalog too; concepts share one file
+    for answer in sorted(weighed, key=lambda answer: (-answer.score, answer.card.path)):
+        distinct.setdefault((answer.card.path, answer.card.title if answer.card.kind == "concept" else ""), answer)
+    return list(distinct.values())
 
 
 def slug_of(name: str) -> str:

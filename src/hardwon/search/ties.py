@@ -18,7 +18,8 @@ _MOST_SYMBOLS = 400
 _ANYWHERE = r"(?i)(?:index|main|mod|lib|__init__|readme|skill|utils?|types|config|package|page|route|conftest)\."
 _DEFINITION = (
     r"\b(?:def|class|function\*?|fn|func(?: \([^)\n]*\))?|struct|enum|trait|interface|type|module|fun|record)"
-    r" +(?:self\.)?([A-Za-z_]\w{3,})|^(?:export |pub )?(?:const |let |var |static )?([A-Za-z_]\w{3,})(?::[^=\n]*)? =[^=]"
+    r" +(?:self\.)?([A-Za-z_]\w{3,})"
+    r"|^(?:export |pub )?(?:const |let |var |static )?([A-Za-z_]\w{3,})(?::[^=\n]*)? =[^=]"
 )
 
 

@@ -70,8 +70,9 @@ class View:
     def in_use(self, marks: Iterable[str]) -> list[str]:
         return [each for each in marks if self._searcher.doc_freq("marks", each)]
 
-    def marks_from(self, prefix: str) -> list[str]:
-        return [each for each, _ in self._searcher.terms_with_prefix("marks", prefix, limit=2000)]
+    def marks_from(self, prefix: str) -> dict[str, int]:
+        """The marks that start so, each with the number of entries that have it."""
+        return dict(self._searcher.terms_with_prefix("marks", prefix, Question.all_query()))
 
     def count(self, question: Question) -> int:
         return int(self._searcher.search(question, 1).count)  # type: ignore[attr-defined]

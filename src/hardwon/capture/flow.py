@@ -1,0 +1,78 @@
+"""A capture from draft to file: gate, redact, validate, look for overlap, and write under lock."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, get_args
+
+from hardwon.capture import gate
+from hardwon.capture.guarding import with_valid_guards
+from hardwon.capture.outcome import OnDuplicate, Options, Outcome
+from hardwon.capture.placing import Fault, InvalidDraftError, faults_of, respelled
+from hardwon.capture.redaction import redact_draft
+from hardwon.capture.vocabulary import Vocabulary
+from hardwon.capture.writer import Writer
+from hardwon.documents.draft import Draft, as_draft
+from hardwon.documents.layout import dialect_of
+from hardwon.search.engine import Search
+from hardwon.workspace.errors import BusyError, HardwonError
+from hardwon.workspace.workspace import Workspace
+
+
+def capture(
+    workspace: Workspace, given: Draft | Mapping[str, Any], options: Options, search: Search | None = None
+) -> Outcome:
+    """A draft that is turned away is an outcome. One that cannot be read, or a file that cannot be written, raises."""
+    if options.on_duplicate not in (None, *get_args(OnDuplicate)):
+        choices = ", ".join(get_args(OnDuplicate))
+        raise HardwonError(f"on_duplicate is {options.on_duplicate!r}", fix=f"It must be one of {choices}.")
+    if options.into and options.on_duplicate in ("skip", "create"):
+        raise HardwonError(f"--into names a lesson to change, so --on-duplicate {options.on_duplicate} contradicts it")
+    if options.commit:
+        workspace.git.require("--commit")
+    draft, redacted = redact_draft(_from_root(workspace, as_draft(given)), workspace.settings.allow)
+    if turned_away := gate.turn_away(draft, options):
+        return turned_away
+    try:
+        if draft.route in ("skill", "decision"):
+            outcome = _route(workspace, draft, options)
+        else:
+            outcome = Writer(workspace, search or Search(workspace), with_valid_guards(draft), options).run()
+    except InvalidDraftError as error:
+        return Outcome(action="refused", reason=str(error))
+    except BusyError as error:
+        return Outcome(action="refused", reason=f"{str(error).capitalize()}. --wait SECONDS queues behind it.")
+    return replace(outcome, redacted=redacted)
+
+
+def lacking(workspace: Workspace, draft: Draft, search: Search | None = None) -> list[Fault]:
+    """Each key that this repository's dialect needs and the draft lacks or has wrong."""
+    if draft.route not in ("lesson", "guard") or draft.verified is False:
+        return []
+    dialect, vocabulary = dialect_of(workspace), Vocabulary.of(search or Search(workspace))
+    return faults_of(respelled(draft, dialect, vocabulary), dialect, vocabulary)
+
+
+def _from_root(workspace: Workspace, draft: Draft) -> Draft:
+    """Files as paths from the root. This comes before redaction, which would spoil an absolute one."""
+
+    def inside(file: str) -> str:
+        try:
+            return file if workspace.exists(file) and file[0] not in "/." else workspace.relative(file)
+        except (HardwonError, OSError, ValueError):
+            return file
+
+    return draft.model_copy(update={"files": list(dict.fromkeys(map(inside, draft.files)))})
+
+
+def _route(workspace: Workspace, draft: Draft, options: Options) -> Outcome:
+    from hardwon.capture.routes import route
+
+    routed = route(workspace, draft, options.dry_run, options.commit)
+    return Outcome(
+        action=routed.action,
+        path=routed.path,
+        reason=routed.reason,
+        kind="decision" if draft.route == "decision" else "proposal",
+        commit=routed.commit or None,
+        diff=routed.diff if options.dry_run else "",
+    )

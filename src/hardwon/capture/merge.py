@@ -1,0 +1,167 @@
+"""A draft joined to a lesson that exists: as a further case, or as a revision."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hardwon.capture.editing import Body
+from hardwon.capture.parts import LABELS, Parts, bullet, gist, indented, joined
+from hardwon.capture.readback import require_whole
+from hardwon.documents import splice, yaml_text
+from hardwon.documents.dialects import DIALECTS, HARNESS, Dialect
+from hardwon.documents.draft import Draft
+from hardwon.documents.headings import Role
+from hardwon.documents.layout import layout_of
+from hardwon.documents.lesson import Lesson, Section
+from hardwon.documents.markdown import Outline, contained
+from hardwon.documents.slug import kebab
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.source import Source
+from hardwon.workspace.words import one_line
+from hardwon.workspace.workspace import Workspace
+
+FURTHER_CASES = "Further cases"
+_CASE_BULLET = r"(?m)^- Further case, \d{4}.*(?:\n(?:  .*)?(?=\n|\Z))*"
+
+
+class Merge:
+    """The lesson keeps to its own layout, whichever dialect the repository writes today."""
+
+    def __init__(self, workspace: Workspace, lesson: Lesson, draft: Draft, dialect: Dialect) -> None:
+        self._workspace, self._lesson, self._draft = workspace, lesson, draft
+        own = DIALECTS[layout_of(lesson.path)]
+        self._dialect = dialect if dialect.path == own.path else replace(own, folder=lesson.folder)
+        self._parts = Parts(workspace, draft, lesson.path)
+        self._held = gist(lesson.text)
+        self._today = datetime.date.today()
+
+    def adds_nothing(self) -> bool:
+        """A new title, or other words for the type or the severity, are no addition."""
+        news = (*self._new_texts().values(), *self._new_references(), *self._new_guards(), *self._room_for("tags"))
+        return not any(news) and all(map(self._holds, self._parts.further.values()))
+
+    def repeats_title(self) -> bool:
+        return self._holds(self._draft.title) or kebab(self._draft.title) == kebab(self._lesson.title)
+
+    def append(self) -> str:
+        body = self._body()
+        title = "" if self.repeats_title() else self._draft.title
+        texts = {LABELS[role]: text for role, text in self._new_texts().items()}
+        texts |= {heading: text for heading, text in self._parts.further.items() if not self._holds(text)}
+        blocks = [_labelled(label, contained(text, 3)) for label, text in texts.items()]
+        if blocks and self._dialect.name == HARNESS.name:
+            case = indented(joined(f"Further case, {self._today}{title and ': '}{title}", *blocks))
+            _extend(body, body.section("solution"), body.heading_for("solution"), case, "solution")
+        elif blocks:
+            case = joined(f"### Further case, {self._today}", title and f"**{title}**", *blocks)
+            _extend(body, body.named(FURTHER_CASES), FURTHER_CASES, case)
+        return self._finish(body, {}, list(texts.values()))
+
+    def overwrite(self) -> str:
+        body, earlier = self._body(), {}
+        texts = {role: self._parts.texts[role] for role in LABELS if role in self._parts.texts}
+        for role, text in texts.items():
+            earlier[LABELS[role]] = self._revise(body, role, text)
+        for heading, text in self._parts.further.items():
+            if section := body.named(heading):
+                earlier[heading] = section.text
+                body.rewrite(section, contained(text, section.level))
+            else:
+                body.add(heading, contained(text, 2))
+        safe = f"{gist(body.text)} {self._committed()}"
+        kept = [_labelled(label, contained(text, 2)) for label, text in earlier.items() if gist(text) not in safe]
+        if kept:
+            heading = f"Replaced on {self._today}"
+            _extend(body, body.named(heading), heading, joined(*kept), last=True)
+        return self._finish(body, dict(self._revised_fields()), [*texts.values(), *kept])
+
+    def _revise(self, body: Body, role: Role, text: str) -> str:
+        """Replace one role's text and return the old. Further cases, and other roles' subsections, stay."""
+        section = body.section(role)
+        if section is None:
+            heading = body.heading_for(role)
+            own = next(roles[0] for name, roles in self._dialect.sections[self._lesson.track] if name == heading)
+            block = contained(text, 2) if own == role else f"### {LABELS[role]}\n\n{contained(text, 3)}"
+            _extend(body, body.section(own), heading, block, own)
+            return ""
+        outline = Outline(section.text)
+        guests = [each for each in outline.headings if each.text in LABELS.values() and each.text not in text]
+        split = guests[0].line if guests else len(outline.lines)
+        own_text, rest = "\n".join(outline.lines[:split]), "\n".join(outline.lines[split:])
+        cases = [case.rstrip() for case in re.findall(_CASE_BULLET, own_text)]
+        if gist(text) != gist(own_text):
+            body.rewrite(section, joined(contained(text, section.level), *cases, rest))
+        return re.sub(_CASE_BULLET, "", own_text).strip("\n")
+
+    def _revised_fields(self) -> Iterator[tuple[str, object]]:
+        """The fields that sum up a section follow it."""
+        for field, text in (("root_cause", self._draft.cause), ("resolution_type", self._draft.solution)):
+            value, before = getattr(self._draft, field), self._lesson.document.front.text(field)
+            if text and value and before not in ("", value) and value in self._dialect.closed.get(field, (value,)):
+                yield field, value
+
+    def _finish(self, body: Body, fields: dict[str, object], written: list[str]) -> str:
+        if references := "\n".join(self._new_references()):
+            _extend(body, body.section("related"), body.heading_for("related"), references, "related")
+        text, front = body.text, self._lesson.document.front
+        try:
+            for field in ("symptoms", "applies_when", "tags"):
+                text = splice.extend_field(text, field, self._room_for(field))
+            text = splice.extend_field(text, "guards", self._new_guards())
+            today = yaml_text.Quoted(self._today) if self._dialect.quoted_dates else self._today
+            if text != self._lesson.text:
+                text = splice.set_fields(text, fields | {"last_updated": today})
+        except HardwonError as error:
+            raise error.at(self._lesson.path) from None
+        require_whole(self._lesson.path, text, {}, written, len(front.faults))
+        return text
+
+    def _body(self) -> Body:
+        return Body(self._lesson.path, self._lesson.text, self._dialect.sections[self._lesson.track])
+
+    def _holds(self, text: str) -> bool:
+        return gist(text) in self._held or gist(contained(text, 3)) in self._held
+
+    def _new_texts(self) -> dict[Role, str]:
+        texts = {role: self._parts.texts[role] for role in LABELS if role in self._parts.texts}
+        lists: dict[Role, list[str]] = {"symptoms": self._draft.symptoms, "applies": self._draft.applies_when}
+        for role, items in lists.items():
+            if texts.get(role) == "\n".join(map(bullet, items)):
+                texts[role] = "\n".join(bullet(item) for item in items if not self._holds(item))
+        return {role: text for role, text in texts.items() if text and not self._holds(text)}
+
+    def _new_references(self) -> list[str]:
+        given = [line for line in self._parts.texts.get("related", "").split("\n") if not self._holds(line)]
+        return given + [line for mark, line in self._parts.references.items() if mark not in self._lesson.text]
+
+    def _new_guards(self) -> list[dict[str, object]]:
+        held = self._lesson.document.front.values.get("guards")
+        known = [yaml_text.as_text(guard) for guard in held] if isinstance(held, list) else []
+        return [guard for guard in self._draft.guards if yaml_text.as_text(guard) not in known]
+
+    def _room_for(self, field: str) -> list[str]:
+        """The draft's items that a list lacks, as far as its limit lets them in."""
+        if field not in self._dialect.order:
+            return []
+        held = self._lesson.tags if field == "tags" else self._lesson.document.front.texts(field)
+        new = [one_line(item) for item in getattr(self._draft, field) if kebab(item) not in map(kebab, held)]
+        return new[: max(self._dialect.most[field] - len(held), 0)] if field in self._dialect.most else new
+
+    def _committed(self) -> str:
+        git, name = self._workspace.git, f"HEAD:{self._lesson.path}"
+        return gist(Source(git.blobs([name]).get(name, b"")).text) if git.available else ""
+
+
+def _labelled(label: str, text: str) -> str:
+    starts_as_prose = re.match(r"[^\W\d]|`[^`]", text)
+    return f"**{label}:** {text}" if starts_as_prose else f"**{label}:**\n\n{text}"
+
+
+def _extend(
+    body: Body, section: Section | None, heading: str, text: str, role: Role | None = None, *, last: bool = False
+) -> None:
+    if section:
+        body.extend(section, text)
+    else:
+        body.add(heading, text, role, last=last)

@@ -1,0 +1,56 @@
+"""What a capture is asked to do, and what it answers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from hardwon.documents.draft import Draft
+
+Action = Literal["created", "updated", "unchanged", "skipped", "duplicate", "refused"]
+Level = Literal["high", "moderate", "low"]
+OnDuplicate = Literal["append", "overwrite", "skip", "create"]
+Tier = Literal["light", "full"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    """A lesson that a draft may repeat. `aspects` has the likeness, from 0 to 1, of each part that both have."""
+
+    path: str
+    title: str
+    score: float
+    level: Level
+    aspects: Mapping[str, float] = field(default_factory=dict)
+    origin: str = ""  # the library that it comes from
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    auto: bool = False
+    force: bool = False
+    on_duplicate: OnDuplicate | None = None
+    into: str = ""
+    wait: float = 0
+    commit: bool = False
+    dry_run: bool = False
+    ask: Callable[[Match], OnDuplicate] | None = None  # a person, about a duplicate
+    judge: Callable[["Draft", Match], bool] | None = None  # whether a moderate match is the same problem
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """`path` is what was written or, for a duplicate, the lesson that the draft repeats."""
+
+    action: Action
+    path: str | None = None
+    reason: str = ""
+    tier: Tier | None = None
+    matches: list[Match] = field(default_factory=list)
+    kind: Literal["lesson", "proposal", "decision"] = "lesson"  # what stands at `path`
+    redacted: list[str] = field(default_factory=list)  # the kind of each thing that was taken out
+    notes: list[str] = field(default_factory=list)
+    related: dict[str, list[str]] = field(default_factory=dict)  # for tier `full`: lessons, commits, files
+    proposal: str | None = None  # the path of a guard's proposal that came with the lesson
+    commit: str | None = None
+    diff: str = ""  # of a dry run

@@ -1,0 +1,40 @@
+"""Questions at the terminal. They go to stderr, so that stdout holds the result alone."""
+
+import select
+import sys
+import time
+
+from hardwon.workspace.words import printable
+
+
+def answer(question: str) -> str:
+    """One line. The end of input raises `EOFError`."""
+    _prompt(question)
+    line = sys.stdin.readline()
+    if not line:
+        raise EOFError
+    return line.rstrip()
+
+
+def answer_within(question: str, seconds: float) -> str:
+    """One line, or nothing if none is typed in time."""
+    _prompt(question)
+    if _is_typed_within(seconds):
+        return sys.stdin.readline().strip()
+    _prompt("\n")
+    return ""
+
+
+def _prompt(question: str) -> None:
+    print(printable(question), end="", file=sys.stderr, flush=True)
+
+
+def _is_typed_within(seconds: float) -> bool:
+    if sys.platform == "win32":  # there, `select` takes sockets only
+        import msvcrt
+
+        deadline = time.monotonic() + seconds
+        while not msvcrt.kbhit() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return msvcrt.kbhit()
+    return bool(select.select([sys.stdin], [], [], seconds)[0])

@@ -1,0 +1,74 @@
+"""`hardwon recall`."""
+
+import sys
+
+import click
+
+from hardwon.cli import options, output, stdin
+from hardwon.cli.views.hits import show_hits, show_nothing
+from hardwon.search import libraries, recall_log
+from hardwon.search.engine import Search
+from hardwon.upkeep.warnings import warned
+from hardwon.workspace import limits
+
+_PATIENCE = 200  # lessons that are embedded before answering: a few seconds' work
+
+
+@click.command("recall")
+@click.argument("text", nargs=-1)
+@click.option("--file", "file", metavar="PATH", help="Lessons that cite this file, its folder or its symbols.")
+@click.option(
+    "--diff",
+    "revision",
+    metavar="[REV]",
+    is_flag=False,
+    flag_value="",
+    help="Lessons for the uncommitted change, for all since REV, or for a range A..B.",
+)
+@click.option("--limit", type=click.IntRange(min=1), default=5, show_default=True, help="The most hits.")
+@click.option("--all", "weak", is_flag=True, help="List weak matches too.")
+@options.as_json
+def command(
+    text: tuple[str, ...], file: str | None, revision: str | None, limit: int, weak: bool, as_json: bool
+) -> None:
+    """Find the lessons for an error, a question, a file or a change.
+
+    TEXT is searched as it is, with no query syntax. `-` reads it from stdin.
+
+    \b
+    Examples:
+      pytest 2>&1 | hardwon recall -
+      hardwon recall "customers are charged twice"
+      hardwon recall --file shop/payments.py
+    """
+    asked = [bool(text), file is not None, revision is not None]
+    if sum(asked) > 1 or (not any(asked) and (not sys.stdin or sys.stdin.isatty())):
+        raise click.UsageError("Give one of TEXT, -, --file or --diff.")
+    workspace = options.open_workspace()
+    search = Search(workspace, patience=_PATIENCE)
+    if file is not None:
+        hits = search.for_file(workspace.relative(file), limit)
+    elif revision is not None:
+        hits = search.for_diff(revision, limit)
+    else:
+        hits = search.recall(_query(text), limit)
+    libraries.note_unused(workspace)
+    shown = warned(workspace, [hit for hit in hits if hit.confident or weak or as_json])
+    if as_json:
+        output.say_json({"hits": shown})
+    elif shown:
+        show_hits(shown)
+    else:
+        show_nothing(hits, search.count())
+    recall_log.record(workspace, [hit.path for hit in hits if hit.confident], "recall")
+
+
+def _query(words: tuple[str, ...]) -> str:
+    if words not in ((), ("-",)):
+        return " ".join(words)
+    text, cut = stdin.read_end(limits.QUERY_BYTES)
+    if cut:
+        output.note(f"only the last {limits.QUERY_BYTES // limits.MB} MB of the input are searched")
+    if not words and not text.strip():
+        raise click.UsageError("Give one of TEXT, -, --file or --diff.")
+    return text

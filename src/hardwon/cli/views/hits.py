@@ -1,0 +1,47 @@
+"""Hits as people read them."""
+
+import textwrap
+from collections.abc import Sequence
+
+from hardwon.cli import output
+from hardwon.cli.output import bold, dim, say, styled
+from hardwon.search.hit import Hit
+
+_WORTH_A_LOOK = 0.1
+
+
+def show_hits(hits: Sequence[Hit], *, err: bool = False) -> None:
+    for number, hit in enumerate(hits):
+        if number:
+            say(err=err)
+        show_hit(hit, err=err)
+
+
+def show_hit(hit: Hit, *, err: bool = False) -> None:
+    labels = ["" if hit.kind == "lesson" else hit.kind, hit.origin and f"from {hit.origin}", hit.status]
+    marks = [styled(f" [{label}]", fg="yellow" if label == hit.status else "magenta") for label in labels if label]
+    say(bold(hit.title), *marks, err=err)
+    say("  ", output.path(hit.path), err=err)
+    say("  ", dim(hit.why if hit.confident else f"{hit.why} (a weak match)"), err=err)
+    for warning in hit.warnings:
+        say("  ", styled(f"warning: {warning}", fg="yellow"), err=err)
+    for line in hit.fix.splitlines():
+        is_code = line.startswith("  ")
+        for row in (
+            [line]
+            if is_code
+            else textwrap.wrap(line, output.width() - 4, break_long_words=False, break_on_hyphens=False)
+        ):
+            say(dim("  │ "), row, err=err)
+
+
+def show_nothing(hits: Sequence[Hit], lessons: int) -> None:
+    """Say that no lesson applies, and name the nearest only if it might."""
+    if not lessons and not hits:
+        say("There are no lessons here yet. `hardwon capture` writes one, and `hardwon candidates` finds some in git.")
+    elif hits and hits[0].confidence >= _WORTH_A_LOOK:
+        say("No lesson clearly applies. The nearest (--all lists more):")
+        say("  ", hits[0].title)
+        say("  ", output.path(hits[0].path))
+    else:
+        say("No lesson applies.")

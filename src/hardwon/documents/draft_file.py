@@ -1,0 +1,92 @@
+"""A draft as JSON, as YAML, or as a finished lesson."""
+
+import json
+import re
+from typing import Any
+
+from hardwon.documents import yaml_text
+from hardwon.documents.document import Document
+from hardwon.documents.draft import Draft
+from hardwon.documents.fields import field_of
+from hardwon.documents.frontmatter import Mapping
+from hardwon.documents.lesson import Lesson
+from hardwon.workspace import limits
+from hardwon.workspace.errors import HardwonError
+
+TEXT_KEYS = ("problem", "tried", "cause", "solution", "prevention", "examples")
+
+
+def parse_draft(text: str, name: str = "the draft") -> dict[str, Any]:
+    """The keys of a draft, not yet validated. The format is told by the content, and failing that by `name`."""
+    if len(text) > limits.DRAFT_BYTES:
+        raise HardwonError(f"is over the limit of {limits.DRAFT_BYTES // limits.MB} MB", path=name)
+    if not text.strip():
+        raise HardwonError("is empty", path=name, fix="`hardwon capture --help` shows what a draft holds.")
+    try:
+        if text.lstrip().startswith("{") or name.lower().endswith(".json"):
+            return _from_json(text)
+        if _is_markdown(text, name):
+            return draft_of(Lesson(Document(name, text)))
+        return _from_yaml(text)
+    except HardwonError as error:
+        raise error.at(name) from None
+
+
+def draft_of(lesson: Lesson) -> dict[str, Any]:
+    """All that a lesson says. What has no key of its own goes under `fields` and `sections`."""
+    document = lesson.document
+    _require_readable(document.front)
+    draft: dict[str, Any] = {"fields": {}, "sections": {}}
+    for entry in document.front.entries:
+        field = field_of(entry.key)
+        if field in Draft.model_fields and document.front.entry(field) in (entry, None):
+            draft[field] = entry.value
+        elif entry.value is not None and field != "last_updated":
+            draft["fields"][entry.key] = entry.value
+    if document.title_heading and not draft.get("title"):
+        draft["title"] = lesson.title
+    for section in filter(lambda section: section.text, lesson.sections):
+        if section.role in TEXT_KEYS and not draft.get(section.role):
+            draft[section.role] = section.text
+        else:
+            draft["sections"][section.heading] = _joined(draft["sections"].get(section.heading), section.text)
+    draft["problem"] = _joined(lesson.lead, draft.get("problem"))
+    draft["symptoms"] = draft.get("symptoms") or lesson.symptoms
+    return {key: value for key, value in draft.items() if value}
+
+
+def _joined(*texts: Any) -> str:
+    return "\n\n".join(yaml_text.as_text(text) if not isinstance(text, str) else text for text in texts if text)
+
+
+def _is_markdown(text: str, name: str) -> bool:
+    if name.lower().endswith((".md", ".markdown", ".yaml", ".yml")):
+        return not name.lower().endswith("ml")
+    block = Document(name, text).front.block
+    has_frontmatter = block is not None and not block.faults
+    return has_frontmatter or (bool(re.search(r"(?m)^## ", text)) and not re.search(r"(?m)^solution:", text))
+
+
+def _from_json(text: str) -> dict[str, Any]:
+    try:
+        given = json.loads(text, strict=False, parse_float=str)  # a tag `3.10` is not the number 3.1
+    except json.JSONDecodeError as error:
+        raise HardwonError(f"not valid JSON: {error.msg[:1].lower()}{error.msg[1:]}", line=error.lineno) from None
+    except (RecursionError, ValueError):
+        raise HardwonError("is nested too deeply, or holds an absurdly long number") from None
+    if not isinstance(given, dict):
+        raise HardwonError("is not a JSON object", fix="Give one draft at a time.")
+    return given
+
+
+def _from_yaml(text: str) -> dict[str, Any]:
+    mapping = Mapping(text.removesuffix("\n").split("\n"))
+    _require_readable(mapping)
+    return mapping.values
+
+
+def _require_readable(mapping: Mapping) -> None:
+    """What quoting alone can mend has been read as it was meant. Anything else could lose text."""
+    for fault in mapping.faults:
+        if not fault.repair:
+            raise HardwonError(fault.message, line=fault.line + 1)
