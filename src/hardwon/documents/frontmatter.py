@@ -77,8 +77,9 @@ class Mapping:
         return entries + [Entry(key, value, 0, len(lines)) for key, value in whole.items() if key not in seen]
 
     def _load_whole(self, lines: list[str]) -> dict[str, Any]:
+        text = "\n".join(lines) + "\n"
         try:
-            whole = yaml_text.load("\n".join(lines) + "\n")
+            whole = yaml_text.load(text, fussy="\t" in text and not text.lstrip().startswith("{"))
         except yaml_text.TooBigError:
             raise
         except HardwonError as error:

@@ -8,21 +8,25 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hardwon.documents import fields, yaml_text
+from hardwon.documents import dates, fields, yaml_text
 from hardwon.workspace.errors import HardwonError
 
 KEY = re.compile(r"""("[^"\n]*"|'[^'\n]*'|[^\s#:\-\[\]{}"'`@*&!|>%?,][^:#\n]{0,200}?)[ \t]*:(?:[ \t]+|$)""")
-_DASH = re.compile(r"-(?:[ \t]+|$)")
+_DASH = re.compile(r"(?:(-)(?:[ \t]+|$))+")  # several, for a list in a list
 _NAME = re.compile(r"[\w.-]+")
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?:\s+#.*)?")
 _NO_VALUE = re.compile(r"(?:&[\w-]+)?\s*(?:#(?:[\s#].*)?)?")
 _SIMPLE_LIST = re.compile(r"\[(?:\w[\w ./-]*(?:,\s*|(?=\])))*\]")
 _TYPED = re.compile(r"(?i)true|false|yes|no|null|~|[\d.]+|\d{4}-\d\d-\d\d\S*")
-_ITEM = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|(?:`[^`]*`|[^,])+?)\s*(?:,|$)""", re.DOTALL)
+_QUOTED = r"""(?s:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
+_ITEM = re.compile(rf"\s*+({_QUOTED}(?=\s*+(?:,|$))|(?:`[^`]{{0,200}}`|[^,])++)\s*+(?:,|$)")
 _SPACE_HASH = re.compile(r"(?<!\S)#")
 _SOUND = re.compile(r"""\w[^:#]*|"[^"\\]*"|'[^']*'""")  # as most values are: words, or one pair of quotes
+_CONTROL = re.compile("[\0-\t\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_SYMBOL = "(?:=|<<)"  # whole values that are YAML's own
 _COLON = re.compile(r":(?:\s|$)")
 
+_LONG = 2_000  # characters, beyond which a value is spared the slow tests
 _field_of = functools.lru_cache(maxsize=1024)(fields.field_of)
 
 
@@ -77,7 +81,7 @@ def _values(lines: Sequence[str]) -> Iterator[_Value]:
                 holder, holder_column = pair[1], column
             number += 1
             continue
-        end = _end_of_value(lines, number, column if pair else indent if dash else holder_column, rest)
+        end = _end_of_value(lines, number, column if pair else dash.start(1) if dash else holder_column, rest)
         if not _BLOCK_SCALAR.fullmatch(rest) and (pair or dash or indent):
             text = "\n".join([line[start:], *lines[number + 1 : end]]).rstrip()
             key = _field_of(pair[1] if pair else holder)
@@ -90,15 +94,18 @@ def _item_is_mapping(lines: Sequence[str], number: int, pair: re.Match[str], hol
     below = next((line for line in lines[number + 1 : number + 20] if line.strip()), "")
     indent = len(below) - len(below.lstrip())
     named = bool(_NAME.fullmatch(pair[1].strip("\"'")))
+    if _BLOCK_SCALAR.fullmatch(pair.string[pair.end() :].rstrip()):
+        return True
     if indent >= pair.start() and (KEY.match(below, indent) or pair.end() == len(pair.string)):
         return named or pair.end() == len(pair.string)
     if not named or fields.field_of(holder) in fields.TEXT_LISTS:
         return False
-    return not any(_is_text_item(line, pair.start()) for line in lines[max(number - 1, 0) : number + 2])
+    neighbours = lines[max(number - 1, 0) : number + 2]
+    return pair[1][0] in "\"'" or not any(_is_text_item(line, pair.start()) for line in neighbours)
 
 
 def _is_text_item(line: str, column: int) -> bool:
-    return line[:column].strip() == "-" and not KEY.match(line, column)
+    return line[:column].strip() == "-" and not KEY.match(line, column) and line[column : column + 1] not in "[{"
 
 
 def _end_of_value(lines: Sequence[str], number: int, column: int, first: str) -> int:
@@ -110,7 +117,8 @@ def _end_of_value(lines: Sequence[str], number: int, column: int, first: str) ->
         if not text or (text.startswith("#") and not block and _NO_VALUE.fullmatch(text)):
             if text and not enclosed:
                 break
-            continue
+            if not (text and _is_in_quotes("\n".join([first, *lines[number + 1 : later]]))):
+                continue
         deeper = len(lines[later]) - len(text) > column
         if not deeper and not (enclosed and not KEY.match(text) and not _DASH.match(text)):
             break
@@ -118,19 +126,26 @@ def _end_of_value(lines: Sequence[str], number: int, column: int, first: str) ->
     return end
 
 
+def _is_in_quotes(text: str) -> bool:
+    """Whether `text` ends inside a quoted value, where a line that starts with # is no comment."""
+    return len(text) < _LONG and not _parses(_as_item(text)) and bool(re.search("[\"']", re.sub(_QUOTED, "", text)))
+
+
+def _as_item(text: str) -> str:
+    return f"- {text}".replace("\n", "\n ")
+
+
 def _fault_of(value: _Value, anchors: set[str], lines: Sequence[str]) -> Fault | None:
     text = value.text
     if _SOUND.fullmatch(text) and text.isprintable():
-        return None
+        return _tab_fault(value)
     if text[0] in "\"'[{":
         return _enclosed_fault(value)
     if _is_reference(text, anchors, lines):
         return None
-    if value.is_item and _DASH.match(text):  # a list in a list
-        return None
     if _swallows_a_field(text):
         return None  # a wrong indent, which quoting would hide and not mend
-    if text[0] in "`@*&!%|>,]}" or re.match(r"[-?:](?:\s|$)", text):
+    if text[0] in "`@*&!%|>,]}" or re.match(rf"[-?:](?:\s|$)|{_SYMBOL}$", text):
         return _quote(value, "reserved-start", f"starts with {text[0]}, which YAML reserves")
     cut = _SPACE_HASH.search(text)
     kept = text[: cut.start()].rstrip() if cut else text
@@ -140,9 +155,20 @@ def _fault_of(value: _Value, anchors: set[str], lines: Sequence[str]) -> Fault |
         return _quote(value, "unquoted-colon", "holds ': ' without quotes")
     if cut and not _is_comment(value, kept, text[cut.end() :]):
         return _quote(value, "value-cut", "is cut at ' #', where YAML sees a comment")
-    if not text.replace("\n", "").replace("\t", "").isprintable() and not _parses(f"- {text}"):
+    if _CONTROL.search(re.sub(r"\n\s*", "", kept)):
         return _quote(value, "control-character", "holds a control character")
     return None
+
+
+def _tab_fault(value: _Value) -> Fault | None:
+    """YAML allows a tab before a value, but PyYAML, which most tools read it with, does not."""
+    if "\t" not in value.prefix.lstrip():
+        return None
+    return Fault("yaml-invalid", value.line, "not valid YAML: a tab stands for a space", (_lead(value) + value.text,))
+
+
+def _lead(value: _Value) -> str:
+    return value.prefix.replace("\t", " ")
 
 
 def _is_reference(text: str, anchors: set[str], lines: Sequence[str]) -> bool:
@@ -164,7 +190,8 @@ def _is_comment(value: _Value, kept: str, remark: str) -> bool:
         return False
     if value.key in fields.CLOSED and _NAME.fullmatch(kept):
         return not remark[:1].isdigit()
-    return bool(_TYPED.fullmatch(kept)) and remark[:1] in ("", " ")
+    is_date = value.key in ("date", "last_updated", "stale_date") and dates.is_only_a_date(kept)
+    return bool(is_date or _TYPED.fullmatch(kept)) and remark[:1] in ("", " ")
 
 
 def _enclosed_fault(value: _Value) -> Fault | None:
@@ -173,13 +200,14 @@ def _enclosed_fault(value: _Value) -> Fault | None:
     wants_text = value.key in (fields.TEXT_LISTS if value.is_item else fields.TEXTS)
     if not wants_text and _SIMPLE_LIST.fullmatch(text):
         return None
-    parsed = _parses(f"- {text}".replace("\n", "\n "))
+    parsed = _parses(_as_item(text))
     found = parsed[0] if parsed and len(parsed) == 1 else None
     is_list = text[0] == "[" and not wants_text
     if isinstance(found, str) and not re.search(r"""["']\s+#\d[^"']*$""", text):
         return None
     if isinstance(found, list) and is_list:
-        if value.key not in fields.TEXT_LISTS or all(isinstance(item, str) for item in found):
+        is_as_meant = value.key not in fields.TEXT_LISTS or all(isinstance(item, str) for item in found)
+        if is_as_meant and not re.search(rf"[\[,]\s*(?:{_SYMBOL}\s*[,\]]|!(?!!))", re.sub(_QUOTED, "", text)):
             return None
     elif isinstance(found, dict) and text[0] == "{" and not wants_text:
         return None
@@ -192,7 +220,7 @@ def _enclosed_fault(value: _Value) -> Fault | None:
 
 def _parses(text: str) -> list[object] | None:
     try:
-        found = yaml_text.load(text)
+        found = yaml_text.load(text, fussy="?" in text and len(text) < _LONG)
     except yaml_text.TooBigError:
         raise
     except HardwonError:
@@ -201,21 +229,30 @@ def _parses(text: str) -> list[object] | None:
 
 
 def _quote(value: _Value, code: str, what: str) -> Fault:
-    # Over several lines, single quotes fold just as plain text does.
-    text = yaml_text.single_quoted(value.text) if "\n" in value.text else yaml_text.quoted(value.text)
     subject = f"an item of {value.key}" if value.is_item else value.key or "a value"
-    return Fault(code, value.line, f"{subject} {what}", tuple((value.prefix + text).split("\n")))
+    return Fault(code, value.line, f"{subject} {what}", tuple((_lead(value) + _in_quotes(value.text)).split("\n")))
 
 
-def _quote_items(value: _Value) -> Fault:
+def _in_quotes(text: str) -> str:
+    """On as many lines as it has: in quotes, they fold just as plain text does."""
+    if "\n" not in text:
+        return yaml_text.quoted(text)
+    if not _CONTROL.search(text):
+        return yaml_text.single_quoted(text)
+    return '"' + "\n".join(yaml_text.escaped(line) for line in text.split("\n")) + '"'
+
+
+def _quote_items(value: _Value) -> Fault | None:
     def quote(item: re.Match[str]) -> str:
         text = item[1].strip()
-        found = _parses(f"[{text}\n]")
-        if not text or (found and isinstance(found[0], str) and (text[0] in "\"'" or found == [text])):
+        found = None if _CONTROL.search(text) or re.fullmatch(_SYMBOL, text) else _parses(f"[{text}\n]")
+        if found and isinstance(found[0], str) and (text[0] in "\"'" or found == [text]):
             return item[0]
-        return item[0].replace(text, yaml_text.single_quoted(text), 1)
+        return item[0].replace(text, _in_quotes(text), 1)
 
-    inner = _ITEM.sub(quote, value.text[1:-1])
+    items = f"[{_ITEM.sub(quote, value.text[1:-1])}]"
+    if not _parses(_as_item(items)):  # such as an empty item, which may be a slip or a loss
+        return None
     code = "value-cut" if _SPACE_HASH.search(value.text) else "reserved-start"
     message = f"{value.key} has an item in brackets that YAML cannot read without quotes"
-    return Fault(code, value.line, message, tuple(f"{value.prefix}[{inner}]".split("\n")))
+    return Fault(code, value.line, message, tuple(f"{_lead(value)}{items}".split("\n")))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from hardwon.documents import yaml_text
 from hardwon.documents.frontmatter import Entry, Frontmatter
-from hardwon.documents.quoting import KEY
+from hardwon.documents.quoting import KEY, faults_in
 from hardwon.workspace.errors import HardwonError
 
 
@@ -18,7 +18,10 @@ def set_field(text: str, field: str, value: object) -> str:
     if entry is None:
         return _replace(front, front.block.end, front.block.end, yaml_text.dump({field: value}))
     written = yaml_text.dump({entry.key: value}).removesuffix("\n").split("\n")
-    written[0] += comment_of(front, entry)
+    if comment := comment_of(front, entry):
+        beside = [written[0] + comment, *written[1:]]
+        # After free text, a comment would be taken for the rest of the value.
+        written = [comment.lstrip(), *written] if faults_in(beside) else beside
     return _replace(front, entry.start, entry.end, "\n".join(written) + "\n")
 
 

@@ -25,10 +25,14 @@ class TooBigError(HardwonError):
     """YAML that would take unreasonable time or memory. Lenient readers do not try to rescue it."""
 
 
-def load(text: str) -> Any:
-    """Parse one document into dicts, lists and strings. A mapping's empty or `null` value is None."""
+def load(text: str, *, fussy: bool = False) -> Any:
+    """Parse one document into dicts, lists and strings. A mapping's empty or `null` value is None.
+
+    `fussy` uses PyYAML's own parser, which is slow, and rejects some tabs and question marks that libyaml lets pass.
+    """
     try:
-        events = (event for event in yaml.parse(text, Loader=_LOADER) if isinstance(event, _CONTENT))
+        loader = yaml.BaseLoader if fussy else _LOADER
+        events = (event for event in yaml.parse(text, Loader=loader) if isinstance(event, _CONTENT))
         first = next(events, None)
         value = None if first is None else _Builder(events).build(first, 0)[0]
         if (extra := next(events, None)) is not None:
@@ -37,7 +41,7 @@ def load(text: str) -> Any:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         raise HardwonError(f"not valid YAML: {error.problem}", line=mark.line + 1 if mark else 0) from error
-    except (yaml.YAMLError, UnicodeError) as error:
+    except (yaml.YAMLError, ValueError) as error:
         odd = next((n for n, line in enumerate(text.split("\n"), 1) if not line.isprintable()), 0)
         raise HardwonError("not valid YAML: it holds a control character", line=odd) from error
 
@@ -108,7 +112,7 @@ def scalars(text: str) -> list[Scalar]:
     try:
         # The pure parser, as only it counts in characters on every platform.
         events = [event for event in yaml.parse(text, Loader=yaml.BaseLoader) if isinstance(event, yaml.ScalarEvent)]
-    except yaml.YAMLError:
+    except (yaml.YAMLError, ValueError):
         return []
     found, line, position = [], 0, 0
     for event in events:
@@ -135,10 +139,15 @@ def quoted(text: str) -> str:
     """`text` in quotes, on one line. Single ones are used where they save escapes."""
     if text.isprintable() and ('"' in text or "\\" in text):
         return single_quoted(text)
-    return "".join(_escaped(char) for char in json.dumps(text, ensure_ascii=False))
+    return f'"{escaped(text)}"'
 
 
-def _escaped(char: str) -> str:
+def escaped(text: str) -> str:
+    """`text` as it stands between double quotes."""
+    return "".join(map(_printable, json.dumps(text, ensure_ascii=False)[1:-1]))
+
+
+def _printable(char: str) -> str:
     if char.isprintable():
         return char
     if "\ud800" <= char <= "\udfff":  # half a character, which YAML cannot hold

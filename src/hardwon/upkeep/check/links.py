@@ -10,7 +10,7 @@ from hardwon.documents.lesson import Lesson
 from hardwon.upkeep.check.flaw import Flaw
 from hardwon.workspace.workspace import Workspace
 
-_SPAN = re.compile(r"(`+)([^`]+)\1")
+_SPAN = re.compile(r"(`{1,3})([^`]+)\1")
 _LINK = re.compile(
     r"(?i)(?:\]\(\s*|^ {0,3}\[[^\]^]+\]:\s+)"
     r"(?:<([^<>#]+\.md)[#>]|((?:[^\s()#?<>]|\([^\s()]*\)){1,400}\.md)(?=[\s)#?]|$))"

@@ -16,12 +16,15 @@ def repaired(lesson: Lesson, rules: Rules, codes: frozenset[str]) -> Lesson:
     """The lesson with every flaw of these `codes` repaired that can be. It is the same lesson if there is none."""
     for _ in range(_PASSES):
         front = lesson.document.front
-        edits = _edits(syntax_flaws(front), codes)
+        edits = quoting = _edits(syntax_flaws(front), codes)
         if not edits and not any(fault.repair for fault in front.faults):  # fields are placed in sound YAML only
             edits = _edits(rules.field_flaws(lesson), codes)
         if not edits:
             break
-        lesson = Lesson(Document(lesson.path, _edited(front.lines, edits)), lesson.folder)
+        document = Document(lesson.path, _edited(front.lines, edits))
+        if quoting and document.front.values != front.values:  # in YAML that is broken beyond its quotes
+            break
+        lesson = Lesson(document, lesson.folder)
     return lesson
 
 

@@ -1,7 +1,7 @@
 """One run of the check over a repository's lessons."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -105,6 +105,8 @@ class _Checker:
         mended = repaired(lesson, self._rules, self._to_fix) if self._to_fix else lesson
         change = None if mended is lesson else changes.Change(path, lesson.document.source, mended.text)
         findings = self._rules.findings(lesson if self._dry_run else mended)
+        if not self._dry_run:  # what is left of these codes has proved beyond repair
+            findings = [replace(each, fixable=False) if each.code in self._to_fix else each for each in findings]
         return _Result(path, findings, self._rules.dialect_for(lesson).name, change)
 
 

@@ -7,7 +7,7 @@ from hardwon.documents.frontmatter import Frontmatter
 from hardwon.documents.quoting import Fault
 from hardwon.upkeep.check.flaw import Edit, Flaw
 
-_ADVICE = {"tab": "Indent with spaces.", "no space": "Put a space after the colon."}
+_ADVICE = {"tab": "Use spaces.", "no space": "Put a space after the colon."}
 
 
 def syntax_flaws(front: Frontmatter) -> Iterator[Flaw]:
