@@ -25,12 +25,13 @@ _OPEN: dict[str, tuple[Any, dict[str, int]]] = {
     "cause": (Markdown, {"max_length": 8000}),
     "solution": (Markdown, {"max_length": 8000}),
     "prevention": (Markdown, {"max_length": 8000}),
+    "examples": (Markdown, {"max_length": 8000}),
     "title": (Line, {"max_length": 200}),
     "module": (Line, {"max_length": 80}),
     "tags": (Names, {}),
 }
 _MOST_ITEMS = 5
-WRITABLE = (*_OPEN, *_CLOSED)
+WRITABLE = tuple(name for name in (*_OPEN, *_CLOSED) if name != "examples")  # those come with an expansion
 
 _COMPLETE = (
     "The draft describes a solved problem, for a colleague who will meet it again. Give the parts that it lacks. "
@@ -84,7 +85,7 @@ def _field(name: str) -> tuple[Any, Any]:
     shown: dict[str, Any] = {"type": "array", "items": {"type": "string"}, "maxItems": _MOST_ITEMS}
     if limits:
         shown = {"type": "string"} | ({"maxLength": limits["max_length"]} if kind is Line else {})
-    shown["description"] = Draft.model_fields[name].description
+    shown["description"] = Draft.model_fields[name].description or "Code, before and after."
     return Annotated[kind, Field(max_length=limits.get("max_length")), WithJsonSchema(shown)], ...
 
 

@@ -74,8 +74,10 @@ class Model:
         # The repository's allow list is not applied: it could allow `*`. Redacting comes before cutting,
         # which could leave half of a secret that no rule knows.
         closing = f"{task}\n\n{_RULES}\n{json.dumps(schema, ensure_ascii=False, separators=(',', ':'))}"
+        if (room := self.input_tokens - tokens_in(closing) - _FRAME_TOKENS) <= 0:
+            raise ModelError(f"the question alone is over {self.input_tokens:,} tokens, the model's input_tokens")
         clean = {name: redact(text)[0].strip() for name, text in material.items() if text.strip()}
-        parts = fit(clean, self.input_tokens - tokens_in(closing) - _FRAME_TOKENS)
+        parts = fit(clean, room)
         if parts != clean:
             self.workspace.reporter.note(f"what the model reads was cut to about {self.input_tokens:,} tokens")
         mark = hashlib.sha256("".join(parts.values()).encode(errors="replace")).hexdigest()[

@@ -1,0 +1,136 @@
+"""What handoffs and memories have learned: every item, its relevance, and what recurs."""
+
+import datetime
+import posixpath
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hardwon.documents.slug import kebab
+from hardwon.mining.collect.groups import Group, group_items
+from hardwon.mining.collect.items import Item, read_items
+from hardwon.mining.collect.meaning import Embed
+from hardwon.mining.collect.relevance import Relevance, judge
+from hardwon.mining.collect.skills import Skill, find_skills
+from hardwon.mining.collect.sources import KINDS, find_sources, parse_since
+from hardwon.mining.model.interface import Model
+from hardwon.search.embedding import load_embedder
+from hardwon.search.vectors import VectorCache
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Collection:
+    """`sources` counts the files read. Every item is in one of `groups`, of which the most repeated come first."""
+
+    target: str
+    sources: dict[str, int]
+    since: int | None
+    items: list[Item]
+    relevance: dict[str, Relevance]
+    groups: list[Group]
+    skills: dict[str, Skill]
+    embed: Embed | None
+
+    @property
+    def skill_counts(self) -> dict[str, int]:
+        return dict(Counter(name for each in self.relevance.values() for name in each.skills).most_common())
+
+    @property
+    def judges(self) -> dict[str, int]:
+        """How many items each one judged."""
+        return dict(Counter(each.judged_by for each in self.relevance.values()).most_common())
+
+    @property
+    def recurring(self) -> list[Group]:
+        return [group for group in self.groups if group.times > 1]
+
+    @property
+    def for_target(self) -> list[Group]:
+        """The groups of which half or more is relevant to the target. With no target, all of them."""
+        return [
+            group
+            for group in self.groups
+            if not self.target
+            or 2 * sum(self.target in self.relevance[item.id].skills for item in group.items) >= len(group.items)
+        ]
+
+    def header(self) -> dict[str, Any]:
+        target = self.target or "all"
+        return {
+            "run_slug": f"{kebab(target)}-{datetime.date.today():%Y%m%d}",
+            "target": target,
+            "sources": self.sources,
+            "since": self.since,
+            "total_items": len(self.items),
+            "skill_types_detected": list(self.skill_counts),
+            "judged_by": self.judges,
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `collect --json` prints."""
+        times = {item.id: group.times for group in self.groups for item in group.items}
+        items = [
+            self.record(item) | {"line": item.line, "times": times[item.id], "judged_by": self.relevance[item.id][1]}
+            for item in self.items
+        ]
+        return self.header() | {
+            "skills": [skill._asdict() | {"path": skill.path or None} for skill in self.skills.values()],
+            "recurring": [group.to_dict() for group in self.recurring],
+            "items": items,
+        }
+
+    def record(self, item: Item) -> dict[str, Any]:
+        return {
+            "id": item.id,
+            "source": item.source,
+            "section": item.section,
+            "category": item.category,
+            "skill_relevance": self.relevance[item.id].skills,
+            "content": item.content,
+        }
+
+
+def collect(
+    workspace: Workspace,
+    *,
+    since: int | str | None = None,
+    sources: Sequence[str] = (),
+    target: str = "",
+    labels: Any = None,
+    model: Model | None = None,
+    anywhere: bool = False,
+) -> Collection:
+    """Nothing is written. `labels` maps item ids to skills. Only with `anywhere` may `sources` be outside the root."""
+    first = parse_since(since)
+    skills = find_skills(workspace)
+    target = _target(workspace, target, skills)
+    files = find_sources(workspace, sources, first, anywhere=anywhere)
+    items = read_items(workspace, files, were_named=bool(sources))
+    embedder = load_embedder(workspace.reporter) if items else None
+    embed = VectorCache(embedder, workspace.reporter).embed if embedder else None
+    return Collection(
+        target=target,
+        sources={kind: sum(file.kind == kind for file in files) for kind in KINDS},
+        since=first,
+        items=items,
+        relevance=judge(workspace, items, skills, labels, model, embed),
+        groups=group_items(items, embed),
+        skills=skills,
+        embed=embed,
+    )
+
+
+def _target(workspace: Workspace, typed: str, skills: dict[str, Skill]) -> str:
+    """A skill's name, from that or from the path of its file or folder."""
+    if not typed or typed in skills:
+        return typed
+    path = workspace.relative(typed)
+    for skill in skills.values():
+        if skill.path and path in (skill.path, posixpath.dirname(skill.path)):
+            return skill.name
+    fix = did_you_mean(typed, skills) or f"The skills are {', '.join(skills)}."
+    raise HardwonError(f"no skill is called {typed!r}", fix=fix)

@@ -1,0 +1,154 @@
+"""The learning items of one file."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from hardwon.documents.document import Document
+from hardwon.mining.collect import cues
+from hardwon.mining.collect.blocks import Block, blocks_of, cells_of
+
+_DEFECT, _WORKFLOW, _TOOL = "defect-pattern", "workflow-improvement", "tool-behavior"
+_DECISION, _FRAMEWORK = "architecture-decision", "framework-observation"
+_BOLD_LED = re.compile(r"(\*\*|__)(?P<lead>\S.*?)\1")
+_PART_OF_A_LESSON = re.compile(
+    r"(?i)(?:problem|bug|symptom|(?:root )?cause|impact|consequence|fix|solution|lesson|rule|why|rationale|decision)\b"
+)
+_LESSONS = re.compile(r"(?i)lesson|learning|gotcha|pitfall|root cause")
+_CHECKBOX = re.compile(r"^\[[ xX]\] +")
+
+
+class Found(NamedTuple):
+    section: str
+    category: str
+    content: str
+    line: int
+
+
+class _Part(NamedTuple):
+    """What stands under an H3, or in a section before its first one."""
+
+    heading: Block | None
+    blocks: list[Block]
+
+    def whole(self, lines: Sequence[str]) -> Iterator[Block]:
+        if self.heading and not all(cues.is_nothing(block.text) for block in self.blocks):
+            body = "\n".join(lines[self.heading.end : self.blocks[-1].end]).strip("\n").rstrip()
+            yield self.heading._replace(text=f"**{self.heading.text.replace('**', '')}**\n{body}")
+
+    def shaped(self, *shapes: str) -> list[Block]:
+        return [block for block in self.blocks if block.shape in shapes]
+
+
+_Picker = Callable[[_Part, Sequence[str]], Iterator[Block]]
+
+
+def _bullets(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+    """Some authors write a heading with details, or a paragraph, where the others write a bullet."""
+    prose = part.shaped("paragraph")
+    only_groups = all(block.shape == "bullet" and _BOLD_LED.match(block.text) for block in part.blocks)
+    if part.heading and (not only_groups or _is_one_lesson(part)):
+        yield from part.whole(lines)
+    else:
+        yield from part.shaped("bullet", "row") or (each for each in prose if not each.text.rstrip("*").endswith(":"))
+
+
+def _decisions(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+    return part.whole(lines) if part.heading else _bullets(part, lines)
+
+
+def _patterns(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+    return (block for block in part.shaped("bullet") if cues.holds_a_pattern(block.text))
+
+
+def _gaps(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+    for block in part.shaped("bullet", "row"):
+        if cues.shows_a_gap(cells_of(block.text) if block.shape == "row" else [block.text]):
+            yield block
+
+
+def _bold_led(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+    if part.heading and _is_one_lesson(part):
+        return part.whole(lines)
+    return (block for block in part.shaped("bullet") if _BOLD_LED.match(block.text))
+
+
+def _lessons(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+    return part.whole(lines) if part.heading else _bold_led(part, lines)
+
+
+def _is_one_lesson(part: _Part) -> bool:
+    """Bullets such as **Problem** and **Fix** mean nothing apart."""
+    leads = [lead["lead"] for block in part.shaped("bullet") if (lead := _BOLD_LED.match(block.text))]
+    return sum(bool(_PART_OF_A_LESSON.fullmatch(lead.strip(": "))) for lead in leads) >= 2
+
+
+_HANDOFF: dict[str, tuple[_Picker, tuple[str, ...]]] = {
+    "learnings": (_bullets, (_DEFECT, _TOOL, _WORKFLOW)),
+    "technical decisions": (_decisions, (_DECISION,)),
+    "blockers issues": (_bullets, (_DEFECT, _FRAMEWORK)),
+    "what was accomplished": (_patterns, (_WORKFLOW,)),
+    "verification status": (_gaps, (_DEFECT,)),
+}
+_MEMORY: dict[str, tuple[_Picker, tuple[str, ...]]] = {
+    "defects lessons learned": (_bold_led, (_DEFECT,)),
+    "architecture decisions": (_bold_led, (_DECISION,)),
+    "framework observations": (_bold_led, (_FRAMEWORK,)),
+    "critical findings": (_bold_led, (_DEFECT, _TOOL)),
+    "hook behavior": (_bold_led, (_FRAMEWORK, _TOOL)),
+    "key patterns": (_bold_led, (_WORKFLOW,)),
+}
+_KNOWN = _HANDOFF | _MEMORY
+_OTHER_NAMES = {"blockers": "blockers issues", "key learnings": "learnings", "hook behaviour": "hook behavior"}
+
+
+def extract(document: Document, *, is_memory: bool, was_named: bool) -> list[Found]:
+    """In the file's order. A file that the user named is one item if it has no known heading."""
+    if document.front.text("run_slug") and document.front.text("total_items"):  # an earlier collection
+        return []
+    body = document.front.body
+    lines = body.split("\n")
+    sections = list(_sections(body))
+    found = [each for title, parts in sections for each in _items(title, parts, lines, is_memory)]
+    if found or not was_named or any(_key(title) in _KNOWN for title, _ in sections):
+        return found
+    if all(cues.is_nothing(block.text) for _, parts in sections for part in parts for block in part.blocks):
+        return []
+    title = document.title_heading.text if document.title_heading else ""
+    return [Found(title or "Whole file", _WORKFLOW, body.strip(), 1)]
+
+
+def _items(title: str, parts: list[_Part], lines: Sequence[str], is_memory: bool) -> Iterator[Found]:
+    known = _KNOWN.get(_key(title))
+    if not known and not is_memory:
+        return
+    for part in parts:
+        inner = part.heading.text if part.heading else ""
+        pick, categories = known or (
+            _lessons if _LESSONS.search(title) else _bold_led,
+            (cues.category_under(inner, title),),
+        )
+        for block in pick(part, lines):
+            text = " | ".join(filter(None, cells_of(block.text))) if block.shape == "row" else block.text
+            if not cues.is_nothing(text := _CHECKBOX.sub("", text)):
+                yield Found(title, cues.category_of(text, categories), text, block.start + 1)
+
+
+def _sections(body: str) -> Iterator[tuple[str, list[_Part]]]:
+    title, parts = "", [_Part(None, [])]
+    for block in blocks_of(body):
+        if block.shape == "heading" and block.level <= 2:
+            yield title, parts
+            title, parts = block.text, [_Part(None, [])]
+        elif block.shape == "heading" and block.level == 3:
+            parts.append(_Part(block, []))
+        else:
+            parts[-1].blocks.append(block)
+    yield title, parts
+
+
+def _key(heading: str) -> str:
+    """Case, punctuation, numbering and a remark in brackets do not matter."""
+    words = re.findall(r"[a-z]+", re.sub(r"\([^()]*\)", "", heading.lower()))
+    key = " ".join(word for word in words if word != "and")
+    return _OTHER_NAMES.get(key, key)

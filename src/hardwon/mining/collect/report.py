@@ -1,0 +1,90 @@
+"""A collection as a Markdown file."""
+
+import re
+from typing import Any
+
+from hardwon.documents import markdown, yaml_text
+from hardwon.mining.collect.collection import Collection
+from hardwon.mining.out_file import write_out
+from hardwon.workspace.changes import Change
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.words import one_line, plural
+from hardwon.workspace.workspace import Workspace
+
+NOTHING_FOUND = "No learning items found in scanned sources"
+_TITLE = "# Collected Learnings —"
+_SOURCES = {"session_handoffs": "handoff", "memory_files": "memory file", "custom_paths": "other file"}
+_JUDGES = {"agent": "the agent", "model": "the model", "embeddings": "embeddings", "none": "nothing, so general"}
+
+
+def sources_of(collection: Collection) -> str:
+    read = [plural(count, _SOURCES[kind]) for kind, count in collection.sources.items() if count]
+    return ", ".join(read) or "no files"
+
+
+def judges_of(collection: Collection) -> str:
+    judges = collection.judges
+    return ", ".join(_JUDGES[name] + (f" ({count})" if len(judges) > 1 else "") for name, count in judges.items())
+
+
+def write_report(workspace: Workspace, collection: Collection, typed: str, *, dry_run: bool = False) -> Change:
+    """It replaces an earlier collection, and nothing else: a slip could name one of its own sources."""
+    text = render_report(collection)
+    before = write_out(workspace, typed, text, dry_run=True).before
+    if before and before.text.strip() and _TITLE not in before.text:
+        raise HardwonError("exists, and is not a collection", path=typed, fix="Name another file, or remove it.")
+    return write_out(workspace, typed, text, dry_run=dry_run)
+
+
+def render_report(collection: Collection) -> str:
+    header = collection.header()
+    parts = [
+        f"---\n{yaml_text.dump(header)}---",
+        f"{_TITLE} {as_text(header['target'])}",
+        "## Collection Summary",
+        _table(("Measure", "Value"), _summary(collection)),
+    ]
+    if recurring := collection.recurring:
+        rows = [(group.times, group.lead.headline, " ".join(group.ids)) for group in recurring]
+        parts += ["## Recurring", _table(("Sources", "Point", "Items"), rows)]
+    parts += ["## Learning Items", *([] if collection.items else [f"{NOTHING_FOUND}."])]
+    return "\n\n".join([*parts, markdown.code_block(_items(collection), "yaml")]) + "\n"
+
+
+def _summary(collection: Collection) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = [("Sources", sources_of(collection)), ("Learning items", len(collection.items))]
+    if collection.items:
+        rows += [("Recurring", len(collection.recurring)), ("Relevance judged by", judges_of(collection))]
+    return rows + [(f"Relevant to {name}", count) for name, count in collection.skill_counts.items()]
+
+
+def _table(names: tuple[str, ...], rows: list[Any]) -> str:
+    lines = [names, ("---",) * len(names), *([as_text(str(cell)) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def as_text(text: str) -> str:
+    """One line that Markdown shows as it is: no link, tag, emphasis or cell of a table."""
+    return re.sub(r"[\\|<\[*]", r"\\\g<0>", one_line(text.replace("`", "")))
+
+
+def _items(collection: Collection) -> str:
+    lines, source = ["items:" if collection.items else "items: []"], ""
+    for item in collection.items:
+        if item.source != source:
+            lines += [*([""] if source else []), f"  # {yaml_text.scalar(item.source)}"]
+            source = item.source
+        record = collection.record(item)
+        content = record.pop("content")
+        lines += [yaml_text.dump_items([record | {"skill_relevance": tuple(record["skill_relevance"])}]).rstrip("\n")]
+        lines += [f"    content: {_literal(content)}"]
+    return "\n".join(lines)
+
+
+def _literal(text: str) -> str:
+    """A block keeps the lines readable, where YAML can hold them so."""
+    if "```" in text:  # a simple reader would take it for the end of the list
+        return yaml_text.quoted(f"{text}\n").replace("`", "\\x60").removesuffix('\\n"') + '"'
+    if text != text.strip() or not text.replace("\n", "").replace("\t", "").isprintable():
+        return yaml_text.quoted(text)
+    return "|-\n" + "\n".join(f"      {line}" if line else "" for line in text.split("\n"))

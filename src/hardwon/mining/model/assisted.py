@@ -1,0 +1,119 @@
+"""A capture with the model's help, where the user has one."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from hardwon.capture import gate
+from hardwon.capture.flow import capture
+from hardwon.capture.outcome import Match, Options, Outcome
+from hardwon.documents import patch, proposal
+from hardwon.documents.draft import Draft, as_draft
+from hardwon.mining.model import expansion
+from hardwon.mining.model.drafting import complete_draft
+from hardwon.mining.model.evidence import commits_shown, files_shown
+from hardwon.mining.model.interface import Model, ModelError
+from hardwon.mining.model.overlaps import judge_overlap
+from hardwon.mining.model.settings import load_model, require_model
+from hardwon.search.engine import Search
+from hardwon.upkeep.writing import Writing
+from hardwon.workspace.changes import change_to
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.workspace import Workspace
+
+
+def assisted_capture(
+    workspace: Workspace,
+    given: Draft | Mapping[str, Any],
+    options: Options,
+    search: Search | None = None,
+    *,
+    complete: bool = False,
+    from_history: bool = False,
+) -> Outcome:
+    """`capture`, and nothing more unless a model is configured. A model that fails costs a note, never the draft.
+
+    `complete` has it fill the draft's gaps. `from_history` says that nobody has read the draft, which came from a
+    commit or a transcript, so that what the model adds to it must wait as a proposal.
+    """
+    model = require_model(workspace, "--complete") if complete else _usable_model(workspace)
+    if model is None:
+        return capture(workspace, given, options, search)
+    expansion.tell_of_failures(workspace)
+    draft = original = as_draft(given)
+    if complete and draft.route in ("lesson", "guard") and not gate.turn_away(draft, options):
+        try:
+            draft = completed(model, draft)
+        except ModelError as error:
+            workspace.reporter.note(f"the draft is as you gave it, because {error}")
+            return capture(workspace, draft, options, search)
+    if from_history and draft != original:
+        return propose_draft(model, draft, options, search)
+    outcome = capture(workspace, draft, _judged(model, options), search)
+    notes = [f"{model.name} wrote {', '.join(filled)}."] if (filled := _filled(original, draft)) else []
+    if outcome.action == "created" and outcome.tier == "full" and outcome.path and not options.dry_run:
+        notes += expansion.start(model, outcome.path, outcome.related)
+    return replace(outcome, notes=outcome.notes + notes)
+
+
+def completed(model: Model, draft: Draft) -> Draft:
+    """From the commits that the draft cites or, failing those, from its files."""
+    workspace = model.workspace
+    return complete_draft(model, draft, commits_shown(workspace, draft.commits) or files_shown(workspace, draft.files))
+
+
+def propose_draft(model: Model, draft: Draft, options: Options, search: Search | None = None) -> Outcome:
+    """The gate, the checks and the overlap of any capture, but what it would write is filed as a proposal."""
+    workspace = model.workspace
+    trial = capture(workspace, draft, replace(_judged(model, options), dry_run=True, commit=False), search)
+    if trial.action not in ("created", "updated") or trial.path is None:
+        return trial
+    writing = Writing(options.dry_run, options.commit)
+    with writing.lock(workspace):
+        before = change_to(workspace, trial.path, "").before
+        change = change_to(workspace, trial.path, patch.patched(before.text if before else "", trial.diff))
+        why = f"The model {model.name} drafted this from history, and nobody has read it. Check its cause above all."
+        filed = proposal.propose(workspace, "lesson", change, why, draft.commits, title=draft.title)
+        commit = writing.make(
+            workspace, [filed], shorten(f"Propose lesson: {proposal.id_of(filed.path)}", 72), "extend"
+        )
+    return Outcome(
+        action="unchanged" if filed.is_empty else "created",
+        kind="proposal",
+        path=filed.path,
+        reason=f"A model drafted it, so it waits for `hardwon proposals approve {proposal.id_of(filed.path)}`.",
+        matches=trial.matches,
+        redacted=trial.redacted,
+        commit=commit or None,
+        diff=filed.diff() if options.dry_run else "",
+    )
+
+
+def _usable_model(workspace: Workspace) -> Model | None:
+    try:
+        return load_model(workspace)
+    except HardwonError as error:
+        workspace.reporter.note(f"going on without a model: {error}")
+        return None
+
+
+def _judged(model: Model, options: Options) -> Options:
+    return replace(options, judge=None if options.on_duplicate == "create" else functools.partial(_is_same, model))
+
+
+def _is_same(model: Model, draft: Draft, match: Match) -> bool:
+    reporter = model.workspace.reporter
+    try:
+        verdict = judge_overlap(model, draft, match.path)
+    except ModelError as error:
+        reporter.note(f"the overlap with {match.path} is not judged, because {error}")
+        return False
+    finding = "the same problem as" if verdict.same else "another problem than"
+    reporter.note(f"{model.name} takes it for {finding} {match.path}: {shorten(one_line(verdict.reason), 200)}")
+    return verdict.same
+
+
+def _filled(before: Draft, after: Draft) -> list[str]:
+    return [name for name, value in after if value != getattr(before, name)]

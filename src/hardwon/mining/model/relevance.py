@@ -1,0 +1,77 @@
+"""Having the model say which skills each learning could improve."""
+
+import contextlib
+import enum
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import Field, create_model
+
+from hardwon.documents.secrets import redact
+from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
+from hardwon.workspace.atomic import write_atomic
+from hardwon.workspace.words import shorten
+
+_TASK = (
+    "For each item, name every skill that the item could improve. Judge by what the item means, not by the words in "
+    "it: one that merely mentions a test or a review is not about testing or reviewing. If none fits, answer general."
+)
+_BATCH = 25
+_ITEM_CHARACTERS = 700
+_TOKENS_PER_ITEM = 500  # of the model's input, with the skills' share
+_MALFORMED_BATCHES = 2
+
+
+def classify(model: Model, texts: Sequence[str], skills: Mapping[str, str]) -> dict[str, list[str]]:
+    """The skills of each text that the model could judge. Its answers are kept, so a failure costs only the rest."""
+    memory = _Memory(model, skills)
+    pending = [text for text in dict.fromkeys(texts) if memory.get(text) is None]
+    size = min(_BATCH, model.input_tokens // _TOKENS_PER_ITEM)
+    batches = [pending[start : start + size] for start in range(0, len(pending), size)]
+    malformed = 0
+    for batch in model.workspace.reporter.progress(batches, f"Asking {model.name}"):
+        try:
+            memory.keep(_ask(model, batch, skills))
+        except ModelError as error:
+            model.workspace.reporter.note(str(error))
+            malformed += 1
+            if not isinstance(error, MalformedReplyError) or malformed == _MALFORMED_BATCHES:
+                break
+    return {text: labels for text in texts if (labels := memory.get(text)) is not None}
+
+
+def _ask(model: Model, texts: Sequence[str], skills: Mapping[str, str]) -> dict[str, list[str]]:
+    name: Any = enum.Enum("Skill", {f"skill{number}": skill for number, skill in enumerate(skills)})  # type: ignore[misc]
+    keyed = {f"item{number}": text for number, text in enumerate(texts, 1)}
+    fields: dict[str, Any] = {key: (list[name], Field(max_length=len(skills))) for key in keyed}
+    material = {
+        "skills": "\n".join(f"{skill}: {description}" for skill, description in skills.items()),
+        "items": "\n".join(f"{key}: {shorten(redact(text)[0], _ITEM_CHARACTERS)}" for key, text in keyed.items()),
+    }
+    reply = model.ask(_TASK, material, create_model("Relevance", **fields)).model_dump(mode="json")
+    return {text: list(dict.fromkeys(reply[key])) for key, text in keyed.items()}
+
+
+class _Memory:
+    """Answers in the cache, for one model and one set of skills."""
+
+    def __init__(self, model: Model, skills: Mapping[str, str]) -> None:
+        self._file = model.workspace.cache_dir / f"relevance-{_digest(json.dumps([model.name, _TASK, skills]))}.json"
+        self._known: dict[str, list[str]] = {}
+        with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
+            saved = json.loads(self._file.read_bytes())
+            self._known = {key: list(labels) for key, labels in saved.items() if set(labels) <= skills.keys()}
+
+    def get(self, text: str) -> list[str] | None:
+        return self._known.get(_digest(text))
+
+    def keep(self, answers: Mapping[str, list[str]]) -> None:
+        self._known |= {_digest(text): labels for text, labels in answers.items()}
+        with contextlib.suppress(OSError):
+            write_atomic(self._file, json.dumps(self._known).encode(), durable=False)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
