@@ -1,0 +1,61 @@
+// The page's data, and what follows from it.
+
+const FACTS = JSON.parse(document.getElementById("facts").textContent);
+const LESSONS = FACTS.lessons;
+
+let parsedHtml;
+/** Most of the file's weight, so it is not parsed before the first paint. */
+const html = () => (parsedHtml ??= JSON.parse(document.getElementById("html").textContent));
+
+const isKnown = (part) => !FACTS.unknown.includes(part);
+const violationsOf = (lesson) => lesson.guards.reduce((sum, guard) => sum + (guard.violations ?? 0), 0);
+const isInForce = (guard) => guard.state === "holds" || guard.state === "violated";
+const isWithin = (path, above) => `${path}/`.startsWith(`${above}/`);
+
+const STATES = new Map([
+  ["current", { label: "Current", test: (lesson) => lesson.status === "active" && !lesson.drift.length }],
+  ["drift", { label: "With drift", test: (lesson) => lesson.drift.length > 0 }],
+  ["guarded", { label: "Guarded", test: (lesson) => lesson.guards.length > 0 }],
+  ["violated", { label: "Guard violated", test: (lesson) => violationsOf(lesson) > 0 }],
+  ["retired", { label: "Stale or retired", test: (lesson) => lesson.status !== "active" }],
+]);
+
+LESSONS.forEach((lesson, position) => {
+  lesson.position = position;
+  lesson.states = [...STATES].filter(([, state]) => state.test(lesson)).map(([name]) => name);
+});
+
+/** By its name in links. A path works too, and outlasts a second lesson taking the same slug. */
+function lessonCalled(name) {
+  return LESSONS.find((lesson) => lesson.id === name || lesson.path === name);
+}
+
+function badgesOf(lesson) {
+  const violations = violationsOf(lesson);
+  return [
+    lesson.status !== "active" && badge("muted", words(lesson.status)),
+    lesson.drift.length && badge("warn", icon("drift"), "Drift"),
+    violations && badge("bad", icon("guard"), plural(violations, "violation")),
+    !violations && lesson.guards.some(isInForce) && badge("good", icon("guard"), "Guarded"),
+  ];
+}
+
+function fileLink(path) {
+  const url = FACTS.links.files + path.split("/").map(encodeURIComponent).join("/");
+  return FACTS.links.files ? outside(url, el("code", path)) : el("code", path);
+}
+
+function commitLink(id) {
+  const short = el("code", id.slice(0, 7));
+  return FACTS.links.commits ? outside(FACTS.links.commits + id, short) : short;
+}
+
+function lessonRow(lesson, detail = [words(lesson.category), day(lesson.date)].filter(Boolean).join(" · ")) {
+  const text = el("span.text", el("span.title", withCode(lesson.title)), el("span.detail", detail));
+  return el("a.row", { href: href("lessons", lesson.id) }, text, el("span.badges", badgesOf(lesson)));
+}
+
+function fixRow(fix) {
+  const detail = [commitLink(fix.commits.at(-1)), ` · ${[day(fix.date), ...fix.evidence.slice(0, 2)].join(" · ")}`];
+  return el(".row", el("span.text", el("span.title", withCode(fix.title)), el("span.detail", detail)));
+}

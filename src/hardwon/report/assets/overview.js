@@ -1,0 +1,133 @@
+// The first view: how much has been learned, how much of it holds, and what to do next.
+
+function figure(link, name, label, value, detail, tone = "") {
+  return el(
+    "a.card.figure",
+    { href: link },
+    el("span.label", icon(name), label),
+    el("strong", value),
+    el(`span.detail.${tone}`, detail),
+  );
+}
+
+function figures() {
+  const withState = (state) => LESSONS.filter((lesson) => lesson.states.includes(state)).length;
+  const toState = (state) => href("lessons", "", { state });
+  const recent = DATED.filter((lesson) => lesson.date > daysAfter(FACTS.date, -90)).length;
+  const latest = DATED.length ? `Latest on ${day(DATED[0].date)}` : "";
+  const [drifted, retired] = [withState("drift"), withState("retired")];
+  const lapses = [drifted && `${number(drifted)} with drift`, retired && `${number(retired)} stale or retired`].filter(Boolean);
+  const guards = LESSONS.flatMap((lesson) => lesson.guards).filter(isInForce).length;
+  const violations = LESSONS.reduce((sum, lesson) => sum + violationsOf(lesson), 0);
+  const busiest = tilesOf(FOLDERS, 12).sort((a, b) => b.fixes.size - a.fixes.size)[0];
+  const known = (part, ...shown) => (isKnown(part) ? shown : ["–", "Not checked"]);
+  return el(
+    ".figures",
+    figure(href("lessons"), "lessons", "Lessons", number(LESSONS.length), recent ? `${number(recent)} in the last 90 days` : latest),
+    figure(
+      toState(drifted ? "drift" : "current"),
+      "check",
+      "Current",
+      ...known(
+        "drift",
+        `${Math.floor((100 * withState("current")) / LESSONS.length)}%`,
+        lapses.join(", ") || "No drift found",
+        drifted ? "warn" : "",
+      ),
+    ),
+    figure(
+      toState(violations ? "violated" : "guarded"),
+      "guard",
+      "Guards",
+      ...known(
+        "guards",
+        number(guards),
+        violations ? plural(violations, "violation") : guards ? "No violations" : "None in force",
+        violations ? "bad" : "",
+      ),
+    ),
+    figure(
+      href("map"),
+      "fix",
+      "Undocumented fixes",
+      ...known(
+        "fixes",
+        number(FACTS.fixes.length),
+        busiest.fixes.size ? `Most in ${busiest.path.split("/").slice(-2).join("/") || "the top level"}` : "In git history",
+      ),
+    ),
+  );
+}
+
+function attention() {
+  const byUrgency = (lesson) => 1000 * violationsOf(lesson) + lesson.drift.length;
+  const isDue = (lesson) => (byUrgency(lesson) && lesson.status === "active") || lesson.status === "stale";
+  const due = LESSONS.filter(isDue).sort((a, b) => byUrgency(b) - byUrgency(a));
+  const why = (lesson) =>
+    lesson.guards.find((guard) => guard.violations)?.places[0] ?? lesson.drift[0]?.message ?? lesson.stale_reason;
+  const proposals = FACTS.proposals.length;
+  const shown = due.slice(0, proposals ? 4 : 5);
+  const text = el("span.text", el("span.title", `${plural(proposals, "proposal")} to review`), el("span.detail", FACTS.proposals[0]?.title));
+  const rows = [...shown.map((lesson) => lessonRow(lesson, why(lesson))), proposals && el("a.row", { href: href("proposals") }, text)];
+  const isChecked = isKnown("drift") && isKnown("guards");
+  return card(
+    "Needs attention",
+    due.length > shown.length && el("span.aside", `${shown.length} of ${plural(due.length, "lesson")}`),
+    rows.some(Boolean)
+      ? el("ul.rows.brief", rows.filter(Boolean).map((row) => el("li", row)))
+      : isChecked
+        ? empty("Nothing", "No drift, no violated guard and no open proposal.")
+        : unreadable("code's history"),
+  );
+}
+
+function topics() {
+  const categories = tally(LESSONS.map((lesson) => lesson.category)).slice(0, 6);
+  const tags = tally(LESSONS.flatMap((lesson) => lesson.tags)).slice(0, 10);
+  const bar = ([category, count]) =>
+    el(
+      "a.bar",
+      { href: href("lessons", "", { category }) },
+      el("span.title", words(category)),
+      el("span.track", el("i", { style: { width: percent(count, categories[0][1]) } })),
+      el("span.detail", number(count)),
+    );
+  return card(
+    "What they are about",
+    null,
+    categories.length || tags.length ? el(".bars", categories.map(bar)) : empty("No categories or tags yet"),
+    el("p.chips", tags.map(([tag, count]) => tagChip(tag, el("span.detail", number(count))))),
+  );
+}
+
+const tagChip = (tag, ...more) => el("a.chip", { href: href("lessons", "", { tag }) }, tag, more);
+
+function overviewView() {
+  const asOf = el("p.lead", `As of ${day(FACTS.date)}`, FACTS.commit && [", at commit ", commitLink(FACTS.commit)]);
+  const heading = el("header.hero", el("h1", `What ${FACTS.name} learned the hard way`), asOf);
+  const map = card(
+    "Where they cluster",
+    el("a.aside", { href: href("map") }, "Open the map"),
+    weightOf(FOLDERS) ? treemap(FOLDERS, 12000) : emptyMap(),
+  );
+  if (!LESSONS.length) {
+    const advice = [command("hardwon capture"), " writes the first, and ", command("hardwon candidates"), " suggests which."];
+    return el(".page", heading, el(".card", empty("No lessons yet", advice)), weightOf(FOLDERS) && map, FACTS.audits.length && health());
+  }
+  const latest = el("ul.rows.brief", LESSONS.slice(0, 5).map((lesson) => el("li", lessonRow(lesson))));
+  return el(
+    ".page",
+    heading,
+    figures(),
+    el(
+      ".grid",
+      map,
+      attention(),
+      timeline(),
+      health(),
+      card("Latest lessons", el("a.aside", { href: href("lessons") }, "See all"), latest),
+      topics(),
+    ),
+    el("footer.detail", "Made by hardwon from the Markdown files in this repository."),
+  );
+}

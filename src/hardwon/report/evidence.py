@@ -1,0 +1,98 @@
+"""What the code and its history say about the lessons."""
+
+import contextlib
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from hardwon.documents.lesson import Lesson
+from hardwon.guards.guard import OFF, Guard
+from hardwon.guards.run import violations
+from hardwon.guards.trees import Tree
+from hardwon.guards.validate import guards_of
+from hardwon.mining.history.candidates import find_candidates
+from hardwon.mining.paths import substance
+from hardwon.upkeep.drift.survey import Survey
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.workspace import Workspace
+
+_PLACES = 20  # of one guard's violations
+_FILES_OF_A_FIX = 3  # its most central: a fix that touches twenty folders is about one or two
+
+
+class Evidence:
+    """By lesson's path. What could not be found out is named in `unknown`, so that the page does not call it none."""
+
+    def __init__(self, workspace: Workspace, lessons: Sequence[Lesson]) -> None:
+        self._workspace = workspace
+        self.unknown: list[str] = []
+        self.files: dict[str, list[str]] = {}  # a folder ends in a slash
+        self.drift: dict[str, list[dict[str, Any]]] = {}
+        self.guards: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
+        self.fixes: list[dict[str, Any]] = []
+        with self.optional("drift"):
+            self._survey(lessons)
+        with self.optional("guards"):
+            self._run_guards(lessons)
+        with self.optional("fixes"):
+            self._find_fixes()
+
+    @contextlib.contextmanager
+    def optional(self, part: str) -> Iterator[None]:
+        """One part that fails costs a note, and not the page."""
+        try:
+            yield
+        except HardwonError as error:
+            self.unknown.append(part)
+            self._workspace.reporter.note(f"the report leaves out the {part}: {error}")
+
+    def _survey(self, lessons: Sequence[Lesson]) -> None:
+        survey = Survey(self._workspace)
+        homes = tuple(f"{folder}/" for folder in survey.lessons.folders)
+        shared = survey.tree.files | survey.tree.folders  # what git ignores is this machine's alone
+        paths = {lesson.path for lesson in lessons}
+        for path, standing in survey.of(lessons).items():
+            drift = [lapse.drift for lapse in standing.lapses]
+            self.drift[path] = [{"message": each.message, "subject": each.subject} for each in drift]
+            cited = {*standing.paths.values(), *(each.moved_to or "" for each in drift)} & shared
+            self.files[path] = sorted(
+                f"{each}/" if each in survey.tree.folders else each
+                for each in cited
+                if each not in paths and not f"{each}/".startswith(homes)
+            )
+
+    def _run_guards(self, lessons: Sequence[Lesson]) -> None:
+        in_force: list[Guard] = []
+        tree = Tree(self._workspace)
+        every: list[Guard] = []
+        for lesson in (lesson for lesson in lessons if lesson.document.front.entry("guards")):
+            usable, faults = guards_of(lesson.document)
+            every += usable
+            in_force += usable if lesson.retired not in OFF else []
+            self.guards[lesson.path] += [{"state": "invalid", "message": fault.message} for fault in faults]
+        places: dict[Guard, list[str]] = {guard: [] for guard in in_force}
+        for violation in violations(tree, in_force) if in_force else ():
+            places[violation.guard].append(violation.detail or f"{violation.path}:{violation.line}")
+        for guard in every:
+            found = places.get(guard, [])
+            state = "off" if guard not in places else "violated" if found else "holds"
+            facts = {name: getattr(guard, name) for name in ("kind", "rule", "language", "paths", "message")}
+            facts["state"] = "unmatched" if state == "holds" and not guard.covered(tree.files) else state
+            self.guards[guard.lesson].append(facts | {"violations": len(found), "places": found[:_PLACES]})
+
+    def _find_fixes(self) -> None:
+        if not self._workspace.git.available:
+            self.unknown.append("fixes")
+            return
+        for candidate in find_candidates(self._workspace):
+            present = [file for file in candidate.files if os.path.lexists(self._workspace.root / file)]
+            self.fixes.append(
+                {
+                    "title": candidate.title,
+                    "date": candidate.date,
+                    "commits": [commit[:10] for commit in candidate.commits],
+                    "evidence": candidate.evidence,
+                    "places": substance(present)[:_FILES_OF_A_FIX],
+                }
+            )
