@@ -41,6 +41,10 @@ EXEMPLARS = {
         "Review findings are rated by severity and confidence, and critical ones block the merge.",
         "How deeply a change is reviewed should depend on its size and risk.",
         "Check who is permitted to access a record, and that uploads and paths stay within bounds.",
+        "An in-memory map, queue or list is unbounded, with no eviction or size limit.",
+        "A stream, timer or listener is not cancelled or cleaned up on error.",
+        "Each reviewer agent takes one section of the code review, after the type check and the linter have run.",
+        "An off-by-one error or a wrong condition, which a careful reading of the change would have found.",
         "A second reviewer of the code catches real issues that the author overlooked.",
     ),
     GENERAL: (
