@@ -38,6 +38,12 @@ class CatalogEntry:
     def verified_on(self) -> datetime.date | None:
         return dates.parse_date(self.last_verified)
 
+    @property
+    def likeness(self) -> tuple[frozenset[str], tuple[str, ...]]:
+        """What duplicates share: the set of tags, and the first eight words of `read_when`."""
+        words = [word for each in self.read_when.casefold().split() if (word := each.strip(".,;:!?"))]
+        return frozenset(tag.casefold() for tag in self.tags), tuple(words[:8])
+
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"superseded_by": self.superseded_by or None}
 

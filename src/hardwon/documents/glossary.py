@@ -152,7 +152,8 @@ class Glossary:
             above = self.outline.lines[number - 1] if number else ""
             starts_block = not above.strip() or above[0] == "#" or not line.startswith("**") or number - 1 in found
             lead = _LEAD_IN.match(self.text, self.offset(number)) if line and starts_block else None
-            if lead and number not in skipped and not _LABEL.fullmatch(lead["term"]):
+            is_caption = lead and self.text.startswith(("```", "~~~", "- ", "| "), lead.end())
+            if lead and not is_caption and number not in skipped and not _LABEL.fullmatch(lead["term"]):
                 found[number] = lead
         uses = Counter(lead["term"] for lead in found.values())
         return {number: lead for number, lead in found.items() if uses[lead["term"]] < 3}

@@ -1,0 +1,48 @@
+"""An audit's summary. Its report has every finding."""
+
+from hardwon.cli import output
+from hardwon.upkeep.audit.findings import Group
+from hardwon.upkeep.audit.run import Audited
+from hardwon.workspace.words import plural
+
+_LISTED = 5
+_COLOURS = {"high": "red", "medium": "yellow", "low": None}
+
+
+def show(audited: Audited, fail_under: int, dry_run: bool, as_json: bool) -> None:
+    if as_json:
+        output.say_json(audited.audit.to_dict())
+    else:
+        if dry_run:
+            output.say_diff(audited.diff)
+        _show_summary(audited)
+        if audited.report and not dry_run:
+            output.say(output.dim("Report: "), output.path(audited.report))
+    if audited.audit.health_score < fail_under:
+        output.note(f"health is {audited.audit.health_score}, under the {fail_under} that is required")
+
+
+def _show_summary(audited: Audited) -> None:
+    audit, score = audited.audit, audited.audit.health_score
+    colour = "green" if score > 85 else "yellow" if score >= 60 else "red"
+    trend = "" if audited.previous in (None, score) else f" (was {audited.previous})"
+    size = plural(audit.total_entries, "entry", "entries")
+    output.say(
+        output.styled(f"Health {score}/100", fg=colour, bold=True), f"{trend}, {size} in ", output.path(audit.catalog)
+    )
+    for group in audit.groups:
+        if group.items:
+            _show_group(group)
+    output.say()
+    for line in (audit.verdict, *audit.suggestions):
+        output.say(line)
+
+
+def _show_group(group: Group) -> None:
+    cost = output.dim(f"  {plural(group.points * len(group.items), 'point')}")
+    severity = output.styled(group.severity, fg=_COLOURS[group.severity])
+    output.say("\n", output.bold(f"{group.name}: {len(group.items):,}  "), severity, cost)
+    for item in group.items[:_LISTED]:
+        output.say("  ", item.replace("\n", "\\n"))
+    if len(group.items) > _LISTED:
+        output.say(output.dim(f"  and {len(group.items) - _LISTED:,} more"))

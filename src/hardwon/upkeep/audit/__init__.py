@@ -1,0 +1,1 @@
+"""How well the catalog still matches the docs."""

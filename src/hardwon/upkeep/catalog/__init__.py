@@ -1,0 +1,1 @@
+"""Building the catalog from a repository's docs."""

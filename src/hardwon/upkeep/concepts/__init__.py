@@ -1,0 +1,1 @@
+"""Keeping the glossary: one definition for each concept, in words that outlast the code."""

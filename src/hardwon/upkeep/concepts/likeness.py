@@ -1,0 +1,71 @@
+"""Entries that are one concept twice."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+from hardwon.documents.glossary import Concept
+from hardwon.documents.glossary_names import are_near, base_of, key_of, words_of
+
+SAME_WORDS = 0.9
+_FEWEST_WORDS = 5
+
+
+class Twins(NamedTuple):
+    """`other` repeats `kept`: by its `name`, as a `retired` name of it, by a `near` name, or by its `definition`."""
+
+    kept: Concept
+    other: Concept
+    by: Literal["name", "retired", "near", "definition"]
+
+    @property
+    def reason(self) -> str:
+        return {
+            "name": f"is defined twice: see {self.kept.term} on line {self.kept.line}",
+            "retired": f"is a retired name of {self.kept.term}",
+            "near": f"is nearly the name of {self.kept.term}",
+            "definition": f"has nearly the definition of {self.kept.term}",
+        }[self.by]
+
+
+def agreement(one: str, other: str) -> float:
+    """How much of two definitions is the same words in the same order, from 0 to 1."""
+    return SequenceMatcher(None, _content(one), _content(other), autojunk=False).ratio()
+
+
+def _content(definition: str) -> list[str]:
+    return [base_of(word) for word in words_of(definition[:2000]) if word not in ("a", "an", "the")]
+
+
+def twins(concepts: Sequence[Concept]) -> list[Twins]:
+    """Each pair once. Only entries that share a name, or the start or end of a name or a definition, are compared."""
+    buckets: defaultdict[object, list[int]] = defaultdict(list)
+    for number, concept in enumerate(concepts):
+        for mark in set(_marks(concept)):
+            buckets[mark].append(number)
+    pairs = {(one, other) for near in buckets.values() for at, other in enumerate(near) for one in near[:at][-25:]}
+    return [found for one, other in sorted(pairs) if (found := _compared(concepts[one], concepts[other]))]
+
+
+def _marks(concept: Concept) -> Iterator[object]:
+    yield from map(key_of, [*concept.names, *concept.avoid, concept.term.partition("(")[0]])
+    yield tuple(sorted(word[:2] for word in words_of(concept.term) if word not in ("of", "the")))
+    words = _content(concept.definition)
+    yield from (("opens", *words[:3]), ("ends", *words[-3:])) if len(words) >= _FEWEST_WORDS else ()
+
+
+def _compared(first: Concept, second: Concept) -> Twins | None:
+    ours, theirs = ({key_of(name) for name in concept.names} for concept in (first, second))
+    if ours & theirs:
+        return Twins(first, second, "name")
+    if theirs & set(map(key_of, first.avoid)):
+        return Twins(first, second, "retired")
+    if ours & set(map(key_of, second.avoid)):
+        return Twins(second, first, "retired")
+    if are_near(first.term, second.term):
+        return Twins(first, second, "near")
+    is_long_enough = len(_content(first.definition)) >= _FEWEST_WORDS
+    if is_long_enough and agreement(first.definition, second.definition) >= SAME_WORDS:
+        return Twins(first, second, "definition")
+    return None

@@ -1,0 +1,103 @@
+"""Whether the code still speaks of a concept and, if not, what became of the files that did."""
+
+import os
+import posixpath
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from hardwon.documents import discovery
+from hardwon.documents.glossary import Concept
+from hardwon.documents.knowledge_places import GLOSSARY
+from hardwon.upkeep.drift.history import Commit, History
+from hardwon.upkeep.drift.moves import Moves
+from hardwon.upkeep.drift.tree import FOREIGN, Tree
+from hardwon.workspace.source import Source
+from hardwon.workspace.workspace import Workspace
+
+_ABOUT_THE_CODE = (GLOSSARY, "docs/**", "doc/**", ".hardwon/**", ".specture/**", "**/CHANGELOG*", "**/*.lock")
+_LOOKS_BACK = 3
+
+
+class Past(NamedTuple):
+    """The `files` that used to name a concept, those of them that `live` on, and the commit that `deleted` the last."""
+
+    files: list[str]
+    live: list[str]
+    deleted: Commit | None
+    was_replaced: bool  # other files came into their folders as they went
+
+
+class Traces:
+    """Any file counts as code but those that only talk about it. git reads none through a link."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.tree = Tree(workspace)
+        lessons = (f"{folder}/**" for folder in discovery.lesson_folders(workspace))
+        skipped = (*_ABOUT_THE_CODE, *lessons, *(f"**/{folder}/**" for folder in FOREIGN))
+        self._code = [".", *(f":(glob,exclude){glob}" for glob in skipped)]
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.workspace, [GLOSSARY])
+
+    @cached_property
+    def moves(self) -> Moves:
+        return Moves(self.history, self.tree)
+
+    def in_code(self, names: Sequence[str]) -> bool:
+        spellings = _spellings(names)
+        return bool(self._grep(spellings, "--untracked")) or any(each in self._paths for each in spellings)
+
+    def past_of(self, concept: Concept) -> Past | None:
+        """None if the code has not named it since it was defined: many concepts are only ever words."""
+        spellings = _spellings(concept.names)
+        found = (self._grep(spellings, commit) for commit in self._looks(concept))
+        files = [path.partition(":")[2] for path in next(filter(None, found), [])]
+        if not files:
+            return None
+        moved = self.moves.follow({path for path in files if path in self.moves.removed})
+        live = [moved.get(path, path) for path in files if path in moved or path in self.tree.files]
+        commits = {self.moves.removed[path] for path in files if path in self.moves.removed}
+        folders = {posixpath.dirname(path) for path in files}
+        kinds = {posixpath.splitext(path)[1] for path in files}
+        came = [edit.path for commit in commits for edit in self.history.edits_in[commit] if edit.status == "A"]
+        came += self.workspace.git.untracked() if self.history.work_tree in commits else []
+        was_replaced = any(posixpath.splitext(path)[1] in kinds or posixpath.dirname(path) in folders for path in came)
+        return Past(files, live, min(commits, default=None), was_replaced)
+
+    @cached_property
+    def _paths(self) -> str:
+        return "\n".join(path.lower() for path in self.tree.files if not path.lower().endswith(".md"))
+
+    @cached_property
+    def _versions(self) -> list[tuple[Commit, str]]:
+        versions = self.history.versions(GLOSSARY)
+        blobs = self.workspace.git.blobs(edit.blob for edit in versions)
+        return [(edit.commit, Source(blobs[edit.blob]).text) for edit in versions if edit.blob in blobs]
+
+    def _looks(self, concept: Concept) -> list[str]:
+        """The last commit, the one that defined the concept, and a few between."""
+        heading = re.compile(rf"(?m)^(?:#+ |[-*+ ]*\*\*){re.escape(concept.term)}")
+        born = next((commit.age for commit, text in self._versions if heading.search(text)), 1)
+        ages = dict.fromkeys(1 + (born - 1) * step // _LOOKS_BACK for step in range(_LOOKS_BACK + 1))
+        return [self.history.commits[age].id for age in ages if age < len(self.history.commits)]
+
+    def _grep(self, spellings: list[str], where: str) -> list[str]:
+        """The files with any of the spellings, in a commit or in the work tree."""
+        patterns = [part for spelling in spellings for part in ("-e", spelling)]
+        command = ("grep", "-I", "-l", "-z", "-i", "-F", *patterns, where, "--", *self._code)
+        found = self.workspace.git.run_bytes(*command, ok=(0, 1, 128), env={"GIT_LITERAL_PATHSPECS": "0"})
+        return [os.fsdecode(path) for path in found.split(b"\0") if path]
+
+
+def _spellings(names: Sequence[str]) -> list[str]:
+    """As prose, snake_case, kebab-case and camelCase would have them, less the ending that a plural changes."""
+    found = []
+    for name in names:
+        words = re.findall(r"[^\W_]+", re.sub(r"\(.*\)", "", name).lower()) or [name.replace("\0", "")]
+        words[-1] = re.sub(r"(?<=\w{4})(?:ies|y|(?<!s)s)$", "", words[-1])
+        found += [joint.join(words) for joint in (" ", "_", "-", "")]
+    return list(dict.fromkeys(found))

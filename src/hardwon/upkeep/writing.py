@@ -1,0 +1,36 @@
+"""The last step of a command that edits the glossary, the catalog or the proposals."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hardwon.workspace.changes import Change, apply
+from hardwon.workspace.locks import write_lock
+from hardwon.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Writing:
+    """`--dry-run` and `--commit`."""
+
+    dry_run: bool = False
+    commit: bool = False
+
+    def lock(self, workspace: Workspace) -> contextlib.AbstractContextManager[None]:
+        """Hold this from reading a file to writing it."""
+        if self.commit:
+            workspace.git.require("--commit")
+        return contextlib.nullcontext() if self.dry_run else write_lock(workspace)
+
+    def make(self, workspace: Workspace, changes: Sequence[Change], subject: str, op: str) -> str:
+        """Make the changes unless this is a dry run, and return the id of the commit if one was made."""
+        if self.dry_run:
+            return ""
+        paths = apply(workspace, changes)
+        if self.commit and paths:
+            tracked = workspace.git.paths("ls-files", "-z", "--", *paths)
+            paths = [path for path in paths if path in tracked or workspace.exists(path)]
+        return workspace.git.commit(paths, subject, op) if self.commit and paths else ""
+
+
+WRITE = Writing()
