@@ -14,11 +14,11 @@ _REPORT = (
     r"(?m)^(?:\S+ ){0,2}\W{0,8}(?:[\w.:]*(?:Error|Exception)(?: \[\w+\])?: |(?:error|fatal|panic)(?:\[\w+\]| \w+\d)?: "
     r"|ERROR\b|FATAL\b|FAIL(?:ED)?\b|ERR!|npm error )|^E   |: (?:fatal )?error\b|\d +error  |panicked at|\(fail\)"
     r"|^make.*\*\*\*|^\S+: .*(?:not found|No such file or directory|Permission denied)$|Segmentation fault"
-    r"|^\S+\.go:\d+:\d+: "
+    r'|^\S+\.go:\d+:\d+: |\[error\]|"level": ?"error"|\bERR_[A-Z]|Module not found|^(?:Cannot|Could not|Unable to) '
 )
 _TROUBLE = r"error|exception|failed|denied|refused|cannot|could not|unable to|not found|timed out|invalid|expected"
 _VERDICT = (
-    r"(?m)^Traceback \(most|\b[1-9]\d* (?:failed|failing|failures?|fail|errors?)\b|BUILD FAIL"
+    r"(?m)^Traceback \(most|\b[1-9]\d* (?:failed|failing|failures?|fail|errors?)\b|BUILD FAIL|^\W+fail [1-9]"
     r"|(?:exit(?:ed with)?|failed with exit) (?:code|status):? [1-9]"
 )
 _ALL_PASSED = r"(?m)^\W*(?:Tests:? +)?\d+ passed|^OK\b|^test result: ok|^ *0 fail|\b0 failures"

@@ -82,10 +82,10 @@ def steps_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> lis
     """The changes that may be the lesson's fix: the commits that it cites, or else the change that it came with."""
     git = workspace.git
     git.require("finding a lesson's fix")
+    if ".." in against:
+        return [step_since(workspace, against)]
     if against:
-        return [
-            step_since(workspace, against) if ".." in against else step_of(workspace, commit_named(workspace, against))
-        ]
+        return [step_of(workspace, commit_named(workspace, against))]
     named = [*lesson.document.front.texts("commits"), *re.findall(rf"(?i)\bcommits?\W{{1,4}}({_COMMIT})", lesson.text)]
     if steps := steps_of_commits(workspace, [*named, *re.findall(_COMMIT, lesson.text)]):
         return steps

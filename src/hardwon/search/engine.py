@@ -77,7 +77,7 @@ class Search:
     def recall(self, text: str, limit: int = 5, *, output: bool | None = None, embeddings: bool = True) -> list["Hit"]:
         """The best entries, relevant or not. `output` says that a program printed the text, else it is guessed."""
         query = _parse(text, output)
-        return self._hits(lambda view: self._answers(view, query, limit, embeddings), limit)
+        return self._hits(lambda view: self._answers(view, query, limit, embeddings=embeddings, asked=True), limit)
 
     def applying(self, text: str, limit: int = 2, *, output: bool | None = None) -> list["Hit"]:
         """The lessons that are sure enough to be given unasked. The model is loaded only where words hint at one."""
@@ -146,13 +146,14 @@ class Search:
             self._covered = manifest.data
         return self._meaning
 
-    def _answers(self, view: View, query: Query, limit: int, embeddings: bool) -> list[Answer]:
+    def _answers(self, view: View, query: Query, limit: int, *, embeddings: bool, asked: bool = False) -> list[Answer]:
         meaning = self.meaning(view) if embeddings and query.text.strip() else None
         answers = []
-        for ranked in rank(view, query, meaning and meaning.closeness(query.text), limit)[: limit + _SPARE]:
+        ranking = rank(view, query, meaning and meaning.closeness(query.text), limit)
+        for ranked in ranking[: limit + _SPARE]:
             entry = view.stored(ranked.address)
             evidence = weigh(view, query, entry)
-            confidence = confidence_of(query, ranked, evidence)
+            confidence = confidence_of(query, ranked, ranking[0], evidence, asked=asked)
             answers.append(Answer(entry.card, ranked.score, confidence, why_matched(query, evidence)))
         return answers
 

@@ -10,12 +10,14 @@ from hardwon.search.view import Stored, View
 
 _PRIOR_LESSONS = 20  # what is known of words at large weighs as much as this many lessons
 _RAREST = 0.01
+_USUAL_LENGTH = 700  # terms
 
 
 class Evidence(NamedTuple):
     shared: dict[str, float]  # each term that both have, with what it tells
     total: float  # what all of the query's terms tell
     in_problem: float  # the part of `shared` that stands in the entry's problem, title or quoted errors
+    dwelt_on: float  # `shared` again, with each term by how often the entry has it for its length
     in_pairs: float  # what is told by neighbouring words that are neighbours in the entry too
     phrase: list[str]  # the most telling run of words that both have
     in_phrase: float
@@ -33,15 +35,17 @@ def weigh(view: View, query: Query, entry: Stored) -> Evidence:
     body = entry.terms("body")
     told = {term: weight * rarity(view, term, held=term in body) for term, weight in query.terms.items()}
     shared = {term: tells for term, tells in told.items() if term in body}
-    problem = entry.terms("problem") | entry.terms("head") | entry.terms("quoted")
+    problem = {*entry.terms("problem"), *entry.terms("head"), *entry.terms("quoted")}
+    usual = 0.3 + 0.9 * body.total() / _USUAL_LENGTH  # as BM25 has it
     text = entry.text("body")
-    paired = {term for pair in query.pairs if body.issuperset(pair) and f" {' '.join(pair)} " in text for term in pair}
-    runs = (run for _, words in query.lines for run in _shared_runs(words, paired | (FILLER & body), text))
+    paired = {term for pair in query.pairs if pair[0] in body and pair[1] in body and f" {' '.join(pair)} " in text for term in pair}
+    runs = (run for _, words in query.lines for run in _shared_runs(words, paired | FILLER, text))
     phrase = max(runs, key=lambda run: sum(told.get(term, 0) for term in set(run)), default=[])
     return Evidence(
         shared,
         sum(told.values()),
         sum(tells for term, tells in shared.items() if term in problem),
+        sum(tells * body[term] / (body[term] + usual) for term, tells in shared.items()),
         sum(told.get(term, 0) for term in paired),
         phrase,
         sum(told.get(term, 0) for term in set(phrase)),

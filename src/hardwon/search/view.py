@@ -1,5 +1,6 @@
 """The index as it stands at one moment, and the few kinds of question that are put to it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -19,7 +20,7 @@ class Stored:
 
     def __init__(self, document: tantivy.Document) -> None:
         self._document = document
-        self._terms: dict[str, set[str]] = {}
+        self._terms: dict[str, Counter[str]] = {}
 
     @cached_property
     def card(self) -> Card:
@@ -33,9 +34,9 @@ class Stored:
         """The field's terms in order, with a space on either side of each."""
         return f" {self._document[field][0]} "
 
-    def terms(self, field: str) -> set[str]:
+    def terms(self, field: str) -> Counter[str]:
         if field not in self._terms:
-            self._terms[field] = set(self.text(field).split())
+            self._terms[field] = Counter(self.text(field).split())
         return self._terms[field]
 
 

@@ -96,7 +96,7 @@ def _host(payload: Payload, name: str) -> str:
     if payload.keys() & {"sessionId", "toolName", "tool_result"}:
         return "copilot"
     if "timestamp" in payload:
-        return "gemini" if "transcript_path" in payload else "copilot"
+        return "gemini" if name == "SessionStart" and "transcript_path" in payload else "copilot"
     return "codex" if "turn_id" in payload else "claude"
 
 
@@ -158,6 +158,7 @@ def _finished(event: Event, arguments: Payload, result: object) -> Event:
 
 def _gemini_result(event: Event, text: str) -> Event:
     """`Output: ...`, then a labelled line for each other fact. Success has no `Exit Code`."""
+    text = text.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>").strip()
     if text.startswith(("Command was cancelled", "Command moved to background")):
         return event._replace(kind="ignored")
     failed = bool(re.search(r"(?m)^(?:Exit Code: -?[1-9]|Signal: (?!\(none))", text[-400:]))

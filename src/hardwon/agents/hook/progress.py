@@ -26,7 +26,7 @@ class Progress:
     def failed(self, command: "Command") -> None:
         from hardwon.agents.failures import quote
 
-        if command.changes_files:
+        if command.changes_files and not _is_one_step(self._event.command):
             self._changed_by_command()
         if command.words:
             line, words = _clean(self._event.command, 160), _known_by(self._event.command)
@@ -123,7 +123,7 @@ def _known_by(line: str) -> list[str]:
 
 
 def _is_one_step(line: str) -> bool:
-    """`npm install` that passes on a retry is not also the change that made it pass."""
+    """`npm install` that fails, or passes on a retry, is the problem and not an attempt to mend it."""
     return not any(operator in line.strip() for operator in ("&&", ";", "\n"))
 
 

@@ -17,11 +17,21 @@ _CJK_CHAT = (
     r"好的|谢谢|继续|可以|没问题|是的|明白|收到|一下|ありがとう|ございます|お願いします|続けて|ください|はい|了解"
 )
 _ENOUGH = 2
+_MOST_NOTICES = 20
 
 
-def is_from_a_person(prompt: str) -> bool:
-    """Not a slash command, a shell escape, or a notice that the host submits as if it were a prompt."""
-    return not re.match(r"\s*(?:/[\w:.-]+(?:\s|$)|!\s?\w|<[a-z]+[-_][a-z_-]+[ >])", prompt)
+def request_in(prompt: str) -> str:
+    """What a person asks of the model. Nothing, in a slash command or a shell escape.
+
+    Hosts put their own notices first, in tags such as `<hook_context>` and `<task-notification>`.
+    """
+    request = prompt.strip()
+    for _ in range(_MOST_NOTICES):
+        tag = re.match(r"<([a-z]+[-_][a-z_-]+)[ >]", request)
+        if not tag or f"</{tag[1]}>" not in request:
+            break
+        request = request.partition(f"</{tag[1]}>")[2].lstrip()
+    return "" if re.match(r"/[\w:.-]+(?:\s|$)|! ?\w", request) else request
 
 
 def has_subject(prompt: str) -> bool:

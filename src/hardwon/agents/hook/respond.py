@@ -100,8 +100,7 @@ class _Response:
         from hardwon.agents.hook import languages, prompts, triggers
 
         self._memory.take("lessons")  # any that still wait were for the prompt before
-        text = self._event.text
-        if not prompts.is_from_a_person(text):
+        if not (text := prompts.request_in(self._event.text)):
             return []
         prose = languages.prose_of(text)
         trigger = triggers.find(prose)

@@ -17,6 +17,7 @@ _GIT_LOOKING = ("add", "blame", "branch", "diff", "grep", "log", "ls-files", "re
 _GIT_CHANGING = ("apply", "checkout", "cherry-pick", "merge", "pull", "restore", "revert", "stash")
 _CHANGING = ("chmod", "cp", "ln", "mv", "patch", "rm", "set-content", "touch")
 _INSTALLING = ("add", "install", "uninstall", "update", "upgrade", "tidy")
+_ABOUT_OUTPUT = ("--tb", "--reporter", "--format", "--color", "--log-level")
 _NOT_A_RUN = ("--help", "--version", "--collect-only", "--dry-run", "--list", "--no-run")
 
 
@@ -36,7 +37,7 @@ def parse(line: str) -> Command:
     hides = changes = commits = False
     for before, step, target in _steps(line):
         program = _unwrapped(step)
-        plain = [word for word in program if not word.startswith("-")]
+        plain = _without_flags(program)
         if not plain:
             continue
         changes = changes or _changes_files(program, plain, target)
@@ -53,7 +54,7 @@ def covers(passed: Sequence[str], failed: Sequence[str]) -> bool:
     if not passed or len(passed) > len(failed):
         return False
     same = all(a == b or b.startswith((f"{a}::", f"{a.rstrip('/')}/")) for a, b in zip(passed, failed, strict=False))
-    return same and all(re.search(r"[/.:_]", word) for word in failed[len(passed) :])
+    return same and all(re.search(r"[/._]|::", word) for word in failed[len(passed) :])
 
 
 def _steps(line: str) -> list[tuple[str, list[str], str]]:
@@ -84,6 +85,16 @@ def _unwrapped(words: list[str]) -> list[str]:
         else:
             return [name, *words[1:]]
     return []
+
+
+def _without_flags(words: list[str]) -> list[str]:
+    """A flag's value goes with it where it surely is one. Any other may choose what runs, as in `-k test_pay`."""
+    pairs = zip(["", *words], words, strict=False)
+    return [
+        word
+        for before, word in pairs
+        if not (word.startswith("-") or before in _ABOUT_OUTPUT or (before.startswith("-") and word.isdigit()))
+    ]
 
 
 def _only_looks(program: list[str], plain: list[str]) -> bool:

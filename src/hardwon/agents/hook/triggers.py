@@ -86,11 +86,12 @@ _SPANISH = _Grammar(
     request=r"(?:\w+ ){0,3}?capturemos (?:los |estos )?aprendizajes?\b",
     doubt=r"\b(?:no|nunca|si|cuando)\b",
 )
+_SHORT = 50
 _CONDITION = r"(?:if|when|once|until|unless|suppose|si|cuando)\b|如果|要是|假如|もし"
 _TAKEN_BACK = (
     r"\bstill (?:\w+ing|fail|broke|crash|get|see|the same|there|no|does|is)|\bnot (?:yet|really|fixed|solved)"
     r"|\b(?:but|except|however|yet|until)\b.*(?:n't|\b(?:not|fail|broke|break|back|again|crash|error|wrong|only))"
-    r"|(?:但|不过|可是).*(?:还|又|没|不|错)|还是(?:不|报错|失败)|(?:でも|しかし).*(?:まだ|また)|\bpero\b.*\b(?:no|sigue|falla)"
+    r"|\b(?:works?|working),? but\b|(?:但|不过|可是).*(?:还|又|没|不|错)|还是(?:不|报错|失败)|(?:でも|しかし).*(?:まだ|また)|\bpero\b.*\b(?:no|sigue|falla)"
 )
 
 
@@ -121,9 +122,11 @@ def _find(grammar: _Grammar, prose: str) -> Trigger | None:
 
 def _clauses(sentence: str) -> Iterator[tuple[str, bool]]:
     """Each without its punctuation and emoji, and whether it asks something."""
-    clauses = re.split(r"[,;，；、：—]|: | - | but | and (?=it |that |now |then )", sentence)
+    clauses = re.split(r"[,;，；、：—]|: (?!\w+\W*$)| - | but | and (?=it |that |now |then )", sentence)
     for number, clause in enumerate(clauses):
         asks = "?" in clause or "？" in clause or "¿" in clause
+        if number and len(sentence) > _SHORT and len(clause.split()) < 3 and clause.isascii():
+            continue  # an item of a list, as in "plan, review, compound, and so on"
         is_tagged = number == len(clauses) - 2 and re.fullmatch(r"\W*(?:\w+ ?){1,2}[?？]", clauses[-1])  # ", right?"
         yield " ".join(re.sub(r"^\W+|\W+$", "", clause[:300]).split()), asks or bool(is_tagged)
 

@@ -27,6 +27,7 @@ def after_failure(workspace: Workspace, command: Sequence[str], output: str) -> 
     """Remember the failure, and return the lessons that apply. By words alone, so that CI needs no model."""
     from hardwon.search import recall_log
     from hardwon.search.engine import Search
+    from hardwon.upkeep.warnings import warned
 
     try:
         History(workspace, command).failed(output)
@@ -34,7 +35,7 @@ def after_failure(workspace: Workspace, command: Sequence[str], output: str) -> 
         workspace.reporter.note(f"this failure cannot be remembered in {workspace.state_dir}: {why(error)}")
     hits = Search(workspace, download=False).applying(output, _MOST_LESSONS, output=True) if output.strip() else []
     recall_log.record(workspace, [hit.path for hit in hits], "run")
-    return hits
+    return warned(workspace, hits)
 
 
 def after_success(workspace: Workspace, command: Sequence[str]) -> Offer | None:

@@ -1,14 +1,16 @@
 """What `hardwon run` adds below a command's output."""
 
 import os
+import re
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hardwon.agents.run.aftermath import Offer
 from hardwon.agents.run.child import Ending
 from hardwon.cli import output
-from hardwon.workspace.words import one_line, plural
+from hardwon.workspace.words import plural
 
 if TYPE_CHECKING:
     from hardwon.search.hit import Hit
@@ -19,29 +21,24 @@ _LISTED_FILES = 5
 def show_lessons(hits: Sequence["Hit"], ending: Ending) -> None:
     if not hits:
         return
-    _heading("a similar failure was solved before", ending)
-    for hit in hits:
-        marks = ", ".join(filter(None, (hit.status, hit.origin and f"from {hit.origin}")))
-        _line()
-        _line(output.bold(one_line(hit.title)), output.dim(f" ({marks})" if marks else ""))
-        _line(output.path(hit.path))
-        for line in hit.fix.splitlines():
-            _line("  ", line)
-        for warning in hit.warnings:
-            _line(output.styled(f"  caution: {one_line(warning)}", fg="yellow"))
-    if os.environ.get("GITHUB_ACTIONS") == "true":
+    from hardwon.cli.views.hits import show_hits
+
+    _heading("a similar failure was solved before.\n", ending)
+    show_hits([_inert(hit) for hit in hits] if _in_actions() else hits, err=True)
+    if _in_actions():
         _annotate(hits, ending)
 
 
 def show_offer(offer: Offer, ending: Ending) -> None:
-    _heading(f"this passes now, after {plural(offer.failures, 'failure')}", ending)
+    _heading(f"this passes now, after {plural(offer.failures, 'failure')}.", ending)
     if offer.error:
-        _line(output.dim("error:   "), offer.error)
+        output.say(output.dim("  error:   "), _defused(offer.error), err=True)
     if offer.files:
         more = f" and {len(offer.files) - _LISTED_FILES} more" * (len(offer.files) > _LISTED_FILES)
-        _line(output.dim("changed: "), output.path(", ".join(offer.files[:_LISTED_FILES])), more)
-    _line("If the fix is worth keeping, this draft has them filled in:")
-    _line("  ", output.bold(f"hardwon capture {shlex.quote(str(offer.draft))}"))
+        listed = _defused(", ".join(offer.files[:_LISTED_FILES]))
+        output.say(output.dim("  changed: "), output.path(listed), more, err=True)
+    output.say("If the fix is worth keeping, a draft has what is known so far:", err=True)
+    output.say("  ", output.bold(f"hardwon capture {shlex.quote(str(offer.draft))}"), err=True)
 
 
 def _annotate(hits: Sequence["Hit"], ending: Ending) -> None:
@@ -59,7 +56,16 @@ def _heading(text: str, ending: Ending) -> None:
     output.say(output.styled("hardwon: ", fg="cyan", bold=True), text, err=True)
 
 
-def _line(*parts: str) -> None:
-    """A CI runner obeys `::` at the start of a line, whatever the indent, and `##[` anywhere in it."""
-    safe = [type(part)(part.replace("##[", "## [")) for part in parts]
-    output.say(output.dim("| " if parts else "|"), *safe, err=True)
+def _in_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def _inert(hit: "Hit") -> "Hit":
+    title, path, why, fix, origin = map(_defused, (hit.title, hit.path, hit.why, hit.fix, hit.origin))
+    warnings = tuple(map(_defused, hit.warnings))
+    return replace(hit, title=title, path=path, why=why, fix=fix, origin=origin, warnings=warnings)
+
+
+def _defused(text: str) -> str:
+    """A runner obeys `::` at the start of a line, whatever the indent, and `##[` anywhere in it."""
+    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text).replace("##[", "## [")

@@ -13,6 +13,7 @@ from hardwon.documents.lessons import Lessons
 from hardwon.documents.secrets import redact
 from hardwon.mining.history.commits import DAY, Commit, read_commits
 from hardwon.mining.history.coverage import Coverage
+from hardwon.mining.history.places import Places
 from hardwon.mining.history.problems import SWEEP_FILES, Hotspot, find_hotspots, group_problems
 from hardwon.mining.paths import kind_of, substance
 from hardwon.mining.problem_types import suggest_type
@@ -21,7 +22,7 @@ from hardwon.workspace.words import plural, shorten
 from hardwon.workspace.workspace import Workspace
 
 _UNITS = {"h": DAY / 24, "d": DAY, "w": 7 * DAY, "m": 30 * DAY, "y": 365 * DAY}
-_HALF_LIFE = 180 * DAY
+_RECENT, _REMEMBERED = 180 * DAY, 5 * 365 * DAY  # half-lives: age first tells quickly, then slowly
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
     judge = _Judge(workspace, history, hotspots)
     problems = [
         group
-        for group in group_problems(commits)
+        for group in group_problems(commits, Places(workspace.git, commits))
         if not all(commit.message.answers_a_review for commit in group) and not any(map(coverage.covers, group))
     ]
     uncovered = [spot for spot in _unexplained(hotspots, problems) if not coverage.covers_hotspot(*spot)]
@@ -66,6 +67,14 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
         )
         for each in found[: limit or None]
     ]
+
+
+def undocumented_fixes(workspace: Workspace) -> dict[str, int]:
+    """For each file that still exists, how many of the candidates are about it. Empty without git."""
+    if not workspace.git.available:
+        return {}
+    counts = Counter(file for each in find_candidates(workspace) for file in substance(each.files)[:SWEEP_FILES])
+    return {file: count for file, count in counts.most_common() if workspace.exists(file)}
 
 
 def _start_of(since: str) -> float:
@@ -120,7 +129,7 @@ class _Judge:
 
     def problem(self, commits: list[Commit]) -> Candidate:
         lead = lead_of(commits)
-        return self._candidate(lead.message.title, commits, _files(commits), list(self._signs(commits, lead)))
+        return self._candidate(lead.message.title, commits, files_of(commits), list(self._signs(commits, lead)))
 
     def hotspot(self, spot: Hotspot) -> Candidate:
         title = f"{spot.file} changed {len(spot.commits)} times within a week"
@@ -131,8 +140,9 @@ class _Judge:
         """Each piece of evidence, with its weight."""
         messages = [commit.message for commit in commits]
         fixes = sum(message.is_fix for message in messages)
-        yield 1, f"{len(commits)} commits for one problem" if len(commits) > 1 else "a fix" if fixes else ""
-        yield 0.8 * min(len(commits) - 1, 4), ""
+        tries = len({(commit.written, commit.message.subject) for commit in commits})  # a cherry-pick is no new try
+        yield 1, f"{tries} commits for one problem" if tries > 1 else "a fix commit" if fixes else ""
+        yield 0.8 * min(tries - 1, 4), ""
         if any(message.is_revert for message in messages):
             yield 1.5, "a change was reverted"
         if any(message.is_breaking for message in messages):
@@ -141,7 +151,7 @@ class _Judge:
             yield 1, f'says "{word}"'
         if any(message.explains for message in messages):
             yield 1, "the message explains why"
-        if any(kind_of(file) == "test" for commit in commits for file in commit.files):
+        if {"test", "code"} <= {kind_of(file) for commit in commits for file in commit.files}:
             yield 0.4, "tests changed with it"
         place = max(sorted(lead.substance), key=self._fixes_to.__getitem__, default="")
         if self._fixes_to[place] > max(fixes, 1):
@@ -153,9 +163,12 @@ class _Judge:
         self, title: str, commits: list[Commit], files: list[str], signs: list[tuple[float, str]]
     ) -> Candidate:
         last = min(max(commit.landed for commit in commits), self._latest)
-        score = sum(weight for weight, _ in signs) * (0.3 + 0.7 * 0.5 ** ((self._latest - last) / _HALF_LIFE))
+        age = self._latest - last
+        score = sum(weight for weight, _ in signs) * (0.6 * 0.5 ** (age / _RECENT) + 0.4 * 0.5 ** (age / _REMEMBERED))
+        if not any(commit.message.words for commit in commits):  # "Fix test", "small fixes"
+            score /= 3
         evidence = [sign for _, sign in signs if sign]
-        if min(len(commit.substance) for commit in commits) > SWEEP_FILES:
+        if all(len(commit.substance) > SWEEP_FILES or len(commit.files) > 2 * SWEEP_FILES for commit in commits):
             score /= 2
         if files and not any(os.path.lexists(self._root / file) for file in substance(files)):
             score /= 3
@@ -170,8 +183,8 @@ def _hotspot_sign(spot: Hotspot) -> str:
     return f"hotspot: {plural(len(spot.commits), 'commit')} to {spot.file} within a week"
 
 
-def _files(commits: Sequence[Commit]) -> list[str]:
+def files_of(commits: Sequence[Commit]) -> list[str]:
     """Those that the problem is about first, and of them the most often changed."""
     counts = Counter(file for commit in commits for file in commit.files if kind_of(file) != "generated")
-    central = set(substance(counts))
+    central = {file for commit in commits for file in commit.substance if kind_of(file) != "test"}
     return sorted(counts, key=lambda file: (file not in central, kind_of(file) != "code", -counts[file], file))

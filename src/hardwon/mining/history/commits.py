@@ -28,7 +28,9 @@ class Commit:
 
     @cached_property
     def substance(self) -> frozenset[str]:
-        return frozenset(substance(self.files))
+        """Pages at the root, such as an agent's instructions, are edited along with anything."""
+        files = substance(self.files)
+        return frozenset([file for file in files if "/" in file or not file.endswith(".md")] or files)
 
     @cached_property
     def is_trivial(self) -> bool:

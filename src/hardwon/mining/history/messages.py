@@ -18,7 +18,8 @@ _FIX_WORDS = re.compile(
 _FIX_VERBS = re.compile(
     r"(?i)(?:[\w./\[\]-]+[:\]] +)?(?:(?:resolve|repair|correct|prevent|avoid|mitigate|unbreak)(?:s|e?d)?|stop \w+ing"
     r"|stop .{1,40} from|guard against|don'?t|do not|no longer)\b"
-    r"|.{0,200}\b(?:bug|crash(?:es|ing)?|regression(?! test)|deadlock|race condition|memory leak|segfault|flaky)\b(?! report)"
+    r"|.{0,200}\b(?:bug|crash(?:es|ing)?|regression(?! test)|deadlock|race condition|memory leak|segfault|flaky)\b"
+    r"(?! report)"
 )
 _TRIVIAL = re.compile(
     r"(?i)\b(?:typos?|spelling|misspel\w+|grammar|wording|punctuation|lint(?:s|er|ing)?|clippy|eslint|ruff|flake8"
@@ -38,13 +39,19 @@ _REVIEW = re.compile(
     r"|\breview (?:feedback|findings|fixes|comments)\b"
 )
 _AGAIN = re.compile(
-    r"(?i)\b(?:again|still|really|actually|properly|for real|another (?:try|attempt|go)|second (?:try|attempt)"
+    r"(?i)\b(?:again|still|finally|really|actually|properly|for real|another (?:try|attempt|go)|second (?:try|attempt)"
     r"|(?:attempt|take|try|part) #?\d|follow.?up|real fix)\b|^(?:fixup|squash)!"
 )
 _TRAILER = re.compile(r"(?im)^(?:[\w-]+-(?:by|id|session|to)|op): .*\n?|^\W*Generated with .*\n?|^-{3,}$")
 _TICKET = re.compile(r"(?<![\w/&])#\d+\b|\b(?!UTF|SHA|ISO|RFC|AES|GPT|HTTP|TLS)[A-Z]{2,10}-\d+\b")
 _CLOSES = re.compile(r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|follow.?up to):? +(\S+)")
-_EMPTY_WORDS = frozenset(terms("fix fixes fixed bug issue problem add use make update handle correct resolve try"))
+_EMPTY_WORDS = frozenset(
+    terms(
+        "fix fixes fixed bug bugs issue issues problem add use make update handle correct resolve try small minor "
+        "little various several misc more some another thing things stuff change changes test tests wip oops again"
+    )
+)
+_ID = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b")
 
 
 class Message:
@@ -71,7 +78,7 @@ class Message:
     @cached_property
     def words(self) -> frozenset[str]:
         """The terms of the subject that tell one problem from another."""
-        return frozenset(terms(self._rest)) - _EMPTY_WORDS
+        return frozenset(terms(_ID.sub(" ", self._rest))) - _EMPTY_WORDS
 
     @cached_property
     def is_fix(self) -> bool:
@@ -85,12 +92,19 @@ class Message:
 
     @property
     def is_revert(self) -> bool:
-        return self.kind == "revert" or bool(re.match(r"(?i)(?:revert(?:s|ed)?|roll(?:ed)? ?back|back out) ", self.subject))
+        return self.kind == "revert" or bool(
+            re.match(r"(?i)(?:revert(?:s|ed)?|roll(?:ed)? ?back|back out) ", self.subject)
+        )
 
     @property
     def reverts(self) -> list[str]:
         """The ids, whole or short, of the commits that it undoes."""
         return re.findall(r"(?i)\breverts? commit ([0-9a-f]{7,64})\b", self._body)
+
+    @property
+    def follows(self) -> list[str]:
+        """The ids of the commits that it says it mends: in its subject, or after `Fixes:`."""
+        return _ID.findall(" ".join([self.subject, *_CLOSES.findall(self._body)]))
 
     @property
     def is_trivial(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hardwon.mining.history.commits import DAY, Commit
+from hardwon.mining.history.places import MOST_FILES, Places
 from hardwon.mining.paths import kind_of
 
 HOTSPOT_COMMITS = 7  # a file with more than this many in a week is a hotspot
@@ -19,9 +20,9 @@ class Hotspot(NamedTuple):
     commits: list[Commit]
 
 
-def group_problems(commits: Sequence[Commit]) -> list[list[Commit]]:
+def group_problems(commits: Sequence[Commit], places: Places) -> list[list[Commit]]:
     """The fixes and reverts among `commits`, each problem's together and in order, with what was reverted."""
-    grouper = _Grouper(commits)
+    grouper = _Grouper(commits, places)
     for commit in commits:
         if not commit.is_trivial and (commit.message.is_fix or commit.message.is_revert):
             grouper.place(commit)
@@ -41,8 +42,9 @@ def reverted_by(revert: Commit, commits: Sequence[Commit]) -> list[Commit]:
 
 
 class _Grouper:
-    def __init__(self, commits: Sequence[Commit]) -> None:
+    def __init__(self, commits: Sequence[Commit], places: Places) -> None:
         self.groups: list[list[Commit]] = []
+        self._places = places
         self._commits = commits
         self._fixes_to = Counter(file for commit in commits if commit.message.is_fix for file in commit.substance)
         self._group_of: dict[Commit, list[Commit]] = {}
@@ -64,12 +66,12 @@ class _Grouper:
     def _add(self, commit: Commit, group: list[Commit]) -> None:
         group.append(commit)
         self._group_of[commit] = group
-        self._by_ticket |= dict.fromkeys(commit.message.tickets, commit)
+        self._by_ticket |= dict.fromkeys([*commit.message.tickets, commit.id[:7]], commit)
         for file in commit.substance if len(commit.substance) <= SWEEP_FILES else ():
             self._by_file[file].append(commit)
 
     def _earlier_try(self, commit: Commit) -> Commit | None:
-        for ticket in sorted(commit.message.tickets):
+        for ticket in [*(named[:7] for named in commit.message.follows), *sorted(commit.message.tickets)]:
             if (earlier := self._by_ticket.get(ticket)) and commit.written - earlier.written < 90 * DAY:
                 return earlier
         files = sorted(commit.substance) if len(commit.substance) <= SWEEP_FILES else []
@@ -90,12 +92,10 @@ class _Grouper:
         words = common / max(1, min(len(ours), len(theirs)))
         is_quiet_place = any(self._fixes_to[file] <= _BUSY_FIXES for file in shared)
         is_follow_up = later.message.tries_again or earlier.message.is_revert
-        related = (
-            (words >= 0.5 and common >= 2)
-            or (days <= 3 and files >= 0.3 and (common >= 2 or is_follow_up))
-            or (days <= 3 and files >= 0.5 and is_quiet_place and (common >= 1 or days <= 1))
-        )
-        return words + files if related else 0
+        says_so = (words >= 0.5 and common >= 2) or (days <= 3 and files >= 0.3 and (common >= 2 or is_follow_up))
+        looks_so = days <= 3 and files >= 0.5 and is_quiet_place and (common >= 1 or days <= 1)
+        looks_so = looks_so and len(shared) <= MOST_FILES
+        return words + files if says_so or (looks_so and not self._places.are_apart(earlier, later)) else 0
 
 
 def find_hotspots(commits: Sequence[Commit]) -> Iterator[Hotspot]:

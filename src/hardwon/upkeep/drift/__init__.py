@@ -15,4 +15,4 @@ def find_drift(workspace: Workspace, paths: Sequence[str] | None = None) -> list
 
     survey = Survey(workspace)
     chosen = survey.lessons.each(survey.lessons.paths() if paths is None else sorted(set(paths)))
-    return [lapse.drift for standing in survey.of(chosen).values() for lapse in standing.lapses]
+    return [lapse.drift for standing in survey.unanswered(chosen).values() for lapse in standing.lapses]

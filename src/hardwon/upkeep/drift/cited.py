@@ -41,13 +41,18 @@ class Lapse(NamedTuple):
     drift: Drift
     stances: dict[Mention, Stance]
 
+    @property
+    def key(self) -> str:
+        """What a Keep remembers. It names no commit, because a rebase would change that."""
+        return f"{self.drift.reference} -> {self.drift.moved_to or 'gone'}"
+
 
 @dataclass
 class Standing:
-    """How a lesson's references stand. `paths` and `symbols` are those that hold, the paths from the root."""
+    """How a lesson's references stand. `paths` and `symbols` are those that hold."""
 
     lapses: list[Lapse] = field(default_factory=list)
-    paths: set[str] = field(default_factory=set)
+    paths: dict[str, str] = field(default_factory=dict)  # as cited, each with its path from the root
     symbols: dict[str, str] = field(default_factory=dict)  # each with a file that has it
 
 

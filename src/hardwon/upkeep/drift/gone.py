@@ -8,6 +8,7 @@ from typing import Any
 
 from hardwon.documents.discovery import stamp_of
 from hardwon.upkeep.drift import store
+from hardwon.upkeep.drift.kept import KEPT_FILE
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.processes import start_detached
 from hardwon.workspace.reporter import Reporter
@@ -41,12 +42,12 @@ def _look(workspace: Workspace, paths: list[str]) -> tuple[dict[str, Any], bool]
     found: dict[str, Any] = {
         path: {"stamps": {path: _stamp(workspace.root / path)}, "present": [], "warnings": []} for path in paths
     }
-    for path, standing in survey.of(survey.lessons.each(paths)).items():
+    for path, standing in survey.unanswered(survey.lessons.each(paths)).items():
         drifts = {each.drift.reference: each.drift for each in standing.lapses if each.drift.was}.values()
         warnings = [f"cites {drift.reference}, which {drift.fate}" for drift in drifts]
         if len(warnings) > _MOST_WARNINGS:
             warnings[_MOST_WARNINGS - 1 :] = [f"cites {len(warnings) - _MOST_WARNINGS + 1} more things that have gone"]
-        found[path] |= {"present": sorted(standing.paths), "warnings": warnings}
+        found[path] |= {"present": sorted(set(standing.paths.values())), "warnings": warnings}
         found[path]["stamps"] |= {drift.was: _stamp(workspace.root / drift.was) for drift in drifts}
     return found, survey.partial
 
@@ -60,7 +61,7 @@ def _still_true(workspace: Workspace, entry: dict[str, Any] | None) -> bool:
 
 
 def _state(workspace: Workspace) -> list[Any]:
-    """Something that changes whenever HEAD does, or the history that is known. git is not asked."""
+    """Something that changes whenever HEAD does, or the history that is known, or a Keep. git is not asked."""
     own = workspace.root / ".git"
     if own.is_file():  # a linked work tree, or a submodule
         own = workspace.root / _first_line(own).removeprefix("gitdir: ")
@@ -68,7 +69,7 @@ def _state(workspace: Workspace) -> list[Any]:
     head = _first_line(own / "HEAD")
     tables = (folder / "reftable" / "tables.list" for folder in (own, common))
     files = (common / head.removeprefix("ref: "), common / "packed-refs", common / "shallow", *tables)
-    return [head, *map(_stamp, files), _stamp(store.file_of(workspace, store.REMOVALS))]
+    return [head, *map(_stamp, files), *map(_stamp, (store.file_of(workspace, store.REMOVALS), workspace.root / KEPT_FILE))]
 
 
 def _first_line(file: Path) -> str:

@@ -9,6 +9,7 @@ from hardwon.documents.lessons import Lessons
 from hardwon.upkeep.drift import commits, symbols
 from hardwon.upkeep.drift.cited import Reference, Standing, Suspect, references
 from hardwon.upkeep.drift.history import Commit, History
+from hardwon.upkeep.drift.kept import read_kept
 from hardwon.upkeep.drift.mentions import mentions
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.paths import Paths, places_of
@@ -61,19 +62,26 @@ class Survey:
             standings[lesson.path].lapses = lapses_in(lesson, suspects[lesson.path], writings[lesson.path])
         return standings
 
+    def unanswered(self, lessons: Iterable[Lesson]) -> dict[str, Standing]:
+        """As `of`, less the findings that a Keep has answered."""
+        standings, kept = self.of(lessons), read_kept(self.workspace)
+        for path, standing in standings.items():
+            standing.lapses = [lapse for lapse in standing.lapses if lapse.key not in kept.get(path, ())]
+        return standings
+
     def _not_at_hand(self, cited: list[Reference], standing: Standing) -> list[Reference]:
         """Those that a look at the disk does not settle."""
         rest = []
         for reference in cited:
             places = places_of(reference) if reference.kind in ("path", "link") else []
             if found := next(filter(self.tree.on_disk, places), None):
-                standing.paths.add(found)
+                standing.paths[reference.text] = found
             elif not (self._brief and reference.kind == "commit"):
                 rest.append(reference)
         if not self._brief:
             return rest
         named = symbols.names_of(each for each in rest if each.kind == "symbol")
-        seen = symbols.in_use(self.tree, named, sorted(standing.paths)).keys()
+        seen = symbols.in_use(self.tree, named, standing.paths.values()).keys()
         return [each for each in rest if each.kind != "symbol" or symbols.names_of([each]) - seen]
 
     def _paths(self, cited: list[Reference], standings: dict[str, Standing]) -> list[Suspect]:
@@ -85,7 +93,7 @@ class Survey:
         for reference in cited:
             holding = paths.holding(reference)
             if len(holding) == 1:
-                standings[reference.doc].paths.add(holding[0])
+                standings[reference.doc].paths[reference.text] = holding[0]
             elif not holding:
                 if reference.doc not in first:
                     versions = self.history.versions(reference.doc)

@@ -28,7 +28,7 @@ def in_use(tree: Tree, names: Collection[str], files: Iterable[str]) -> dict[str
     """Those of `names` that are in the code of `files` outside comments, each with the first such file."""
     wanted = {name.encode() for name in names}
     found: dict[str, str] = {}
-    for path, data in _sources(tree, files) if wanted else ():
+    for path, data in sources(tree, files) if wanted else ():
         words = data.translate(_WORDS_APART)
         for name in wanted.intersection(words.replace(b"$", b" ").split() + _with_dollars(words)):
             if any(not is_comment(line) for line in _lines_with(name, data)):
@@ -53,7 +53,8 @@ def _lines_with(name: bytes, data: bytes) -> Iterator[str]:
         at = data.find(name, end)
 
 
-def _sources(tree: Tree, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+def sources(tree: Tree, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    """The source code among `files`, in UTF-8."""
     workspace = tree.workspace
     sparse: list[str] = []
     for path in (path for path in files if is_source(path) and not is_foreign(path)):

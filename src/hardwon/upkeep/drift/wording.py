@@ -61,12 +61,14 @@ class Wording:
 
     def stance(self, mention: Mention) -> Stance:
         line = mention.line
+        field = next((field_of(entry.key) for entry in self._front.entries if entry.start <= line < entry.end), None)
+        if field in _OWN_FIELDS:
+            return "aside"
         before, after = self._around(mention)
         if _SAID_BEFORE.search(before) or _SAID_AFTER.match(after) or _REMOVALS.search(self._lead_in(line)):
             return "gone"
-        if entry := next((entry for entry in self._front.entries if entry.start <= line < entry.end), None):
-            field = field_of(entry.key)
-            return "aside" if field in _OWN_FIELDS else "past" if field in _PAST_FIELDS else "pointer"
+        if field is not None:
+            return "past" if field in _PAST_FIELDS else "pointer"
         stance = self._of_section(line)
         if line in self._outline.code_lines:
             return "aside" if stance == "past" or _BEFORE.search(self._lead_in(line)) else stance
@@ -75,7 +77,7 @@ class Wording:
     def speaks_of_loss(self, mention: Mention) -> bool:
         """A looser test than `stance`, for a line that was added once the thing had gone."""
         lines = self._front.lines
-        return bool(_LOSS.search(" ".join(lines[max(mention.line - 1, 0) : mention.line + 2])))
+        return self.stance(mention) != "aside" and bool(_LOSS.search(" ".join(lines[max(mention.line - 1, 0) : mention.line + 2])))
 
     def _of_section(self, line: int) -> Stance:
         above = [each for each in self._outline.headings if each.line <= line < each.end and each != self._title]

@@ -1,0 +1,190 @@
+"""A draft from the commits of a fix."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from hardwon.documents.headings import Role
+from hardwon.documents.markdown import code_span
+from hardwon.guards import regression
+from hardwon.guards.trees import commit_named, step_of
+from hardwon.mining.history.candidates import files_of, lead_of
+from hardwon.mining.history.commits import Commit, read_commits
+from hardwon.mining.history.problems import reverted_by
+from hardwon.mining.paths import kind_of
+from hardwon.mining.prefill import parts, prose
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git import DIFF_FLAGS, GitError
+from hardwon.workspace.workspace import Workspace
+
+_MOST_COMMITS = 50
+_MOST_FILES = 40
+_A_TRY = re.compile(r"(?i)^(?:\w+(?:\(.*?\))?!?: *)?(?:try(?:ing)?|attempt|maybe|experiment)\b|\battempt #?\d")
+_PAST = re.compile(
+    r"(?i)\b(?:was|were|had|did|would|could|previously|used to|when|fail(?:s|ed|ing)|broke\w*|crash\w*|hung|hangs?"
+    r"|threw|throws|raised|caused|never|silently|lost|wrong\w*)\b|\w(?:Error|Exception)\b"
+)
+_REMEDY = re.compile(
+    r"(?i)\bnow\b|^(?:so |instead,? |this (?:commit|change|patch|pr|fix)\b|fix(?:ed)? (?:it |this )?by\b)"
+    r"|^(?:add|use|pass|set|make|move|switch|replace|remove|drop|keep|wrap|guard|check|call|change|update|pin|skip)\b"
+)
+
+
+def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict[str, Any]:
+    """From a commit, a range `A..B` as git reads it, or several of those with commas between."""
+    commits = _commits(workspace, revisions)
+    history = _History(workspace, commits)
+    failed = history.failed_tries()
+    kept = [commit for commit in commits if commit not in failed]
+    # A revert is the fix only where nothing else is.
+    kept = [commit for commit in kept if not commit.message.is_revert] or kept
+    lead = lead_of(kept)
+    said = [_Message(commit) for commit in kept]
+    files = [file for file in files_of(kept) if workspace.holds(file)]
+
+    def told(role: Role) -> str:
+        return parts.paragraphs(*(each.parts.get(role, "") for each in said))
+
+    errors = [error for commit in commits for error in _Message(commit).errors]
+    draft = {
+        "title": lead.message.title,
+        "symptoms": list(dict.fromkeys(errors))[:5],
+        "problem": told("problem") or parts.paragraphs(*(_Message(each).parts.get("problem", "") for each in failed)),
+        "tried": parts.paragraphs(
+            parts.bullets(f"{_named(each)} {why}" for each, why in failed.items()), told("tried")
+        ),
+        "cause": told("cause"),
+        "solution": parts.paragraphs(_subjects(kept), told("solution"), parts.short_diff(history.diff_of(kept))),
+        "prevention": parts.paragraphs(told("prevention"), parts.tests_added(list(history.new_tests(kept)))),
+        "verified": told("verification"),
+        "commits": [commit.id for commit in kept],
+    }
+    return parts.finished(workspace, draft, files)
+
+
+def _commits(workspace: Workspace, revisions: str | Sequence[str]) -> list[Commit]:
+    git = workspace.git
+    git.require("--from-git")
+    given = [revisions] if isinstance(revisions, str) else revisions
+    names = [name.strip() for each in given for name in each.split(",") if name.strip()]
+    ids = list(dict.fromkeys(found for name in names for found in _ids(workspace, name)))
+    if not ids:
+        raise HardwonError(f"{','.join(names)!r} holds no commits", fix="In A..B, A is the commit before the first.")
+    if len(ids) > _MOST_COMMITS:
+        raise HardwonError(f"{','.join(names)} holds over {_MOST_COMMITS} commits", fix="Name those of one fix.")
+    return sorted(read_commits(git, "--no-walk=unsorted", *ids[::-1]), key=lambda commit: commit.landed)
+
+
+def _ids(workspace: Workspace, name: str) -> list[str]:
+    """Oldest first. A merge stands for the commits that it brought in."""
+    if ".." in name:
+        start, _, end = name.replace("...", "..").partition("..")
+        start, end = commit_named(workspace, start or "HEAD"), commit_named(workspace, end or "HEAD")
+    elif workspace.git.resolve(f"{(end := commit_named(workspace, name))}^2"):
+        start = f"{end}^"
+    else:
+        return [end]
+    flags = ("--no-merges", "--reverse", f"--max-count={_MOST_COMMITS + 1}")
+    return workspace.git.run("rev-list", *flags, f"{start}..{end}", "--").split()
+
+
+def _named(commit: Commit) -> str:
+    return f"{commit.message.title.rstrip('.')} ({code_span(commit.id[:8])})"
+
+
+def _subjects(commits: Sequence[Commit]) -> str:
+    titles = list(dict.fromkeys(f"{commit.message.title.rstrip('.')}." for commit in commits))
+    return titles[0] if len(titles) == 1 else parts.bullets(titles)
+
+
+class _Message:
+    """A commit's body by role. Without labels, it tells what went wrong up to the first sentence of remedy."""
+
+    def __init__(self, commit: Commit) -> None:
+        body = re.sub(r"(?im)^(?:this reverts commit .*|(?:fix(?:es)?|closes?|refs?):? \S+)$", "", commit.message.body)
+        self.parts = prose.labelled(body)
+        symptom = self.parts.get("symptoms", "")
+        self.errors = prose.quoted_errors(f"{commit.message.subject}\n{body}") or prose.sentences(symptom)[:3]
+        trouble, remedy = _split(self.parts.get(None, ""))
+        self.parts["problem"] = parts.paragraphs(self.parts.get("problem", ""), trouble) or symptom
+        self.parts["solution"] = parts.paragraphs(self.parts.get("solution", ""), remedy)
+        self.parts["cause"] = prose.stated_cause(body if "cause" in self.parts else self.parts["problem"])
+
+
+def _split(text: str) -> tuple[str, str]:
+    blocks = re.split(r"\n\s*\n", text)
+    for number, block in enumerate(blocks):
+        sentences = prose.sentences(block)
+        if re.match(r"[-*] ", block):
+            return _trouble(blocks[:number], blocks[number:])
+        if (at := next((at for at, each in enumerate(sentences) if _REMEDY.search(each)), None)) is not None:
+            halves = (" ".join(sentences[:at]), " ".join(sentences[at:])) if at else ("", block)
+            return _trouble([*blocks[:number], halves[0]], [halves[1], *blocks[number + 1 :]])
+    return _trouble(blocks, [])
+
+
+def _trouble(first: list[str], rest: list[str]) -> tuple[str, str]:
+    tells_of_trouble = any(_PAST.search(block) or prose.stated_cause(block) for block in first)
+    return (
+        (parts.paragraphs(*first), parts.paragraphs(*rest))
+        if tells_of_trouble
+        else ("", parts.paragraphs(*first, *rest))
+    )
+
+
+class _History:
+    """What the commits did to the code. A clone that lacks the contents still gives a draft, from the messages."""
+
+    def __init__(self, workspace: Workspace, commits: Sequence[Commit]) -> None:
+        self._workspace, self._commits = workspace, commits
+        self._patches = {commit: self._patch(commit) for commit in commits}
+
+    def _patch(self, commit: Commit) -> str:
+        files = sorted(commit.substance)
+        if not 0 < len(files) <= _MOST_FILES:
+            return ""
+        try:
+            step = step_of(self._workspace, commit.id)
+            patch = self._workspace.git.run("diff", *DIFF_FLAGS, "-U2", step.before.revision, commit.id, "--", *files)
+        except GitError as error:
+            self._workspace.reporter.note(f"the draft has no diff: {error}")
+            return ""
+        return re.sub(r"(?m)^(?:diff --git|index|(?:new|deleted) file mode) .*\n", "", patch.replace("\r\n", "\n"))
+
+    def _lines(self, commit: Commit, sign: str) -> set[str]:
+        lines = (line for line in self._patches[commit].split("\n") if not line.startswith(sign * 3))
+        return {line[1:].strip() for line in lines if line.startswith(sign) and any(map(str.isalnum, line))}
+
+    def diff_of(self, commits: Sequence[Commit]) -> str:
+        return "".join(dict.fromkeys(self._patches[commit] for commit in commits))
+
+    def failed_tries(self) -> dict[Commit, str]:
+        """The commits that history shows not to have held, each with how it shows."""
+        failed = {}
+        for number, commit in enumerate(self._commits[:-1]):
+            later = self._commits[number + 1 :]
+            added = self._lines(commit, "+") - self._lines(commit, "-")
+            undone = added & set().union(*(self._lines(each, "-") - self._lines(each, "+") for each in later))
+            if revert := next((each for each in later if commit in reverted_by(each, self._commits)), None):
+                why = " ".join(prose.sentences(re.sub(r"(?i)this reverts commit \w+\.?", "", revert.message.body))[:3])
+                failed[commit] = f"was reverted. {why}".strip()
+            elif commit.message.is_revert or not (commit.message.is_fix or _A_TRY.search(commit.message.subject)):
+                continue
+            elif len(undone) * 2 > len(added):
+                failed[commit] = "was replaced by a later commit."
+            elif _A_TRY.search(commit.message.subject) or any(each.message.tries_again for each in later):
+                failed[commit] = "did not settle it."
+        return failed
+
+    def new_tests(self, commits: Sequence[Commit]) -> Iterator[tuple[str, str]]:
+        for commit in commits:
+            files = [file for file in commit.files if kind_of(file) == "test" or file.endswith(".rs")]
+            try:
+                texts = list(step_of(self._workspace, commit.id).texts(files[:_MOST_FILES])) if files else []
+            except GitError:
+                texts = [(file, "", "") for file in files if file in commit.added]
+            for path, before, after in texts:
+                old = set(regression.tests_in(before))
+                names = [name for name in regression.tests_in(after) if name not in old]
+                is_new_file = path in commit.added and regression.is_test_file(path)
+                yield from ((path, name) for name in names or [""] * is_new_file)

@@ -1,0 +1,53 @@
+"""Of lessons that overlap, which one stays."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from hardwon.upkeep.refresh.facts import Facts
+from hardwon.upkeep.refresh.inbound import Link
+from hardwon.upkeep.refresh.overlap import Overlap
+from hardwon.upkeep.refresh.results import Evidence, Review
+
+_CLOSE = 0.65
+
+
+def key_of(pair: Overlap, other: str) -> str:
+    return f"{other} -> {'near-identical' if pair.identical else 'overlaps'}"
+
+
+def consolidate(
+    pairs: Sequence[Overlap], reviews: Mapping[str, Review], facts: Mapping[str, Facts], links: Mapping[str, list[Link]]
+) -> None:
+    """Give each lesson that another makes needless the outcome Consolidate. None goes into one that itself goes."""
+    partners: defaultdict[str, dict[str, Overlap]] = defaultdict(dict)
+    for pair in pairs:
+        partners[pair.first][pair.second] = partners[pair.second][pair.first] = pair
+
+    def merit(path: str) -> tuple[bool, bool, int, int, str]:
+        """Trusted, accurate, linked to, full and recent, in that order."""
+        sound = not any(each.key and not each.moved_to and each.kind != "commit" for each in reviews[path].evidence)
+        linkers = {link.file for link in links[path]} - partners[path].keys()
+        return not facts[path].retired, sound, len(linkers), facts[path].size, facts[path].date
+
+    merits = {path: merit(path) for path in partners}
+    staying: set[str] = set()
+    for path in sorted(sorted(partners, key=lambda path: (len(path), path)), key=merits.__getitem__, reverse=True):
+        review = reviews[path]
+        for other, pair in partners[path].items():
+            said = f"{pair.score:.0%} alike in words, {pair.shared:.0%} word for word"
+            review.evidence.append(Evidence("overlap", f"overlaps {other}: {said}", key_of(pair, other), other))
+        into = next((other for other in partners[path] if other in staying), None)
+        if into is None:
+            staying.add(path)
+            continue
+        pair = partners[path][into]
+        review.outcome, review.into = "consolidate", into
+        review.confidence = "high" if pair.identical else "medium" if pair.score >= _CLOSE else "low"
+        why = _why(merits[into], merits[path])
+        review.reason = f"It {'is near-identical to' if pair.identical else 'overlaps heavily with'} {into}{why}."
+        review.questions = [] if pair.identical else ["Is it one problem, and is that the better lesson to keep?"]
+
+
+def _why(better: tuple[object, ...], worse: tuple[object, ...]) -> str:
+    reasons = ("is not marked stale", "has less drift", "has more links to it", "says more", "is newer")
+    return next((f", which {why}" for why, a, b in zip(reasons, better, worse, strict=True) if a != b), "")

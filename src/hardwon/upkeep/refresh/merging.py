@@ -1,0 +1,116 @@
+"""One lesson folded into another. Whatever the survivor does not already say is carried over, word for word."""
+
+import datetime
+import re
+from collections.abc import Iterator
+
+from hardwon.capture.editing import Body
+from hardwon.capture.parts import bullet, continued, joined
+from hardwon.documents import splice, yaml_text
+from hardwon.documents.dialects import Dialect
+from hardwon.documents.fields import field_of
+from hardwon.documents.headings import Role
+from hardwon.documents.lesson import Lesson
+from hardwon.documents.markdown import Outline, contained
+from hardwon.upkeep.refresh.inbound import LISTED
+
+_LISTS = ("symptoms", "applies_when", "tags", "guards", "supersedes", "related_components")
+_ITS_OWN = ("title", "date", "last_updated", "status", "stale_reason", "stale_date", "superseded_by", "category")
+_SPILLS: dict[str, tuple[Role, str]] = {"symptoms": ("symptoms", "Symptoms"), "applies_when": ("applies", "When to Apply")}
+
+
+def merged(survivor: Lesson, other: Lesson, dialect: Dialect) -> str:
+    """The text of `survivor` with what only `other` says. Doing it again adds nothing."""
+    text, spilled = _merged_fields(survivor, other, dialect)
+    body = Body(survivor.path, text, dialect.sections[survivor.track])
+    parts: list[tuple[Role | None, str, str]] = [("problem", "Problem", other.lead)]
+    parts += [(section.role, section.heading, section.text) for section in other.sections]
+    for role, heading, said in (*parts, *spilled):
+        _add(body, role, heading, _unique(said, body.text))
+    if _plain(other.title) not in _plain(body.text):
+        _add(body, "related", body.heading_for("related"), f"- Merged from: {other.title}")
+    if body.text == survivor.text or not survivor.document.front.block:
+        return body.text
+    today = datetime.date.today()
+    return splice.set_field(body.text, "last_updated", yaml_text.Quoted(today) if dialect.quoted_dates else today)
+
+
+def _add(body: Body, role: Role | None, heading: str, text: str) -> None:
+    if not text:
+        return
+    section = body.named(heading) or (body.section(role) if role else None)
+    if section is None:
+        body.add(heading, contained(text, 2), role)
+    elif re.search(r"(?m)^#{3,6} ", section.text) and not text.startswith("#") and role != "related":
+        body.extend(section, contained(f"# Also\n\n{contained(text, 1)}", section.level))  # not under another's heading
+    else:
+        body.extend(section, contained(text, section.level))
+
+
+def _merged_fields(survivor: Lesson, other: Lesson, dialect: Dialect) -> tuple[str, list[tuple[Role, str, str]]]:
+    """The survivor with the other's lists and further fields; and, as sections, what they have no room for."""
+    text, front = survivor.text, survivor.document.front
+    spilled: list[tuple[Role, str, str]] = []
+    for entry in other.document.front.entries:
+        field = field_of(entry.key)
+        own = front.entry(field)
+        if field in _ITS_OWN or not entry.value or (own and own.value == entry.value):
+            continue
+        if field in _LISTS or (own and isinstance(own.value, list)):
+            have = _items(own.value) if own else []
+            new = [item for item in _items(entry.value) if item not in have]
+            room = max(dialect.most.get(field, len(have) + len(new)) - len(have), 0)
+            text = splice.extend_field(text, field, new[:room])
+            if surplus := [yaml_text.as_text(item) for item in new[room:]]:
+                role, heading = _SPILLS.get(field, ("related", "Related"))
+                items = surplus if field in _SPILLS else [f"Also tagged {', '.join(surplus)}"]
+                spilled.append((role, heading, "\n".join(map(bullet, items))))
+        elif own is None:
+            text = splice.set_field(text, entry.key, entry.value)
+        elif " " in (said := yaml_text.as_text(entry.value)):  # a sentence, and not one of a list of names
+            spilled.append(("related", "Related", bullet(f"{entry.key}: {said}")))
+    return text, spilled
+
+
+def _items(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _plain(text: str) -> str:
+    """Text without its layout. Signs stay: `<` for `<=` is no repetition."""
+    return f" {' '.join(re.sub(r'(?m)^[ >]*(?:[-*+]|[0-9]+[.)]) |[*`]|[.:,](?= |$)', ' ', text).split())} "
+
+
+def _unique(text: str, known: str) -> str:
+    """The paragraphs, items and code of `text` that `known` lacks, with the headings and lines that lead to them."""
+    known, found = _plain(known), ""
+    waiting: list[str] = []
+    for block in _blocks(text):
+        if block.startswith("#"):
+            waiting = [each for each in waiting if each.startswith("#") and _depth(each) < _depth(block)] + [block]
+        elif _plain(block).strip() and _plain(block) not in known:
+            for each in (*waiting, block):
+                found = continued(found, each) if LISTED.match(each) else joined(found, each)
+            waiting = []
+        else:
+            waiting = [each for each in waiting if each.startswith("#")] + [block] * block.endswith(":")
+    return found
+
+
+def _depth(heading: str) -> int:
+    return len(heading) - len(heading.lstrip("#"))
+
+
+def _blocks(text: str) -> Iterator[str]:
+    outline = Outline(text)
+    starts = {each.start for each in outline.fences} | {each.end for each in outline.fences}
+    starts |= {number for each in outline.headings for number in (each.line, each.start)}
+    block: list[str] = []
+    for number, line in enumerate(outline.lines):
+        after_gap = number and not outline.lines[number - 1].strip()
+        in_prose = number not in outline.code_lines and (after_gap or LISTED.match(line))
+        if line[:1].strip() and (number in starts or in_prose) and block:
+            yield "\n".join(block).strip("\n")
+            block = []
+        block.append(line)
+    yield "\n".join(block).strip("\n")

@@ -1,0 +1,107 @@
+"""Which lessons say the same thing.
+
+Every lesson is compared only with the few that share its rarest words, so the work grows with their number and
+not with its square.
+"""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hardwon.documents.lesson import Lesson
+from hardwon.search.common import FILLER
+from hardwon.search.tokens import tokenize
+
+HEAVY = 0.5  # the cosine from which two lessons overlap heavily
+_IDENTICAL = 0.85  # the share of the shorter one's phrases that the other must have, word for word
+_LONG = 80  # phrases; below this, boilerplate alone can make two texts alike
+_KEY_WORDS, _PER_WORD, _COMPARED = 24, 24, 4
+_TITLE_WEIGHT = 3
+_PHRASE = 4
+
+
+class Overlap(NamedTuple):
+    first: str
+    second: str
+    score: float
+    shared: float  # of the shorter one's phrases
+    identical: bool
+
+
+class _Words(NamedTuple):
+    path: str
+    ids: NDArray[np.int32]
+    counts: NDArray[np.float32]
+    phrases: NDArray[np.int64]
+    title: frozenset[str]
+
+
+class Overlaps:
+    def __init__(self) -> None:
+        self._ids: dict[str, int] = {}
+        self._lessons: list[_Words] = []
+
+    def see(self, lesson: Lesson) -> None:
+        said = [lesson.lead, *(each.text for each in lesson.sections if each.role not in ("related", "files"))]
+        words, wholes = tokenize("\n".join(said))
+        title = tokenize(lesson.title).words
+        counts = Counter(word for word in (*words, *wholes, *title * _TITLE_WEIGHT) if word not in FILLER)
+        by_id = sorted((self._ids.setdefault(word, len(self._ids)), count) for word, count in counts.items())
+        runs = zip(*(words[start:] for start in range(_PHRASE)), strict=False)
+        phrases = np.unique(np.fromiter(map(hash, runs), dtype=np.int64))
+        if by_id and len(phrases):
+            ids, times = zip(*by_id, strict=True)
+            found = _Words(lesson.path, np.array(ids, np.int32), np.array(times, np.float32), phrases, frozenset(title))
+            self._lessons.append(found)
+
+    def pairs(self, without: Collection[str] = ()) -> list[Overlap]:
+        """Those that overlap heavily, closest first."""
+        lessons = [each for each in self._lessons if each.path not in without]
+        if len(lessons) < 2:
+            return []
+        holders = np.bincount(np.concatenate([each.ids for each in lessons]))
+        rarity = np.log1p(len(lessons) / np.maximum(holders, 1)).astype(np.float32)
+        weights = [(1 + np.log(each.counts)) * rarity[each.ids] for each in lessons]
+        weights = [each / math.sqrt(float(each @ each)) for each in weights]
+        found = []
+        for one, other in sorted(set(_neighbours(lessons, weights, holders))):
+            _, mine, theirs = np.intersect1d(lessons[one].ids, lessons[other].ids, True, True)
+            if (score := float(weights[one][mine] @ weights[other][theirs])) >= HEAVY:
+                found.append(_measured(lessons[one], lessons[other], score))
+        return sorted(found, key=lambda each: (not each.identical, -each.score))
+
+
+def _neighbours(
+    lessons: list[_Words], weights: list[NDArray[np.float32]], holders: NDArray[np.intp]
+) -> Iterator[tuple[int, int]]:
+    keys: list[list[tuple[int, float]]] = []
+    postings: defaultdict[int, list[tuple[float, int]]] = defaultdict(list)
+    for number, (lesson, weight) in enumerate(zip(lessons, weights, strict=True)):
+        usable = weight * (holders[lesson.ids] > 1)
+        best = np.argsort(-usable, kind="stable")[:_KEY_WORDS]
+        keys.append(list(zip(lesson.ids[best].tolist(), usable[best].tolist(), strict=True)))
+        for word, value in keys[-1]:
+            postings[word].append((value, number))
+    strongest = {word: heapq.nlargest(_PER_WORD, each) for word, each in postings.items()}
+    for number, own in enumerate(keys):
+        scores: defaultdict[int, float] = defaultdict(float)
+        for word, value in own:
+            for theirs, other in strongest[word]:
+                scores[other] += value * theirs
+        scores.pop(number, None)
+        for other in heapq.nlargest(_COMPARED, scores, key=scores.__getitem__):
+            yield min(number, other), max(number, other)
+
+
+def _measured(one: _Words, other: _Words, score: float) -> Overlap:
+    shorter, longer = sorted((len(one.phrases), len(other.phrases)))
+    common = len(np.intersect1d(one.phrases, other.phrases, True))
+    titled_alike = len(one.title & other.title) * 2 > len(one.title | other.title)
+    alike = one.title == other.title or (shorter >= _LONG) or (titled_alike and shorter >= _LONG // 4)
+    identical = common >= _IDENTICAL * shorter and common * 2 >= longer and alike
+    return Overlap(one.path, other.path, round(min(score, 1), 2), round(common / shorter, 2), identical)

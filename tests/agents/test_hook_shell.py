@@ -1,0 +1,77 @@
+import pytest
+
+from hardwon.agents.failures import quote, shows_failure
+from hardwon.agents.hook.shell import covers, parse
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pytest tests/a.py",
+        "cd /x/y && CI=1 .venv/bin/python -m pytest -x -q tests/a.py 2>&1 | tail -20",
+        "timeout 60 uv run pytest tests/a.py > out.txt; echo done",
+        "hardwon run -- pytest \\\n  tests/a.py",
+        "pytest -n 4 --tb short tests/a.py",
+    ],
+)
+def test_one_command_is_known_however_it_is_dressed(line):
+    assert parse(line).words == ["pytest", "tests/a.py"]
+
+
+@pytest.mark.parametrize("line", ["ls -l", "cat a.log | grep 'x|y'", "git diff", "pytest --version", "", "'"])
+def test_looking_around_is_no_command_to_follow(line):
+    assert parse(line).words == []
+
+
+def test_a_pipe_or_a_later_step_hides_the_status():
+    assert all(parse(line).hides_status for line in ("make | tail", "make || true", "make; echo $?"))
+    assert not any(parse(line).hides_status for line in ("make", "make && echo ok", "cat a | make"))
+
+
+def test_edits_made_by_the_shell_are_noticed():
+    assert all(parse(line).changes_files for line in ("sed -i s/a/b/ x", "cat > a <<E\nb\nE", "pip install x"))
+    assert not any(parse(line).changes_files for line in ("sed -n 1p x", "make > log", "git add ."))
+
+
+def test_a_wider_run_covers_a_narrower_one_and_no_other():
+    narrow = ["pytest", "tests/a.py::test_b"]
+    assert all(covers(wide, narrow) for wide in (narrow, ["pytest"], ["pytest", "tests"], ["pytest", "tests/a.py"]))
+    assert not covers(narrow, ["pytest"])
+    assert not covers(["pytest", "tests/b.py"], narrow)
+    assert not covers(["make"], ["make", "test"])
+    assert not covers(["yarn"], ["yarn", "test:unit"])
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "KeyError: 'total'",
+        "src/a.ts(9,38): error TS2694: no such member",
+        "error[E0308]: mismatched types",
+        "--- FAIL: TestPay (0.00s)",
+        "\x1b[31m1 failed\x1b[0m, 4 passed",
+        "bash: jq: command not found",
+        "make: *** [all] Error 2",
+    ],
+)
+def test_a_failure_shows_in_its_output(output):
+    assert shows_failure(output)
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "",
+        "test result: ok. 5 passed; 0 failed",
+        "tests/test_error.py::test_failure PASSED",
+        "ERROR retrying the upload\n==== 12 passed in 1s ====",
+        "Found 0 errors.",
+    ],
+)
+def test_a_mention_of_errors_is_no_failure(output):
+    assert not shows_failure(output)
+
+
+def test_the_quote_is_the_error_without_colours_or_secrets():
+    output = "starting\n" * 50_000 + "\x1b[31mValueError: bad DSN postgres://app:s3cr3tpw@db/x\x1b[0m\nbye\n"
+    assert quote(output) == ["ValueError: bad DSN postgres://app:[REDACTED]@db/x"]
