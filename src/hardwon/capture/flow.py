@@ -38,7 +38,7 @@ def capture(
         else:
             outcome = Writer(workspace, search or Search(workspace), with_valid_guards(draft), options).run()
     except InvalidDraftError as error:
-        return Outcome(action="refused", reason=str(error))
+        return Outcome(action="refused", reason=str(error), missing=error.keys)
     except BusyError as error:
         return Outcome(action="refused", reason=f"{str(error).capitalize()}. --wait SECONDS queues behind it.")
     return replace(outcome, redacted=redacted)

@@ -48,6 +48,7 @@ class Outcome:
     tier: Tier | None = None
     matches: list[Match] = field(default_factory=list)
     kind: Literal["lesson", "proposal", "decision"] = "lesson"  # what stands at `path`
+    missing: list[str] = field(default_factory=list)  # the keys that a refused draft lacks or has wrong
     redacted: list[str] = field(default_factory=list)  # the kind of each thing that was taken out
     notes: list[str] = field(default_factory=list)
     related: dict[str, list[str]] = field(default_factory=dict)  # for tier `full`: lessons, commits, files

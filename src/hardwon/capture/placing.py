@@ -37,6 +37,7 @@ class InvalidDraftError(HardwonError):
     def __init__(self, dialect: Dialect, faults: Sequence[Fault]) -> None:
         listed = "".join(f"\n  {fault.message}" for fault in faults)
         super().__init__(f"The draft is not a valid {dialect.name} lesson:{listed}")
+        self.keys = [fault.key for fault in faults]
 
 
 class Placed(NamedTuple):

@@ -3,8 +3,12 @@
 import select
 import sys
 import time
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from hardwon.workspace.words import printable
+
+T = TypeVar("T", bound=str)
 
 
 def answer(question: str) -> str:
@@ -23,6 +27,15 @@ def answer_within(question: str, seconds: float) -> str:
         return sys.stdin.readline().strip()
     _prompt("\n")
     return ""
+
+
+def choice_of(question: str, choices: Sequence[T], ask: Callable[[str], str] = answer) -> T:
+    """Ask until the answer is the start of one of `choices`. No answer is the first."""
+    while True:
+        typed = ask(question).strip().lower()
+        for choice in choices:
+            if choice.startswith(typed):
+                return choice
 
 
 def _prompt(question: str) -> None:

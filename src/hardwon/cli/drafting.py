@@ -3,14 +3,17 @@
 import contextlib
 import shlex
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from hardwon.capture.flow import lacking
+from hardwon.capture.outcome import Outcome
 from hardwon.capture.placing import Fault
 from hardwon.capture.rescue import rescue
 from hardwon.cli import interview, output, stdin, teach
+from hardwon.cli.asking import choice_of
+from hardwon.cli.draft_form import form_of, without_hints
 from hardwon.documents.draft import as_draft
 from hardwon.documents.draft_file import parse_draft
 from hardwon.documents.fields import field_of
@@ -22,7 +25,7 @@ from hardwon.workspace.workspace import Workspace, read_file
 
 
 class Drafting:
-    """`draft` grows with each source. What was typed is kept in a file unless the capture is `done`."""
+    """`draft` grows with each source. What was typed is kept in a file unless the capture takes it."""
 
     def __init__(self, workspace: Workspace, search: Search) -> None:
         self._workspace, self._search = workspace, search
@@ -43,36 +46,80 @@ class Drafting:
         else:
             text = stdin.read_start(4 * limits.DRAFT_BYTES)
             self._typed = text if sys.stdin.isatty() else ""
-        self.add(parse_draft(text, "stdin" if source == "-" else source))
+        self.add(parse_draft(without_hints(text), "stdin" if source == "-" else source))
 
-    def faults(self, draft: dict[str, Any]) -> list[Fault]:
+    def prefill(self, revisions: Sequence[str], transcript: str | None, note: str | None) -> None:
+        """Where several sources say the same part, a debug note is trusted most and a commit least."""
+        from hardwon.mining import prefill
+
+        if revisions:
+            self.add(prefill.draft_from_git(self._workspace, revisions))
+        if transcript is not None:
+            self.add(prefill.draft_from_transcript(self._workspace, transcript))
+        if note is not None:
+            self.add(prefill.draft_from_debug_note(self._workspace, note))
+
+    def complete(self) -> None:
+        """Have the model fill the gaps, for a person to read. If it fails, the person is asked for them."""
+        from hardwon.mining.model.assisted import completed
+        from hardwon.mining.model.interface import ModelError
+        from hardwon.mining.model.settings import require_model
+
+        model = require_model(self._workspace, "--complete")
+        try:
+            self.draft = completed(model, as_draft(self.draft)).model_dump(exclude_defaults=True)
+        except ModelError as error:
+            output.note(f"the draft is as you gave it, because {error}")
+
+    def form(self) -> str:
+        return form_of(self.draft, dialect_of(self._workspace))
+
+    def review(self, *, whole: bool) -> bool:
+        """Show a draft that nobody has read, ask for its gaps, and say whether to go on."""
+        output.say(self.form(), err=True)
+        while True:
+            self.ask(thorough=not self.draft.get("cause") and not self._typed, whole=whole)
+            choice = choice_of("\n[s]ave it, [e]dit it or [q]uit? ", ("save", "edit", "quit"))
+            if choice != "edit":
+                return choice == "save"
+            self.edit()
+
+    def _faults(self, draft: dict[str, Any]) -> list[Fault]:
         return lacking(self._workspace, as_draft(draft), self._search)
 
-    def ask(self) -> None:
+    def ask(self, *, thorough: bool, whole: bool) -> None:
+        """A draft that joins a lesson need not be `whole`: it needs only something to add."""
         self.draft = {field_of(key): value for key, value in self.draft.items()}
         before = dict(self.draft)
         try:
-            interview.interview(self.draft, self.faults)
-        except EOFError:
-            raise HardwonError("the input ended before the draft was complete") from None
+            interview.interview(self.draft, self._faults if whole else _lacking_a_case, thorough=thorough)
         finally:
             self._typed = self._typed if self.draft == before else self.draft
 
     def edit(self) -> None:
-        self._typed = interview.edit(self.draft, dialect_of(self._workspace))
-        self.draft = parse_draft(self._typed, "draft.md")
+        form = self.form()
+        text = interview.edit(form)
+        if not text.strip() or (text == form and not self.draft):
+            raise HardwonError("the draft was left empty, so nothing is captured")
+        self._typed = without_hints(text) if text != form else self._typed
+        self.draft = parse_draft(without_hints(text), "draft.md")
 
     def teach(self, concept: str) -> None:
         self.add(teach.interview(self._workspace, concept).model_dump(exclude_defaults=True))
         self._typed = self.draft
 
-    def done(self) -> None:
-        self._typed = ""
+    def settle(self, outcome: Outcome, *, dry_run: bool) -> None:
+        """What was typed need not be kept once it is written, and must not be if it is personal."""
+        is_written = outcome.action in ("created", "updated", "unchanged") and not dry_run
+        if is_written or as_draft(self.draft).route == "personal":
+            self._typed = ""
 
     @contextlib.contextmanager
     def losing_nothing(self) -> Iterator[None]:
         try:
             yield
+        except EOFError:
+            raise HardwonError("the input ended before the draft was complete") from None
         finally:
             if any(self._typed.values() if isinstance(self._typed, Mapping) else self._typed):
                 kept = rescue(self._workspace, self._typed)
@@ -83,3 +130,7 @@ class Drafting:
                     else f"your draft:\n{kept}"
                 )
                 output.note(said)
+
+
+def _lacking_a_case(draft: dict[str, Any]) -> list[Fault]:
+    return [] if any(draft.values()) else [Fault("problem", "")]

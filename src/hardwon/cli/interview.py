@@ -1,72 +1,62 @@
 """A draft filled in at the terminal, by questions or in an editor."""
 
-import re
-import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
-from hardwon.capture.parts import LABELS
 from hardwon.capture.placing import Fault
 from hardwon.cli import output
 from hardwon.cli.asking import answer
+from hardwon.cli.draft_form import QUESTIONS
 from hardwon.cli.output import bold, dim, say
-from hardwon.documents import yaml_text
-from hardwon.documents.dialects import Dialect
-from hardwon.documents.draft import as_draft
 from hardwon.documents.draft_file import TEXT_KEYS
-from hardwon.documents.markdown import contained
 from hardwon.workspace.errors import HardwonError
 
 Faults = Callable[[dict[str, Any]], list[Fault]]
-_QUESTIONS = {
-    "title": "The problem and its cause, in one line",
-    "problem_type": "What kind of problem was it?",
-    "module": "Which area of the code?",
-    "symptoms": "What did you see? Paste the error, or give one symptom a line",
-    "problem": "What went wrong?",
-    "tried": "What did not work?",
-    "cause": "Why did it happen?",
-    "solution": "What fixed it?",
-    "prevention": "How can it be kept from returning?",
-    "severity": "How severe was it?",
-    "root_cause": "What kind of cause?",
-    "resolution_type": "What kind of fix?",
-}
 _OPTIONAL = ("problem", "tried", "cause", "prevention")
 _MOST_SYMPTOMS = 5
 
 
-def interview(draft: dict[str, Any], faults: Faults) -> None:
-    """Ask for what `draft` lacks. Each answer goes into it at once, so that none is lost."""
-    if not any(fault.key in _QUESTIONS for fault in faults(draft)):
+def interview(draft: dict[str, Any], faults: Faults, *, thorough: bool) -> None:
+    """Ask for what `draft` must have and, if `thorough`, for what it may. Each answer goes into it at once."""
+    optional = [key for key in _OPTIONAL if thorough and not draft.get(key)]
+    if not optional and not any(fault.key in QUESTIONS for fault in faults(draft)):
         return
-    from_scratch = not draft.get("solution")
     say(dim("A longer answer ends with an empty line. Ctrl-C stops, and keeps what you typed."), err=True)
-    for key in _QUESTIONS:
-        if from_scratch and key in _OPTIONAL and not draft.get(key):
-            _ask(draft, Fault(key, ""), optional=key not in [fault.key for fault in faults(draft)])
-        while fault := next((fault for fault in faults(draft) if fault.key == key), None):
+    for key in QUESTIONS:
+        if key in optional and not _fault_in(key, faults(draft)):
+            _ask(draft, Fault(key, ""), optional=True)
+        while fault := _fault_in(key, faults(draft)):
             if draft.get(key):
                 say(fault.message.partition(" It is one of")[0], err=True)
             _ask(draft, fault)
 
 
+def _fault_in(key: str, faults: Sequence[Fault]) -> Fault | None:
+    return next((fault for fault in faults if fault.key == key), None)
+
+
 def _ask(draft: dict[str, Any], fault: Fault, *, optional: bool = False) -> None:
     key = fault.key
-    say("\n", bold(_QUESTIONS[key]), dim(" (optional)") if optional else "", err=True)
+    say("\n", bold(QUESTIONS[key]), dim(" (optional)") if optional else "", err=True)
     if fault.choices:
         draft[key] = _choose(fault.choices)
     elif key in (*TEXT_KEYS, "symptoms"):
         draft[key] = ""
-        while line := answer("> "):
+        while (line := answer("> ")) or _goes_on(draft[key]):
             draft[key] += f"{line}\n"
         if key == "symptoms":
-            lines = draft[key].splitlines()
-            draft[key] = lines if len(lines) <= _MOST_SYMPTOMS else [draft[key]]
+            lines = [line for line in draft[key].splitlines() if line]
+            is_output = len(lines) > _MOST_SYMPTOMS or any(line[0].isspace() for line in lines)
+            draft[key] = [draft[key]] if is_output else lines
     else:
         draft[key] = answer("> ")
+
+
+def _goes_on(text: str) -> bool:
+    """An empty line inside a code block does not end the answer."""
+    return sum(line.lstrip().startswith("```") for line in text.split("\n")) % 2 == 1
 
 
 def _choose(choices: Sequence[str]) -> str:
@@ -80,32 +70,9 @@ def _choose(choices: Sequence[str]) -> str:
     return meant[0] if len(meant) == 1 else typed
 
 
-def edit(draft: dict[str, Any], dialect: Dialect) -> str:
-    """The draft as the user's editor leaves it, in the form of a lesson."""
-    form = _form(draft, dialect)
+def edit(form: str) -> str:
+    """`form` as the user's editor leaves it."""
     try:
-        text = click.edit(form, extension=".md", require_save=False) or form
+        return click.edit(form, extension=".md", require_save=False) or ""
     except click.ClickException as error:
         raise HardwonError(f"the editor failed: {error.message}", fix="Set EDITOR to one that works.") from None
-    if text == form and not draft:
-        raise HardwonError("the draft was left empty, so nothing is captured")
-    hints = "|".join(re.escape(_hint(key)) for key in TEXT_KEYS)
-    return re.sub(f"(?:{hints})\n?", "", text)
-
-
-def _form(given: dict[str, Any], dialect: Dialect) -> str:
-    draft = as_draft(given).model_dump(exclude_defaults=True)
-    sections = [(LABELS[key], draft.pop(key, "") or _hint(key)) for key in LABELS if key in TEXT_KEYS]
-    sections += draft.pop("sections", {}).items()
-    draft |= draft.pop("fields", {})
-    front = ""
-    for key in dict.fromkeys(["title", "problem_type", *dialect.order, *draft]):
-        if key in draft or key in (*_QUESTIONS, "tags"):
-            choices = dialect.closed.get(key) or (tuple(dialect.category_of) if key == "problem_type" else ())
-            front += "".join(f"# {line}\n" for line in textwrap.wrap(", ".join(choices), 96))
-            front += yaml_text.dump({key: draft[key]}) if key in draft else f"{key}:\n"
-    return f"---\n{front}---\n" + "".join(f"\n## {heading}\n\n{contained(text, 2)}\n" for heading, text in sections)
-
-
-def _hint(key: str) -> str:
-    return f"<!-- {_QUESTIONS.get(key, 'Code or commands that show it.')} -->"

@@ -1,15 +1,16 @@
 """What a capture did, and the question that it may have to ask."""
 
+import functools
 from collections import Counter
 
 from hardwon.capture.outcome import Match, OnDuplicate, Outcome
 from hardwon.cli import output
-from hardwon.cli.asking import answer_within
+from hardwon.cli.asking import answer_within, choice_of
 from hardwon.cli.output import bold, dim, say, styled
 from hardwon.workspace.words import plural
 
 _ANSWER_SECONDS = 30
-_CHOICES: tuple[OnDuplicate, ...] = ("append", "overwrite", "skip", "create")
+_CHOICES: tuple[OnDuplicate, ...] = ("skip", "append", "overwrite", "create")
 _PLURALS = {"e-mail address": "e-mail addresses"}
 
 
@@ -32,15 +33,19 @@ def show_outcome(outcome: Outcome, *, auto: bool, dry_run: bool) -> None:
     _show_extras(outcome)
 
 
+def hand_back(outcome: Outcome, form: str) -> None:
+    """A prefilled draft that is not whole goes to stdout by itself, so that it can be saved and filled in."""
+    say(form.removesuffix("\n"))
+    say("\n", styled("Not written. ", fg="yellow"), outcome.reason, err=True)
+    flags = " ".join(f"--{key.replace('_', '-')} ..." for key in outcome.missing)
+    say(f"Run it again with {flags}, or save the draft, fill it in and give it to `hardwon capture`.", err=True)
+
+
 def ask_about(match: Match) -> OnDuplicate:
     say("This looks like a lesson that exists: ", output.path(match.path), err=True)
     _show_match(match, err=True)
-    while True:
-        question = f"[a]ppend a further case, [o]verwrite, [s]kip or [c]reate? (skip in {_ANSWER_SECONDS} s) "
-        answer = (answer_within(question, _ANSWER_SECONDS) or "skip").lower()
-        for choice in _CHOICES:
-            if choice.startswith(answer):
-                return choice
+    question = f"[a]ppend a further case, [o]verwrite, [s]kip or [c]reate? (skip in {_ANSWER_SECONDS} s) "
+    return choice_of(question, _CHOICES, functools.partial(answer_within, seconds=_ANSWER_SECONDS))
 
 
 def _show_match(match: Match, *, err: bool = False) -> None:
