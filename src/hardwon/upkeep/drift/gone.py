@@ -69,7 +69,11 @@ def _state(workspace: Workspace) -> list[Any]:
     head = _first_line(own / "HEAD")
     tables = (folder / "reftable" / "tables.list" for folder in (own, common))
     files = (common / head.removeprefix("ref: "), common / "packed-refs", common / "shallow", *tables)
-    return [head, *map(_stamp, files), *map(_stamp, (store.file_of(workspace, store.REMOVALS), workspace.root / KEPT_FILE))]
+    return [
+        head,
+        *map(_stamp, files),
+        *map(_stamp, (store.file_of(workspace, store.REMOVALS), workspace.root / KEPT_FILE)),
+    ]
 
 
 def _first_line(file: Path) -> str:

@@ -77,7 +77,9 @@ class Wording:
     def speaks_of_loss(self, mention: Mention) -> bool:
         """A looser test than `stance`, for a line that was added once the thing had gone."""
         lines = self._front.lines
-        return self.stance(mention) != "aside" and bool(_LOSS.search(" ".join(lines[max(mention.line - 1, 0) : mention.line + 2])))
+        return self.stance(mention) != "aside" and bool(
+            _LOSS.search(" ".join(lines[max(mention.line - 1, 0) : mention.line + 2]))
+        )
 
     def _of_section(self, line: int) -> Stance:
         above = [each for each in self._outline.headings if each.line <= line < each.end and each != self._title]

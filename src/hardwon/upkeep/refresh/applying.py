@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from hardwon.upkeep.refresh import concepts
 from hardwon.upkeep.refresh.asking import Answer, Person, Question, question_for
-from hardwon.upkeep.refresh.editor import Editor
+from hardwon.upkeep.refresh.editor import Editor, Texts
 from hardwon.upkeep.refresh.inbound import slug_of
 from hardwon.upkeep.refresh.judging import some
 from hardwon.upkeep.refresh.results import Action, Report, Result, Review
 from hardwon.upkeep.refresh.reviewing import Reviewer
-from hardwon.upkeep.refresh.steps import Steps, Texts
+from hardwon.upkeep.refresh.steps import Steps
 from hardwon.upkeep.writing import WRITE, Writing
 from hardwon.workspace.changes import diff_of
 from hardwon.workspace.errors import BusyError, HardwonError
@@ -20,7 +20,9 @@ from hardwon.workspace.words import plural
 from hardwon.workspace.workspace import Workspace
 
 
-def apply_review(workspace: Workspace, report: Report, writing: Writing = WRITE, person: Person | None = None) -> Result:
+def apply_review(
+    workspace: Workspace, report: Report, writing: Writing = WRITE, person: Person | None = None
+) -> Result:
     """With no `person`, nothing is asked, and a lesson that may be wrong is marked stale."""
     editor = Editor(workspace, writing)
     run = Run(editor, report.lessons)
@@ -33,7 +35,7 @@ def apply_review(workspace: Workspace, report: Report, writing: Writing = WRITE,
     else:
         run.mark_stale()
     run.recommend()
-    concepts.apply_all(run.steps, report.concepts, person)
+    concepts.apply_all(editor, report.concepts, person)
     return editor.finished()
 
 
@@ -69,7 +71,12 @@ class Run:
         self._edit_each(reviews, self.steps.marked_stale, "stale", lambda review: review.reason, "Mark {} stale")
 
     def _edit_each(
-        self, reviews: Sequence[Review], edit: Callable[[Review], str], outcome: str, detail: Callable[[Review], str], subject: str
+        self,
+        reviews: Sequence[Review],
+        edit: Callable[[Review], str],
+        outcome: str,
+        detail: Callable[[Review], str],
+        subject: str,
     ) -> None:
         """The same edit to many lessons is one concern."""
         texts: Texts = {}

@@ -49,4 +49,6 @@ def question_for(review: Review, *, has_model: bool) -> Question:
     else:
         choices = successor | stale | keep | delete
     facts = [review.title, review.reason, *(f"- {each.message}" for each in review.evidence[:5])]
-    return Question(review.path, facts, review.questions[0] if review.questions else "What should be done?", choices | LATER)
+    return Question(
+        review.path, facts, review.questions[0] if review.questions else "What should be done?", choices | LATER
+    )

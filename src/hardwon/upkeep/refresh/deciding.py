@@ -12,7 +12,6 @@ from hardwon.upkeep.refresh.editor import Editor, RefusalError
 from hardwon.upkeep.refresh.judging import some
 from hardwon.upkeep.refresh.results import OUTCOMES, Action, Result, Review
 from hardwon.upkeep.refresh.reviewing import Reviewer
-from hardwon.upkeep.refresh.steps import Steps
 from hardwon.upkeep.writing import WRITE, Writing
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
@@ -28,7 +27,7 @@ def decide(
     _require_sense(outcome, into, successor)
     editor = Editor(workspace, writing)
     if concepts.is_concept(workspace, name):
-        concepts.decide(Steps(editor, ()), name, outcome, into)
+        concepts.decide(editor, name, outcome, into)
         return editor.finished()
     lessons = Lessons(workspace)
     path = lessons.find(name).path

@@ -1,15 +1,18 @@
 """The work tree during one refresh: what has been written so far, and what git could bring back."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from hardwon.upkeep.drift.kept import KEPT_FILE, format_kept, parse_kept
 from hardwon.upkeep.refresh.results import Result
 from hardwon.upkeep.writing import Writing
 from hardwon.workspace.changes import Change, diff_of
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
+
+Texts = dict[str, str | None]  # each file's new text, or None for its deletion
 
 
 class RefusalError(HardwonError):
@@ -66,6 +69,12 @@ class Editor:
         is_new = self.source(path) is None or self._first[path] is None
         if not self.is_committed(path) and self.writing.commit and not is_new:
             raise RefusalError(f"--commit would take in your own changes to {path}", fix="Commit them first.")
+
+    def remembering(self, name: str, keys: Sequence[str]) -> Texts:
+        """The edit that makes `keys` the findings that a Keep has answered for a lesson or concept."""
+        source = self.source(KEPT_FILE)
+        kept = parse_kept(source.text) if source else {}
+        return {} if set(kept.get(name, ())) == set(keys) else {KEPT_FILE: format_kept(kept | {name: keys})}
 
     def changes(self, texts: Mapping[str, str | None]) -> list[Change]:
         changes = (Change(path, self.source(path), text) for path, text in texts.items())

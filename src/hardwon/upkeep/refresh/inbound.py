@@ -47,7 +47,10 @@ class Inbound:
         self._by_slug: defaultdict[str, list[str]] = defaultdict(list)
         for path in {*lessons, *(path for path in tree.files if path.lower().endswith(".md"))}:
             self._by_slug[slug_of(path)].append(path)
-        self._marks = {path: max(slug_of(path).encode(errors="replace").translate(_WORDS_APART).split() or [b"md"], key=len) for path in lessons}
+        self._marks = {
+            path: max(slug_of(path).encode(errors="replace").translate(_WORDS_APART).split() or [b"md"], key=len)
+            for path in lessons
+        }
         self._files: defaultdict[bytes, list[str]] = defaultdict(list)
         marks = set(self._marks.values())
         for file in sorted(tree.files) if marks else ():

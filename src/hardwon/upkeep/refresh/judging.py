@@ -40,7 +40,9 @@ class Judge:
         elif (share := self._share_lost(facts, standing, lost)) >= _MUCH:
             names = some([lapse.drift.reference for lapse in _relied_on(lost) or lost])
             question = "Does the solution still hold without it, or how is the problem solved now?"
-            _settle(review, "replace", "medium" if share >= _MOST else "low", f"It relies on {names}, now gone.", question)
+            _settle(
+                review, "replace", "medium" if share >= _MOST else "low", f"It relies on {names}, now gone.", question
+            )
         elif reworked:
             question = f"Does {reworked.was} still solve the problem in the way that the lesson says?"
             _settle(review, "replace", "low", f"The solution's code in {reworked.was} was reworked.", question)
@@ -114,7 +116,12 @@ class Judge:
             _settle(review, "update", confidence, f"The solution holds, but {' and '.join(said)}.", *questions)
         elif held := len(set(standing.paths.values())) + len(standing.symbols):
             sure: Confidence = "high" if self.survey.history.complete else "medium"
-            _settle(review, "keep", sure, f"{plural(held, 'reference')} to this repository still {'holds' if held == 1 else 'hold'}.")
+            _settle(
+                review,
+                "keep",
+                sure,
+                f"{plural(held, 'reference')} to this repository still {'holds' if held == 1 else 'hold'}.",
+            )
         else:
             _settle(review, "keep", "medium", "It cites none of this repository's code, so nothing speaks against it.")
 

@@ -16,7 +16,10 @@ from hardwon.upkeep.refresh.inbound import LISTED
 
 _LISTS = ("symptoms", "applies_when", "tags", "guards", "supersedes", "related_components")
 _ITS_OWN = ("title", "date", "last_updated", "status", "stale_reason", "stale_date", "superseded_by", "category")
-_SPILLS: dict[str, tuple[Role, str]] = {"symptoms": ("symptoms", "Symptoms"), "applies_when": ("applies", "When to Apply")}
+_SPILLS: dict[str, tuple[Role, str]] = {
+    "symptoms": ("symptoms", "Symptoms"),
+    "applies_when": ("applies", "When to Apply"),
+}
 
 
 def merged(survivor: Lesson, other: Lesson, dialect: Dialect) -> str:

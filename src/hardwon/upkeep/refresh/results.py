@@ -67,7 +67,9 @@ class Review:
         parts = [self.reason]
         for each in self.evidence:
             parts.append(f"{each.message}: {each.subject}" if each.subject else each.message)
-            parts += [f"{label}:\n{code}" for label, code in (("Then", each.old_code), ("Now", each.current_code)) if code]
+            parts += [
+                f"{label}:\n{code}" for label, code in (("Then", each.old_code), ("Now", each.current_code)) if code
+            ]
         return "\n\n".join(parts)
 
 

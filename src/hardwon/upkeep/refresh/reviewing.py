@@ -86,7 +86,9 @@ class Reviewer:
         for path, each in reviews.items():
             if path in successors:
                 said = f"{successors[path]} supersedes it"
-                each.evidence.append(Evidence("superseded", said, f"{successors[path]} -> supersedes", successors[path]))
+                each.evidence.append(
+                    Evidence("superseded", said, f"{successors[path]} -> supersedes", successors[path])
+                )
             if each.evidence and {evidence.key for evidence in each.evidence}.issubset(kept.get(path, ())):
                 each.reason, each.evidence = "Its findings were reviewed and kept, and have not changed since.", []
             elif each.status in _ON_RECORD:

@@ -1,7 +1,7 @@
 """The edits that carry out each outcome. Each raises, before it writes anything, where it cannot be done safely."""
 
 import datetime
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from hardwon.documents import splice
@@ -11,9 +11,9 @@ from hardwon.documents.draft import Draft
 from hardwon.documents.layout import dialect_of, layout_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
-from hardwon.upkeep.drift.kept import KEPT_FILE, format_kept, parse_kept
+from hardwon.upkeep.drift.kept import KEPT_FILE
 from hardwon.upkeep.drift.tree import Tree
-from hardwon.upkeep.refresh.editor import Editor, RefusalError
+from hardwon.upkeep.refresh.editor import Editor, RefusalError, Texts
 from hardwon.upkeep.refresh.facts import checksum
 from hardwon.upkeep.refresh.inbound import Inbound, Link, slug_of
 from hardwon.upkeep.refresh.merging import merged
@@ -22,8 +22,6 @@ from hardwon.upkeep.refresh.results import Review
 from hardwon.upkeep.refresh.rewriting import repointed
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import shorten
-
-Texts = dict[str, str | None]
 
 
 class Steps:
@@ -70,13 +68,10 @@ class Steps:
             is_c31 = layout_of(review.path) == "c31"
             text = splice.set_field(text, "status", "active") if is_c31 else splice.remove_field(text, "status")
             text = text.removeprefix("---\n---\n\n")
-        texts = self.remembering(review.path, [each.key for each in review.evidence if each.key]) | {review.path: text}
+        texts = self.editor.remembering(review.path, [each.key for each in review.evidence if each.key]) | {
+            review.path: text
+        }
         return self.editor.make(texts, f"Keep the lesson {slug_of(review.path)}", "correct")
-
-    def remembering(self, name: str, keys: Sequence[str]) -> Texts:
-        source = self.editor.source(KEPT_FILE)
-        kept = parse_kept(source.text) if source else {}
-        return {} if set(kept.get(name, ())) == set(keys) else {KEPT_FILE: format_kept(kept | {name: keys})}
 
     def consolidate(self, review: Review, into: str) -> bool:
         self.editor.require_deletable(review.path)
@@ -145,6 +140,6 @@ class Steps:
 
     def _going(self, path: str) -> Texts:
         try:
-            return self.remembering(path, []) | {path: None}
+            return self.editor.remembering(path, []) | {path: None}
         except HardwonError:  # a damaged list of Keeps has been noted already
             return {path: None}
