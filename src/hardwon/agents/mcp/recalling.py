@@ -4,14 +4,29 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hardwon.agents.mcp.tool import Call, Limit, Result
+from hardwon.agents.mcp.sizes import page
+from hardwon.agents.mcp.tool import Call, Limit, Offset, Result, require_one
 from hardwon.search import libraries, recall_log
 from hardwon.search.hit import Hit
-from hardwon.workspace.errors import HardwonError
+from hardwon.search.lookup import open_lesson
+from hardwon.upkeep.drift import gone_from
+from hardwon.upkeep.warnings import warned
+
+_PIECE = 1_000  # characters of a lesson that one step of `offset` stands for
 
 
 class Hits(Result):
     hits: list[Hit]
+
+
+class Shown(Result):
+    path: str
+    title: str
+    status: str
+    origin: str
+    warnings: list[str]
+    text: str
+    next_offset: int | None
 
 
 def recall(
@@ -25,10 +40,10 @@ def recall(
     planning a change. Give one of text, file and diff.
 
     Hits come best first, each with its fix in a few lines. Only a hit that is `confident` is likely to apply. `status`
-    and `warnings` say when it may be out of date, and `origin` when it is another repository's. `show` has the rest.
+    and `warnings` say when it may be out of date, and `origin` when it is another repository's. `show` opens a
+    lesson; a hit of another `kind` is a file to read.
     """
-    if sum(bool(each.strip()) for each in (text, file, diff)) != 1:
-        raise HardwonError("recall takes exactly one of text, file and diff")
+    require_one(text=text, file=file, diff=diff)
     with call.search() as search:
         if file.strip():
             hits = search.for_file(call.workspace.relative(file), limit)
@@ -36,4 +51,25 @@ def recall(
             hits = search.for_diff(diff, limit) if diff.strip() else search.recall(text, limit)
     recall_log.record(call.workspace, [hit.path for hit in hits if hit.confident], "mcp")
     libraries.note_unused(call.workspace)
-    return Hits(hits=hits)
+    return Hits(hits=warned(call.workspace, hits))
+
+
+def show(
+    call: Call,
+    name: Annotated[str, Field(description="A hit's path, a slug, or a part of one slug. A library's is NAME:SLUG.")],
+    offset: Offset = 0,
+) -> Shown:
+    """Read one lesson whole: the problem, what did not work, the fix and why it works. Read it before relying on a hit.
+
+    A very long one comes in parts.
+    """
+    origin, lesson = open_lesson(call.workspace, name)
+    pieces = [lesson.text[start : start + _PIECE] for start in range(0, len(lesson.text), _PIECE)]
+    part = page("text", pieces, offset, len(pieces))
+    return Shown(
+        **lesson.to_dict(),
+        origin=origin,
+        warnings=[] if origin else gone_from(call.workspace, [lesson.path]).get(lesson.path, []),
+        text="".join(part["text"]),
+        next_offset=part["next_offset"],
+    )

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -10,8 +11,10 @@ from typing import Annotated, Any
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import Tool as Listed
 from pydantic import ValidationError
 
+from hardwon.agents.mcp import schemas, sizes
 from hardwon.agents.mcp.tool import Call, Result, Tool, WarmSearch
 from hardwon.agents.mcp.tools import TOOLS
 from hardwon.workspace.errors import HardwonError, why
@@ -27,12 +30,16 @@ does that."""
 
 
 class _Server(MCPServer[None]):
+    async def list_tools(self) -> list[Listed]:
+        listed = await super().list_tools()
+        return [each.model_copy(update={"input_schema": schemas.plain(each.input_schema)}) for each in listed]
+
     async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **named: Any) -> Any:
         """The SDK drops an argument that it does not know, so that a misspelt `dry_run` would write."""
-        known = {tool.function.__name__: tool for tool in TOOLS}
+        known = {tool.name: tool for tool in TOOLS}
         if name not in known:
             raise ToolError(f"There is no tool {name!r}. The tools are {', '.join(known)}.")
-        allowed = list(inspect.signature(known[name].function).parameters)[1:]
+        allowed = known[name].arguments
         for unknown in (argument for argument in arguments if argument not in allowed):
             hint = f"{did_you_mean(unknown, allowed)} It takes {', '.join(allowed) or 'none'}."
             raise ToolError(f"{name} has no argument {unknown!r}. {hint.strip()}")
@@ -51,7 +58,7 @@ def build_server(root: Path) -> MCPServer[None]:
     for tool in TOOLS:
         server.add_tool(
             _served(tool, lambda: Call(root, search)),
-            name=tool.function.__name__,
+            name=tool.name,
             title=tool.title,
             description=inspect.getdoc(tool.function),
             annotations=ToolAnnotations(
@@ -72,7 +79,7 @@ def _served(tool: Tool, begin: Callable[[], Call]) -> Callable[..., CallToolResu
             call = begin()
             result = tool.function(call, **arguments)
         except HardwonError as error:
-            return _failure(str(error))
+            return _failure(_with_arguments(str(error), tool))
         except OSError as error:
             return _failure(f"{error.filename}: {why(error)}" if error.filename else why(error))
         result.notes += call.notes
@@ -87,10 +94,19 @@ def _served(tool: Tool, begin: Callable[[], Call]) -> Callable[..., CallToolResu
 
 
 def _success(result: Result) -> CallToolResult:
-    """Without indentation, which an agent pays for. A file's name may hold bytes that UTF-8 cannot carry."""
-    text = json.dumps(result.model_dump(), ensure_ascii=False, separators=(",", ":"), default=str)
-    text = text.encode(errors="replace").decode()
-    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=json.loads(text))
+    content = sizes.fitted(json.loads(sizes.encoded(result.model_dump())))
+    text = TextContent(type="text", text=sizes.encoded(content).decode())
+    return CallToolResult(content=[text], structured_content=content)
+
+
+def _with_arguments(message: str, tool: Tool) -> str:
+    """The library's errors name the command's flags. Those inside a quoted command stay."""
+
+    def renamed(found: re.Match[str]) -> str:
+        name = (found[1] or "").replace("-", "_")
+        return f"`{name}`" if name in tool.arguments else found[0]
+
+    return re.sub(r"`[^`]*`|(?<!\S)--([a-z-]+)(?: FILE)?", renamed, message)
 
 
 def _failure(message: str) -> CallToolResult:

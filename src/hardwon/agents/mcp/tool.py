@@ -1,14 +1,16 @@
 """What a tool is: a function of a `Call` and its arguments, and an honest account of what it may do."""
 
+import inspect
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from hardwon.search.engine import Search
+from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.workspace import Workspace
 
@@ -16,14 +18,25 @@ _PATIENCE = 200  # lessons to embed while an agent waits; more are done in the b
 
 Effect = Literal["reads", "adds", "rewrites"]
 Limit = Annotated[int, Field(ge=1, le=200, description="The most to return.")]
-Offset = Annotated[int, Field(ge=0, description="How many to skip, to get the next page.")]
+Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the page before.")]
 DryRun = Annotated[bool, Field(description="Return the diff, and write nothing.")]
+Commit = Annotated[bool, Field(description="Commit what was written, and nothing else.")]
+Record = dict[str, Any]
 
 
 class Result(BaseModel):
-    """`notes` are what a command would say on stderr."""
+    """The keys of the command's `--json`. `notes` are what it would say on stderr."""
+
+    model_config = ConfigDict(extra="allow")
 
     notes: list[str] = []
+
+
+class Page(Result):
+    """Part of a list of `total` items. `next_offset` is null on the last part."""
+
+    total: int
+    next_offset: int | None
 
 
 class Tool(NamedTuple):
@@ -33,6 +46,14 @@ class Tool(NamedTuple):
     title: str
     effect: Effect = "reads"
     idempotent: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def arguments(self) -> list[str]:
+        return list(inspect.signature(self.function).parameters)[1:]
 
 
 class WarmSearch:
@@ -61,3 +82,14 @@ class Call:
     def search(self) -> Iterator[Search]:
         with self._search.lent(self.workspace.reporter) as search:
             yield search
+
+
+def require_one(**arguments: str) -> None:
+    if sum(bool(value.strip()) for value in arguments.values()) != 1:
+        raise HardwonError(f"give exactly one of {', '.join(arguments)}")
+
+
+def require_none(reason: str, **arguments: object) -> None:
+    """An argument that would have no effect is a misunderstanding, and the agent should hear of it."""
+    if given := [name for name, value in arguments.items() if value]:
+        raise HardwonError(f"{' and '.join(given)} cannot be used {reason}")

@@ -1,0 +1,152 @@
+"""Tools that find the lessons that nobody wrote down, and those for what then waits for a person."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Annotated
+
+from pydantic import Field
+
+from hardwon.agents.mcp.sizes import page
+from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, require_none, require_one
+
+Since = Annotated[int | None, Field(ge=0, description="Only handoffs numbered this and up.")]
+Sources = Annotated[Sequence[str], Field(description="Files or folders in the repository to read instead.")]
+Labels = Annotated[
+    dict[str, list[str]] | None, Field(description='Your own judgement of relevance: {"L001": ["test-audit"]}.')
+]
+
+
+class Candidates(Page):
+    candidates: list[Record]
+
+
+class Collected(Page):
+    items: list[Record]
+
+
+class Prefilled(Result):
+    draft: Record
+
+
+class Proposed(Result):
+    proposals: list[Record]
+
+
+class Proposals(Page):
+    proposals: list[Record]
+
+
+def candidates(
+    call: Call,
+    since: Annotated[str, Field(description="Only commits this recent: 7d, 2w, 6m, 1y or a date.")] = "",
+    limit: Limit = 10,
+    offset: Offset = 0,
+) -> Candidates:
+    """Rank the fixes in git history that deserve a lesson and have none, each with its commits, files and evidence."""
+    from hardwon.mining.history.candidates import find_candidates
+
+    return Candidates(**page("candidates", list(map(asdict, find_candidates(call.workspace, since))), offset, limit))
+
+
+def collect(
+    call: Call,
+    since: Since = None,
+    sources: Sources = (),
+    target: Annotated[str, Field(description="Only the items that could improve this skill.")] = "",
+    labels: Labels = None,
+    limit: Limit = 20,
+    offset: Offset = 0,
+) -> Collected:
+    """Gather what the repository's handoffs and agent memories have learned, the most repeated first.
+
+    Items that say the same come as one: `times` counts them and `ids` names them. `skill_relevance` is only a guess
+    unless `judged_by` is agent: correct it through `labels`. Ids hold only for the same `since` and `sources`.
+    """
+    from hardwon.mining.collect import collection
+
+    found = collection.collect(call.workspace, since=since, sources=sources, target=target, labels=labels)
+    items = [
+        found.record(group.lead)
+        | {"times": group.times, "ids": group.ids, "judged_by": found.relevance[group.lead.id].judged_by}
+        for group in found.for_target
+    ]
+    skills = {} if offset else {"skills": {name: skill.description for name, skill in found.skills.items()}}
+    return Collected.model_validate(found.header() | skills | page("items", items, offset, limit))
+
+
+def prefill(
+    call: Call,
+    commits: Annotated[Sequence[str], Field(description="A fix's commits, such as a candidate's, or A..B.")] = (),
+    item: Annotated[str, Field(description="An id from `collect`, with the same `since` and `sources`.")] = "",
+    since: Since = None,
+    sources: Sources = (),
+) -> Prefilled:
+    """Start a draft for `capture` from a fix's commits or from a collected item. Nothing is written.
+
+    What the source does not say is left out. Fill it in only from evidence that you have read.
+    """
+    from hardwon.mining.collect import collection, drafts
+    from hardwon.mining.prefill import draft_from_git
+
+    require_one(commits="".join(commits), item=item)
+    if not item:
+        require_none("with commits", since=since, sources=sources)
+        return Prefilled(draft=draft_from_git(call.workspace, commits))
+    found = collection.collect(call.workspace, since=since, sources=sources)
+    return Prefilled(draft=drafts.draft_from_item(call.workspace, found, item))
+
+
+def propose(
+    call: Call,
+    target: Annotated[str, Field(description="A skill to add collected items to; general is the instructions.")] = "",
+    since: Since = None,
+    sources: Sources = (),
+    labels: Labels = None,
+    limit: Limit = 3,
+    guards_for: Annotated[str, Field(description="Instead, a lesson whose fix to draw guards from.")] = "",
+    against: Annotated[str, Field(description="With guards_for: the fix's commit, if the lesson has none.")] = "",
+    dry_run: DryRun = False,
+) -> Proposed:
+    """File proposals: what `collect` finds for a `target` skill, or proved guards for a lesson. Nothing is applied.
+
+    Show the user each diff. For a skill edit in your own words, use `capture` with route skill.
+    """
+    require_one(target=target, guards_for=guards_for)
+    if guards_for:
+        require_none("with guards_for", since=since, sources=sources, labels=labels)
+        return _guards(call, guards_for, against, dry_run)
+    from hardwon.mining.collect import collection, proposing
+
+    require_none("with target", against=against)
+    found = collection.collect(call.workspace, since=since, sources=sources, target=target, labels=labels)
+    return Proposed(**asdict(proposing.propose_edits(call.workspace, found, limit=limit, dry_run=dry_run)))
+
+
+def _guards(call: Call, lesson: str, against: str, dry_run: bool) -> Proposed:
+    from hardwon.documents.proposal import id_of
+    from hardwon.guards.suggest import suggest_for_lesson
+
+    found, change = suggest_for_lesson(call.workspace, lesson, against, dry_run=dry_run)
+    if change is None:
+        return Proposed(proposals=[], notes=["the fix suggests no new guard"])
+    guards = [{"guard": each.guard.to_dict(), "reason": each.reason, "proof": each.proof.reason} for each in found]
+    return Proposed(proposals=[{"id": id_of(change.path), "path": change.path, "suggestions": guards}])
+
+
+def proposals(
+    call: Call,
+    id: Annotated[str, Field(description="Read this one whole, with its diff. A part of the id will do.")] = "",
+    limit: Limit = 30,
+    offset: Offset = 0,
+) -> Proposals:
+    """List the changes that wait for a person's approval, or read one. `problem` says why one can no longer be applied.
+
+    No tool approves: show the user the diff, and they decide with `hardwon proposals approve ID`.
+    """
+    from hardwon.upkeep.proposals import find_waiting, waiting
+
+    if id:
+        return Proposals(**page("proposals", [find_waiting(call.workspace, id).to_dict()], 0, 1))
+    found = [each.to_dict() for each in waiting(call.workspace)]
+    brief = [{key: value for key, value in each.items() if key not in ("diff", "rationale")} for each in found]
+    return Proposals(**page("proposals", brief, offset, limit))
