@@ -37,9 +37,10 @@ def concepts(
 
     glossary = read_glossary(call.workspace)
     chosen = [glossary.require(term)] if term else glossary.concepts
-    findings = [each.to_dict() for each in check_concepts(call.workspace)] if check else None
-    listed = page("concepts", [each.to_dict() for each in chosen], offset, limit)
-    return Concepts(**glossary.to_dict() | listed, findings=findings)
+    beside = {} if offset else {key: value for key, value in glossary.to_dict().items() if key != "concepts"}
+    if check:
+        beside["findings"] = [each.to_dict() for each in check_concepts(call.workspace)]
+    return Concepts(**page("concepts", [each.to_dict() for each in chosen], offset, limit, **beside))
 
 
 def edit_concept(

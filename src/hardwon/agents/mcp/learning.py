@@ -71,7 +71,7 @@ def collect(
         for group in found.for_target
     ]
     skills = {} if offset else {"skills": {name: skill.description for name, skill in found.skills.items()}}
-    return Collected.model_validate(found.header() | skills | page("items", items, offset, limit))
+    return Collected(**page("items", items, offset, limit, **found.header(), **skills))
 
 
 def prefill(

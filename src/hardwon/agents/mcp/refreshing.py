@@ -44,8 +44,8 @@ def refresh(
     lessons = sorted(report["lessons"], key=lambda each: (each["outcome"] == "keep", not each["questions"]))
     concepts = [] if offset else [each for each in report["concepts"] if scope or each["outcome"] != "keep"]
     counts = dict(Counter(each["outcome"] for each in lessons))
-    listed = page("lessons", lessons, offset, limit)
-    return Reviewed.model_validate(report | listed | {"concepts": concepts, "by_outcome": counts})
+    listed = page("lessons", lessons, offset, limit, concepts=concepts, by_outcome=counts)
+    return Reviewed.model_validate(report | listed)
 
 
 def apply_refresh(

@@ -14,17 +14,17 @@ def encoded(value: Any) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str).encode(errors="replace")
 
 
-def page(key: str, items: Sequence[Any], offset: int, limit: int) -> dict[str, Any]:
-    """The fields of a `Page`, with under `key` as many items as fit, and at least one."""
+def page(key: str, items: Sequence[Any], offset: int, limit: int, **beside: Any) -> dict[str, Any]:
+    """The fields of a `Page`: under `key`, as many items as fit with what stands `beside` them, and at least one."""
     taken: list[Any] = []
-    room = PAGE_BYTES
+    room = PAGE_BYTES - len(encoded(beside))
     for item in items[offset : offset + limit]:
         room -= len(encoded(item))
         if room < 0 and taken:
             break
         taken.append(item)
     end = offset + len(taken)
-    return {key: taken, "total": len(items), "next_offset": end if end < len(items) else None}
+    return beside | {key: taken, "total": len(items), "next_offset": end if end < len(items) else None}
 
 
 def fitted(result: dict[str, Any]) -> dict[str, Any]:
