@@ -1,0 +1,1 @@
+"""Measurements of hardwon. `python -m benchmarks --help` lists those of speed."""
