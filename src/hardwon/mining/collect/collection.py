@@ -74,7 +74,8 @@ class Collection:
         """What `collect --json` prints."""
         times = {item.id: group.times for group in self.groups for item in group.items}
         items = [
-            self.record(item) | {"line": item.line, "times": times[item.id], "judged_by": self.relevance[item.id][1]}
+            self.record(item)
+            | {"line": item.line, "times": times[item.id], "judged_by": self.relevance[item.id].judged_by}
             for item in self.items
         ]
         return self.header() | {

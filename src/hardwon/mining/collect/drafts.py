@@ -33,16 +33,22 @@ _PARTS = ("problem", "tried", "cause", "solution", "prevention")
 
 
 def draft_from_item(workspace: Workspace, collection: Collection, item_id: str) -> dict[str, Any]:
-    """A mapping that `capture` takes. It cites every source that says the same."""
+    """A mapping that `capture` takes. It cites every source that says the same.
+
+    An item that names no problem has where it was noted for its context.
+    """
     item = item_named(collection.items, item_id)
     group = next(group for group in collection.groups if item in group.items)
     mentioned = re.findall(r"`([\w.][\w./@-]{0,200}\.\w+)(?::[\d-]+)?`", item.content)
     files = [path for path in dict.fromkeys(mentioned) if workspace.exists(path)]
+    parts = _parts(item.body)
+    again = f" It is in {len(group.sources)} sources in all." if group.times > 1 else ""
     draft = {
         "title": item.title,
         "problem_type": _TYPES[item.category],
         "module": module_of(files),
-        **_parts(item.body),
+        **parts,
+        "problem": parts["problem"] or f"Noted in `{item.source}`, under {item.section or 'its title'}.{again}",
         "files": files,
         "related": [f"`{source}`" for source in group.sources],
     }

@@ -1,4 +1,4 @@
-"""Sentences that stand for each built-in type. An item is of the type whose sentences it comes closest to."""
+"""Sentences that stand for each built-in type. What sets the types apart is learned from their embeddings."""
 
 from hardwon.mining.collect.skills import GENERAL
 
@@ -22,6 +22,16 @@ EXEMPLARS = {
         "See the regression test fail before the fix, to prove that it detects the bug.",
         "Tests should run the real code through the test runner, with real files and processes.",
         "The test audit reported false positives and missed mocks in some test files.",
+        "Add a regression test for the case that broke, covering both the positive and the negative side.",
+        "Assert the exact value and the order of events; a loose assertion passes by accident.",
+        "Exercise every branch: success, failure, empty input and the boundary.",
+        "Pin the contract with a table-driven unit test.",
+        "A check that cannot go red verifies nothing, however often it passes.",
+        "The double always answers what we expect, so nobody noticed that the real thing had changed.",
+        "We only confirmed that the call was made, never that it had any effect.",
+        "Prove the behaviour in a real browser or against a real database, not with simulated events.",
+        "The specs pass alone and fail together, because they share state.",
+        "Full line coverage gave false confidence: the mutants survived.",
     ),
     "code-review": (
         "User input reaches a query or a shell command unescaped, which allows injection.",
@@ -46,6 +56,22 @@ EXEMPLARS = {
         "Each reviewer agent takes one section of the code review, after the type check and the linter have run.",
         "An off-by-one error or a wrong condition, which a careful reading of the change would have found.",
         "A second reviewer of the code catches real issues that the author overlooked.",
+        "Catch specific errors, and report them to the caller; never hide a failure behind a default value.",
+        "Release resources in a finally block, so that cleanup runs on every path.",
+        "Reject unknown or invalid arguments with an explicit error.",
+        "Reuse the existing helper, and keep one implementation, instead of duplicating the logic.",
+        "Replace magic numbers and hard-coded values with named constants.",
+        "Never log credentials or personal data, or leak internal details in an error response.",
+        "Treat paths, URLs and content that others control as untrusted, and sanitize them.",
+        "Do not suppress the type checker; parse external data into a proper type.",
+        "Do not block or hold a lock in asynchronous code, and await every promise.",
+        "A query or a request inside a loop is slow; batch the calls.",
+        "Handle every variant explicitly, with no catch-all default.",
+        "Keep layers apart: core logic must not import from adapters or the user interface.",
+        "Explain surprising code in a comment, and name functions for what they do.",
+        "Anyone could read another customer's data by changing the id in the address.",
+        "Passwords were kept in plain text, and the session cookie could be stolen.",
+        "The return value was ignored, so a failed write looked like a success.",
     ),
     GENERAL: (
         "A skill's description and frontmatter decide when it is loaded and invoked.",
@@ -81,5 +107,16 @@ EXEMPLARS = {
         "The API route streams its response, and falls back to another provider.",
         "We chose this architecture over the alternative because it is simpler.",
         "The build and deployment need this dependency at that version.",
+        "The CI workflow needs this permission, token and action version.",
+        "The sandbox must allow the tool to write to that folder.",
+        "Update the documentation and the changelog with each release.",
+        "When debugging, read the log first, and add logging to see what happens.",
+        "Monitor metrics and health checks in production.",
+        "Ask the language model for structured output, and pick the cheapest model that works.",
+        "Split long documents into chunks that fit the model's context window.",
+        "Run this command after installing or upgrading, to check the setup.",
+        "Pass this option to the command-line tool, or it uses the wrong default.",
+        "The assistant ignored its instructions until they were reworded and moved to the top.",
+        "Delegating the search to a helper keeps the main conversation small.",
     ),
 }

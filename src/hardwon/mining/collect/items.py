@@ -43,7 +43,8 @@ class Item:
     def title(self) -> str:
         """Its bold lead, if that is more than a label; else its first sentence."""
         lead = self._lead
-        return shorten(one_line(lead["words"]).rstrip(":.") if lead else re.split(r"(?<=[.!?。])\s", self.text)[0], 120)
+        words = one_line(lead["words"]) if lead else re.split(r"(?<=[.!?;。])\s", self.text)[0]
+        return shorten(words.rstrip(":.;"), 120)
 
     @property
     def body(self) -> str:
@@ -62,7 +63,7 @@ class Item:
         ended = (
             part if part.endswith((".", ":", "!", "?", ";")) else f"{part};" for part in (first, *rest[:-1]) if part
         )
-        return " ".join([*ended, rest[-1]]) if rest else first
+        return " ".join([*ended, rest[-1]]).replace(": Decision: ", ": ", 1) if rest else first
 
     @property
     def gist(self) -> str:

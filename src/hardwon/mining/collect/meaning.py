@@ -10,39 +10,37 @@ from hardwon.search.vectors import Vectors
 
 Embed = Callable[[Sequence[str]], Vectors]
 
-_NEAREST = 3  # exemplars, whose mean is an item's closeness to their type
-_TYPE_FLOOR, _TYPE_LEAD = 0.24, 0.04
+_OF_A_TYPE = 0.4
+_NEAREST = 3  # exemplars, whose mean is an item's closeness to everyday notes
 _SKILL_CLEAR = 0.45
 _SKILL_FLOOR, _SKILL_LEAD = 0.3, 0.1
 _RUNNER_UP = 0.08
-_ALSO_GENERAL = 0.35
 
 
 def judge_by_meaning(embed: Embed, texts: Sequence[str], skills: Mapping[str, Skill]) -> list[list[str]]:
+    """For each text, the specific types, then the repository's skills, then `general`."""
     vectors = embed(texts)
-    types = {
-        name: np.sort(vectors @ embed(sentences).T, axis=1)[:, -_NEAREST:].mean(axis=1)
-        for name, sentences in EXEMPLARS.items()
-    }
-    own = [skill for skill in skills.values() if skill.path]
-    described = vectors @ embed([f"{skill.name.replace('-', ' ')}: {skill.description}" for skill in own]).T
     return [
-        _labels(
-            {name: float(closeness[row]) for name, closeness in types.items()},
-            {skill.name: float(closeness) for skill, closeness in zip(own, described[row], strict=True)},
-        )
-        for row in range(len(texts))
+        list(dict.fromkeys(sorted([*types, *own], key=lambda name: name == GENERAL))) or [GENERAL]
+        for types, own in zip(_types(embed, vectors), _own_skills(embed, vectors, skills), strict=True)
     ]
 
 
-def _labels(types: dict[str, float], skills: dict[str, float]) -> list[str]:
-    """An item must be closer to a type, or a skill, than to the everyday notes that stand for `general`."""
-    general = types.pop(GENERAL)
-    enough = min(_SKILL_CLEAR, max(_SKILL_FLOOR, general + _SKILL_LEAD))
-    names = _best(types, max(_TYPE_FLOOR, general + _TYPE_LEAD)) + _best(skills, enough)
-    return list(dict.fromkeys([*names, GENERAL] if general >= _ALSO_GENERAL or not names else names))
+def _types(embed: Embed, vectors: Vectors) -> list[list[str]]:
+    """A ridge regression on the exemplars, which unlike plain closeness ignores what all notes on software share."""
+    known = embed([sentence for sentences in EXEMPLARS.values() for sentence in sentences])
+    answers = np.repeat(np.eye(len(EXEMPLARS)), [len(sentences) for sentences in EXEMPLARS.values()], axis=0)
+    scores = vectors @ (known.T @ np.linalg.solve(known @ known.T + np.eye(len(known)), answers))
+    return [[name for name, score in zip(EXEMPLARS, row, strict=True) if score >= _OF_A_TYPE] for row in scores]
 
 
-def _best(closeness: dict[str, float], enough: float) -> list[str]:
-    enough = max(enough, max(closeness.values(), default=0) - _RUNNER_UP)
-    return [name for name in sorted(closeness, key=lambda name: -closeness[name]) if closeness[name] >= enough]
+def _own_skills(embed: Embed, vectors: Vectors, skills: Mapping[str, Skill]) -> list[list[str]]:
+    """An item must be close to a description, or clearly closer to it than to everyday notes."""
+    own = [skill for skill in skills.values() if skill.path]
+    described = vectors @ embed([f"{skill.name.replace('-', ' ')}: {skill.description}" for skill in own]).T
+    everyday = np.sort(vectors @ embed(EXEMPLARS[GENERAL]).T, axis=1)[:, -_NEAREST:].mean(axis=1)
+    floors = np.clip(everyday + _SKILL_LEAD, _SKILL_FLOOR, _SKILL_CLEAR)
+    return [
+        [own[at].name for at in np.argsort(-row) if row[at] >= max(floor, row.max() - _RUNNER_UP)]
+        for row, floor in zip(described, floors, strict=True)
+    ]

@@ -80,9 +80,8 @@ class Model:
         parts = fit(clean, room)
         if parts != clean:
             self.workspace.reporter.note(f"what the model reads was cut to about {self.input_tokens:,} tokens")
-        mark = hashlib.sha256("".join(parts.values()).encode(errors="replace")).hexdigest()[
-            :6
-        ]  # no text can end its tag
+        whole = "".join(parts.values()).encode(errors="replace")
+        mark = hashlib.sha256(whole).hexdigest()[:6]  # so that no text ends its own tag
         tagged = [f"<{name}-{mark}>\n{text}\n</{name}-{mark}>" for name, text in parts.items()]
         return "\n\n".join([*tagged, closing]).encode(errors="replace").decode()
 
