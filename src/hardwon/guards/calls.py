@@ -48,6 +48,7 @@ class CallFix(NamedTuple):
     remedy: str
     reason: str
     advice: str
+    is_imported: bool = False  # it is called on a module, and so is not the function of that name in this file
 
 
 class _Call(NamedTuple):
@@ -60,6 +61,10 @@ class _Call(NamedTuple):
     @property
     def name(self) -> str:
         return re.split(r"\W+", self.callee)[-1]
+
+    @property
+    def root(self) -> str:
+        return re.split(r"\W", self.callee.removeprefix("new "))[0]
 
     @property
     def owner(self) -> str:
@@ -76,10 +81,11 @@ def call_fixes(before: str, after: str, grammar: str) -> Iterator[CallFix]:
         if change != "equal":
             successors = [call for call in came if call.first < d and call.last >= c]
             for call in (call for call in gone if call.first < b and call.last >= a):
-                is_shared = _is_shared(call, before)
-                if grammar not in _FIXED_ARITY:
-                    yield from _completed(call, successors, is_shared=is_shared)
-                yield from _replaced(call, successors, is_shared=is_shared, small=max(b - a, d - c) <= 3)
+                is_imported = _is_imported(call, before)
+                is_shared = is_imported or _is_shared(call)
+                fixes = [] if grammar in _FIXED_ARITY else [*_completed(call, successors, is_shared=is_shared)]
+                fixes += _replaced(call, successors, is_shared=is_shared, small=max(b - a, d - c) <= 3)
+                yield from (fix._replace(is_imported=is_imported) for fix in fixes)
 
 
 def _is_plain(call: _Call) -> bool:
@@ -116,13 +122,17 @@ def _replaced(old: _Call, successors: list[_Call], *, is_shared: bool, small: bo
             return
 
 
-def _is_shared(call: _Call, code: str) -> bool:
-    """Whether the callee is a function, or starts at a module or a class, and not at a value of this file's."""
-    root = re.split(r"\W", call.callee.removeprefix("new "))[0]
-    if not call.owner or call.callee.startswith((f"{root}::", "new ")) or re.fullmatch(r"[A-Z]+[a-z]\w*|JSON", root):
-        return True
+def _is_shared(call: _Call) -> bool:
+    """Whether the callee is a function, or starts at a class, and not at a value of this file's."""
+    is_class = bool(re.fullmatch(r"[A-Z]+[a-z]\w*|JSON", call.root))
+    return not call.owner or is_class or call.callee.startswith((f"{call.root}::", "new "))
+
+
+def _is_imported(call: _Call, code: str) -> bool:
     imports = re.findall(r"""(?m)^\s*(?:import|from|use|using)\s.*|^.*\brequire\(.*|^\s*"[\w./-]+"$""", code)
-    return root in _GLOBALS or any(root in re.findall(r"\w+", line) for line in imports)
+    return bool(call.owner) and (
+        call.root in _GLOBALS or any(call.root in re.findall(r"\w+", each) for each in imports)
+    )
 
 
 def _given(old: _Call, arguments: str, added: list[str]) -> CallFix:

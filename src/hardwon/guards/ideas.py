@@ -59,15 +59,19 @@ def _call_ideas(step: Step, texts: _Texts, topic: Topic) -> Iterator[Idea]:
 
     code = [each for each in texts if not regression.is_test_file(each[0])]
     is_small = sum(_changed_lines(before, after) for _, before, after in code) <= _FEW_LINES
-    titled, told = set(terms(topic.title)), set(terms(f"{topic.title}\n{topic.text}"))
+    titled = set(terms(topic.title))
+    passages = [set(terms(passage)) for passage in re.split(r"\n\s*(?:\n|[-*] )", topic.text)]
     for path, before, after in code:
         language = languages.language_of(path)
         for fix in call_fixes(before, after, languages.grammar_for(language, path)) if language in CALL_KINDS else ():
             # A function whose own definition is in the diff was renamed or reshaped: its callers only followed.
+            homes = (old for file, old, _ in code if file != path or not fix.is_imported)
             defined = re.compile(_DEFINES.format(re.escape(fix.name)))
-            remedy = set(terms(fix.remedy))
-            is_told = bool(remedy & told) and len(remedy & told) * 3 >= len(remedy) * 2
-            if (is_small or is_told) and not any(defined.search(old) for _, old, _ in code):
+            # In a larger change, the title has to name the remedy, or one passage both the remedy and the call.
+            is_told = _names(titled, fix.remedy) or any(
+                _names(words, fix.remedy) and _names(words | titled, fix.name) for words in passages
+            )
+            if (is_small or is_told) and not any(map(defined.search, homes)):
                 message = _sentences(fix.advice, topic.title)
                 forms = [Guard("pattern", fix.pattern, (scope,), message, language) for scope in _scopes(path)]
                 yield Idea(forms, fix.reason, step, is_told + len(titled.intersection(terms(fix.advice))))
@@ -85,6 +89,11 @@ def _test_ideas(step: Step, texts: _Texts, topic: Topic) -> Iterator[Idea]:
             guard = Guard("test", f"{path}::{name}", (globs.escaped(path),), _sentences("Keep this test", topic.title))
             merit = 10 * (name in topic.text) + len(words & titled) + len(words & told) / (len(words) + 1)
             yield Idea([guard], "the fix added this test", step, merit)
+
+
+def _names(words: set[str], code: str) -> bool:
+    wanted = set(terms(code))
+    return bool(wanted) and len(wanted & words) * 3 >= len(wanted) * 2
 
 
 def _changed_lines(before: str, after: str) -> int:

@@ -47,12 +47,12 @@ class Proof:
             return f"it {'still ' if self.before else ''}fires after {self.against}, at {_some(self.after)}"
         if self.before:
             return f"it fires before {self.against}, at {_some(self.before)}, and is silent after it"
-        return f"it cannot fail: it is silent on the code before {self.against}, which had the bug"
+        return f"it is silent on the code before {self.against}, which had the bug"
 
     def finding(self) -> Finding:
         """For a guard that is not proved."""
         fix = "Narrow the guard, or mend those places." if self.after else "Check its paths, and what it looks for."
-        message = f"The guard is not proved: {self.reason}"
+        message = f"The guard {'is not proved' if self.after else 'cannot fail'}: {self.reason}"
         return Finding(self.guard.lesson, self.guard.line, f"guard-{self.verdict}", "error", message, fix)
 
     def to_dict(self) -> dict[str, Any]:
@@ -92,10 +92,10 @@ def steps_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> lis
     question = ("log", "--follow", "--diff-filter=A", "--format=%H", "-1", "--", lesson.path)
     added = git.run(*question).strip() if git.resolve("HEAD") else ""
     step = step_of(workspace, added) if added else step_since(workspace)
-    if set(step.changed()).isdisjoint(step.after.files):
-        cause = f"cites {named[0]}, which is not a commit here" if named else "cites no commit, and came with no code"
+    if not step.before.files or set(step.changed()).isdisjoint(step.after.files):
+        cause = f"cites {named[0]}, which is not a commit here" if named else "cites no commit, and came with no fix"
         raise HardwonError(cause, path=lesson.path, fix="Name the fix with --against REV.")
-    return [step]
+    return [step._replace(name=f"{step.name} (which the lesson came with)")]
 
 
 def steps_of_commits(workspace: Workspace, names: Sequence[str]) -> list[Step]:

@@ -13,7 +13,7 @@ from hardwon.guards.ideas import Idea, Topic, ideas_in
 from hardwon.guards.prove import Proof, prove, steps_of_commits, steps_of_fix
 from hardwon.guards.run import violations
 from hardwon.guards.scanner import require_usable
-from hardwon.guards.trees import Step, Tree, step_since
+from hardwon.guards.trees import Step, Tree, step_of, step_since
 from hardwon.guards.validate import guards_of
 from hardwon.workspace.changes import Change, apply
 from hardwon.workspace.errors import HardwonError
@@ -35,7 +35,7 @@ class Suggestion(NamedTuple):
 def suggest_guards(
     workspace: Workspace, title: str, commits: Sequence[str] = (), files: Sequence[str] = (), about: str = ""
 ) -> list[Suggestion]:
-    """From the fix's commits or, with none, from the uncommitted change; there, `files` narrows what is read.
+    """From the fix's commits or, with none, from the latest change to `files`, or else the uncommitted change.
 
     `about` is the lesson's text, which tells the fix from whatever else the change holds.
     """
@@ -44,10 +44,22 @@ def suggest_guards(
     try:
         if commits:
             return suggest_from(steps_of_commits(workspace, commits), Topic(title, about), Tree(workspace))
-        return suggest_from([step_since(workspace)], Topic(title, about, files), Tree(workspace))
+        return suggest_from(_latest_change(workspace, files), Topic(title, about, files), Tree(workspace))
     except GitError as error:
         workspace.reporter.note(f"no guard is suggested: {error}")
         return []
+
+
+def _latest_change(workspace: Workspace, files: Sequence[str]) -> list[Step]:
+    """The fix may have just been committed. A change that leaves all of `files` alone is some other work."""
+
+    def touches(step: Step) -> bool:
+        return not files or not set(files).isdisjoint(step.changed())
+
+    if touches(pending := step_since(workspace)):
+        return [pending]
+    head = workspace.git.resolve("HEAD^") and workspace.git.resolve("HEAD")
+    return [step] if head and touches(step := step_of(workspace, head)) else []
 
 
 def suggest_for_lesson(

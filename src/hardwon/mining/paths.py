@@ -15,7 +15,8 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
              r"|[._-](tests?|spec)\.\w+$"),
     ("doc", r"(^|/)(docs?|plans|todos|sessions|memory)/.*\.(mdx?|rst|txt|adoc)$"
             r"|(^|/)(readme|changelog|changes|history|news|license|contributing|authors|todo)(\.(md|rst|txt))?$"),
-    ("dependencies", r"(^|/)(package\.json|cargo\.toml|go\.mod|gemfile|pom\.xml|(requirements|constraints)[^/]*\.txt)$"),
+    ("dependencies", r"(^|/)(package\.json|cargo\.toml|go\.mod|gemfile|pom\.xml"
+                     r"|(requirements|constraints)[^/]*\.txt)$"),
     ("migration", r"(^|/)(migrations?|migrate)/"),
     ("config", r"\.(ya?ml|toml|jsonc?|json5|ini|cfg|conf)$|(^|/)(\.[^/]+|dockerfile|makefile|justfile)$"),
 )  # fmt: skip

@@ -11,7 +11,7 @@ _WORDS = (
                        r"|privilege\w*|auth\w* bypass|(token|credential|password)s? leak\w*"),
     ("test_failure", r"flak\w+|(failing|broken) (tests?|specs?)|(tests?|specs?) (fail\w*|isolation)"),
     ("database_issue", r"database|db|sql\w*|postgres\w*|mysql|db migrations?|foreign key|transactions?|integrityerror"),
-    ("performance_issue", r"perf|performance|slow\w*|latency|n\+1|memory|oom|leak\w*|quadratic"),
+    ("performance_issue", r"perf|performance|slow\w*|latency|n\+1|memory|oom|leaks?(?! into| to)|quadratic"),
     ("build_error", r"build\w*|compil\w+|ci|linker|bundl\w+|packaging|docker\w*|webpack|modulenotfounderror"),
     ("runtime_error", r"crash\w*|panic\w*|segfault|\w*exception|\w+error|traceback|deadlock\w*|races?|hang(s|ing)?"
                       r"|null|nil|nonetype|undefined|overflow"),

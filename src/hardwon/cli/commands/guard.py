@@ -40,6 +40,7 @@ def command(
       hardwon guard
       hardwon guard --diff main --format github
       hardwon guard --prove worker-hangs-on-a-dead-peer
+      hardwon guard --suggest worker-hangs-on-a-dead-peer --against HEAD~2
     """
     from hardwon.cli.views import guard as view
 

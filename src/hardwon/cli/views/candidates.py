@@ -9,7 +9,7 @@ from hardwon.mining.history.report import capture_command, headline
 from hardwon.workspace.changes import Change
 from hardwon.workspace.words import one_line, plural, shorten
 
-_MOST_COMMITS = 4
+_MOST_COMMITS = 6
 _INDENT = "    "
 
 

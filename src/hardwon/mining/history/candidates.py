@@ -61,7 +61,7 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
     return [
         replace(
             each,
-            title=shorten(redact(each.title, allow)[0], 200),
+            title=shorten(redact(each.title, allow)[0], 120),
             subjects=[redact(subject, allow)[0] for subject in each.subjects],
             score=round(each.score, 2),
         )
@@ -108,7 +108,9 @@ def _unexplained(hotspots: Sequence[Hotspot], problems: Sequence[Sequence[Commit
 
 
 def lead_of(commits: Sequence[Commit]) -> Commit:
-    """The commit whose subject best names the problem."""
+    """The commit whose subject best names the problem. A revert that nothing followed has the last word."""
+    if commits[-1].message.is_revert:
+        return commits[-1]
 
     def merit(commit: Commit) -> tuple[bool, ...]:
         message = commit.message
@@ -129,14 +131,15 @@ class _Judge:
 
     def problem(self, commits: list[Commit]) -> Candidate:
         lead = lead_of(commits)
-        return self._candidate(lead.message.title, commits, files_of(commits), list(self._signs(commits, lead)))
+        files = files_of(commits)
+        return self._candidate(lead.message.title, commits, files, list(self._signs(commits, lead, files)))
 
     def hotspot(self, spot: Hotspot) -> Candidate:
         title = f"{spot.file} changed {len(spot.commits)} times within a week"
-        signs = [(min(1.5, len(spot.commits) / 10), _hotspot_sign(spot))]
+        signs = [(min(1.5, len(spot.commits) / 10), _hotspot_sign(spot, [spot.file]))]
         return self._candidate(title, spot.commits, [spot.file], signs)
 
-    def _signs(self, commits: list[Commit], lead: Commit) -> Iterator[tuple[float, str]]:
+    def _signs(self, commits: list[Commit], lead: Commit, files: list[str]) -> Iterator[tuple[float, str]]:
         """Each piece of evidence, with its weight."""
         messages = [commit.message for commit in commits]
         fixes = sum(message.is_fix for message in messages)
@@ -154,10 +157,10 @@ class _Judge:
         if {"test", "code"} <= {kind_of(file) for commit in commits for file in commit.files}:
             yield 0.4, "tests changed with it"
         place = max(sorted(lead.substance), key=self._fixes_to.__getitem__, default="")
-        if self._fixes_to[place] > max(fixes, 1):
-            yield min(0.8, 0.2 * self._fixes_to[place]), f"repeated fixes: {self._fixes_to[place]} in {place}"
+        if (count := self._fixes_to[place]) > max(fixes, 1):
+            yield min(0.8, 0.2 * count), f"repeated fixes: {count} in {_short_name(place, files)}"
         if spot := next((self._hotspot_of[commit] for commit in commits if commit in self._hotspot_of), None):
-            yield 0.4, _hotspot_sign(spot)
+            yield 0.4, _hotspot_sign(spot, files)
 
     def _candidate(
         self, title: str, commits: list[Commit], files: list[str], signs: list[tuple[float, str]]
@@ -179,12 +182,26 @@ class _Judge:
         return Candidate(title, [c.id for c in commits], subjects, files, date, problem_type, evidence, score)
 
 
-def _hotspot_sign(spot: Hotspot) -> str:
-    return f"hotspot: {plural(len(spot.commits), 'commit')} to {spot.file} within a week"
+def _hotspot_sign(spot: Hotspot, files: Sequence[str]) -> str:
+    return f"hotspot: {plural(len(spot.commits), 'commit')} to {_short_name(spot.file, files)} within a week"
+
+
+def _short_name(file: str, files: Sequence[str]) -> str:
+    """The file that a candidate names first need not be spelled out again."""
+    return file.rpartition("/")[2] if file in files[:1] else file
 
 
 def files_of(commits: Sequence[Commit]) -> list[str]:
-    """Those that the problem is about first, and of them the most often changed."""
+    """Those that the problem is about first, and of them the most often changed, or the one that a subject names."""
     counts = Counter(file for commit in commits for file in commit.files if kind_of(file) != "generated")
     central = {file for commit in commits for file in commit.substance if kind_of(file) != "test"}
-    return sorted(counts, key=lambda file: (file not in central, kind_of(file) != "code", -counts[file], file))
+    named = {word for commit in commits for word in _plain_words(commit.message.subject)}
+
+    def rank(file: str) -> tuple[bool, bool, int, int, str]:
+        return file not in central, kind_of(file) != "code", -counts[file], -len(named & _plain_words(file)), file
+
+    return sorted(counts, key=rank)
+
+
+def _plain_words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]{3,}", text.lower()))

@@ -8,7 +8,8 @@ from hardwon.workspace.words import one_line
 
 _PREFIX = re.compile(
     r"(?i)[^\w\[]*(?::\w+: *)?(?:\[(?P<tag>fix|bug|bugfix|hotfix)\]|(?P<kind>fix|bug|bugfix|hotfix|security|revert|feat"
-    r"|feature|docs?|style|chore|refactor|perf|tests?|build|ci|release|deps)(?:\((?P<scope>[^)]*)\))?(?P<breaks>!)?[:：]) *"
+    r"|feature|docs?|style|chore|refactor|perf|tests?|build|ci|release|deps)"
+    r"(?:\((?P<scope>[^)]*)\))?(?P<breaks>!)?[:：]) *"
 )
 _FIX_KINDS = ("fix", "bug", "bugfix", "hotfix", "security")
 _FIX_WORDS = re.compile(
@@ -32,7 +33,7 @@ _TRIVIAL = re.compile(
 )
 _GRAVE = re.compile(
     r"(?i)\b(?:race[sd]?|deadlock\w*|leak\w*|corrupt\w*|data loss|crash\w*|panic\w*|segfault|hang(?:s|ing)?|flak\w+"
-    r"|regression|security|vulnerab\w+|injection|outage|silently|infinite|intermittent\w*|overflow|oom)\b"
+    r"|regression|security|vulnerab\w+|injection|outage|silently|infinite|intermittent\w*|overflow|oom)\b(?!-)"
 )
 _REVIEW = re.compile(
     r"(?i)\b(?:address|resolve|apply|fix)\w* .{0,40}\b(?:feedback|findings|todos|nits|review comments|review)\b"
@@ -62,7 +63,7 @@ class Message:
         self.kind = (prefix["tag"] or prefix["kind"]).lower() if prefix else ""
         self.scope = (prefix["scope"] or "") if prefix else ""
         self.is_breaking = bool(prefix and prefix["breaks"])
-        self._rest = re.sub(r" \(#\d+\)$", "", self.subject[prefix.end() if prefix else 0 :]) or self.subject
+        self._rest = re.sub(r"(?: \(#\d+\))+$", "", self.subject[prefix.end() if prefix else 0 :]) or self.subject
 
     @cached_property
     def body(self) -> str:
@@ -73,6 +74,8 @@ class Message:
     def title(self) -> str:
         """The subject without its conventional prefix and its pull request's number."""
         text = f"Revert {self._rest}" if self.kind == "revert" else self._rest
+        if quoted := re.fullmatch(r'Revert "(.+)"', text):
+            text = f'Revert "{Message(quoted[1]).title}"'
         return text[:1].upper() + text[1:] if re.match(r"[a-z-]+(?: |$)", text) else text
 
     @cached_property

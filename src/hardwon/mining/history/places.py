@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hardwon.mining.history.commits import DAY, Commit
 from hardwon.workspace.git import DIFF_FLAGS, Git, GitError
 
-_NEAR_LINES = 20
+_FEW_LINES = 60
 _MOST_COMMITS = 600  # diffs are the dear part of history, so only the latest are read
 MOST_FILES = 6
 _HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
@@ -37,13 +37,18 @@ class Places:
             else:
                 commit = line
 
-    def are_apart(self, earlier: Commit, later: Commit) -> bool:
-        """Whether the later commit is known to have changed no line near those of the earlier."""
+    def is_large(self, commit: Commit) -> bool:
+        """A large change meets other changes by chance."""
+        spans = (span for file in commit.substance for span in self._new.get((commit.id, file), ()))
+        return sum(end - start for start, end in spans) > _FEW_LINES
+
+    def are_apart(self, earlier: Commit, later: Commit, lines: int) -> bool:
+        """Whether the later commit is known to have changed nothing within so many lines of what the earlier did."""
         for file in earlier.substance & later.substance:
             left, found = self._new.get((earlier.id, file)), self._old.get((later.id, file))
             if not left or not found:
                 return False
-            if any(a - _NEAR_LINES <= d and c <= b + _NEAR_LINES for a, b in left[:200] for c, d in found[:200]):
+            if any(a - lines <= d and c <= b + lines for a, b in left[:200] for c, d in found[:200]):
                 return False
         return True
 

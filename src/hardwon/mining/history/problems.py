@@ -13,6 +13,7 @@ SWEEP_FILES = 25  # a commit with more is not about any one of them
 _LOOK_BACK = 8  # the latest fixes to each file that a new one is compared with
 _BUSY_FIXES = 12  # two fixes to a file with more than this many are not related for that alone
 _LARGEST_PROBLEM = 12
+_NEAR_LINES = 20  # for two fixes with a word in common; any others have to touch
 
 
 class Hotspot(NamedTuple):
@@ -95,7 +96,9 @@ class _Grouper:
         says_so = (words >= 0.5 and common >= 2) or (days <= 3 and files >= 0.3 and (common >= 2 or is_follow_up))
         looks_so = days <= 3 and files >= 0.5 and is_quiet_place and (common >= 1 or days <= 1)
         looks_so = looks_so and len(shared) <= MOST_FILES
-        return words + files if says_so or (looks_so and not self._places.are_apart(earlier, later)) else 0
+        looks_so = looks_so and (common >= 1 or not any(map(self._places.is_large, (earlier, later))))
+        looks_so = looks_so and not self._places.are_apart(earlier, later, _NEAR_LINES if common else 0)
+        return words + files if says_so or looks_so else 0
 
 
 def find_hotspots(commits: Sequence[Commit]) -> Iterator[Hotspot]:

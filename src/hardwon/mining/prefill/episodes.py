@@ -6,31 +6,35 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hardwon.mining.prefill.events import Command, Edit, Event, Folder, Words
+from hardwon.mining.prefill.events import Command, Edit, Event, Folder, Step, Words
+from hardwon.mining.prefill.prose import TROUBLE
 
 _MOST_STEPS = 200
 _MOST_ATTEMPTS = 12
 _MOST_OPEN = 20
 _LOOKS = re.compile(
-    r"(?:ls|cat|head|tail|grep|rg|find|fd|wc|pwd|cd|echo|which|type|test|\[|diff|stat|file|tree|nl|env|printenv|sleep|ps"
-    r"|export|source|\.|set|true|sort|jq|awk|sed(?! -i)|git (?:status|log|diff|show|grep|blame|branch|add)|hardwon)(?: |$)"
+    r"(?:ls|cat|head|tail|grep|rg|find|fd|wc|pwd|cd|echo|which|type|test|\[|diff|stat|file|tree|nl|env|printenv|sleep"
+    r"|ps|export|source|\.|set|true|sort|jq|awk|sed(?! -i)"
+    r"|git (?:status|log|diff|show|grep|blame|branch|add|commit)|hardwon)(?: |$)"
 )
 _RUNNERS = re.compile(
-    r"^(?:\w+=\S* +|(?:sudo|time|timeout \S+|npx|bunx|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|python[\d.]* -m) +)*"
+    r"^(?:\w+=\S* +|(?:sudo|time|timeout \S+|npx|bunx|(?:uv|poetry|pipenv) run"
+    r"|(?:bundle|pnpm) exec|python[\d.]* -m) +)*"
 )
 _HAS_VERBS = re.compile(
-    r"npm|pnpm|yarn|bun|deno|cargo|go|make|just|git|docker|pip\d?|uv|dotnet|mvn|gradlew?|python[\d.]*|node|(?:ba)?sh|ruby"
+    r"npm|pnpm|yarn|bun|deno|cargo|go|make|just|git|docker|pip\d?|uv|dotnet|mvn|gradlew?"
+    r"|python[\d.]*|node|(?:ba)?sh|ruby"
 )
 _CHANGES = re.compile(
-    r"\b(?:install|uninstall|add|remove|upgrade|update|sync|migrate|rm|mv|cp|ln|chmod|mkdir|restart|clean|config|sed -i)\b"
+    r"\b(?:install|uninstall|add|remove|upgrade|update|sync|migrate|rm|mv|cp|ln|chmod|mkdir"
+    r"|restart|clean|config|sed -i)\b"
 )
 # A failure that is piped into `tail` has the status 0.
 _FAILED = re.compile(
-    r"(?m)^Traceback \(most|^(?:--- )?FAIL(?:ED)?\b|\b[1-9]\d* (?:failed|failing|fail)\b|^error(?:\[\w+\])?: |panicked at"
-    r"|\berror TS\d+|^npm (?:ERR!|error)|^\w*(?:Error|Exception): "
+    r"(?m)^Traceback \(most|^(?:--- )?FAIL(?:ED)?\b|\b[1-9]\d* (?:failed|failing|fail)\b|panicked at"
+    r"|^error(?:\[[\w-]+\])?: |\berror TS\d+|^npm (?:ERR!|error)|^\w*(?:Error|Exception): "
 )
-
-Step = Edit | Command
+_FOLLOWS_UP = re.compile(r"(?i)\b(?:still|again|instead|try|same|fix|revert|undo|what about|go ahead)\b")
 
 
 class Attempt(NamedTuple):
@@ -67,6 +71,7 @@ class Story:
         self._open: dict[str, Episode] = {}
         self._best: Episode | None = None
         self._closing: Episode | None = None  # solved, and still taking the agent's summing up
+        self._unsolved: Episode | None = None  # of those that the user moved on from
         self._edited: Episode | None = None
         for event in events:
             self._take(event)
@@ -74,9 +79,12 @@ class Story:
 
     @property
     def episode(self) -> Episode | None:
-        """Where no command failed, the last request that led to edits stands in, with an empty failure."""
-        unsolved = max(reversed(self._open.values()), key=lambda each: each.merit, default=None)
-        return self._best or unsolved or self._edited
+        """Where no command failed, a request that led to edits stands in, with an empty failure."""
+        return self._best or self._best_unsolved() or self._edited
+
+    def _best_unsolved(self) -> Episode | None:
+        known = [*reversed(self._open.values()), *filter(None, [self._unsolved])]
+        return max(known, key=lambda each: each.merit, default=None)
 
     def _take(self, event: Event) -> None:
         if isinstance(event, Folder):
@@ -100,10 +108,15 @@ class Story:
         if len(words.text) > 20 or not self._request:  # "go on" and "yes" belong to the request before them
             self._end_turn()
             self._request = words.text
+            if not (_FOLLOWS_UP.search(words.text) or TROUBLE.search(words.text)):  # other work is no try at a fix
+                self._unsolved = self._best_unsolved()
+                self._open.clear()
 
     def _end_turn(self) -> None:
-        if self._edits:
-            self._edited = Episode(self._request, Command("", "", 0), steps=list(self._edits), words=self._words.copy())
+        """The last request that tells of trouble is kept, and failing that the last of all."""
+        is_outranked = self._edited and TROUBLE.search(self._edited.request) and not TROUBLE.search(self._request)
+        if self._edits and not is_outranked:
+            self._edited = Episode(self._request, Command(""), steps=list(self._edits), words=self._words.copy())
         self._edits.clear()
         self._words.clear()
 
@@ -125,10 +138,11 @@ class Story:
             self._changed(command._replace(output=""))
         if failed:
             self._failed(kind, command)
-        elif episode:
+        elif episode and not (episode.steps and _are_unrelated(command.text, episode.failure.text)):
             del self._open[kind]
-            if not episode.steps and command.text != episode.failure.text:
-                episode.steps.append(command)  # running it another way was the fix
+            was_run_another_way = command.text != episode.failure.text
+            if not episode.steps and was_run_another_way and not _are_unrelated(command.text, episode.failure.text):
+                episode.steps.append(command)
             if episode.steps:
                 episode.success = command
                 if self._best is None or episode.merit >= self._best.merit:
@@ -147,10 +161,20 @@ class Story:
             episode.words.clear()
 
 
+def _are_unrelated(one: str, other: str) -> bool:
+    """That `pytest tests/a.py` passes says nothing of `pytest tests/b.py`."""
+    ours, theirs = (
+        set(re.findall(r"[\w-]+\.[a-z]{1,4}\b(?!/)", text[:2000].rpartition("&&")[2].partition("|")[0]))
+        for text in (one, other)
+    )
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
 def _kinds_of(text: str) -> list[str]:
     """What a line runs, less its arguments and whatever only looks: `cd a && uv run pytest -x | tail` runs pytest."""
     kinds = []
-    for part in re.split(r"&&|\|\||;|\n", text[:2000].partition("<<")[0]):
+    unquoted = re.sub(r"""\"[^"]*(?:"|$)|'[^']*(?:'|$)""", "''", text[:2000].partition("<<")[0])
+    for part in re.split(r"&&|\|\||;|\n", unquoted):
         command = _RUNNERS.sub("", re.sub(r"^\S*/", "", part.partition("|")[0].strip(" (")))
         words = [word for word in command.split() if word != "run" and not word.startswith(("-", "2>", ">"))]
         if words and not _LOOKS.match(command):

@@ -1,7 +1,7 @@
 """A draft from the commits of a fix."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from hardwon.documents.headings import Role
@@ -13,6 +13,7 @@ from hardwon.mining.history.commits import Commit, read_commits
 from hardwon.mining.history.problems import reverted_by
 from hardwon.mining.paths import kind_of
 from hardwon.mining.prefill import parts, prose
+from hardwon.mining.prefill.account import Account
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS, GitError
 from hardwon.workspace.workspace import Workspace
@@ -20,14 +21,6 @@ from hardwon.workspace.workspace import Workspace
 _MOST_COMMITS = 50
 _MOST_FILES = 40
 _A_TRY = re.compile(r"(?i)^(?:\w+(?:\(.*?\))?!?: *)?(?:try(?:ing)?|attempt|maybe|experiment)\b|\battempt #?\d")
-_PAST = re.compile(
-    r"(?i)\b(?:was|were|had|did|would|could|previously|used to|when|fail(?:s|ed|ing)|broke\w*|crash\w*|hung|hangs?"
-    r"|threw|throws|raised|caused|never|silently|lost|wrong\w*)\b|\w(?:Error|Exception)\b"
-)
-_REMEDY = re.compile(
-    r"(?i)\bnow\b|^(?:so |instead,? |this (?:commit|change|patch|pr|fix)\b|fix(?:ed)? (?:it |this )?by\b)"
-    r"|^(?:add|use|pass|set|make|move|switch|replace|remove|drop|keep|wrap|guard|check|call|change|update|pin|skip)\b"
-)
 
 
 def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict[str, Any]:
@@ -39,27 +32,34 @@ def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict
     # A revert is the fix only where nothing else is.
     kept = [commit for commit in kept if not commit.message.is_revert] or kept
     lead = lead_of(kept)
-    said = [_Message(commit) for commit in kept]
-    files = [file for file in files_of(kept) if workspace.holds(file)]
+    said = {commit: Account(commit.message) for commit in commits}
 
-    def told(role: Role) -> str:
-        return parts.paragraphs(*(each.parts.get(role, "") for each in said))
+    def told(role: Role, among: Iterable[Commit] = kept) -> str:
+        return parts.paragraphs(*(said[commit].on(role) for commit in among))
 
-    errors = [error for commit in commits for error in _Message(commit).errors]
+    errors = [error for account in said.values() for error in account.errors]
+    steps = [title for commit in kept for title in (commit.message.title, *said[commit].steps)]
     draft = {
         "title": lead.message.title,
         "symptoms": list(dict.fromkeys(errors))[:5],
-        "problem": told("problem") or parts.paragraphs(*(_Message(each).parts.get("problem", "") for each in failed)),
+        "problem": told("problem") or told("problem", failed),
         "tried": parts.paragraphs(
             parts.bullets(f"{_named(each)} {why}" for each, why in failed.items()), told("tried")
         ),
         "cause": told("cause"),
-        "solution": parts.paragraphs(_subjects(kept), told("solution"), parts.short_diff(history.diff_of(kept))),
+        "solution": parts.paragraphs(_listed(steps), told("solution"), parts.short_diff(history.diff_of(kept))),
         "prevention": parts.paragraphs(told("prevention"), parts.tests_added(list(history.new_tests(kept)))),
         "verified": told("verification"),
         "commits": [commit.id for commit in kept],
     }
-    return parts.finished(workspace, draft, files)
+    return parts.finished(workspace, draft, _files(workspace, kept))
+
+
+def _files(workspace: Workspace, commits: Sequence[Commit]) -> list[str]:
+    """Plans and change logs are not what the lesson is about, and a file that is gone would be drift at once."""
+    files = [file for file in files_of(commits) if workspace.holds(file)]
+    files = [file for file in files if kind_of(file) != "doc"] or files
+    return [file for file in files if workspace.exists(file)] or files
 
 
 def _commits(workspace: Workspace, revisions: str | Sequence[str]) -> list[Commit]:
@@ -92,44 +92,9 @@ def _named(commit: Commit) -> str:
     return f"{commit.message.title.rstrip('.')} ({code_span(commit.id[:8])})"
 
 
-def _subjects(commits: Sequence[Commit]) -> str:
-    titles = list(dict.fromkeys(f"{commit.message.title.rstrip('.')}." for commit in commits))
+def _listed(subjects: Sequence[str]) -> str:
+    titles = list(dict.fromkeys(each if each.endswith((".", "?", "!", "。")) else f"{each}." for each in subjects))
     return titles[0] if len(titles) == 1 else parts.bullets(titles)
-
-
-class _Message:
-    """A commit's body by role. Without labels, it tells what went wrong up to the first sentence of remedy."""
-
-    def __init__(self, commit: Commit) -> None:
-        body = re.sub(r"(?im)^(?:this reverts commit .*|(?:fix(?:es)?|closes?|refs?):? \S+)$", "", commit.message.body)
-        self.parts = prose.labelled(body)
-        symptom = self.parts.get("symptoms", "")
-        self.errors = prose.quoted_errors(f"{commit.message.subject}\n{body}") or prose.sentences(symptom)[:3]
-        trouble, remedy = _split(self.parts.get(None, ""))
-        self.parts["problem"] = parts.paragraphs(self.parts.get("problem", ""), trouble) or symptom
-        self.parts["solution"] = parts.paragraphs(self.parts.get("solution", ""), remedy)
-        self.parts["cause"] = prose.stated_cause(body if "cause" in self.parts else self.parts["problem"])
-
-
-def _split(text: str) -> tuple[str, str]:
-    blocks = re.split(r"\n\s*\n", text)
-    for number, block in enumerate(blocks):
-        sentences = prose.sentences(block)
-        if re.match(r"[-*] ", block):
-            return _trouble(blocks[:number], blocks[number:])
-        if (at := next((at for at, each in enumerate(sentences) if _REMEDY.search(each)), None)) is not None:
-            halves = (" ".join(sentences[:at]), " ".join(sentences[at:])) if at else ("", block)
-            return _trouble([*blocks[:number], halves[0]], [halves[1], *blocks[number + 1 :]])
-    return _trouble(blocks, [])
-
-
-def _trouble(first: list[str], rest: list[str]) -> tuple[str, str]:
-    tells_of_trouble = any(_PAST.search(block) or prose.stated_cause(block) for block in first)
-    return (
-        (parts.paragraphs(*first), parts.paragraphs(*rest))
-        if tells_of_trouble
-        else ("", parts.paragraphs(*first, *rest))
-    )
 
 
 class _History:
@@ -166,7 +131,8 @@ class _History:
             added = self._lines(commit, "+") - self._lines(commit, "-")
             undone = added & set().union(*(self._lines(each, "-") - self._lines(each, "+") for each in later))
             if revert := next((each for each in later if commit in reverted_by(each, self._commits)), None):
-                why = " ".join(prose.sentences(re.sub(r"(?i)this reverts commit \w+\.?", "", revert.message.body))[:3])
+                account = Account(revert.message)
+                why = " ".join(prose.sentences(account.on("problem") or account.on("solution"))[:2])
                 failed[commit] = f"was reverted. {why}".strip()
             elif commit.message.is_revert or not (commit.message.is_fix or _A_TRY.search(commit.message.subject)):
                 continue

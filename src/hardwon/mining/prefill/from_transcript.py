@@ -10,8 +10,9 @@ from hardwon.documents.secrets import redact
 from hardwon.guards import regression
 from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.debug_note import draft_from_debug_note
-from hardwon.mining.prefill.episodes import Attempt, Episode, Step, Story
-from hardwon.mining.prefill.events import Command, Edit, read_events
+from hardwon.mining.prefill.episodes import Attempt, Episode, Story
+from hardwon.mining.prefill.events import Command, Edit, Step
+from hardwon.mining.prefill.stream import read_events
 from hardwon.workspace.errors import HardwonError, why
 from hardwon.workspace.words import one_line, shorten
 from hardwon.workspace.workspace import Workspace
@@ -35,6 +36,8 @@ def draft_from_transcript(workspace: Workspace, file: str | os.PathLike[str]) ->
         raise HardwonError("shows no command that failed and no edit, so there is nothing to draft", path=name)
     if story.episode.failure.text and not story.episode.success:
         workspace.reporter.note(f"{name} never shows the failing command pass, so the draft has no solution")
+    if not story.episode.failure.text:
+        workspace.reporter.note(f"{name} shows no command that failed, so the draft is of a request and its edits")
     return _Drafter(workspace, story.folder).draft(story.episode)
 
 
@@ -61,7 +64,7 @@ class _Drafter:
             "problem": parts.paragraphs(shorten(request, _REQUEST_CHARACTERS), self._failure(failure, errors)),
             "tried": parts.bullets(self._attempt(attempt, errors) for attempt in episode.attempts),
             "cause": next(filter(None, map(prose.stated_cause, reversed(words))), ""),
-            "solution": self._solution(fix, words[-1] if words else ""),
+            "solution": self._solution(fix, next(filter(None, map(prose.without_chatter, reversed(words))), "")),
             "prevention": parts.tests_added(list(dict.fromkeys(tests))),
             "verified": f"{self._command(success)} passed after the change." if success else "",
         }
@@ -98,7 +101,7 @@ class _Drafter:
     def _attempt(self, attempt: Attempt, first: Sequence[str]) -> str:
         errors = prose.errors_in_output(self._clean(attempt.result.output))
         outcome = f"Then: {code_span(errors[0])}" if errors and errors[0] not in first else "It still failed."
-        return f"{self._steps(attempt.steps, quoting=True)} {outcome}"
+        return f"{self._steps(attempt.steps, quoting=True) or 'Edited a file outside the repository.'} {outcome}"
 
     def _steps(self, steps: Sequence[Step], *, quoting: bool = False) -> str:
         told = []
@@ -106,9 +109,11 @@ class _Drafter:
             if isinstance(step, Command):
                 told.append(f"Ran {self._command(step)}.")
                 continue
+            if not self._path(step):  # an agent's plans and scratch files
+                continue
             added = [line[1:].strip() for line in self._clean(step.diff).split("\n") if line.startswith("+")]
             quote = f": {code_span(shorten(one_line(' '.join(added)), 120))}" if quoting and any(added) else ""
-            told.append(f"Edited {code_span(self._path(step) or 'a file outside the repository')}{quote}.")
+            told.append(f"Edited {code_span(self._path(step))}{quote}.")
         return " ".join(list(dict.fromkeys(told))[:6])
 
     def _solution(self, steps: Sequence[Step], summary: str) -> str:

@@ -14,22 +14,32 @@ _LABELS: dict[str, Role] = {
     "problem": "problem", "bug": "problem", "issue": "problem", "context": "problem",
     "root cause": "cause", "cause": "cause", "reason": "cause", "原因": "cause",
     "fix": "solution", "the fix": "solution", "solution": "solution", "resolution": "solution",
-    "workaround": "solution", "tried": "tried", "what didn't work": "tried",
+    "workaround": "solution", "changes": "solution", "tried": "tried", "what didn't work": "tried",
     "prevention": "prevention", "learnings": "prevention", "regression test": "prevention",
     "verified": "verification", "verification": "verification", "tested": "verification", "test plan": "verification",
 }  # fmt: skip
-_NAMED_ERROR = r"\b(?:[\w.]{0,80}(?:Error|Exception)|error(?:\[\w+\]| TS\d+)|panic|fatal): \S"
+_NAMED_ERROR = r"\b(?:[\w.]{0,80}(?:Error|Exception)|error(?:\[[\w-]+\]| TS\d+)|panic|fatal): \S"
 _ERRORS = (
     re.compile(rf"{_NAMED_ERROR}|panicked at "),
     re.compile(r"(?i:\berror):? \S|\b(?:ERROR|FATAL|FAILED|FAIL)\b|^E  +\S|\bERR!|\(fail\)"),
     re.compile(r"(?i)not found|no such|denied|refused|cannot|can't|could not|unable to|timed out|invalid|segmentation"),
 )
+_QUOTE = re.compile(r"""`([^`]{1,300})`|"([^"]{1,300})"|(?<!\w)'([^'\n]{8,300})'(?!\w)""")
 _NOT_A_MESSAGE = re.compile(
-    r"\s*(?:raise|except|throw|catch|class|//|#|>|\d+ *[|│]|at |File \")|.*\b0 (?:errors|failed)"
+    r"\s*(?:raise|except|throw|catch|class|//|#|>|\d+ *[|│]|at |File \"|E +[-+?] )|.*\b0 (?:errors|failed)"
 )
 _CAUSE = re.compile(
     r"(?i)\b(?:root cause|(?:the|real|actual) (?:cause|culprit|reason|problem|issue|bug) (?:is|was)\b(?! (?:now )?"
-    r"(?:fixed|resolved|gone|solved|still))|caused by|due to|turn(?:s|ed) out|because)|原因[はが是]"
+    r"(?:fixed|resolved|gone|solved|still))|caused by|turn(?:s|ed) out|which caused)|, causing |原因[はが是]"
+)
+TROUBLE = re.compile(
+    r"(?i)\b(?:fail\w*|broke\w*|breaks?|crash\w*|hung|hang(?:s|ing)?|thr[eo]w\w*|raise[sd]|caus\w+|never|silently|lost"
+    r"|wrong\w*|errors?|blocked|stuck|leak\w*|timed? ?out|times out|missing|ignored|rejected|twice|slow|happen\w+"
+    r"|occur\w+|cannot|(?:could|did|does|was|is|can|wo)(?:n't| not)|can't)\b|\w(?:Error|Exception)\b"
+)
+_BECAUSE = re.compile(r"(?i)\b(?:because|due to)\b")
+_DENIAL = re.compile(
+    r"(?i)\b(?:cause|culprit|reason|problem|issue|bug) (?:is|was)(?: not|n't)|(?:not|n't) (?:\w+ ){0,2}cause"
 )
 _GUESS = re.compile(
     r"(?i)\b(?:might|may|maybe|perhaps|probably|likely|possibly|could be|suspect|guess|think|seems?|appears?|looks like"
@@ -73,12 +83,29 @@ def stated_cause(text: str) -> str:
     """The source's own words for the cause. A guess, a question or a plan is not one."""
     if named := labelled(text).get("cause"):
         return "" if _GUESS.match(named) else named
-    return " ".join([each for each in sentences(text) if _CAUSE.search(each) and not _GUESS.search(each)][:2])
+    found = [each for each in sentences(text) if _gives_cause(each) and not _GUESS.search(each)][:2]
+    if found and found[0].endswith(":"):  # the reasons follow, as a list
+        listed = re.search(rf"{re.escape(found[0][-10:])}\n+((?:[ \t]*(?:[-*]|\d+\.) .*\n?)+)", text)
+        return f"{found[0]}\n\n{listed[1].rstrip()}" if listed else ""
+    return " ".join(found)
+
+
+def without_chatter(text: str) -> str:
+    """An agent's message, less its cheers and what it means to do next."""
+    text = re.sub(r"\A(?:\w+!|Done\.)\s*", "", text)
+    return re.sub(r"(?m)(?:^|(?<=[.!] ))(?:Now,? )?(?i:let me|let's|I'll|would you like)\b.*", "", text).strip()
+
+
+def _gives_cause(sentence: str) -> bool:
+    """People give reasons for their choices too, so `because` counts only where what it explains went wrong."""
+    effect, *reason = _BECAUSE.split(sentence, maxsplit=1)
+    explains_trouble = bool(reason and TROUBLE.search(effect[-120:] or sentence))
+    return (explains_trouble or bool(_CAUSE.search(sentence))) and not _DENIAL.search(sentence)
 
 
 def quoted_errors(text: str) -> list[str]:
     """The error messages in prose: in quotes or code spans, or as the rest of a line."""
-    quotes = (one_line(code or said) for code, said in re.findall(r'`([^`]{8,300})`|"([^"]{8,300})"', text))
+    quotes = (one_line("".join(found)) for found in _QUOTE.findall(text))
     found = [quote for quote in quotes if " " in quote and any(kind.search(quote) for kind in _ERRORS)]
     for line in text.split("\n"):
         if (named := re.search(_NAMED_ERROR, line[:2000])) and not re.search('[`"]', line[: named.start()]):
