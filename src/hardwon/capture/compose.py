@@ -85,7 +85,7 @@ def _frontmatter(placed: Placed) -> dict[str, object]:
         values["compound_score"] = int(draft.fields["compound_score"])
     front = {key: values[key] for key in dialect.order if values[key] or key in dialect.required[placed.track]}
     front |= {key: given[key] for key in ("supersedes", "guards") if given[key]}
-    return front | {key: value for key, value in draft.fields.items() if field_of(key) not in front}
+    return front | {key: value for key, value in draft.fields.items() if field_of(key) not in (*front, "guards")}
 
 
 def _free_path(workspace: Workspace, placed: Placed) -> str:

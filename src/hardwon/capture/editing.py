@@ -1,6 +1,6 @@
 """Edits to a lesson's body that leave every other line as it is."""
 
-from hardwon.capture.parts import continued, joined
+from hardwon.capture.parts import LABELS, continued, joined
 from hardwon.documents.dialects import Sections
 from hardwon.documents.document import Document
 from hardwon.documents.headings import Role
@@ -32,6 +32,13 @@ class Body:
         start = next(each.start for each in self.lesson.document.outline.headings if each.line == section.line)
         self._splice(start, section.end, text)
 
+    def own_part(self, section: Section) -> Section:
+        """A section up to the first subsection that another role has in it."""
+        outline = self.lesson.document.outline
+        inside = (each for each in outline.headings if section.line < each.line < section.end)
+        end = next((each.line for each in inside if each.text in LABELS.values()), section.end)
+        return section._replace(end=end, text="\n".join(outline.lines[section.line + 1 : end]).strip("\n"))
+
     def extend(self, section: Section, text: str) -> None:
         """Add to the end of a section: to its list, where both are bullets."""
         lines = self.text.split("\n")
@@ -46,7 +53,8 @@ class Body:
         order = [roles[0] for _, roles in self._layout]
         later = [] if last else order[order.index(role) + 1 :] if role in order else ["related"]
         follower = next((each for each in self.lesson.sections if each.role in later), None)
-        block = f"## {heading}\n\n{text}"
+        level = min((each.level for each in self.lesson.sections), default=2)
+        block = f"{'#' * level} {heading}\n\n{contained(text, level)}"
         if follower:
             self._splice(follower.line, follower.line, block)
         else:

@@ -7,13 +7,14 @@ from hardwon.documents.draft import Draft
 from hardwon.workspace.git import GitError
 from hardwon.workspace.workspace import Workspace
 
+_MOST_LESSONS = 3
 _MOST_COMMITS = 8
 _MOST_FILES = 20
 
 
 def material(workspace: Workspace, draft: Draft, matches: Sequence[Match], path: str) -> dict[str, list[str]]:
     """The nearest lessons; the fix's files, or else those changed now; and the commits that touched them."""
-    lessons = [match.path for match in matches if match.path != path]
+    lessons = [match.path for match in matches if match.path != path][:_MOST_LESSONS]
     try:
         files, commits = _from_git(workspace, draft) if workspace.git.resolve("HEAD") else (draft.files, draft.commits)
     except GitError:  # objects may be missing, and the lesson is safe by now

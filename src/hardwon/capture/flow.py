@@ -9,6 +9,7 @@ from hardwon.capture.guarding import with_valid_guards
 from hardwon.capture.outcome import OnDuplicate, Options, Outcome
 from hardwon.capture.placing import Fault, InvalidDraftError, faults_of, respelled
 from hardwon.capture.redaction import redact_draft
+from hardwon.capture.tidying import tidied
 from hardwon.capture.vocabulary import Vocabulary
 from hardwon.capture.writer import Writer
 from hardwon.documents.draft import Draft, as_draft
@@ -29,7 +30,7 @@ def capture(
         raise HardwonError(f"--into names a lesson to change, so --on-duplicate {options.on_duplicate} contradicts it")
     if options.commit:
         workspace.git.require("--commit")
-    draft, redacted = redact_draft(_from_root(workspace, as_draft(given)), workspace.settings.allow)
+    draft, redacted = redact_draft(tidied(workspace, as_draft(given)), workspace.settings.allow)
     if turned_away := gate.turn_away(draft, options):
         return turned_away
     try:
@@ -49,19 +50,7 @@ def lacking(workspace: Workspace, draft: Draft, search: Search | None = None) ->
     if draft.route not in ("lesson", "guard") or draft.verified is False:
         return []
     dialect, vocabulary = dialect_of(workspace), Vocabulary.of(search or Search(workspace))
-    return faults_of(respelled(draft, dialect, vocabulary), dialect, vocabulary)
-
-
-def _from_root(workspace: Workspace, draft: Draft) -> Draft:
-    """Files as paths from the root. This comes before redaction, which would spoil an absolute one."""
-
-    def inside(file: str) -> str:
-        try:
-            return file if workspace.exists(file) and file[0] not in "/." else workspace.relative(file)
-        except (HardwonError, OSError, ValueError):
-            return file
-
-    return draft.model_copy(update={"files": list(dict.fromkeys(map(inside, draft.files)))})
+    return faults_of(respelled(tidied(workspace, draft), dialect, vocabulary), dialect, vocabulary)
 
 
 def _route(workspace: Workspace, draft: Draft, options: Options) -> Outcome:

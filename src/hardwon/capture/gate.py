@@ -4,6 +4,7 @@ from hardwon.capture.outcome import Options, Outcome, Tier
 from hardwon.documents.draft import Draft
 from hardwon.workspace.words import one_line
 
+PERSONAL = "A personal preference, for you to keep and stored nowhere"
 _WORTH_KEEPING = 15
 _WORTH_EXPANDING = 50
 
@@ -16,7 +17,7 @@ def turn_away(draft: Draft, options: Options) -> Outcome | None:
         return Outcome(action="refused", reason="A one-off will not return, so it is not worth a lesson.")
     if draft.route == "personal":
         said = ": ".join(filter(None, (draft.title, one_line(draft.solution or draft.problem))))
-        return Outcome(action="skipped", reason=f"A personal preference, for you to keep and stored nowhere: {said}")
+        return Outcome(action="skipped", reason=f"{PERSONAL}: {said}")
     lacking = [key for key in ("score", "verified") if options.auto and not getattr(draft, key)]
     if lacking:
         how = "score has severity, frequency, uniqueness and scope, each 1 to 5; verified says how the fix was tested"

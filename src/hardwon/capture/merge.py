@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hardwon.capture.editing import Body
-from hardwon.capture.parts import LABELS, Parts, bullet, gist, indented, joined
+from hardwon.capture.parts import LABELS, Parts, gist, indented, joined, listed
 from hardwon.capture.readback import require_whole
 from hardwon.documents import splice, yaml_text
 from hardwon.documents.dialects import DIALECTS, HARNESS, Dialect
@@ -33,7 +33,7 @@ class Merge:
         own = DIALECTS[layout_of(lesson.path)]
         self._dialect = dialect if dialect.path == own.path else replace(own, folder=lesson.folder)
         self._parts = Parts(workspace, draft, lesson.path)
-        self._held = gist(lesson.text)
+        self._held = gist(joined(lesson.text, *lesson.symptoms, *lesson.applies_when))  # YAML may have escaped these
         self._today = datetime.date.today()
 
     def adds_nothing(self) -> bool:
@@ -52,7 +52,8 @@ class Merge:
         blocks = [_labelled(label, contained(text, 3)) for label, text in texts.items()]
         if blocks and self._dialect.name == HARNESS.name:
             case = indented(joined(f"Further case, {self._today}{title and ': '}{title}", *blocks))
-            _extend(body, body.section("solution"), body.heading_for("solution"), case, "solution")
+            solution = body.section("solution")
+            _extend(body, solution and body.own_part(solution), body.heading_for("solution"), case, "solution")
         elif blocks:
             case = joined(f"### Further case, {self._today}", title and f"**{title}**", *blocks)
             _extend(body, body.named(FURTHER_CASES), FURTHER_CASES, case)
@@ -121,14 +122,15 @@ class Merge:
         return Body(self._lesson.path, self._lesson.text, self._dialect.sections[self._lesson.track])
 
     def _holds(self, text: str) -> bool:
-        return gist(text) in self._held or gist(contained(text, 3)) in self._held
+        forms = (text, contained(text, 3))
+        return any(all(gist(paragraph) in self._held for paragraph in form.split("\n\n")) for form in forms)
 
     def _new_texts(self) -> dict[Role, str]:
         texts = {role: self._parts.texts[role] for role in LABELS if role in self._parts.texts}
         lists: dict[Role, list[str]] = {"symptoms": self._draft.symptoms, "applies": self._draft.applies_when}
         for role, items in lists.items():
-            if texts.get(role) == "\n".join(map(bullet, items)):
-                texts[role] = "\n".join(bullet(item) for item in items if not self._holds(item))
+            prose = self._parts.prose.get(role, "")
+            texts[role] = listed("" if self._holds(prose) else prose, [each for each in items if not self._holds(each)])
         return {role: text for role, text in texts.items() if text and not self._holds(text)}
 
     def _new_references(self) -> list[str]:

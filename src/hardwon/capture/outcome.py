@@ -12,6 +12,11 @@ Level = Literal["high", "moderate", "low"]
 OnDuplicate = Literal["append", "overwrite", "skip", "create"]
 Tier = Literal["light", "full"]
 
+DUPLICATE_OPTIONS = (
+    "Run it again with --on-duplicate append (a further case of it), overwrite (revise it), "
+    "skip, or create (it is a different problem)."
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Match:

@@ -28,7 +28,10 @@ LABELS: dict[Role, str] = {
 
 
 class Parts:
-    """`texts` by role, `references` as bullets, and `further` sections that have no place in any dialect."""
+    """`texts` by role, `references` as bullets, and `further` sections that have no place in any dialect.
+
+    `prose` is `texts` before the draft's lists joined it.
+    """
 
     def __init__(self, workspace: Workspace, draft: Draft, path: str) -> None:
         self.texts: dict[Role, str] = {role: getattr(draft, role) for role in LABELS if role in TEXT_KEYS}
@@ -39,17 +42,18 @@ class Parts:
                 self.texts[role] = text
             elif text:
                 self.further[heading or "Notes"] = text
-        self._add_items("symptoms", draft.symptoms)
-        self._add_items("applies", draft.applies_when)
+        self.prose = dict(self.texts)
+        self.texts["symptoms"] = listed(self.texts.get("symptoms", ""), draft.symptoms)
+        self.texts["applies"] = listed(self.texts.get("applies", ""), draft.applies_when)
         if isinstance(draft.verified, str):
             self.texts["verification"] = joined(self.texts.get("verification", ""), draft.verified)
         self.texts = {role: text for role, text in self.texts.items() if text.strip()}
         self.references = dict(_references(workspace, draft, path))
 
-    def _add_items(self, role: Role, items: list[str]) -> None:
-        text = self.texts.get(role, "")
-        new = "\n".join(bullet(item) for item in items if gist(item) not in gist(text))
-        self.texts[role] = continued(text, new)
+
+def listed(text: str, items: Iterable[str]) -> str:
+    """`text`, and a bullet for each item that it lacks."""
+    return continued(text, "\n".join(bullet(item) for item in items if not text or gist(item) not in gist(text)))
 
 
 def gist(text: str) -> str:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from hardwon.capture.vocabulary import Vocabulary
 from hardwon.documents import dates
-from hardwon.documents.dialects import BUG_FOLDERS, FOLDERS, Dialect, Track
-from hardwon.documents.draft import Draft
-from hardwon.documents.fields import severity_of
+from hardwon.documents.dialects import BUG_FOLDERS, FOLDERS, ROOT_CAUSES, Dialect, Track
+from hardwon.documents.draft import Draft, as_draft
+from hardwon.documents.fields import field_of, severity_of
 from hardwon.documents.slug import kebab
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import did_you_mean
@@ -60,6 +60,7 @@ def place(draft: Draft, dialect: Dialect, vocabulary: Vocabulary) -> Placed:
 
 def respelled(draft: Draft, dialect: Dialect, vocabulary: Vocabulary) -> Draft:
     """The draft with closed values in their one form, and names as the repository has them."""
+    draft = _with_fields_promoted(draft, dialect)
     kind, cause = _snake(draft.problem_type), _snake(draft.root_cause)
     category = kebab(draft.category.rstrip("/").rpartition("/")[2])
     kind = next((name for name, folder in FOLDERS.items() if _snake(folder) == (kind or _snake(category))), kind)
@@ -78,7 +79,16 @@ def respelled(draft: Draft, dialect: Dialect, vocabulary: Vocabulary) -> Draft:
         "resolution_type": _snake(draft.resolution_type),
         "tags": list(dict.fromkeys(filter(None, (_tag(tag, vocabulary) for tag in tags)))),
     }
+    if "root_cause" not in dialect.order and cause not in ROOT_CAUSES:  # a phrase, with no field to go to
+        changes["cause"] = draft.cause or draft.root_cause
     return draft.model_copy(update=changes)
+
+
+def _with_fields_promoted(draft: Draft, dialect: Dialect) -> Draft:
+    """A key of the dialect's own is held to its rules even where the draft has it under `fields`."""
+    own = {field_of(key): value for key, value in draft.fields.items() if field_of(key) in dialect.order}
+    lifted = {key: value for key, value in own.items() if key in Draft.model_fields and not getattr(draft, key)}
+    return as_draft(draft.model_dump(exclude_defaults=True) | lifted) if lifted else draft
 
 
 def faults_of(draft: Draft, dialect: Dialect, vocabulary: Vocabulary) -> list[Fault]:

@@ -8,7 +8,7 @@ from hardwon.capture.compose import new_lesson
 from hardwon.capture.guarding import guard_proposal
 from hardwon.capture.locks import category_lock
 from hardwon.capture.merge import Merge
-from hardwon.capture.outcome import Match, OnDuplicate, Options, Outcome
+from hardwon.capture.outcome import DUPLICATE_OPTIONS, Match, OnDuplicate, Options, Outcome
 from hardwon.capture.overlap import overlap
 from hardwon.capture.placing import Placed, place, respelled
 from hardwon.capture.vocabulary import Vocabulary
@@ -17,6 +17,7 @@ from hardwon.documents.layout import dialect_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.proposal import id_of
+from hardwon.documents.slug import kebab
 from hardwon.search.engine import Search
 from hardwon.workspace.changes import Change, apply
 from hardwon.workspace.errors import HardwonError
@@ -26,10 +27,6 @@ from hardwon.workspace.words import shorten
 from hardwon.workspace.workspace import Workspace
 
 _NEIGHBOURS = 2
-_OPTIONS = (
-    "Run it again with --on-duplicate append (a further case of it), overwrite (revise it), "
-    "skip, or create (it is a different problem)."
-)
 
 
 class Plan(NamedTuple):
@@ -78,7 +75,8 @@ class Writer:
         if self._placed is None:
             return self._update(self._load(self._into), self._options.on_duplicate or "append")
         twins = [match for match in matches if match.level == "high"]
-        for twin in twins:
+        namesakes = [match for match in matches if kebab(match.title) == kebab(self._draft.title)]
+        for twin in twins + namesakes:
             if self._merge(self._load(twin.path)).adds_nothing() and self._options.on_duplicate != "overwrite":
                 return _unchanged(twin.path)
         choice = self._choice(twins[0], may_ask) if twins else "create"
@@ -86,7 +84,7 @@ class Writer:
             return self._create(self._placed, [match for match in matches if match.level != "low"][:_NEIGHBOURS])
         path, title = twins[0].path, twins[0].title
         if choice is None:
-            return Plan(Outcome(action="duplicate", path=path, reason=f'It repeats "{title}". {_OPTIONS}'))
+            return Plan(Outcome(action="duplicate", path=path, reason=f'It repeats "{title}". {DUPLICATE_OPTIONS}'))
         if choice == "skip":
             return Plan(Outcome(action="skipped", path=path, reason=f'It repeats "{title}".'))
         return self._update(self._load(path), choice)

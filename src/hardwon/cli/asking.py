@@ -23,7 +23,7 @@ def answer(question: str) -> str:
 def answer_within(question: str, seconds: float) -> str:
     """One line, or nothing if none is typed in time."""
     _prompt(question)
-    if _is_typed_within(seconds):
+    if is_typed_within(seconds):
         return sys.stdin.readline().strip()
     _prompt("\n")
     return ""
@@ -42,7 +42,7 @@ def _prompt(question: str) -> None:
     print(printable(question), end="", file=sys.stderr, flush=True)
 
 
-def _is_typed_within(seconds: float) -> bool:
+def is_typed_within(seconds: float) -> bool:
     if sys.platform == "win32":  # there, `select` takes sockets only
         import msvcrt
 

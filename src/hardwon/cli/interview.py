@@ -1,5 +1,6 @@
 """A draft filled in at the terminal, by questions or in an editor."""
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ import click
 
 from hardwon.capture.placing import Fault
 from hardwon.cli import output
-from hardwon.cli.asking import answer
+from hardwon.cli.asking import answer, is_typed_within
 from hardwon.cli.draft_form import QUESTIONS
 from hardwon.cli.output import bold, dim, say
 from hardwon.documents.draft_file import TEXT_KEYS
@@ -16,6 +17,7 @@ from hardwon.workspace.errors import HardwonError
 Faults = Callable[[dict[str, Any]], list[Fault]]
 _OPTIONAL = ("problem", "tried", "cause", "prevention")
 _MOST_SYMPTOMS = 5
+_PASTE_SECONDS = 0.05
 
 
 def interview(draft: dict[str, Any], faults: Faults, *, thorough: bool) -> None:
@@ -55,8 +57,8 @@ def _ask(draft: dict[str, Any], fault: Fault, *, optional: bool = False) -> None
 
 
 def _goes_on(text: str) -> bool:
-    """An empty line inside a code block does not end the answer."""
-    return sum(line.lstrip().startswith("```") for line in text.split("\n")) % 2 == 1
+    """An empty line does not end the answer inside a code block, or inside text that is being pasted."""
+    return is_typed_within(_PASTE_SECONDS) or sum(line.lstrip().startswith("```") for line in text.split("\n")) % 2 == 1
 
 
 def _choose(choices: Sequence[str]) -> str:
@@ -72,6 +74,8 @@ def _choose(choices: Sequence[str]) -> str:
 
 def edit(form: str) -> str:
     """`form` as the user's editor leaves it."""
+    if not (output.on_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+        raise HardwonError("--edit needs a terminal", fix="--print-draft gives the same form to fill in.")
     try:
         return click.edit(form, extension=".md", require_save=False) or ""
     except click.ClickException as error:

@@ -118,7 +118,8 @@ def _attend(drafting: "Drafting", sources: _Sources, *, whole: bool) -> None:
         if not drafting.review(whole=whole):
             raise click.Abort
     elif whole or not drafting.draft:
-        drafting.ask(thorough=not drafting.draft.get("solution") and not (sources.edit or sources.teach), whole=whole)
+        is_fresh = not (sources.edit or drafting.draft.get("solution") or drafting.draft.get("route"))
+        drafting.ask(thorough=is_fresh, whole=whole)
 
 
 def _report(outcome: Outcome, how: Options, prefilled: "Drafting | None", *, as_json: bool) -> None:

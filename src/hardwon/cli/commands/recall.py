@@ -1,5 +1,6 @@
 """`hardwon recall`."""
 
+import re
 import sys
 
 import click
@@ -14,7 +15,13 @@ from hardwon.workspace import limits
 _PATIENCE = 200  # lessons that are embedded before answering: a few seconds' work
 
 
-@click.command("recall")
+class _Recall(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A quoted error may start with a dash. No option's name has a space in it, so that is text."""
+        return super().parse_args(ctx, [f" {arg}" if re.match(r"-[^=]*\s", arg) else arg for arg in args])
+
+
+@click.command("recall", cls=_Recall)
 @click.argument("text", nargs=-1)
 @click.option("--file", "file", metavar="PATH", help="Lessons that cite this file, its folder or its symbols.")
 @click.option(

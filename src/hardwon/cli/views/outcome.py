@@ -3,7 +3,8 @@
 import functools
 from collections import Counter
 
-from hardwon.capture.outcome import Match, OnDuplicate, Outcome
+from hardwon.capture.gate import PERSONAL
+from hardwon.capture.outcome import DUPLICATE_OPTIONS, Match, OnDuplicate, Outcome
 from hardwon.cli import output
 from hardwon.cli.asking import answer_within, choice_of
 from hardwon.cli.output import bold, dim, say, styled
@@ -15,22 +16,27 @@ _PLURALS = {"e-mail address": "e-mail addresses"}
 
 
 def show_outcome(outcome: Outcome, *, auto: bool, dry_run: bool) -> None:
-    """An automatic capture keeps to one line, or none."""
+    """An automatic capture keeps to one line or none, unless it is worth expanding."""
     path = output.path(outcome.path or "")
     if outcome.action in ("created", "updated"):
         output.say_diff(outcome.diff)
         verb = f"Would {outcome.action[:-1]}" if dry_run else outcome.action.capitalize()
         plain = outcome.kind == "lesson" and outcome.action == "created"
-        say(styled(verb, fg="green"), " ", path, "" if plain else dim(f"  {outcome.reason}"))
+        said = [*([] if plain else [outcome.reason]), *(_notes(outcome) if auto else [])]
+        say(styled(verb, fg="green"), " ", path, dim(f"  {' '.join(said)}") if said else "")
     elif outcome.action == "duplicate":
         say(styled("Not written", fg="yellow"), ": it repeats ", path)
-        _show_match(outcome.matches[0])
-        say(outcome.reason.rpartition('". ')[2])
+        _show_match(next(match for match in outcome.matches if match.path == outcome.path))
+        say(DUPLICATE_OPTIONS)
     elif outcome.action == "refused":
         say(styled("Refused. ", fg="red"), outcome.reason)
-    elif not (auto and outcome.action == "skipped" and not outcome.path and "personal" not in outcome.reason):
-        say(outcome.action.capitalize(), *((" ", path) if outcome.path else ()), ". ", outcome.reason)
-    _show_extras(outcome)
+    elif outcome.path:
+        say(outcome.action.capitalize(), " ", path, dim(f"  {outcome.reason}"))
+    elif not auto or outcome.reason.startswith(PERSONAL):
+        say("Skipped. ", outcome.reason)
+    for note in [] if auto else _notes(outcome):
+        say("  ", note)
+    _show_related(outcome.related)
 
 
 def hand_back(outcome: Outcome, form: str) -> None:
@@ -60,13 +66,13 @@ def note_redactions(outcome: Outcome) -> None:
         output.note(f"redacted {', '.join(counts)}")
 
 
-def _show_extras(outcome: Outcome) -> None:
-    for note in outcome.notes:
-        say("  ", note)
-    if outcome.commit:
-        say("  Committed as ", outcome.commit[:7], ".")
-    if any(outcome.related.values()):
+def _notes(outcome: Outcome) -> list[str]:
+    return outcome.notes + ([f"Committed as {outcome.commit[:7]}."] if outcome.commit else [])
+
+
+def _show_related(related: dict[str, list[str]]) -> None:
+    if any(related.values()):
         say("  It scored high enough to be worth expanding, from:")
-        for kind, names in outcome.related.items():
-            if names:
-                say("    ", dim(f"{kind}: "), ", ".join(names))
+    for kind, names in related.items():
+        for number, row in enumerate([" ".join(names)] if kind == "commits" and names else names):
+            say("    ", dim(f"{'' if number else kind:9}"), row)
