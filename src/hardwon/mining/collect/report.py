@@ -8,7 +8,7 @@ from hardwon.mining.collect.collection import Collection
 from hardwon.mining.out_file import write_out
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, plural
+from hardwon.workspace.words import one_line, plural, printable
 from hardwon.workspace.workspace import Workspace
 
 NOTHING_FOUND = "No learning items found in scanned sources"
@@ -65,7 +65,7 @@ def _table(names: tuple[str, ...], rows: list[Any]) -> str:
 
 def as_text(text: str) -> str:
     """One line that Markdown shows as it is: no link, tag, emphasis or cell of a table."""
-    return re.sub(r"[\\|<\[*]", r"\\\g<0>", one_line(text.replace("`", "")))
+    return re.sub(r"[\\|<\[*]", r"\\\g<0>", printable(one_line(text.replace("`", ""))))
 
 
 def _items(collection: Collection) -> str:
