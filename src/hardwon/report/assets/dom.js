@@ -66,7 +66,8 @@ function paged(items, step, row, className = "rows") {
 const number = (count) => count.toLocaleString("en");
 const plural = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 const percent = (part, whole) => `${(100 * part) / whole}%`;
-const words = (name) => name.replace(/[-_]+/g, " ").replace(/^./, (first) => first.toUpperCase());
+const CAPITALS = /\b(?:ai|api|cd|ci|cli|db|dx|mcp|sql|ui|ux)\b|^./g;
+const words = (name) => name.replace(/[-_]+/g, " ").replace(CAPITALS, (letters) => letters.toUpperCase());
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const month = (iso) => `${MONTHS[iso.slice(5, 7) - 1]} ${iso.slice(0, 4)}`;
 const day = (iso) => (/^\d{4}-\d\d-\d\d$/.test(iso) ? `${Number(iso.slice(8))} ${month(iso)}` : iso);

@@ -131,7 +131,10 @@ function mapView({ name, options }) {
   });
   const lessons = [...node.lessons];
   const fixes = node === FOLDERS ? FACTS.fixes : [...node.fixes];
-  const search = el("a.aside", { href: href("lessons", "", { path: name }) }, "Search these");
+  const unplaced = LESSONS.length - lessons.length;
+  const aside = name
+    ? lessons.length && el("a.aside", { href: href("lessons", "", { path: name }) }, "Search these")
+    : unplaced && el("span.aside", `and ${number(unplaced)} citing no file`);
   return el(
     ".page",
     heading,
@@ -145,7 +148,7 @@ function mapView({ name, options }) {
       ".grid.even",
       card(
         plural(lessons.length, "lesson"),
-        lessons.length && name && search,
+        aside,
         lessons.length ? paged(lessons, 8, (lesson) => lessonRow(lesson)) : empty("No lesson cites it"),
       ),
       card(

@@ -50,9 +50,14 @@ function commitLink(id) {
   return FACTS.links.commits ? outside(FACTS.links.commits + id, short) : short;
 }
 
+/** A narrow card cuts its text short, so the whole of it shows on hover. */
+function row(link, title, detail, badges) {
+  const text = el("span.text", el("span.title", withCode(title)), el("span.detail", detail));
+  return el("a.row", { href: link, title: `${title}\n${detail}` }, text, el("span.badges", badges));
+}
+
 function lessonRow(lesson, detail = [words(lesson.category), day(lesson.date)].filter(Boolean).join(" · ")) {
-  const text = el("span.text", el("span.title", withCode(lesson.title)), el("span.detail", detail));
-  return el("a.row", { href: href("lessons", lesson.id) }, text, el("span.badges", badgesOf(lesson)));
+  return row(href("lessons", lesson.id), lesson.title, detail, badgesOf(lesson));
 }
 
 function fixRow(fix) {

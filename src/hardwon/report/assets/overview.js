@@ -1,5 +1,7 @@
 // The first view: how much has been learned, how much of it holds, and what to do next.
 
+const ROWS = 5; // of a card's list
+
 function figure(link, name, label, value, detail, tone = "") {
   return el(
     "a.card.figure",
@@ -59,6 +61,7 @@ function figures() {
   );
 }
 
+/** Lessons that no longer hold, then proposals, then the fixes most worth a lesson. */
 function attention() {
   const byUrgency = (lesson) => 1000 * violationsOf(lesson) + lesson.drift.length;
   const isDue = (lesson) => (byUrgency(lesson) && lesson.status === "active") || lesson.status === "stale";
@@ -66,15 +69,23 @@ function attention() {
   const why = (lesson) =>
     lesson.guards.find((guard) => guard.violations)?.places[0] ?? lesson.drift[0]?.message ?? lesson.stale_reason;
   const proposals = FACTS.proposals.length;
-  const shown = due.slice(0, proposals ? 4 : 5);
-  const text = el("span.text", el("span.title", `${plural(proposals, "proposal")} to review`), el("span.detail", FACTS.proposals[0]?.title));
-  const rows = [...shown.map((lesson) => lessonRow(lesson, why(lesson))), proposals && el("a.row", { href: href("proposals") }, text)];
+  const shown = due.slice(0, proposals ? ROWS - 1 : ROWS);
+  const toReview = row(href("proposals"), `${plural(proposals, "proposal")} to review`, FACTS.proposals[0]?.title, badge("muted", "Review"));
+  const toWrite = (fix) => {
+    const detail = [`Fixed on ${day(fix.date)}`, fix.places[0]].filter(Boolean).join(" in ");
+    return row(href("map", fix.places[0]), fix.title, detail, badge("muted", icon("fix"), "No lesson"));
+  };
+  const rows = [
+    ...shown.map((lesson) => lessonRow(lesson, why(lesson))),
+    ...(proposals ? [toReview] : []),
+    ...FACTS.fixes.slice(0, ROWS).map(toWrite),
+  ].slice(0, ROWS);
   const isChecked = isKnown("drift") && isKnown("guards");
   return card(
     "Needs attention",
     due.length > shown.length && el("span.aside", `${shown.length} of ${plural(due.length, "lesson")}`),
-    rows.some(Boolean)
-      ? el("ul.rows.brief", rows.filter(Boolean).map((row) => el("li", row)))
+    rows.length
+      ? el("ul.rows.brief", rows.map((each) => el("li", each)))
       : isChecked
         ? empty("Nothing", "No drift, no violated guard and no open proposal.")
         : unreadable("code's history"),
@@ -114,7 +125,7 @@ function overviewView() {
     const advice = [command("hardwon capture"), " writes the first, and ", command("hardwon candidates"), " suggests which."];
     return el(".page", heading, el(".card", empty("No lessons yet", advice)), weightOf(FOLDERS) && map, FACTS.audits.length && health());
   }
-  const latest = el("ul.rows.brief", LESSONS.slice(0, 5).map((lesson) => el("li", lessonRow(lesson))));
+  const latest = el("ul.rows.brief", LESSONS.slice(0, ROWS).map((lesson) => el("li", lessonRow(lesson))));
   return el(
     ".page",
     heading,

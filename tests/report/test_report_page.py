@@ -1,0 +1,237 @@
+"""The report as its readers meet it."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from hardwon.documents.proposal import propose
+from hardwon.workspace.changes import apply, change_to
+
+expect.set_options(timeout=30_000)
+
+GUARD = 'guards:\n  - regex: "sleep\\\\("\n    paths: ["src/**"]\n    message: Wait for the event instead.\n'
+GLOSSARY = (
+    "# Concepts\n\n## Orders\n\n### Hold\n\nStock **set aside**.\n\n*Avoid:* Reservation\n\n### Parcel\n\nA box.\n"
+)
+LOCKED, ROUNDING, FONTS = "Ledger flush locks the database", "Totals are a cent off", "Receipts print boxes"
+VIEWS = ("overview", "lessons", "lessons/locked", "map", "glossary", "proposals")
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+
+def file_proposal(project, path, text, rationale, title):
+    workspace = project.workspace
+    apply(workspace, [propose(workspace, "skill", change_to(workspace, path, text), rationale, title=title)])
+
+
+@pytest.fixture
+def shop(project):
+    """Three lessons, of which one has drifted and one has a violated guard, and one fix that has none."""
+    project.write("src/ledger/flush.py", "def flush_write_queue():\n    sleep(1)\n")
+    project.write("src/money/old.py", "def total():\n    return 1\n")
+    project.write("web/session.py", "def renew(token):\n    return token\n")
+    project.lesson(
+        "locked",
+        LOCKED,
+        solution=f"Mend `flush_write_queue` in `src/ledger/flush.py`. See [cents](rounding.md).\n\n    {'wide ' * 80}",
+        front=f"tags: [sqlite]\n{GUARD}",
+    )
+    project.lesson("rounding", ROUNDING, solution="Use Decimal in `src/money/old.py`.", front="tags: [money]\n")
+    fonts = project.lesson("fonts", FONTS, problem="La conexión falla. 数据库连接超时")
+    project.write(fonts, project.read(fonts).replace("2025-03-14", "2025-06-02"))
+    project.write("CONCEPTS.md", GLOSSARY)
+    project.commit("Open the shop")
+    project.git("mv", "src/money/old.py", "src/money/totals.py")
+    project.commit("Name the totals")
+    project.write("web/session.py", "def renew(token):\n    return token.copy()\n")
+    project.commit("fix: race when two tabs renew a session\n\nThe root cause was a token shared between them.")
+    audits = ({"ts": f"2025-0{month}-01T09:00:00Z", "health_score": score} for month, score in ((1, 58), (2, 81)))
+    project.write(".hardwon/logs/audit-history.jsonl", "".join(f"{json.dumps(audit)}\n" for audit in audits))
+    file_proposal(project, "AGENTS.md", "Run the linter.\n", "It was *forgotten* twice.", "Lint first")
+
+
+def titles(page):
+    return page.locator(".hit .title")
+
+
+def test_the_overview_has_the_figures_the_trends_and_what_is_due(shop, visit):
+    page = visit()
+    expect(page.locator(".figure strong")).to_have_text(["3", "66%", "1", "1"])
+    expect(page.locator(".card", has_text="Needs attention").locator(".title")).to_have_text(
+        [LOCKED, ROUNDING, "1 proposal to review", re.compile("ace when two tabs")]
+    )
+    expect(page.get_by_role("img", name="Health scores, oldest first: 58, 81")).to_be_visible()
+    expect(page.locator("a.column")).to_have_text(["2", "1"])
+    page.locator("a.column").last.click()
+    expect(titles(page)).to_have_text([FONTS])
+
+
+def test_search_finds_words_in_any_spelling_and_no_query_is_an_error(shop, visit):
+    page = visit()
+    found = {"decimal": [ROUNDING], "flushWriteQueue": [LOCKED], "conexion": [FONTS], "连接": [FONTS]}
+    found |= {"src/money/old.py": [ROUNDING], '"cent off"': [ROUNDING], "C++": [], "\\": [], "[*?": [], "%zz&#": []}
+    for query, expected in found.items():
+        page.fill("#search", query)
+        expect(titles(page)).to_have_text(expected)
+
+
+def test_filters_combine_with_search_and_outlast_a_reload(shop, visit):
+    page = visit("/lessons")
+    page.get_by_label("State").select_option("drift")
+    expect(titles(page)).to_have_text([ROUNDING])
+    page.get_by_role("link", name="Clear").click()
+    page.get_by_label("Tag").select_option("sqlite")
+    page.fill("#search", "cent")
+    page.reload()
+    expect(titles(page)).to_have_text([LOCKED])
+    expect(page.locator("#search")).to_have_value("cent")
+
+
+def test_a_lesson_shows_its_guards_its_drift_and_its_relatives(shop, visit):
+    page = visit("/lessons/locked")
+    expect(page.locator(".lesson > h1")).to_have_text(LOCKED)
+    expect(page.locator(".guard")).to_contain_text(re.compile("Wait for the event.*Violated.*src/ledger/flush.py:2"))
+    page.get_by_role("link", name="cents", exact=True).click()
+    expect(page.locator(".notice")).to_contain_text("src/money/old.py moved to src/money/totals.py")
+    expect(page.locator(".lesson footer .row")).to_contain_text([f"{LOCKED}Links to this lesson"])
+    page.go_back()
+    expect(page).to_have_title(f"{LOCKED} · project")
+
+
+def test_every_lesson_has_a_link_of_its_own_whatever_its_name(project, visit):
+    names = ("🐘", "my file", "my-file", "50% a+b&c#d?", "a/twin", "b/twin")
+    for name in names:
+        project.lesson(name, f"About {name}")
+    page = visit("/lessons")
+    links = titles(page).evaluate_all("all => all.map(each => [each.textContent, each.parentNode.href])")
+    assert {title for title, _ in links} == {f"About {name}" for name in names}
+    for title, link in links:
+        page.goto(link)
+        expect(page.locator(".lesson > h1")).to_have_text(title)
+    expect(visit("/lessons/gone%").locator(".pane")).to_contain_text("No such lesson")
+
+
+def test_the_map_leads_from_a_folder_to_its_lessons_and_fixes(shop, visit):
+    page = visit("/map")
+    expect(page.get_by_label("src/ledger: 1 lesson, 0 undocumented fixes")).to_be_visible()
+    expect(page.locator(".page")).to_contain_text("and 1 citing no file")
+    page.get_by_label("web: 0 lessons, 1 undocumented fix").click()
+    expect(page.locator(".row .title")).to_have_text([re.compile("ace when two tabs")])
+
+
+def test_the_glossary_and_the_proposals(shop, visit):
+    page = visit("/glossary")
+    expect(page.locator(".concept strong")).to_have_text("set aside")
+    page.get_by_label("Find a concept").fill("reservation")
+    expect(page.locator(".concept:visible h3")).to_have_text(["Hold"])
+    page.get_by_role("link", name="Proposals").click()
+    expect(page.locator(".proposal h2")).to_have_text("Lint first")
+    expect(page.locator(".proposal .added")).to_have_text("+Run the linter.")
+
+
+def test_the_keyboard_alone_will_do(shop, visit):
+    page = visit()
+    press, heading = page.keyboard.press, page.locator(".lesson > h1")
+    press("Tab")
+    expect(page.locator("#skip")).to_be_focused()
+    press("Enter")
+    press("Tab")
+    press("Enter")
+    expect(titles(page)).to_have_text([FONTS, LOCKED, ROUNDING])
+    press("/")
+    page.keyboard.type("cent")
+    press("ArrowDown")
+    expect(heading).to_have_text(ROUNDING)
+    press("j")
+    expect(heading).to_have_text(LOCKED)
+    press("Enter")
+    expect(heading).to_be_focused()
+    press("Escape")
+    expect(page.locator(".hit", has_text=LOCKED)).to_be_focused()
+
+
+def test_light_and_dark_follow_the_system_until_the_reader_chooses(shop, visit):
+    def is_dark(page):
+        return int(re.findall(r"\d+", page.evaluate("getComputedStyle(document.body).backgroundColor"))[0]) < 50
+
+    assert not is_dark(visit(color_scheme="light"))
+    page = visit(color_scheme="dark")
+    assert is_dark(page)
+    page.click("#theme")
+    page.reload()
+    assert not is_dark(page)
+
+
+def test_on_a_phone_nothing_overflows_and_a_lesson_takes_the_lists_place(shop, visit):
+    page = visit(**PHONE)
+    for view in VIEWS:
+        page.goto(f"{page.url.partition('#')[0]}#/{view}")
+        expect(page.locator(".tabs [aria-current]")).to_have_attribute("data-view", view.partition("/")[0])
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, view
+    page.locator("[data-view=lessons]").tap()
+    titles(page).first.tap()
+    expect(page.locator(".list")).to_be_hidden()
+    page.locator(".back").tap()
+    expect(page.locator(".list")).to_be_visible()
+
+
+def test_a_repository_with_nothing_has_a_page_for_every_view(project, visit):
+    said = ("No lessons yet", "No lessons yet", "No such lesson", "Nothing to map", "No glossary", "No open proposals")
+    page = visit()
+    for view, words in zip(VIEWS, said, strict=True):
+        page.goto(f"{page.url.partition('#')[0]}#/{view}")
+        expect(page.locator("main")).to_contain_text(words)
+
+
+def test_lessons_without_frontmatter_or_with_broken_yaml_are_shown(project, visit):
+    project.write("docs/solutions/bare.md", "# Bare lesson\n\n## Problem\n\nIt broke.\n")
+    project.write("docs/solutions/odd.md", "---\ntitle: TypeError: bad\ndate: 0001-01-01\ntags: [a\n---\nIt broke.\n")
+    page = visit()
+    expect(page.locator(".figure strong").first).to_have_text("2")
+    page.fill("#search", "broke")
+    expect(titles(page)).to_have_text(["Bare lesson", "TypeError: bad"])
+
+
+def test_a_long_list_is_drawn_a_little_at_a_time_and_searched_whole(project, visit):
+    for number in range(300):
+        project.lesson(f"lesson-{number:03}", solution=f"Mend part{number}x.")
+    page = visit("/lessons")
+    expect(titles(page)).to_have_count(40)
+    titles(page).last.scroll_into_view_if_needed()
+    page.locator(".results").evaluate("list => list.scrollTo(0, list.scrollHeight)")
+    expect(titles(page).nth(79)).to_be_attached()
+    page.fill("#search", "part299x")
+    expect(titles(page)).to_have_text(["Lesson 299"])
+
+
+def test_text_stays_text_wherever_it_comes_from(project, visit):
+    markup = "</script><!--<script>alert(1)</script><img src=x onerror=alert(2)>"
+    links = (
+        "[a](javascript:alert(3)) [b]( JaVa&#x53;cript:alert(4)) <javascript:alert(5)> [c](data:text/html,x)",
+        '[d](//example.invalid/d) [e](https://example.invalid/"onmouseover="alert(6)) [f](file:///f)',
+        "![chart](https://example.invalid/chart.png) ![inline](data:image/png;base64,AAAA)",
+        '<iframe src="https://example.invalid"></iframe><style>*{display:none}</style> \x1b[2J',
+        "See `src/app.py`.",
+        f'```"><script>alert(7)</script>\n{markup}\n```',
+    )
+    quoted, file = json.dumps(markup), "src/<img src=x onerror=alert(8)>.py"
+    front = f"tags: [{quoted}]\nguards:\n  - {{regex: sleep, paths: ['src/**'], message: {quoted}}}\n"
+    project.lesson("locked", markup, problem=markup, solution="\n\n".join(links), front=front)
+    project.write("src/app.py", "")
+    project.write(file, "def wait():\n    pass\n")
+    project.write("CONCEPTS.md", f"# Concepts\n\n## Orders\n\n### Hold <b>x\n\nStock {markup}\n")
+    project.commit()
+    project.write(file, "def wait():\n    sleep()\n")
+    project.commit("fix: race in <b>two tabs</b>\n\nThe root cause was a shared token.")
+    file_proposal(project, "AGENTS.md", markup, markup, markup)
+    page = visit()
+    for view in VIEWS:
+        page.goto(f"{page.url.partition('#')[0]}#/{view}")
+        expect(page.locator(".tabs [aria-current]")).to_have_attribute("data-view", view.partition("/")[0])
+        expect(page.locator("main")).to_contain_text(markup)
+        assert page.locator("main :is(script, img, iframe, style, b, [onerror], [onmouseover])").count() == 0
+        targets = page.locator("a").evaluate_all("all => all.map(each => each.getAttribute('href'))")
+        assert all(target.startswith(("#", "https://example.invalid/")) for target in targets)
+        assert "\x1b" not in page.content()
+    expect(visit("/map").locator("main")).to_contain_text("<b>two tabs</b>")
