@@ -54,8 +54,9 @@ def test_each_section_of_a_handoff_gives_its_kind_of_item(project):
         HANDOFF.encode().replace(b"Session 9", b"Sesi\xf3n 9"),
         HANDOFF.replace("\n- ", "\n* ").replace("* **Decision", "- **Decision").replace("* **Rat", "- **Rat").encode(),
         HANDOFF.replace("Technical Decisions", "3. Technical decisions:").encode(),
+        HANDOFF.replace("# ", "#\xa0").replace("\n- ", "\n-\xa0").encode(),
     ],
-    ids=["bom", "crlf", "utf-16", "latin-1", "stars", "heading"],
+    ids=["bom", "crlf", "utf-16", "latin-1", "stars", "heading", "pasted"],
 )
 def test_a_handoff_is_read_however_it_was_saved(project, saved):
     project.write("sessions/session_9_a.md", HANDOFF)

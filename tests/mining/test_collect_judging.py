@@ -51,7 +51,11 @@ def test_the_repositorys_skills_join_by_their_descriptions(project, embeddings):
     skill(project, "migrate", "Change the database schema safely, with migrations that can be rolled back.")
     skill(project, "translate", "Translate the user interface into other languages.")
     handoff(
-        project, 1, "Dropping a column from a live table locked Postgres", "Buttons overflow in the German localization", STUB
+        project,
+        1,
+        "Dropping a column from a live table locked Postgres",
+        "Buttons overflow in the German localization",
+        STUB,
     )
     assert [set(each.skills) - {"general"} for each in relevance(project)] == [
         {"migrate"},
@@ -93,8 +97,9 @@ def test_embeddings_take_over_from_a_model_that_fails_and_its_answers_are_kept(p
 def test_an_agent_hands_back_the_json_with_its_labels_edited(project):
     handoff(project, 1, STUB, STAGING)
     found = project.json("collect")
-    found["items"][0]["skill_relevance"] = ["test-audit", "code-review"]
-    said = project.run("collect", "--labels", "-", "--target", "test-audit", stdin=json.dumps(found)).stdout
+    found["items"][0]["skill_relevance"] = ["Test Audit", "code-review"]
+    fenced = f"```json\n{json.dumps(found)}\n```\n"
+    said = project.run("collect", "--labels", "-", "--target", "test-audit", stdin=fenced).stdout
     assert "judged by the agent" in said
     assert STUB in said
     assert STAGING not in said

@@ -15,6 +15,7 @@ _PART_OF_A_LESSON = re.compile(
     r"(?i)(?:problem|bug|symptom|(?:root )?cause|impact|consequence|fix|solution|lesson|rule|why|rationale|decision)\b"
 )
 _LESSONS = re.compile(r"(?i)lesson|learning|gotcha|pitfall|root cause")
+_PASTED_SPACE = re.compile(r"(?m)^( *(?:#+|[-*+]))\xa0")
 _CHECKBOX = re.compile(r"^\[[ xX]\] +")
 
 
@@ -106,7 +107,7 @@ def extract(document: Document, *, is_memory: bool, was_named: bool) -> list[Fou
     """In the file's order. A file that the user named is one item if it has no known heading."""
     if document.front.text("run_slug") and document.front.text("total_items"):  # an earlier collection
         return []
-    body = document.front.body
+    body = _PASTED_SPACE.sub(r"\1 ", document.front.body)
     lines = body.split("\n")
     sections = list(_sections(body))
     found = [each for title, parts in sections for each in _items(title, parts, lines, is_memory)]

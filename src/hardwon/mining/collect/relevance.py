@@ -1,9 +1,11 @@
 """Who says which skills an item could improve: the agent, else the model, else embeddings, else nobody."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO, NamedTuple
 
 from hardwon.documents import yaml_text
+from hardwon.documents.slug import kebab
 from hardwon.mining.collect.items import Item, item_named
 from hardwon.mining.collect.meaning import Embed, judge_by_meaning
 from hardwon.mining.collect.skills import GENERAL, Skill
@@ -55,8 +57,10 @@ def read_labels(file: BinaryIO) -> Any:
     data = file.read(QUERY_BYTES + 1)
     if len(data) > QUERY_BYTES:
         raise HardwonError(f"is over the limit of {QUERY_BYTES // MB} MB", path=name)
+    text = Source(data).text
+    fenced = re.fullmatch(r"(?s)```\w*\n(.*)```", text.strip())  # as a chat gives it
     try:
-        return yaml_text.load(Source(data).text) or {}
+        return yaml_text.load(f"\n{fenced[1]}" if fenced else text) or {}
     except HardwonError as error:
         raise error.at(name) from None
 
@@ -69,7 +73,10 @@ def _handed_back(labels: Any, items: Sequence[Item], skills: Mapping[str, Skill]
         labels = {yaml_text.as_text(each.get("id")): each.get("skill_relevance") for each in labels}
     if not isinstance(labels, Mapping | None):
         raise HardwonError("the labels are not a mapping of item ids to skills", fix=_LABELS_FORM)
-    found = {item_named(items, str(name)).id: yaml_text.as_list(given) for name, given in (labels or {}).items()}
+    found = {
+        item_named(items, str(name)).id: [kebab(each) or each for each in yaml_text.as_list(given)]
+        for name, given in (labels or {}).items()
+    }
     for name, given in found.items():
         if unknown := next((each for each in given if each not in skills), ""):
             fix = did_you_mean(unknown, skills) or f"The skills are {', '.join(skills)}."

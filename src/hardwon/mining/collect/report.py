@@ -14,7 +14,7 @@ from hardwon.workspace.workspace import Workspace
 NOTHING_FOUND = "No learning items found in scanned sources"
 _TITLE = "# Collected Learnings —"
 _SOURCES = {"session_handoffs": "handoff", "memory_files": "memory file", "custom_paths": "other file"}
-_JUDGES = {"agent": "the agent", "model": "the model", "embeddings": "embeddings", "none": "nothing, so general"}
+_JUDGES = {"agent": "the agent", "model": "the model", "embeddings": "embeddings", "none": "nothing"}
 
 
 def sources_of(collection: Collection) -> str:
