@@ -61,7 +61,8 @@ def _section(heading: str, roles: Sequence[Role], parts: Parts) -> str:
     """A role with no section of its own in this dialect is a subsection of the nearest."""
     own, *guests = roles
     blocks = [contained(parts.texts.get(own, ""), 2)]
-    blocks += [f"### {LABELS[role]}\n\n{contained(parts.texts[role], 3)}" for role in guests if role in parts.texts]
+    added = [f"### {LABELS[role]}\n\n{contained(parts.texts[role], 3)}" for role in guests if role in parts.texts]
+    blocks += [block for block in added if gist(block) not in gist(blocks[0])]  # a finished lesson has them already
     return joined(f"## {heading}", *blocks) if any(blocks) else ""
 
 

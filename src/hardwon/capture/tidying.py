@@ -5,11 +5,12 @@ import re
 from hardwon.documents import placeholders
 from hardwon.documents.draft import Draft
 from hardwon.documents.draft_file import TEXT_KEYS
+from hardwon.documents.markdown import code_span
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
 _LINES = ("title", "module", "component", "problem_type", "category", "severity", "root_cause", "resolution_type")
-_LISTS = ("symptoms", "applies_when", "tags", "related")
+_LISTS = ("applies_when", "tags", "related")
 _NOTHING = re.compile(r"(?i)(?:- )?(?:n/a|none|not applicable)\.?")
 
 
@@ -22,7 +23,9 @@ def tidied(workspace: Workspace, draft: Draft) -> Draft:
     if emptied := [key for key, value in changes.items() if value != getattr(draft, key)]:
         workspace.reporter.note(f"left out the placeholder in {', '.join(emptied)}")
     files = list(dict.fromkeys(_from_root(workspace, file) for file in draft.files))
-    return draft.model_copy(update=changes | {"files": files})
+    # A program may well print `[object Object]`, so a symptom stays, in a form that check does not report.
+    symptoms = [code_span(each) if _is_unfilled(each) else each for each in draft.symptoms]
+    return draft.model_copy(update=changes | {"files": files, "symptoms": symptoms})
 
 
 def _is_unfilled(value: str) -> bool:
