@@ -1,6 +1,8 @@
 """What a query and an entry share, measured so that it means the same among three lessons as among thousands."""
 
 import math
+from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from hardwon.search.common import EVERYDAY, FILLER
@@ -17,7 +19,7 @@ class Evidence(NamedTuple):
     shared: dict[str, float]  # each term that both have, with what it tells
     total: float  # what all of the query's terms tell
     in_problem: float  # the part of `shared` that stands in the entry's problem, title or quoted errors
-    dwelt_on: float  # `shared` again, with each term by how often the entry has it for its length
+    dwelt_on: float
     in_pairs: float  # what is told by neighbouring words that are neighbours in the entry too
     phrase: list[str]  # the most telling run of words that both have
     in_phrase: float
@@ -31,21 +33,31 @@ def rarity(view: View, term: str, *, held: bool) -> float:
     return -math.log(max(share, _RAREST))
 
 
+def dwelt_on(told: Mapping[str, float], body: Counter[str]) -> float:
+    """What the terms tell, each by how often the entry has it for its length."""
+    usual = 0.3 + 0.9 * body.total() / _USUAL_LENGTH  # as BM25 has it
+    return sum(tells * body[term] / (body[term] + usual) for term, tells in told.items())
+
+
 def weigh(view: View, query: Query, entry: Stored) -> Evidence:
     body = entry.terms("body")
     told = {term: weight * rarity(view, term, held=term in body) for term, weight in query.terms.items()}
     shared = {term: tells for term, tells in told.items() if term in body}
     problem = {*entry.terms("problem"), *entry.terms("head"), *entry.terms("quoted")}
-    usual = 0.3 + 0.9 * body.total() / _USUAL_LENGTH  # as BM25 has it
     text = entry.text("body")
-    paired = {term for pair in query.pairs if pair[0] in body and pair[1] in body and f" {' '.join(pair)} " in text for term in pair}
+    paired = {
+        term
+        for pair in query.pairs
+        if pair[0] in body and pair[1] in body and f" {' '.join(pair)} " in text
+        for term in pair
+    }
     runs = (run for _, words in query.lines for run in _shared_runs(words, paired | FILLER, text))
     phrase = max(runs, key=lambda run: sum(told.get(term, 0) for term in set(run)), default=[])
     return Evidence(
         shared,
         sum(told.values()),
         sum(tells for term, tells in shared.items() if term in problem),
-        sum(tells * body[term] / (body[term] + usual) for term, tells in shared.items()),
+        dwelt_on(shared, body),
         sum(told.get(term, 0) for term in paired),
         phrase,
         sum(told.get(term, 0) for term in set(phrase)),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from hardwon.search.embedding import Embedder
+from hardwon.search.embedding import DEFAULT_MODEL, Embedder
 from hardwon.search.marks import mark
 from hardwon.search.vectors import VectorCache, Vectors
 from hardwon.search.view import View
@@ -12,6 +12,7 @@ from hardwon.workspace.reporter import Reporter
 
 PASSAGES = 3  # what it is about, its problem and its remedy
 _PROBLEM = 1
+_FOREIGN = 0.2
 
 
 class Closeness:
@@ -58,8 +59,11 @@ class Meaning:
         cosines = (self._matrix.reshape(-1, self.cache.width) @ vector).reshape(-1, PASSAGES)
         return Closeness(self._digests, self._rows, cosines)
 
-    def vectors_of(self, digest: str) -> Vectors | None:
-        return self._matrix[self._rows[digest]] if digest in self._rows else None
+    def understands(self, text: str) -> bool:
+        """To the default model, any two texts in another script look alike."""
+        letters = [char for char in text[:2000] if char.isalpha()]
+        foreign = sum(char > "\u024f" for char in letters)
+        return foreign <= _FOREIGN * len(letters) or not self.cache.embedder.name.startswith(DEFAULT_MODEL)
 
 
 def _passages(view: View, digest: str) -> list[str]:

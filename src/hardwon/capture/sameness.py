@@ -1,0 +1,37 @@
+"""Whether a draft and a lesson tell of one problem, as a score from 0 to 1: a small logistic model.
+
+The weights are fitted on model-labelled cases, as docs/figures.md describes. The constant is set so that a score
+passes `HIGH` where the odds are about even, leaning to high: a false one costs a question, a miss a second file.
+"""
+
+import math
+from typing import NamedTuple
+
+from hardwon.capture.outcome import Level
+
+HIGH, MODERATE = 0.7, 0.25
+
+
+class Signs(NamedTuple):
+    remedy: float  # the share of the draft's words on cause, solution and prevention that the lesson has
+    lead: float  # how much more this lesson dwells on all the draft's words than its rivals do
+    behind: float  # the best of them
+    long_draft: float  # a long draft shares much with any neighbour
+    long_lesson: float  # and a long lesson has most words somewhere
+    cosine: float
+    files: float  # not fitted: the cases name none
+    constant: float = 1
+
+
+_WITH_MEANING = Signs(5.3, 12.3, -6.9, -8, -0.9, 9, 0.7, -2.1)
+_BY_WORDS = Signs(8, 15, -7.9, -6.2, -1.05, 0, 0.7, 2.4)
+
+
+def score_of(signs: Signs, *, with_meaning: bool) -> float:
+    weights = _WITH_MEANING if with_meaning else _BY_WORDS
+    odds = sum(sign * weight for sign, weight in zip(signs, weights, strict=True))
+    return 1 / (1 + math.exp(-odds))
+
+
+def level_of(score: float) -> Level:
+    return "high" if score > HIGH else "moderate" if score > MODERATE else "low"
