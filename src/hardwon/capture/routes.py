@@ -70,7 +70,7 @@ def _plan_skill_edit(workspace: Workspace, draft: Draft) -> tuple[Change, str]:
     text = workspace.read(target).text if workspace.exists(target) else ""
     bullet = _redacted(workspace, _bullet(draft))
     if one_line(bullet) in one_line(text):
-        return _as_it_is(workspace, target), f"{target} already says this"
+        return _as_it_is(workspace, target), "It already says this."
     kind: proposal.Kind = "conventions" if instructions.is_conventions(target) else "skill"
     heading = "Conventions" if draft.problem_type == "convention" else "Lessons learned"
     edit = change_to(workspace, target, instructions.with_bullet(text, heading, bullet))
@@ -78,10 +78,8 @@ def _plan_skill_edit(workspace: Workspace, draft: Draft) -> tuple[Change, str]:
     rationale = "\n\n".join(filter(None, (draft.problem, seen, draft.tried, draft.cause))) or draft.title
     sources = [*draft.related, *draft.commits, *(path for path in draft.files if path != target)]
     filed = proposal.propose(workspace, kind, edit, rationale, sources, title=draft.title)
-    return (
-        filed,
-        f"{target} stays as it is until a person runs `hardwon proposals approve {proposal.id_of(filed.path)}`",
-    )
+    mark = proposal.id_of(filed.path).rpartition("-")[2]
+    return filed, f"{target} changes only once a person runs `hardwon proposals approve {mark}`."
 
 
 def _target_of(workspace: Workspace, draft: Draft) -> str:
@@ -118,7 +116,7 @@ def _plan_decision(workspace: Workspace, draft: Draft) -> tuple[Change, str]:
         if re.sub(r"(?i)^(?:adr-)?\d+-", "", posixpath.basename(path)) == f"{slug}.md":
             earlier = decision.Decision(Document(path, workspace.read(path)))
             if one_line(markdown.contained(sections["Decision"], 2)) in one_line(earlier.document.text):
-                return _as_it_is(workspace, path), "this decision is already recorded"
+                return _as_it_is(workspace, path), "This decision is already recorded."
             workspace.reporter.note(f"{path} has the same title and another decision, and stays as it is")
     last = max(existing, key=lambda path: int(decision.number_of(path) or -1), default="")
     digits = decision.number_of(last)
@@ -127,7 +125,7 @@ def _plan_decision(workspace: Workspace, draft: Draft) -> tuple[Change, str]:
     text = decision.render_decision(number, title, sections, datetime.date.today())
     change = Change(f"{folder}/{prefix}{number}-{slug}.md", None, text)
     workspace.locate(change.path)
-    return change, "it is Proposed until a person changes its status to Accepted"
+    return change, "It is Proposed until a person sets it to Accepted."
 
 
 def _sections(workspace: Workspace, draft: Draft) -> dict[str, str]:

@@ -20,7 +20,9 @@ _HEADINGS = {
 }
 _STATUS_LINE = re.compile(r"(?im)^[ \t>*+|_-]*(?:status|estado)[*_ ]*[:|：](.+)")
 _ACCEPTED = re.compile(r"(?i)\W*(?:accepted|approved|adopted|aceptad[ao]|aprobad[ao]|已接受|已采纳|承認|採用|승인)")
-_OVERTAKEN = re.compile(r"(?i)(?<!partially )(?<!partly )superse?c?e?ded\W+by|\|\W*(?:rejected|superseded|deprecated)")
+_OVERTAKEN = re.compile(r"(?i)(?<!partially )(?<!partly )super[sc]eded\W+by|\|\W*(?:rejected|superseded|deprecated)")
+
+_UNSETTLED = re.compile(r"(?i)\b(?:propos|propuest|draft|borrador|pending|reject|super[sc]eded|deprecated|status)|状态")
 
 
 class Decision:
@@ -42,10 +44,21 @@ class Decision:
 
     @property
     def is_accepted(self) -> bool:
-        """A record that only says which one it supersedes is in force too: that is Specture's way to write it."""
-        in_force = _ACCEPTED.match(self.status) or re.match(r"(?i)\W*supersedes\b", self.status)
+        """Also one that only says which it supersedes (Specture's way), or decides with no status at all (MADR's)."""
+        if self.status:
+            in_force = bool(_ACCEPTED.match(self.status) or re.match(r"(?i)\W*super[sc]edes\b", self.status))
+        else:
+            in_force = bool(self.part("decision")) and not _UNSETTLED.search(self._head)
         overtaken = _OVERTAKEN.search(self.status) or self.document.front.text("superseded_by")
         return bool(in_force and not overtaken and not is_template(self.path))
+
+    @property
+    def _head(self) -> str:
+        """What stands above the first section, less the title, and the other headings: where a status could be."""
+        outline, title = self.document.outline, self.document.title_heading
+        sections = [each for each in outline.headings if each.level > 1]
+        above = outline.lines[title.start if title else 0 : sections[0].line if sections else None]
+        return "\n".join([*above, *(each.text for each in sections)])
 
     def part(self, role: str) -> str:
         """What it says under `status`, `context` or `decision`."""

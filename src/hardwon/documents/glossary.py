@@ -25,7 +25,7 @@ _LEAD_IN = re.compile(
     r"(?P<open>(?:[-*+] +)?\*\*)(?P<term>[^*\n]{1,120}?)"
     r"(?P<close>[:：.]\*\*\s*|\*\*(?: *[:：—–]\s*| +--? +| *\n(?=\S)))"
 )
-_AVOID = re.compile(r"(?im)(?:[*_]{1,2}|^ *)Avoid(?:[*_]{0,2} ?[:：][*_]{0,2}) *(?P<names>.*?)[*_.。]{0,3} *$")
+AVOID = re.compile(r"(?im)(?:[*_]{1,2}|^ *)Avoid(?:[*_]{0,2} ?[:：][*_]{0,2}) *(?P<names>.*?)[*_.。]{0,3} *$")
 # Headings and lead-ins that give an entry or the file a structure, and define nothing.
 _LABEL = re.compile(
     r"(?i)avoid|notes?|examples?|example dialogue|rules|lifecycle|invariants|definition|aliases|see also|related"
@@ -181,7 +181,7 @@ class Glossary:
 
     def _concept(self, term: str, form: str, line: int, body_start: int, end_line: int) -> Concept:
         body = self.trimmed(body_start, max(self.offset(end_line), body_start))
-        avoid = _AVOID.search(self.text, *body)
+        avoid = AVOID.search(self.text, *body)
         gap = re.compile(r"\n[ \t]*\n").search(self.text, *body)
         definition = self.trimmed(body.start, min(mark.start() if mark else body.end for mark in (avoid, gap)))
         follows = avoid and not self.text[definition.end : avoid.start()].strip()
@@ -189,9 +189,9 @@ class Glossary:
         start = self.offset(line)
         return Concept(
             term=one_line(markdown.plain(term)),
-            definition=one_line(self.text[slice(*definition)]),
+            definition=one_line(self.text[slice(*definition)]).removeprefix("\\"),
             avoid=tuple(_listed(avoid["names"])) if avoid else (),
-            rules=_AVOID.sub("", self.text[slice(*rules)]).strip(),
+            rules=AVOID.sub("", self.text[slice(*rules)]).strip().removeprefix("\\"),
             cluster=next((each.text for each in reversed(self.clusters) if each.line < line < each.end), ""),
             line=line + 1,
             form=form,

@@ -18,8 +18,10 @@ class Line(NamedTuple):
 
 def read_lines(workspace: Workspace, path: str) -> list[Line]:
     """Every line that is not blank. Appending from PowerShell can leave a byte-order mark on any of them."""
-    lines = enumerate(workspace.read(path, _LOG_BYTES).text.split("\n"), 1)
-    return [Line(number, _record(text)) for number, line in lines if (text := line.strip().lstrip("\ufeff"))]
+    text = workspace.read(path, _LOG_BYTES).text
+    # Its `>>` adds UTF-16 to a file of UTF-8, and the two halves of that line end then read as two.
+    lines = enumerate(text.replace("\n\0\n\0", "\n").replace("\0", "").split("\n"), 1)
+    return [Line(number, _record(bare)) for number, line in lines if (bare := line.strip().lstrip("\ufeff"))]
 
 
 def _record(line: str) -> dict[str, Any] | None:

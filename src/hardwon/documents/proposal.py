@@ -74,6 +74,8 @@ def propose(
     name = _waiting(workspace, mark) or f"{'-'.join(slug_of(title, kind).split('-')[:6])}-{mark}"
     base = fingerprint(change.before.text) if change.before else ""
     proposal = Proposal(name, kind, change.path, title, rationale, tuple(dict.fromkeys(cited)), base, diff)
+    if workspace.locate(proposal.path).is_symlink():  # writing it would edit what it leads to, unapproved
+        raise HardwonError("is a link", path=proposal.path, fix="Remove it.")
     return change_to(workspace, proposal.path, proposal.render())
 
 
@@ -82,6 +84,9 @@ def _waiting(workspace: Workspace, mark: str) -> str:
 
 
 def proposal_ids(workspace: Workspace) -> list[str]:
+    if not workspace.holds(FOLDER):
+        workspace.reporter.note(f"{FOLDER}: leads outside the repository, and is not read")
+        return []
     return sorted(file.stem for file in workspace.locate(FOLDER).glob("*.md") if file.name != "README.md")
 
 

@@ -1,6 +1,7 @@
 """Concepts, catalogued docs and accepted decisions as entries of the index."""
 
 import os
+from collections.abc import Iterator
 
 from hardwon.documents import discovery, markdown
 from hardwon.documents.catalog import CatalogEntry, read_catalog
@@ -8,11 +9,12 @@ from hardwon.documents.citations import citations
 from hardwon.documents.decision import Decision
 from hardwon.documents.document import Document
 from hardwon.documents.glossary import Concept, read_glossary
-from hardwon.documents.knowledge_places import GLOSSARY
+from hardwon.documents.knowledge_places import GLOSSARY, decision_folders
 from hardwon.documents.summary import opening_of
 from hardwon.search.entries import Card, Entry
 from hardwon.search.knowledge_files import CATALOG, CONCEPTS, DECISION
 from hardwon.search.lesson_entry import passage
+from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import shorten
 from hardwon.workspace.workspace import Workspace
 
@@ -22,12 +24,29 @@ def entries(workspace: Workspace, name: str) -> list[Entry]:
     if name.startswith(CONCEPTS):
         return [_of_concept(concept) for concept in read_glossary(workspace).concepts]
     if name.startswith(CATALOG):
-        lessons = tuple(f"{folder}/" for folder in discovery.lesson_folders(workspace))
-        docs = [doc for doc in read_catalog(workspace).entries if not doc.file.startswith(lessons)]
-        return [_of_doc(workspace, doc) for doc in docs if not os.path.isabs(doc.file) and workspace.exists(doc.file)]
+        return [_of_doc(workspace, doc) for doc in _findable_docs(workspace)]
     path = name.removeprefix(DECISION)
     decision = Decision(Document(path, workspace.read(path)))
     return [_of_decision(decision)] if decision.is_accepted else []
+
+
+def _findable_docs(workspace: Workspace) -> Iterator[CatalogEntry]:
+    """Lessons are indexed by themselves, and the catalog does not lend weight to a decision that is not in force."""
+    lessons = tuple(f"{folder}/" for folder in discovery.lesson_folders(workspace))
+    decisions = discovery.scan_folders(workspace, decision_folders(workspace))
+    for doc in read_catalog(workspace).entries:
+        if os.path.isabs(doc.file) or not workspace.exists(doc.file) or doc.file.startswith(lessons):
+            continue
+        if doc.file not in decisions or not _is_unaccepted(workspace, doc.file):
+            yield doc
+
+
+def _is_unaccepted(workspace: Workspace, path: str) -> bool:
+    try:
+        decision = Decision(Document(path, workspace.read(path)))
+    except HardwonError:  # it is reported as a source of its own
+        return False
+    return bool(decision.status) and not decision.is_accepted
 
 
 def _of_concept(concept: Concept) -> Entry:

@@ -22,7 +22,9 @@ def sources(workspace: Workspace) -> dict[str, Stamp]:
         found[CONCEPTS + GLOSSARY] = stamp
     catalog = catalog_path(workspace)
     if stamp := _stamp(workspace, catalog):
-        found[CATALOG + catalog] = stamp[0], stamp[1], stamp[2] + (_missing_docs(workspace, catalog) << 32)
+        # What the catalog yields also depends on which docs exist, and on the status of those that are decisions.
+        around = zlib.crc32(ascii(sorted(decisions.items())).encode(), _missing_docs(workspace, catalog))
+        found[CATALOG + catalog] = stamp[0], stamp[1], stamp[2] + (around << 32)
     return found
 
 

@@ -1,8 +1,10 @@
 """The last step of a command that edits the glossary, the catalog or the proposals."""
 
 import contextlib
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from hardwon.workspace.changes import Change, apply
 from hardwon.workspace.locks import write_lock
@@ -28,9 +30,15 @@ class Writing:
             return ""
         paths = apply(workspace, changes)
         if self.commit and paths:
+            paths = [real_path(workspace, path) for path in paths]  # what a link leads to is what was written
             tracked = workspace.git.paths("ls-files", "-z", "--", *paths)
             paths = [path for path in paths if path in tracked or workspace.exists(path)]
         return workspace.git.commit(paths, subject, op) if self.commit and paths else ""
 
 
 WRITE = Writing()
+
+
+def real_path(workspace: Workspace, path: str) -> str:
+    """`path` once its links are followed. It must lie in the repository."""
+    return Path(os.path.realpath(workspace.root / path)).relative_to(workspace.root).as_posix()

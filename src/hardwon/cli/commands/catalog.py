@@ -75,3 +75,4 @@ def add(
         how=Writing(dry_run, commit),
     )
     view.show(result, dry_run, as_json)
+    raise click.exceptions.Exit(int(result.action == "exists"))

@@ -2,12 +2,13 @@ import click
 
 from hardwon.cli import options
 from hardwon.cli.views import stats as view
+from hardwon.documents.knowledge_places import uses_specture
 from hardwon.upkeep.stats import stats
 
 
 @click.command("stats")
 @click.option(
-    "--last", type=click.IntRange(min=1), metavar="N", help="Read only the last N epics of the build metrics."
+    "--last", type=click.IntRange(min=1), metavar="N", help="Only the last N epics, against the whole baseline."
 )
 @options.as_json
 def command(last: int | None, as_json: bool) -> None:
@@ -19,4 +20,5 @@ def command(last: int | None, as_json: bool) -> None:
     Example:
       hardwon stats --last 10
     """
-    view.show(stats(options.open_workspace(), last), last is not None, as_json)
+    workspace = options.open_workspace()
+    view.show(stats(workspace, last), last is not None or uses_specture(workspace), as_json)

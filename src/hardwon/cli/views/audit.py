@@ -43,6 +43,6 @@ def _show_group(group: Group) -> None:
     severity = output.styled(group.severity, fg=_COLOURS[group.severity])
     output.say("\n", output.bold(f"{group.name}: {len(group.items):,}  "), severity, cost)
     for item in group.items[:_LISTED]:
-        output.say("  ", item.replace("\n", "\\n"))
+        output.say("  ", item.text(str))
     if len(group.items) > _LISTED:
         output.say(output.dim(f"  and {len(group.items) - _LISTED:,} more"))

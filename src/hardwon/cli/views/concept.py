@@ -26,8 +26,9 @@ def show_edit(result: Edited, dry_run: bool, as_json: bool) -> None:
     if as_json:
         output.say_json(result.to_dict())
     elif result.action == "refused":
+        output.say(output.styled("Refused:", fg="red", bold=True))
         for fault in result.faults:
-            output.say(output.styled("Refused: ", fg="red", bold=True), f"{fault.message}. ", output.dim(fault.fix))
+            output.say(f"  {fault.message}. ", output.dim(fault.fix))
         if result.faults[0].code != "duplicate-term":
             output.say(output.dim("--force writes it anyway."))
     elif result.action in _VERBS:

@@ -18,14 +18,14 @@ _FIGURES = {
 }  # fmt: skip
 
 
-def show(figures: Mapping[str, Any], asked_for_builds: bool, as_json: bool) -> None:
+def show(figures: Mapping[str, Any], expects_builds: bool, as_json: bool) -> None:
     if as_json:
         output.say_json(figures)
         return
     _show_lessons(figures["lessons"])
     if figures["builds"]:
         _show_builds(figures["builds"])
-    elif asked_for_builds:
+    elif expects_builds:
         output.say("\nNo build metrics yet: ", output.path(METRICS), " does not exist.")
 
 

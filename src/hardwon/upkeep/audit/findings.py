@@ -2,6 +2,7 @@
 
 import datetime
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,13 +15,23 @@ _REBUILD_UNDER = 70
 _MANY_UNCOVERED = 5
 
 
+class Item(NamedTuple):
+    """One finding: `words`, with a `{}` for each of the `names`, which come from the repository."""
+
+    words: str
+    names: Sequence[str]
+
+    def text(self, shown: Callable[[str], str]) -> str:
+        return self.words.format(*(shown(name.replace("\n", "\\n")) for name in self.names))
+
+
 class Group(NamedTuple):
     """All the findings of one kind. Each costs `points`."""
 
     name: str
     severity: str
     points: int
-    items: list[str]
+    items: list[Item]
     action: str
 
 
@@ -41,20 +52,23 @@ class Audit:
     @property
     def groups(self) -> list[Group]:
         """The gravest first."""
-        orphans = [f"{each.concept}: {each.file} {self._fate(each)}" for each in self.orphans]
-        duplicates = [", ".join(group) for group in self.duplicates]
+        orphans = [self._fate(each) for each in self.orphans]
+        duplicates = [Item(", ".join(["{}"] * len(group)), group) for group in self.duplicates]
+        uncovered = [Item("{}", [path]) for path in self.uncovered]
         reread = "Read each doc against the code, then set its last_verified."
         return [
             Group("Orphans", "high", 10, orphans, "Point each entry at its file, or remove it."),
             Group("Duplicate groups", "medium", 5, duplicates, "Merge each group, or say how the docs differ."),
             Group("Very stale", "medium", 3, _with_dates(self.very_stale), reread),
             Group("Stale", "low", 1, _with_dates(self.stale), reread),
-            Group("Uncovered", "low", 2, self.uncovered, "Add one with `hardwon catalog add`, or all with `init`."),
+            Group("Uncovered", "low", 2, uncovered, "Add them all with `hardwon catalog init`, or one with `add`."),
             Group("Unknown age", "low", 0, _with_dates(self.unknown_age), "Set last_verified, as YYYY-MM-DD."),
         ]
 
-    def _fate(self, orphan: CatalogEntry) -> str:
-        return f"moved to {self.moved[orphan.file]}" if orphan.file in self.moved else "is missing"
+    def _fate(self, orphan: CatalogEntry) -> Item:
+        if orphan.file in self.moved:
+            return Item("{}: {} moved to {}", [orphan.concept, orphan.file, self.moved[orphan.file]])
+        return Item("{}: {} is missing", [orphan.concept, orphan.file])
 
     @property
     def health_score(self) -> int:
@@ -98,8 +112,9 @@ def _concepts(entries: list[CatalogEntry]) -> list[str]:
     return [entry.concept for entry in entries]
 
 
-def _with_dates(entries: list[CatalogEntry]) -> list[str]:
-    return [f"{each.concept}: last verified {each.last_verified or 'never'}" for each in entries]
+def _with_dates(entries: list[CatalogEntry]) -> list[Item]:
+    said = ((each, "{}: last verified {}" if each.last_verified else "{}: never verified") for each in entries)
+    return [Item(words, [each.concept, each.last_verified]) for each, words in said]
 
 
 def examine(workspace: Workspace, catalog: Catalog, now: datetime.datetime) -> Audit:

@@ -22,7 +22,7 @@ def render(audit: Audit) -> str:
         found = [group for group in groups if group.severity == severity and group.items]
         parts += [f"### {severity.capitalize()} severity"] if found else []
         for group in found:
-            parts += [f"**{group.name}.** {group.action}", "\n".join(f"- {_text(item)}" for item in group.items)]
+            parts += [f"**{group.name}.** {group.action}", "\n".join(f"- {item.text(_text)}" for item in group.items)]
     parts += [] if any(group.items for group in groups) else ["None."]
     return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -15,13 +15,16 @@ from hardwon.upkeep.catalog.describe import describe
 from hardwon.upkeep.writing import WRITE, Writing
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, plural, printable
+from hardwon.workspace.words import one_line, plural, printable, shorten
 from hardwon.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Catalogued:
-    """`path` is the catalog, or the proposal's file. `moved` maps a file's old path to its new one."""
+    """`path` is the catalog, or the proposal's file. `moved` maps a file's old path to its new one.
+
+    `exists` means that the doc has an entry which says something else.
+    """
 
     action: Literal["created", "updated", "unchanged", "exists", "proposed"]
     path: str
@@ -50,6 +53,7 @@ def init_catalog(workspace: Workspace, folder: str = "", *, prune: bool = False,
         paths = sorted(set(coverage.uncovered(workspace, catalog, folder)) - set(moved.values()))
         described = [describe(workspace, path, folder) for path in workspace.reporter.progress(paths, "Reading docs")]
         added = _distinct(catalog, [each for each in described if _is_nameable(workspace, each.file)], today)
+        _note_orphans(workspace, [each for each in missing if each.file not in moved and each not in dropped])
         if catalog.source and not (added or moved or dropped):
             return Catalogued("unchanged", catalog.path, f"every doc under {folder} has an entry")
         base = catalog if catalog.source else new_catalog(catalog.path, folder, today)
@@ -76,7 +80,10 @@ def add_to_catalog(
     with how.lock(workspace):
         catalog = read_catalog(workspace)
         if known := next((entry for entry in catalog.entries if entry.file == path), None):
-            return Catalogued("exists", catalog.path, f"{path} is already there, as {known.concept}")
+            if _differs(known, concept, read_when, tags, related_code):
+                reason = f"{path} is already there, as {known.concept}, and only a person's own edit changes an entry"
+                return Catalogued("exists", catalog.path, reason)
+            return Catalogued("unchanged", catalog.path, f"{path} is already there, as {known.concept}")
         if taken := next((entry for entry in catalog.entries if entry.concept == kebab(concept)), None):
             raise HardwonError(f"the concept {taken.concept} already names {taken.file}", fix="Choose another.")
         folder = docs_folder(workspace, catalog)
@@ -100,6 +107,21 @@ def add_to_catalog(
     return Catalogued(
         "proposed" if propose else _action(catalog), change.path, "", added, {}, [], change.diff(), commit
     )
+
+
+def _note_orphans(workspace: Workspace, left: Sequence[CatalogEntry]) -> None:
+    confirmed = [each.concept for each in left if each.confidence == CONFIRMED]
+    drafted = [each.concept for each in left if each.confidence != CONFIRMED]
+    for concepts, advice in ((drafted, "--prune drops such entries"), (confirmed, "Confirmed entries go only by hand")):
+        if concepts:
+            workspace.reporter.note(f"the file is gone for {shorten(', '.join(concepts), 200)}. {advice}.")
+
+
+def _differs(known: CatalogEntry, concept: str, read_when: str, tags: Sequence[str], code: Sequence[str]) -> bool:
+    """Whether a call asks for anything that the entry does not say."""
+    says = kebab(concept) in ("", known.concept) and one_line(read_when) in ("", known.read_when)
+    lists = {*map(kebab, tags)} <= {"", *map(kebab, known.tags)} and {*code} <= {"", *known.related_code}
+    return not (says and lists)
 
 
 def _action(catalog: Catalog) -> Literal["created", "updated"]:

@@ -19,8 +19,8 @@ from hardwon.workspace.workspace import Workspace
 
 _CERTAIN = ("duplicate-term", "no-definition")
 CODES = (
-    *_CERTAIN, "near-duplicate", "everyday-word", "long-definition", "long-rules", "file-path", "code-identifier", "date",
-    "owner", "config-number", "version-claim", "issue-link", "undefined-term", "retired-synonym",
+    *_CERTAIN, "near-duplicate", "everyday-word", "long-definition", "long-rules", "file-path", "code-identifier",
+    "date", "owner", "config-number", "version-claim", "issue-link", "undefined-term", "retired-synonym",
 )  # fmt: skip
 
 

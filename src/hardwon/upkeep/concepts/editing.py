@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from hardwon.documents import glossary_edit, secrets
-from hardwon.documents.glossary import Concept, Glossary, Note, read_glossary
+from hardwon.documents.glossary import AVOID, NOTE_HEADINGS, Concept, Glossary, Note, read_glossary
 from hardwon.documents.glossary_names import Mentions, base_of, key_of, words_of
 from hardwon.documents.knowledge_places import GLOSSARY
 from hardwon.upkeep.concepts.faults import Fault, details_in, faults_of
@@ -59,6 +59,7 @@ def add_concept(
     names = [name for each in avoid if (name := _clean(workspace, each, _LONGEST_TERM))]
     if not term:
         raise HardwonError("the term is empty")
+    _require_writable([term, cluster], [definition, rules])
     with how.lock(workspace):
         glossary = read_glossary(workspace)
         known = glossary.find(term)
@@ -180,6 +181,15 @@ def _clean(workspace: Workspace, text: str, longest: int = _LONGEST_TEXT) -> str
     if kinds:
         workspace.reporter.note(f"redacted: {', '.join(dict.fromkeys(kinds))}")
     return text
+
+
+def _require_writable(headings: Sequence[str], texts: Sequence[str]) -> None:
+    """Refuse what would be read back as another part of the glossary."""
+    for kind, heading in NOTE_HEADINGS.items():
+        if heading.lower() in map(str.lower, headings):
+            raise HardwonError(f"{heading} is a section of the glossary's own", fix=f"Add to it with --{kind}.")
+    if any(map(AVOID.search, texts)):
+        raise HardwonError("the text has an Avoid line in it", fix="Give retired synonyms with --avoid.")
 
 
 def _further_names(names: Sequence[str], known: Sequence[str]) -> list[str]:

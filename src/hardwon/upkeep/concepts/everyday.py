@@ -22,6 +22,10 @@ rollback router runtime schema script sdk semaphore serialization server service
 stack state stream string struct stub syntax tcp template terminal test testing thread threading throughput timeout
 timestamp tls token transaction tuple type ui url user username uuid validation variable version webhook website
 websocket worker xml yaml
+breakpoint charset checkbox clipboard cluster column compression console controller crash dropdown firmware
+getter hardware hostname hyperlink keyboard keyword lambda literal localhost macro modal mouse pixel
+plugin predicate printer processor ping regexp row screen screenshot setter singleton subclass subnet
+subprocess symlink table thumbnail toolbar tooltip vm vpn widget window wrapper
 access-token api-key code-review command-line connection-pool continuous-integration cron-job data-structure
 data-type dependency-injection design-pattern environment-variable error-handling error-message event-loop feature-flag
 foreign-key garbage-collection hash-map hash-table integration-test job-queue linked-list load-balancer memory-leak

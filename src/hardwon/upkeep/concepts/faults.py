@@ -23,6 +23,7 @@ class _Detail(NamedTuple):
     fix: str
 
 
+_MOST_READ = 10_000
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _YEAR = r"(?:19|20)\d\d"
 _UNIT = (
@@ -40,13 +41,15 @@ _DETAILS = (
         r"|\b(?i:issue|ticket|PR|pull request|MR) [#!]?\d+\b|(?<![\w(#])#[a-z][a-z-]{2,}"
     ), "Say what was settled, not where."),
     _Detail("owner", "an owner", re.compile(
-        r"(?<![\w`:])@[A-Za-z][\w-]+(?![\w/-])|\b[\w.+-]{1,64}@[\w-]+\.\w+|\b(?i:owner|maintainer|contact|DRI): *\S+"
+        r"(?<![\w`:])@[A-Za-z][\w-]+(?![\w/-])|\b[\w.+-]{1,64}@[\w-]+\.\w+|\[EMAIL\]"
+        r"|\b(?i:owner|maintainer|contact|DRI): *\S+"
         r"|\b(?i:owned|maintained|managed|run) by (?:the )?(?:[\w-]+ ){1,3}(?i:team|squad|guild)\b"
         r"|\b(?:(?i:owned|maintained) by|[Aa]sk|[Cc]ontact) (?P<name>[A-Z][a-z]+(?: [A-Z][a-z]+)*)\b"
     ), "Leave it out: owners change, and CODEOWNERS knows them."),
     _Detail("date", "a date", re.compile(
         rf"\b{_YEAR}[-/.年]\d\d?(?:[-/.月]\d\d?)?(?!\d)|\b\d\d?[/.]\d\d?[/.]{_YEAR}\b|\b(?:Q[1-4]|H[12]) {_YEAR}\b"
-        rf"|\b(?:\d\d? )?{_MONTH},? (?:\d\d?(?:st|nd|rd|th)?,? )?{_YEAR}\b|\b(?i:since|in|until|before|after) {_YEAR}\b"
+        rf"|\b(?:\d\d? )?{_MONTH},? (?:\d\d?(?:st|nd|rd|th)?,? )?{_YEAR}\b"
+        rf"|\b(?i:since|in|until|before|after) {_YEAR}\b(?![-/.]\d)"
     ), "Leave it out: git knows when."),
     _Detail("version-claim", "a claim about a version", re.compile(
         r"(?<![\w/.-])v\d+(?:\.\d+)*\b(?![/-])|\b(?i:version|release) \d[\d.]*\b|\b\d+\.\d+\.(?:\d+|x)\b"
@@ -55,8 +58,10 @@ _DETAILS = (
     ), "Describe what holds in every version."),
     _Detail("code-identifier", "code", re.compile(
         r"`(?P<name>[^`\n]+)`|\b[A-Za-z][A-Za-z\d]*_\w+|\b[a-z]{2,}[A-Z][a-z]\w*|\b[A-Za-z][\w.]{0,80}\((?!e?s\))\w*\)"
-        rf"|\b\w+(?:::|#|->)[A-Za-z]\w+|\b[A-Z][a-z]+(?:[A-Z][a-z]+)*\.(?!js\b|io\b|com\b)[a-z]{{3,}}\b|(?<![\w-])--[a-z][\w-]+"
-        rf"|\b(?P<word>(?:[A-Z][a-z]+)+{_ROLE}|(?:[A-Z][a-z]+){{3,}}|(?:[A-Z][a-z]+){{2}}(?= (?:class|model|table|struct)))\b"
+        rf"|\b\w+(?:::|#|->)[A-Za-z]\w+|\b[A-Z][a-z]+(?:[A-Z][a-z]+)*\.(?!js\b|io\b|com\b)[a-z]{{3,}}\b"
+        r"|(?<![\w-])--[a-z][\w-]+"
+        rf"|\b(?P<word>(?:[A-Z][a-z]+)+{_ROLE}|(?:[A-Z][a-z]+){{3,}}"
+        rf"|(?:[A-Z][a-z]+){{2}}(?= (?:class|model|table|struct)))\b"
     ), "Use the concept's name, which outlasts the code's."),
     _Detail("config-number", "a configured number", re.compile(
         rf"\b(?:\d[\d,.]*|{_SPELLED})[ -]?{_UNIT}(?!\w)|\b\d+[smhdk]\b|[$€£]\d[\d,.]*\b"
@@ -98,12 +103,12 @@ def sentences_in(text: str) -> int:
 
 
 def details_in(text: str, known: Collection[str]) -> Iterator[Fault]:
-    text = re.sub(r"\]\(#[^)]*\)", "]", text)  # a link to another entry
+    text = re.sub(r"\]\(#[^)]*\)", "]", text[:_MOST_READ])  # a link to another entry
     for detail in _DETAILS:
         if detail.code == "code-identifier" and (paths := _paths_in(text)):
             yield Fault("file-path", f"it has a file path: {_examples(paths)}", "Say what it is, not where it is kept.")
             for path in sorted(paths, key=len, reverse=True):
-                text = text.replace(f"`{path}`", "…").replace(path, "…")
+                text = _without(text, path)
         matches = [match for match in detail.pattern.finditer(text) if not _is_a_concept(match, known)]
         if matches:
             yield Fault(detail.code, f"it has {detail.name}: {_examples([each[0] for each in matches])}", detail.fix)
@@ -114,6 +119,11 @@ def _paths_in(text: str) -> list[str]:
     found = [path for path in paths_in(text) if not re.fullmatch(r"[A-Z]\w*\.js", path)]
     found += [path.rstrip(".") for path in _PATH.findall(text)]
     return [path for path in dict.fromkeys(found) if not any(path in other and path != other for other in found)]
+
+
+def _without(text: str, path: str) -> str:
+    """A code span goes with the path in it, so that its rest is not reported as code."""
+    return re.sub(r"`[^`\n]*`", lambda span: "…" if path in span[0] else span[0], text).replace(path, "…")
 
 
 def _is_a_concept(match: re.Match[str], known: Collection[str]) -> bool:

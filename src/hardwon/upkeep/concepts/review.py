@@ -15,7 +15,6 @@ from hardwon.upkeep.concepts.likeness import Twins, agreement, twins
 from hardwon.upkeep.concepts.traces import Past, Traces
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import plural
 from hardwon.workspace.workspace import Workspace
 
 Outcome = Literal["keep", "refresh", "consolidate", "delete"]
@@ -82,10 +81,9 @@ def _of_domain(traces: Traces, glossary: Glossary, concept: Concept) -> Review |
     if retired := next((name for name in concept.avoid if traces.in_code([name])), ""):
         return replace(review, reason=f"the code no longer uses this name, and still says {retired}")
     if past.live:
-        # A phrase in a comment or a page comes and goes with every rewording.
-        is_prose = all(path.lower().endswith((".md", ".mdx", ".txt", ".rst")) for path in past.files)
-        return None if is_prose else replace(review, reason="the code that used this name lives on without it")
-    reason = f"the {plural(len(past.files), 'file')} that used it {'is' if len(past.files) == 1 else 'are'} gone"
+        return replace(review, reason="the code that used this name lives on without it")
+    many = len(past.files) > 1
+    reason = f"the {len(past.files):,} files that used it are gone" if many else "the only file that used it is gone"
     doubt = _doubt_about_deleting(traces, glossary, concept, past)
     return replace(review, outcome="delete", reason=f"{reason}, but {doubt}" if doubt else reason, clear=not doubt)
 
@@ -159,9 +157,9 @@ def decided(workspace: Workspace, term: str, outcome: str, into: str = "") -> Re
     return replace(review, into=glossary.require(into or found.into).term)
 
 
-def plan_review(workspace: Workspace, review: Review) -> Change | None:
-    """The edit for the glossary as it is now. None where there is nothing to do, or only a person can write it."""
-    glossary = read_glossary(workspace)
+def plan_review(workspace: Workspace, review: Review, glossary: Glossary | None = None) -> Change | None:
+    """The edit of `glossary`, by default the file. None where there is nothing to do, or only a person can write it."""
+    glossary = glossary or read_glossary(workspace)
     namesakes = [concept for concept in glossary.concepts if concept.term == review.term]
     concept = min(namesakes, key=lambda each: abs(each.line - review.line), default=None)
     if concept is None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hardwon.documents import discovery
 from hardwon.documents.glossary import Concept
 from hardwon.documents.knowledge_places import GLOSSARY
+from hardwon.guards.regression import is_test_file
 from hardwon.upkeep.drift.history import Commit, History
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.tree import FOREIGN, Tree
@@ -18,6 +19,9 @@ from hardwon.workspace.workspace import Workspace
 
 _ABOUT_THE_CODE = (GLOSSARY, "docs/**", "doc/**", ".hardwon/**", ".specture/**", "**/CHANGELOG*", "**/*.lock")
 _LOOKS_BACK = 3
+_PROSE = (".md", ".mdc", ".mdx", ".txt", ".rst")
+_COMMENT = re.compile(r"""\s*(?:#(?!\[|define)|//|/?\*|--\s|;|<!--|\"{3}|'{3})""")
+_MOST_READ = 200
 
 
 class Past(NamedTuple):
@@ -52,10 +56,9 @@ class Traces:
         return bool(self._grep(spellings, "--untracked")) or any(each in self._paths for each in spellings)
 
     def past_of(self, concept: Concept) -> Past | None:
-        """None if the code has not named it since it was defined: many concepts are only ever words."""
+        """None if no code has been built on it since it was defined: many concepts are only ever words."""
         spellings = _spellings(concept.names)
-        found = (self._grep(spellings, commit) for commit in self._looks(concept))
-        files = [path.partition(":")[2] for path in next(filter(None, found), [])]
+        files = next(filter(None, (self._users(spellings, commit) for commit in self._looks(concept))), [])
         if not files:
             return None
         moved = self.moves.follow({path for path in files if path in self.moves.removed})
@@ -85,12 +88,28 @@ class Traces:
         ages = dict.fromkeys(1 + (born - 1) * step // _LOOKS_BACK for step in range(_LOOKS_BACK + 1))
         return [self.history.commits[age].id for age in ages if age < len(self.history.commits)]
 
+    def _users(self, spellings: list[str], commit: str) -> list[str]:
+        """The files that named it then, if one was named after it or had it in its code.
+
+        A phrase in a page, a comment or a test's title comes and goes with every rewording, and shows nothing.
+        """
+        files = [path.partition(":")[2] for path in self._grep(spellings, commit)]
+        built = [path for path in files if not is_test_file(path)]
+        if any(spelling in path.lower() for path in built for spelling in spellings):
+            return files
+        sources = [f":(literal){path}" for path in built if not path.lower().endswith(_PROSE)][:_MOST_READ]
+        lines = self._search(spellings, "-h", commit, "--", *sources).splitlines() if sources else []
+        return files if any(not _COMMENT.match(line.decode(errors="replace")) for line in lines) else []
+
     def _grep(self, spellings: list[str], where: str) -> list[str]:
         """The files with any of the spellings, in a commit or in the work tree."""
-        patterns = [part for spelling in spellings for part in ("-e", spelling)]
-        command = ("grep", "-I", "-l", "-z", "-i", "-F", *patterns, where, "--", *self._code)
-        found = self.workspace.git.run_bytes(*command, ok=(0, 1, 128), env={"GIT_LITERAL_PATHSPECS": "0"})
+        found = self._search(spellings, "-l", "-z", where, "--", *self._code)
         return [os.fsdecode(path) for path in found.split(b"\0") if path]
+
+    def _search(self, spellings: list[str], *arguments: str) -> bytes:
+        patterns = [part for spelling in spellings for part in ("-e", spelling)]
+        command = ("grep", "-I", "-i", "-F", "--no-color", "--no-line-number", "--no-column", *patterns, *arguments)
+        return self.workspace.git.run_bytes(*command, ok=(0, 1, 128), env={"GIT_LITERAL_PATHSPECS": "0"})
 
 
 def _spellings(names: Sequence[str]) -> list[str]:

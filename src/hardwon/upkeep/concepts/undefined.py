@@ -19,8 +19,8 @@ _PROPER = frozenset(
     """
     Android Apple Azure Bash Chrome Claude Codex Copilot Cursor Discord Django Docker English Figma Firefox Gemini Git
     Google Internet Java Jenkins Jira Kafka Kubernetes Linux Mac Markdown Microsoft Node Postgres Python Rails React
-    Redis Ruby Rust Safari Shopify Slack Stripe Swift Terraform Unicode Unix Web Windows Monday Tuesday Wednesday Thursday
-    Friday Saturday Sunday
+    Redis Ruby Rust Safari Shopify Slack Stripe Swift Terraform Unicode Unix Web Windows Monday Tuesday Wednesday
+    Thursday Friday Saturday Sunday
     """.split()  # noqa: SIM905
 )
 

@@ -26,6 +26,8 @@ def carried_over(workspace: Workspace, made: Change, others: list[Waiting]) -> I
     for other in others:
         if other.change is None or other.change.path != made.path or other.proposal.kind == "lesson":
             continue
+        if workspace.locate(other.proposal.path).is_symlink():
+            continue
         both = merged(base, now, other.change.after or "")
         if both is None or both == now:
             continue
@@ -56,7 +58,7 @@ def merged(base: str, first: str, second: str) -> str | None:
             return None
         else:
             edits.append(edit)
-    for edit in reversed(sorted(edits, key=lambda each: each[:2])):
+    for edit in sorted(edits, key=lambda each: each[:2])[::-1]:  # of two at one place, the later goes in first
         lines[edit.start : edit.end] = edit.lines
     return "".join(lines)
 

@@ -10,6 +10,7 @@ from hardwon.documents.decision import Decision
 from hardwon.documents.document import Document
 from hardwon.documents.knowledge_places import catalog_path, decision_folders
 from hardwon.documents.proposal import Kind, Proposal
+from hardwon.upkeep.writing import real_path
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
@@ -32,10 +33,6 @@ _FITS: dict[Kind, tuple[Callable[[Workspace, str], bool], str]] = {
     "guard": (_is_lesson, "a lesson"),
     "lesson": (_is_lesson, "in a folder of lessons"),
 }
-
-
-def real_path(workspace: Workspace, path: str) -> str:
-    return Path(os.path.realpath(workspace.root / path)).relative_to(workspace.root).as_posix()
 
 
 def require_fit_target(workspace: Workspace, proposal: Proposal) -> None:

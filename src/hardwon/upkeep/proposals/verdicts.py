@@ -7,9 +7,8 @@ from typing import Literal
 from hardwon.documents.proposal import FOLDER
 from hardwon.upkeep.proposals.carry import carried_over
 from hardwon.upkeep.proposals.pending import Waiting, find_id, find_waiting, waiting
-from hardwon.upkeep.proposals.targets import real_path
 from hardwon.upkeep.writing import WRITE, Writing
-from hardwon.workspace.changes import Change, change_to
+from hardwon.workspace.changes import change_to
 from hardwon.workspace.workspace import Workspace
 
 
@@ -40,11 +39,7 @@ def approve(workspace: Workspace, name: str, agrees: Callable[[Waiting], bool], 
             reason = (now and now.problem) or "the proposal changed while it was being read"
             return Verdict("refused", proposal.id, proposal.path, reason)
         others = [each for each in everything if each is not now]
-        changes = [
-            Change(real_path(workspace, change.path), now.change.before, now.change.after),
-            *carried_over(workspace, change, others),
-            change_to(workspace, proposal.path, None),
-        ]
+        changes = [now.change, *carried_over(workspace, change, others), change_to(workspace, proposal.path, None)]
         commit = how.make(workspace, changes, proposal.title, "correct" if change.before else "extend")
     return Verdict("approved", proposal.id, proposal.target, "", shown.diff, commit)
 

@@ -1,5 +1,6 @@
 """Specture's build metrics: a row for each epic, and the epics with the planning gate against those before it."""
 
+import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
@@ -22,7 +23,7 @@ _LARGEST = 1e15
 
 
 def build_stats(workspace: Workspace, last: int | None = None) -> dict[str, Any] | None:
-    """None where there is no such file. `last` keeps that many epics from its end."""
+    """None where there is no such file. `last` keeps that many epics from its end, and never cuts the baseline."""
     if last is not None and last < 1:
         raise HardwonError(f"last is {last}", fix="It must be 1 or more.")
     if not workspace.exists(METRICS):
@@ -31,14 +32,15 @@ def build_stats(workspace: Workspace, last: int | None = None) -> dict[str, Any]
     for number, record in read_lines(workspace, METRICS):
         if record and record.get("kind") == "compliance":
             continue
-        if record and isinstance(record.get("epic"), str | int | float) and record["epic"] != "":
-            records.append(record)
-        else:
+        if fault := "not a JSON object" if record is None else _fault_of(record):
             malformed.append(number)
-            why = "not a JSON object" if record is None else "names no epic"
-            workspace.reporter.note(f"{METRICS}:{number}: {why}, and skipped")
-    epics = _rows(records)[-last if last else 0 :]
-    gate, baseline = (_summary([row for row in epics if row["source"] == side]) for side in ("gate", "baseline"))
+            workspace.reporter.note(f"{METRICS}:{number}: {fault}, so the line is skipped")
+        elif record:
+            records.append(record)
+    rows = _rows(records)
+    epics = rows[-last:] if last else rows
+    gate = _summary([row for row in epics if row["source"] == "gate"])
+    baseline = _summary([row for row in rows if row["source"] == "baseline"])
     return {
         "path": METRICS,
         "total_epics": len(records),
@@ -48,6 +50,13 @@ def build_stats(workspace: Workspace, last: int | None = None) -> dict[str, Any]
         "readings": [reading._asdict() for reading in readings(gate, baseline)],
         "malformed_lines": malformed,
     }
+
+
+def _fault_of(record: dict[str, Any]) -> str:
+    if not isinstance(record.get("epic"), str | int | float) or record["epic"] == "":
+        return "it names no epic"
+    unusable = (name for name in _COUNTS if record.get(name) not in (None, "") and _number(record[name]) is None)
+    return next((f"{name} is not a number" for name in unusable), "")
 
 
 def _rows(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -90,6 +99,8 @@ def _summary(rows: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _number(value: Any) -> float | None:
+    if isinstance(value, str) and re.fullmatch(r"[0-9]{1,15}", value.strip()):
+        return int(value)
     is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _LARGEST
     return value if is_number else None
 
