@@ -33,12 +33,12 @@ def label(outcome: str, width: int = 0) -> output.Styled:
 
 def wrapped(text: str, indent: int) -> str:
     margin = " " * indent
-    hanging = margin + "  " * text.startswith("- ")
+    first, rest = (f"{margin}- ", f"{margin}  ") if text.startswith("- ") else (margin, margin)
     return textwrap.fill(
-        text,
+        text.removeprefix("- "),
         output.width(),
-        initial_indent=margin,
-        subsequent_indent=hanging,
+        initial_indent=first,
+        subsequent_indent=rest,
         break_long_words=False,
         break_on_hyphens=False,
     )

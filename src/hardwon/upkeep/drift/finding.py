@@ -36,6 +36,8 @@ class Drift:
         when = f" in {self.commit[:7]} ({self.date})" if self.commit else ""
         if self.kind == "commit":
             return f"was rewritten as {self.moved_to}" if self.moved_to else "is not in this repository's history"
+        if not self.was and self.moved_to and self.reference.startswith("/"):
+            return "is a path on its writer's machine"
         if not self.was:
             return f"does not exist, but {self.moved_to} does" if self.moved_to else "does not exist"
         if self.moved_to:

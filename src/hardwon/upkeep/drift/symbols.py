@@ -59,7 +59,7 @@ def sources(tree: Tree, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     sparse: list[str] = []
     for path in (path for path in files if is_source(path) and not is_foreign(path)):
         try:
-            yield path, workspace.read(path).text.encode(errors="replace")
+            yield path, tree.text_of(path)
         except HardwonError:
             sparse += [] if os.path.lexists(workspace.root / path) else [f":0:{path}"]
     yield from ((name[3:], data) for name, data in workspace.git.blobs(sparse).items())

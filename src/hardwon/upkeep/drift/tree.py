@@ -1,5 +1,6 @@
 """What the work tree holds today."""
 
+import contextlib
 import os
 import posixpath
 import re
@@ -71,6 +72,16 @@ class Tree:
         if path in self.files or path in self.folders or self.on_disk(path):
             return True
         return any(folder in self.files or f"{folder}/" in self.files for folder in folders_of(path))
+
+    def text_of(self, path: str) -> bytes:
+        """A file's text in UTF-8, or nothing if it is binary. One that cannot be read raises."""
+        file = self.workspace.locate(path)
+        with contextlib.suppress(OSError):
+            if file.is_file():
+                with file.open("rb") as opened:
+                    if b"\0\0\0" in opened.read(8000):  # UTF-16 has zeros too, but not in runs
+                        return b""
+        return self.workspace.read(path).text.encode(errors="replace")
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those that git is told to ignore: they are made at run time, and may be absent."""

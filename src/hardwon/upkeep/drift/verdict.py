@@ -11,6 +11,7 @@ from hardwon.upkeep.drift.history import DAY, LOOK_BACK, Commit
 from hardwon.upkeep.drift.wording import Stance, Wording
 
 _MOST_MENTIONS = 200
+_FIX_COMMITS = 10
 _CURRENT = {"pointer", "relied"}
 
 
@@ -75,7 +76,9 @@ def _is_drift(lesson: Lesson, suspect: Suspect, stances: set[Stance], writing: W
         return "pointer" in stances
     written = writing.of(reference.text)
     if removal.age < written.age:
-        return stances != {"past"} or removal.time - written.time > DAY or bool(suspect.moved_to)
+        # A lesson may be committed just ahead of the fix that removes what its problem describes.
+        by_the_fix = removal.time - written.time <= DAY and written.age - removal.age <= _FIX_COMMITS
+        return stances != {"past"} or not by_the_fix or bool(suspect.moved_to)
     # It had gone by the time that these words were committed. Most often the fix itself removed it.
     if written != writing.first or not suspect.exact or written.time - removal.time > LOOK_BACK:
         return False

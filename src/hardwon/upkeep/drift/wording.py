@@ -42,7 +42,11 @@ _SAID_BEFORE = re.compile(
 _LOSS = re.compile(rf"(?i)\b(?:{_GONE}|no longer|former(?:ly)?|historical|earlier)\b|削除|廃止|删除|移除|삭제|제거")
 _EXAMPLE = re.compile(r"(?i)(?:\be\.g\.|\bfor example|\bsuch as|\bsay|\bimagine|\bsuppose)[,:]? (?:[\w@,]+ ){0,3}$")
 _BEFORE = re.compile(r"(?i)\b(?:before|old|previous|original|broken|wrong|bad|buggy|rejected|alternatives?)\b|❌")
-_REMOVALS = re.compile(r"(?i)^\W*(?:files? |code )?(?:removed|deleted|retired)\b|\b(?:removed|deleted)\W*$")
+_REMOVALS = re.compile(
+    r"(?i)^\W*(?:files? |code )?(?:removed|deleted|retired)\b"
+    r"|\b(?:removed|deleted|(?:eliminad|borrad|removid)[oa]s?)\W*$"
+    r"|^\W*已?(?:削除|廃止|删除|移除|삭제|제거)\w{0,3} ?(?:ファイル|文件|파일)?\W*$"
+)
 _ATOM = re.compile(r"`[^`\n]*`|\]\([^()\s]*\)")
 _PAST_FIELDS = ("symptoms", "title", "root_cause", "problem", "problem_summary")
 _OWN_FIELDS = ("supersedes", "stale_reason", "guards")

@@ -107,7 +107,7 @@ class Run:
         return person
 
     def _ask_for_successor(self, person: Person, review: Review, *, by_model: bool) -> None:
-        self.editor.require_deletable(review.path)
+        self.steps.require_deletable(review)
         try:
             draft = person.successor(review, by_model=by_model)
             planned = self.steps.replacement(review, draft) if draft else None

@@ -69,7 +69,7 @@ def _carry_out(editor: Editor, review: Review, successor: Successor) -> None:
         if successor is None and not review.into:
             fix = "Give a draft with --successor FILE, or have your model write one with --draft."
             raise HardwonError("cannot be replaced without a successor", path=review.path, fix=fix)
-        editor.require_deletable(review.path)
+        run.steps.require_deletable(review)
         given = successor(review.path, review.case()) if callable(successor) else successor
         run.replace(review, *run.steps.replacement(review, None if given is None else as_draft(given)))
     else:

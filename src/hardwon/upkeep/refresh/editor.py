@@ -30,6 +30,7 @@ class Editor:
         self._first: dict[str, Source | None] = {}  # each file as it was when this run first read it
         self._now: dict[str, Source | None] = {}
         self._written: set[str] = set()
+        self._vouched: set[str] = set()
 
     def source(self, path: str) -> Source | None:
         if path not in self._now:
@@ -58,11 +59,16 @@ class Editor:
         return frozenset(git.paths("ls-tree", "-r", "--name-only", "-z", "HEAD")).difference(changed)
 
     def is_committed(self, path: str) -> bool:
-        return path in self._committed
+        return path in self._committed or path in self._vouched
+
+    def vouch_for(self, path: str) -> None:
+        """Take a file for committed, as it differs from HEAD in nothing that anyone wrote."""
+        self._vouched.add(path)
 
     def require_deletable(self, path: str) -> None:
         # git's own list of changes omits a file that it was told to assume unchanged, so the bytes are compared too.
-        if not (self.is_committed(path) and (self.wrote(path) or self.workspace.git.holds(path))):
+        known = self.wrote(path) or path in self._vouched
+        if not (self.is_committed(path) and (known or self.workspace.git.holds(path))):
             raise RefusalError("git does not hold it as it is, so it could not be brought back", fix="Commit it first.")
 
     def require_committable(self, path: str) -> None:

@@ -64,7 +64,7 @@ class Inbound:
             return b""
         try:
             linked = (self.tree.workspace.root / file).is_symlink()  # its target is read under its own name
-            return b"" if linked else self.tree.workspace.read(file).text.encode(errors="replace")
+            return b"" if linked else self.tree.text_of(file)
         except HardwonError:
             return b""
 

@@ -36,7 +36,7 @@ class Judge:
         lost = self._lost(standing.lapses)
         reworked = next((each for each in review.evidence if each.kind == "reworked"), None)
         if lost and self._area_is_gone(facts, standing, lost):
-            self._delete(review, facts, standing, lost)
+            self._in_a_lost_area(review, facts, standing, lost)
         elif (share := self._share_lost(facts, standing, lost)) >= _MUCH:
             names = some([lapse.drift.reference for lapse in _relied_on(lost) or lost])
             question = "Does the solution still hold without it, or how is the problem solved now?"
@@ -90,7 +90,12 @@ class Judge:
             return False
         return not moves.follow(path for home in homes for path in moves.held[home])
 
-    def _delete(self, review: Review, facts: Facts, standing: Standing, lost: list[Lapse]) -> None:
+    def _in_a_lost_area(self, review: Review, facts: Facts, standing: Standing, lost: list[Lapse]) -> None:
+        names = some([lapse.drift.reference for lapse in lost])
+        if len(standing.symbols) > len(lost):
+            reason = f"Part of the code that it is about has gone, with its folder: {names}."
+            _settle(review, "replace", "low", reason, f"What still holds for {some(sorted(standing.symbols))}?")
+            return
         doubts = {
             "Does its guidance hold for other code too?": facts.track == "knowledge",
             f"Does it still apply to {some(sorted(standing.symbols))}?": bool(standing.symbols),
@@ -101,7 +106,7 @@ class Judge:
             ),
         }
         questions = [question for question, open_ in doubts.items() if open_]
-        reason = f"All the code that it cites has gone, with its folder: {some([e.drift.reference for e in lost])}."
+        reason = f"All the code that it cites has gone, with its folder: {names}."
         _settle(review, "delete", "medium" if questions else "high", reason, *questions)
 
     def _update_or_keep(self, review: Review, standing: Standing) -> None:

@@ -45,7 +45,8 @@ def _add(body: Body, role: Role | None, heading: str, text: str) -> None:
     if section is None:
         body.add(heading, contained(text, 2), role)
     elif re.search(r"(?m)^#{3,6} ", section.text) and not text.startswith("#") and role != "related":
-        body.extend(section, contained(f"# Also\n\n{contained(text, 1)}", section.level))  # not under another's heading
+        below = section.level + 1  # or it would seem to belong to the last subsection
+        body.extend(section, f"{'#' * below} Also\n\n{contained(text, below)}")
     else:
         body.extend(section, contained(text, section.level))
 
@@ -88,13 +89,15 @@ def _unique(text: str, known: str) -> str:
     """The paragraphs, items and code of `text` that `known` lacks, with the headings and lines that lead to them."""
     known, found = _plain(known), ""
     waiting: list[str] = []
+    announced = False
     for block in _blocks(text):
         if block.startswith("#"):
             waiting = [each for each in waiting if each.startswith("#") and _depth(each) < _depth(block)] + [block]
-        elif _plain(block).strip() and _plain(block) not in known:
+            announced = False
+        elif _plain(block).strip() and (announced or _plain(block) not in known):
             for each in (*waiting, block):
                 found = continued(found, each) if LISTED.match(each) else joined(found, each)
-            waiting = []
+            waiting, announced = [], block.endswith(":")
         else:
             waiting = [each for each in waiting if each.startswith("#")] + [block] * block.endswith(":")
     return found

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from hardwon.documents import splice
+from hardwon.documents.dates import parse_date
 from hardwon.documents.dialects import DIALECTS, Dialect
 from hardwon.documents.document import Document
 from hardwon.documents.draft import Draft
@@ -21,6 +22,7 @@ from hardwon.upkeep.refresh.relinking import rebased, relinked, unlinked
 from hardwon.upkeep.refresh.results import Review
 from hardwon.upkeep.refresh.rewriting import repointed
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.source import Source
 from hardwon.workspace.words import shorten
 
 
@@ -53,11 +55,18 @@ class Steps:
         return repointed(self.workspace, self._judged(review), review.evidence)
 
     def marked_stale(self, review: Review) -> str:
-        fields = {"status": "stale", "stale_reason": shorten(review.reason, 300), "stale_date": datetime.date.today()}
-        if layout_of(review.path) == "c31":  # its statuses are a closed list
-            fields["status"] = "review"
-        lesson = self._judged(review)
-        return splice.set_fields(lesson.text, fields) if review.status == "active" else lesson.text
+        text = self._judged(review).text
+        return _with_stale_mark(text, review, datetime.date.today()) if review.status == "active" else text
+
+    def require_deletable(self, review: Review) -> None:
+        """A stale mark that an earlier refresh left uncommitted is nobody's work, and need not be held by git."""
+        if review.status == "stale" and not self.editor.is_committed(review.path):
+            now = self.lesson(review.path)
+            day = parse_date(now.document.front.text("stale_date"))
+            held = self.workspace.git.blobs([f"HEAD:{review.path}"]) if self.workspace.git.available else {}
+            if day and any(_with_stale_mark(Source(data).text, review, day) == now.text for data in held.values()):
+                self.editor.vouch_for(review.path)
+        self.editor.require_deletable(review.path)
 
     def keep(self, review: Review) -> bool:
         """Remember the findings, and lift a stale mark."""
@@ -74,7 +83,7 @@ class Steps:
         return self.editor.make(texts, f"Keep the lesson {slug_of(review.path)}", "correct")
 
     def consolidate(self, review: Review, into: str) -> bool:
-        self.editor.require_deletable(review.path)
+        self.require_deletable(review)
         old = self.lesson(review.path, self.updated(review))
         survivor = self.lesson(into, repointed(self.workspace, self.lesson(into), review.evidence))
         own = self._without(survivor, [review.path])
@@ -87,7 +96,7 @@ class Steps:
 
     def replacement(self, review: Review, successor: Draft | None) -> tuple[str, Texts]:
         """The successor's path, and the edits. Without a draft, the successor is the one already written."""
-        self.editor.require_deletable(review.path)
+        self.require_deletable(review)
         old = self._judged(review)
         heir = self._written(review, successor) if successor else self.lesson(review.into)
         heir = self._without(heir, [review.path])
@@ -98,7 +107,7 @@ class Steps:
 
     def delete(self, review: Review) -> list[str]:
         """Delete it, and give the files that still name it."""
-        self.editor.require_deletable(review.path)
+        self.require_deletable(review)
         self._judged(review)
         texts: Texts = {}
         for file, links in self._links_to(review.path):
@@ -143,3 +152,8 @@ class Steps:
             return self.editor.remembering(path, []) | {path: None}
         except HardwonError:  # a damaged list of Keeps has been noted already
             return {path: None}
+
+
+def _with_stale_mark(text: str, review: Review, day: datetime.date) -> str:
+    status = "review" if layout_of(review.path) == "c31" else "stale"  # its statuses are a closed list
+    return splice.set_fields(text, {"status": status, "stale_reason": shorten(review.reason, 300), "stale_date": day})
