@@ -32,7 +32,8 @@ _WORTH_THE_MODEL = 0.08
 class Search:
     """Keep one for many calls, from one thread at a time: it holds the index open, and the model.
 
-    With `wait` off it never blocks or downloads: it answers from what there is, and catches up in the background.
+    With `wait` off it is for one event: it looks at the files once, never blocks or downloads, answers from what there
+    is, and catches up in the background.
     `patience` is the most entries that it embeds before answering; with more to do, it answers by words.
     """
 
@@ -43,6 +44,7 @@ class Search:
         self._wait, self._download = wait, download and wait
         self._patience = patience if wait else _AT_ONCE
         self._index = Index(workspace)
+        self._looked = False
         self._meaning: Meaning | None = None
         self._covered = b""  # the manifest whose entries `_meaning` holds
 
@@ -79,7 +81,7 @@ class Search:
         query = _parse(text, output)
         return self._hits(lambda view: self._answers(view, query, limit, embeddings=embeddings, asked=True), limit)
 
-    def applying(self, text: str, limit: int = 2, *, output: bool | None = None) -> list["Hit"]:
+    def applying(self, text: str, limit: int = 2, *, output: bool | None = None) -> list[Answer]:
         """The lessons that are sure enough to be given unasked. The model is loaded only where words hint at one."""
         query = _parse(text[-limits.QUERY_BYTES :], output)
 
@@ -89,13 +91,16 @@ class Search:
                 answers = self._answers(view, query, limit, embeddings=True)
             return [each for each in answers if each.confidence >= CONFIDENT and each.card.kind == "lesson"]
 
-        return self._hits(sure, limit)
+        return self._best(sure, limit)
 
     def for_file(self, path: str, limit: int = 5) -> list["Hit"]:
         """What cites this file or folder, a folder above it, or a symbol that it defines."""
+        return [hit_of(each) for each in self.tied_to(path, limit)]
+
+    def tied_to(self, path: str, limit: int) -> list[Answer]:
         from hardwon.search import ties
 
-        return self._hits(lambda view: ties.for_file(self.workspace, view, path), limit)
+        return self._best(lambda view: ties.for_file(self.workspace, view, path), limit)
 
     def for_diff(self, revision: str = "", limit: int = 5) -> list["Hit"]:
         """What cites the files and symbols changed since `revision`, or in the range `A..B`."""
@@ -109,7 +114,8 @@ class Search:
     def ask(self, question: Callable[[View], T], without_index: T) -> T:
         """Put a question to the current index. If that turns out to be damaged, it is rebuilt."""
         try:
-            ready = self._index.refresh(wait=self._wait)
+            ready = self._looked or self._index.refresh(wait=self._wait)
+            self._looked = ready and not self._wait
             if self._index.outdated:
                 self._catch_up()
             for why in self._index.manifest.skipped.values():
@@ -122,6 +128,7 @@ class Search:
             self._index.recover()
             return question(self._index.view())
         self._index.discard()
+        self._looked = False
         self._catch_up()
         return without_index
 
@@ -154,13 +161,17 @@ class Search:
             entry = view.stored(ranked.address)
             evidence = weigh(view, query, entry)
             confidence = confidence_of(query, ranked, ranking[0], evidence, asked=asked)
-            answers.append(Answer(entry.card, ranked.score, confidence, why_matched(query, evidence)))
+            why = why_matched(query, evidence) if asked or confidence >= CONFIDENT else ""
+            answers.append(Answer(entry.card, ranked.score, confidence, why))
         return answers
 
     def _hits(self, answer: Callable[[View], Sequence[Answer]], limit: int) -> list["Hit"]:
+        return [hit_of(each) for each in self._best(answer, limit)]
+
+    def _best(self, answer: Callable[[View], Sequence[Answer]], limit: int) -> list[Answer]:
         if limit < 1:
             raise HardwonError(f"the limit is {limit}", fix="It must be 1 or more.")
-        return [_hit(each) for each in self.ask(lambda view: standing.in_order(view, answer(view)), [])[:limit]]
+        return self.ask(lambda view: standing.in_order(view, answer(view)), [])[:limit]
 
     def _catch_up(self) -> bool:
         from hardwon.search import background
@@ -175,7 +186,8 @@ def _parse(text: str, output: bool | None) -> Query:
     return parse(text, output=output)
 
 
-def _hit(answer: Answer) -> "Hit":
+def hit_of(answer: Answer) -> "Hit":
+    """The hook does without: importing `dataclasses` would be a sixth of its time."""
     from hardwon.search.hit import Hit
 
     card = answer.card

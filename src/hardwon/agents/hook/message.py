@@ -7,7 +7,7 @@ from hardwon.workspace.words import one_line, plural, printable, shorten
 
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
-    from hardwon.search.hit import Hit
+    from hardwon.search.entries import Card
 
 MOST_LESSONS = 2
 MOST_CHARACTERS = 2_000
@@ -25,13 +25,12 @@ class Item(NamedTuple):
     lesson: str = ""
 
 
-def of_hit(hit: "Hit", lead: str) -> Item:
-    marks = [hit.kind if hit.kind != "lesson" else "", hit.status, f"from the library {hit.origin}" * bool(hit.origin)]
+def of_card(card: "Card", lead: str) -> Item:
+    marks = [card.status, f"from the library {card.origin}" * bool(card.origin)]
     marked = f" ({_line(', '.join(filter(None, marks)), 100)})" if any(marks) else ""
-    lines = [f"- {_line(hit.title, 160)}{marked}", f"  {_path(hit.path)}"]
-    lines += [f"  > {line}" for line in shorten(printable(hit.fix), 440).splitlines()[:8]]
-    lines += [f"  Caution: {_line(warning, 140)}" for warning in hit.warnings[:1]]
-    return Item(hit.path, "\n".join(lines), lead, hit.path)
+    lines = [f"- {_line(card.title, 160)}{marked}", f"  {_path(card.path)}"]
+    lines += [f"  > {line}" for line in shorten(printable(card.fix), 440).splitlines()[:8]]
+    return Item(card.path, "\n".join(lines), lead, card.path)
 
 
 def of_violations(findings: Sequence["Finding"]) -> Item:

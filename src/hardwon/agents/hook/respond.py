@@ -16,7 +16,7 @@ from hardwon.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
     from hardwon.search.engine import Search
-    from hardwon.search.hit import Hit
+    from hardwon.search.view import Answer
 
 _CLOSE = 0.8  # a lesson that merely cites a file is less sure than this
 _MOST_FILES = 8  # of one patch
@@ -162,12 +162,14 @@ class _Response:
         return [message.of_violations(group) for group in groups.values()]
 
     def _tied(self, files: Sequence[str]) -> list[Item]:
-        hits = [hit for file in files for hit in self._search.for_file(file, MOST_LESSONS)]
-        close = [hit for hit in hits if hit.confidence >= _CLOSE and hit.kind == "lesson" and not hit.status]
-        return _items(sorted(close, key=lambda hit: -hit.score), message.EDIT)
+        tied = [each for file in files for each in self._search.tied_to(file, MOST_LESSONS)]
+        close = [
+            each for each in tied if each.confidence >= _CLOSE and each.card.kind == "lesson" and not each.card.status
+        ]
+        return _items(sorted(close, key=lambda each: -each.score), message.EDIT)
 
 
-def _items(hits: Sequence["Hit"], lead: str) -> list[Item]:
+def _items(answers: Sequence["Answer"], lead: str) -> list[Item]:
     """Only ever the best: once they have been told, the next best do not move up to take their place."""
-    best = {hit.path: hit for hit in hits}
-    return [message.of_hit(hit, lead) for hit in list(best.values())[:MOST_LESSONS]]
+    best = {each.card.path: each.card for each in answers}
+    return [message.of_card(card, lead) for card in list(best.values())[:MOST_LESSONS]]

@@ -26,14 +26,15 @@ class Offer(NamedTuple):
 def after_failure(workspace: Workspace, command: Sequence[str], output: str) -> list["Hit"]:
     """Remember the failure, and return the lessons that apply. By words alone, so that CI needs no model."""
     from hardwon.search import recall_log
-    from hardwon.search.engine import Search
+    from hardwon.search.engine import Search, hit_of
     from hardwon.upkeep.warnings import warned
 
     try:
         History(workspace, command).failed(output)
     except OSError as error:
         workspace.reporter.note(f"this failure cannot be remembered in {workspace.state_dir}: {why(error)}")
-    hits = Search(workspace, download=False).applying(output, _MOST_LESSONS, output=True) if output.strip() else []
+    answers = Search(workspace, download=False).applying(output, _MOST_LESSONS, output=True) if output.strip() else []
+    hits = [hit_of(each) for each in answers]
     recall_log.record(workspace, [hit.path for hit in hits], "run")
     return warned(workspace, hits)
 
