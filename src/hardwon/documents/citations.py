@@ -31,16 +31,17 @@ def citations(document: Document) -> list[Citation]:
     """Paths anywhere in a document, and symbols in its code spans."""
     found: list[Citation] = []
     for number, line in enumerate(document.front.lines, 1):
-        found += (Citation("path", path, number) for path in paths_in(line))
+        if "/" in line or "." in line[:-1]:
+            found += [Citation("path", path, number) for path in paths_in(line)]
         if "`" in line and number - 1 not in document.outline.code_lines:
-            found += (Citation("symbol", symbol, number) for symbol in symbols_in(line))
+            found += [Citation("symbol", symbol, number) for symbol in symbols_in(line)]
     return found
 
 
 def paths_in(text: str) -> Iterator[str]:
     """What has a known extension, or has folders and stands in a code span."""
-    for word in text.split():
-        if ("/" in word or "." in word[:-1]) and "://" not in word and len(word) < 400:
+    for word in [each for each in text.split() if "/" in each or ("." in each and "." in each[:-1])]:
+        if "://" not in word and len(word) < 400:
             for match in _PATH.finditer(word.replace("](", " ").lstrip("[")):
                 path = match[1]
                 if (_EXTENSION.search(path) and path[0].isascii()) or ("/" in path and f"`{path}" in word):

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from hardwon.documents.frontmatter import Frontmatter
+from hardwon.documents.headings import role_of
 from hardwon.documents.markdown import Heading, Outline
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
@@ -25,6 +26,14 @@ class Document:
 
     @cached_property
     def title_heading(self) -> Heading | None:
-        """The H1, if it comes before every other heading."""
+        """The H1, if it comes before every other heading, and is not the first of sections that are all H1s."""
         headings = self.outline.headings
-        return headings[0] if headings and headings[0].level == 1 else None
+        if not headings or headings[0].level != 1:
+            return None
+        first, *others = (each for each in headings if each.level == 1)
+        is_section = any(map(_names_a_section, others)) and _names_a_section(first)
+        return None if is_section else first
+
+
+def _names_a_section(heading: Heading) -> bool:
+    return len(heading.text.split()) <= 3 and role_of(heading.text) is not None

@@ -144,13 +144,19 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("commonmark").disable(["inline", "reference", "text_join"])
 
 
+# A code span, which is passed over, or a pair of marks. Not `**kwargs`, `2**10` or `src/**/*.py`.
+_BOLD = (
+    r"`[^`\n]*`|(?<![A-Za-z\d/])\*\*(?!\s|/\*)"
+    r"(?P<inside>(?>`[^`\n]*`|[^*\n]|\*(?!\*(?!\*))|\n(?!\n)){1,1000}+)(?<![\s(])\*\*(?!/\*[^*])"
+)
+
+
 def plain(text: str) -> str:
     """Inline Markdown without its links' targets and its emphasis. Code spans stay as they are."""
     parts = re.split(r"(`[^`\n]*`)", text)
-    for index in range(0, len(parts), 2):
-        unlinked = re.sub(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)", r"\1", parts[index])
-        parts[index] = unlinked.replace("**", "")
-    return "".join(parts)
+    parts[::2] = [re.sub(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)", r"\1", part) for part in parts[::2]]
+    text = "".join(parts)
+    return re.sub(_BOLD, lambda match: match["inside"] or match[0], text) if "**" in text else text
 
 
 def contained(text: str, level: int) -> str:

@@ -11,17 +11,22 @@ _TOKENS = (
     r"|xox[abeprs]-[\w-]{10,}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|npm_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}"
     r"|hf_[A-Za-z0-9]{30,}|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"
 )
+_TOKEN_HINTS = (
+    "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "akia", "asia", "sk-", "k_live_", "k_test_",
+    "whsec_", "xox", "aiza", "ya29.", "npm_", "pypi-", "hf_", "sg.", "eyj",
+)  # fmt: skip
 _SECRET_NAME = (
     r"(?:(?:api|access|secret|private|signing|encryption|master|account|auth)[_-]?key|secret|token|passw(?:or)?d"
     r"|passphrase|credentials?|secret_key_base|_pass|_pwd)"
 )
-_PLACEHOLDER = re.compile(
+# The hook imports this module and seldom needs its patterns, so they are compiled on first use.
+_PLACEHOLDER = (
     r"(?i)^[$<{%\[(*.…`]|\$[{(]|\{\{|xxx|\*\*\*|\.\.\.|…|redacted|example|placeholder|change.?me|dummy|^your|^my[-_]"
     r"|^(?:fake|test|sample|some)(?:[-_][a-z_-]+)?$|[-_]here$"
     r"|^(?:true|false|null|none|nil|undefined|string|str|required|optional|password|pass|secret|token|pwd|value)$"
 )
-_CODE = re.compile(r"[A-Za-z_]\w*(?:[.(\[<]|::|\?\.)[A-Za-z_\"'()]?.*|[A-Z]+(?:_[A-Z\d]+)+|\d{1,6}|[~./]+[\w./-]+")
-_HARMLESS_MAIL = re.compile(
+_CODE = r"[A-Za-z_]\w*(?:[.(\[<]|::|\?\.)[A-Za-z_\"'()]?.*|[A-Z]+(?:_[A-Z\d]+)+|\d{1,6}|[~./]+[\w./-]+"
+_HARMLESS_MAIL = (
     r"(?i)(?:^|\.)(?:git|hg|no-?reply)@|[@.](?:example(?:\.\w+)?|test|invalid|localhost|local|noreply\.github\.com)$"
     r"|\.(?:png|jpe?g|svg|gif|webp|js|ts|json|md|service|socket|timer|patch|tgz)$"
 )
@@ -50,16 +55,17 @@ class _Rule(NamedTuple):
     pattern: str  # its group `it` is hidden
     harmless: Callable[[re.Match[str]], object]
     replacement: str = "[REDACTED]"
+    spans_lines: bool = False
 
 
 def _is_placeholder(match: re.Match[str]) -> object:
-    return _PLACEHOLDER.search(match["it"])
+    return re.search(_PLACEHOLDER, match["it"])
 
 
 def _is_not_a_value(match: re.Match[str]) -> object:
     """Whether what follows `token =` is code or prose. Only the form of a `.env` line vouches for a word."""
     value, like_env = match["it"], match["sign"] == "=" and match["name"].isupper()
-    if _is_placeholder(match) or (not match["quote"] and _CODE.fullmatch(value)):
+    if _is_placeholder(match) or (not match["quote"] and re.fullmatch(_CODE, value)):
         return True
     if like_env:
         return False
@@ -78,8 +84,9 @@ _RULES = (
         r"|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{20,})+))",
         lambda match: not re.search(r"[A-Za-z0-9+/]{8}", match["it"]),
         "[REDACTED PRIVATE KEY]",
+        spans_lines=True,
     ),
-    _Rule("access token", ("",), rf"(?<![\w-])(?P<it>{_TOKENS})", lambda m: re.search("(?i)x{6}|example", m[0])),
+    _Rule("access token", _TOKEN_HINTS, rf"(?<![\w-])(?P<it>{_TOKENS})", lambda m: re.search("(?i)x{6}|example", m[0])),
     _Rule(
         "webhook",
         ("hooks.slack.com", "/api/webhooks/"),
@@ -92,6 +99,7 @@ _RULES = (
         ("bearer ", "authorization"),
         r"""(?i)(?:\bbearer|authorization["']?:\s*["']?(?:basic|token)) +(?P<it>[\w.~+/=-]{8,}(?<!\.))""",
         lambda m: _is_placeholder(m) or re.fullmatch(r"[A-Z]?[a-z-]{1,19}|[A-Z_]+|[a-z_/.-]+", m["it"]),
+        spans_lines=True,
     ),
     _Rule(
         "secret value",
@@ -110,7 +118,7 @@ _RULES = (
         "e-mail address",
         ("@",),
         r"(?a)(?<![\w.+%/-])(?P<it>[\w.+%-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24})(?![\w-]|:[\w/~])",
-        lambda match: _HARMLESS_MAIL.search(match["it"]),
+        lambda match: re.search(_HARMLESS_MAIL, match["it"]),
         "[EMAIL]",
     ),
     _Rule(
@@ -136,12 +144,27 @@ def find_secrets(text: str, allow: Sequence[str] = ()) -> list[Secret]:
 def _candidates(text: str, allow: Sequence[str]) -> Iterator[Secret]:
     lowered = text.lower()
     for rule in _RULES:
-        if not any(hint in lowered for hint in rule.hints):
-            continue
-        for match in re.finditer(rule.pattern, text):
+        for match in _matches(rule, text, lowered):
             allowed = any(fnmatchcase(match["it"], each) or match[0] == each for each in allow)
             if not allowed and not rule.harmless(match):
                 yield Secret(rule.kind, *match.span("it"), rule.replacement)
+
+
+def _matches(rule: _Rule, text: str, lowered: str) -> Iterator[re.Match[str]]:
+    """Patterns are slow, so they are tried only on the lines that have a hint."""
+    if rule.spans_lines or len(lowered) != len(text):  # lower case makes a few letters longer
+        stretches = {(0, len(text))} if any(hint in lowered for hint in rule.hints) else set()
+    else:
+        stretches = {line for hint in rule.hints for line in _lines_with(hint, lowered)}
+    for start, end in stretches:
+        yield from re.compile(rule.pattern).finditer(text, start, end)
+
+
+def _lines_with(hint: str, text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    while (found := text.find(hint, end)) >= 0:
+        end = text.find("\n", found) + 1 or len(text)
+        yield text.rfind("\n", 0, found) + 1, end
 
 
 def redact(text: str, allow: Sequence[str] = ()) -> tuple[str, list[str]]:

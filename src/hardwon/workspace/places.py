@@ -1,7 +1,10 @@
 """hardwon's folders outside the repository."""
 
 import os
+import sys
 from pathlib import Path
+
+_ON_LINUX = {"cache": "~/.cache", "state": "~/.local/state", "config": "~/.config"}
 
 
 def cache_home() -> Path:
@@ -22,6 +25,9 @@ def config_home() -> Path:
 def _place(variable: str, kind: str) -> Path:
     if chosen := os.environ.get(variable):
         return Path(chosen).expanduser().absolute()
+    if sys.platform == "linux":  # importing platformdirs would take a sixth of the hook's time
+        given = os.environ.get(f"XDG_{kind.upper()}_HOME", "")
+        return Path(given if os.path.isabs(given) else os.path.expanduser(_ON_LINUX[kind]), "hardwon")
     import platformdirs
 
     return Path(getattr(platformdirs.PlatformDirs("hardwon", appauthor=False), f"user_{kind}_dir"))

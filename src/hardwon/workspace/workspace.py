@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 import zlib
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from hardwon.workspace.git import Git
 
 _SIGNS_OF_A_ROOT = ("hardwon.toml", "docs/solutions", "memory/solutions", ".compound-engineering", ".harness")
+_CLOCK_TICK_NS = 20_000_000
 
 
 class Workspace:
@@ -29,10 +31,21 @@ class Workspace:
         self.start = start if start.is_dir() else start.parent
         self.root = _find_root(self.start)
         self.reporter = reporter or Reporter()
+        self._known_settings: tuple[object, Settings] = (None, Settings())
 
     @property
     def settings(self) -> Settings:
-        """Read anew each time, so that a long-lived server follows an edit."""
+        """Read again whenever a file's stamp has changed, so that a long-lived server follows an edit."""
+        stamps = [_stamp(self.root / name) for name in FILES]
+        known_at, settings = self._known_settings
+        if stamps != known_at:
+            # A file written again within the clock's same tick would keep its stamp.
+            is_settled = all(abs(time.time_ns() - stamp[0]) > _CLOCK_TICK_NS for stamp in stamps if stamp)
+            settings = self._read_settings()
+            self._known_settings = stamps if is_settled else None, settings
+        return settings
+
+    def _read_settings(self) -> Settings:
         for name in FILES:
             if self.exists(name):
                 found = parse_settings(name, self.read(name).text, self.reporter.note)
@@ -65,10 +78,11 @@ class Workspace:
     def holds(self, path: str | Path) -> bool:
         """Whether `path` stays in the work tree, and out of `.git`, once `..` and links are followed."""
         try:
-            parts = Path(os.path.realpath(self.root / path)).relative_to(self.root).parts
+            real = os.path.normcase(os.path.realpath(os.path.join(self.root, path)) + os.sep)
         except ValueError:
             return False
-        return ".git" not in map(str.lower, parts)
+        top = os.path.normcase(os.path.join(self.root, ""))
+        return real.startswith(top) and ".git" not in real[len(top) :].lower().split(os.sep)
 
     def locate(self, path: str) -> Path:
         """Where `path` is on disk, whether or not it exists."""
@@ -107,6 +121,14 @@ def read_file(file: Path, limit: int = limits.DOCUMENT_BYTES, *, name: str = "")
         return Source(file.read_bytes())
     except OSError as error:
         raise HardwonError(f"cannot be read: {why(error)}", path=name) from error
+
+
+def _stamp(file: Path) -> tuple[int, ...]:
+    try:
+        status = file.stat()
+    except OSError:
+        return ()
+    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def _find_root(start: Path) -> Path:

@@ -13,6 +13,7 @@ from hardwon.workspace.words import one_line, plural, printable, shorten
 
 FORMATS = ("text", "json", "github", "sarif")
 _LISTED = 10  # more findings than this do not fit on a screen with their fixes
+_SAMPLED = 3  # of the errors among very many findings
 _COLOURS = {"error": "red", "warning": "yellow"}
 
 format_option = click.option(
@@ -79,18 +80,15 @@ def _show_each(findings: Sequence[Finding]) -> None:
 def _show_grouped(findings: Sequence[Finding]) -> None:
     """The first errors one by one, as they fail the build, and drift, as it was asked for. Then a line a kind."""
     pressing = [each for each in findings if each.severity == "error" or each.code.startswith("drift-")]
-    listed = sorted(pressing, key=lambda each: each.severity)[:_LISTED]
-    if len(listed) <= _LISTED // 2:
-        _show_each(listed)
-    else:
-        for finding in listed:
-            _show_one(finding, with_fix=False)
+    listed = sorted(pressing, key=lambda each: each.severity)[:_SAMPLED]
+    _show_each(listed)
     kinds: dict[tuple[str, str], list[Finding]] = {}
     for finding in findings:
         kinds.setdefault((finding.severity, finding.code), []).append(finding)
     if listed:
+        names = ",".join(sorted({"error" if each.severity == "error" else "drift" for each in pressing}))
         unlisted = len(pressing) - len(listed)
-        output.say(output.dim(f"… and {unlisted:,} more\n") if unlisted else "")
+        output.say(output.dim(f"… and {unlisted:,} more: `--only {names}` lists them.\n") if unlisted else "")
     column = max(len(code) for _, code in kinds)
     for (_, code), group in sorted(kinds.items(), key=lambda kind: (kind[0][0], -len(kind[1]))):
         count, gap = output.bold(f"{len(group):>6,} "), " " * (8 - len(group[0].severity))

@@ -32,7 +32,8 @@ class Links:
 
     def flaws(self, lesson: Lesson) -> Iterator[Flaw]:
         for line, target, is_link in dict.fromkeys(_references(lesson)):
-            if not re.match(r"[a-zA-Z][\w+.-]*:|//|~", target) and self._is_broken(lesson, target, is_link):
+            is_local = not re.match(r"[a-zA-Z][\w+.-]*:|//|~", target)
+            if is_local and self._is_broken(lesson, target, is_link) and _is_meant(lesson, line, is_link):
                 yield Flaw("link-broken", line, f"{target} does not exist", self._advice(lesson, target, is_link))
 
     def _is_broken(self, lesson: Lesson, target: str, is_link: bool) -> bool:
@@ -73,10 +74,15 @@ def _references(lesson: Lesson) -> Iterator[tuple[int, str, bool]]:
         if ".md" not in line.lower():
             continue
         links = [unquote(bracketed or bare) for bracketed, bare in _LINK.findall(_SPAN.sub("", line))]
-        if links:
-            if number not in document.outline.code_lines:
-                yield from ((number, link, True) for link in links)
-        elif (named := [path[1] for _, code in _SPAN.findall(line) if (path := _PATH.fullmatch(code))]) and any(
-            section.line < number < section.end for section in lesson.sections_for("related")
-        ):  # elsewhere, a path in a code span is as likely an example
-            yield from ((number, path, False) for path in named)
+        yield from ((number, link, True) for link in links)
+        if not links:
+            yield from ((number, path[1], False) for _, code in _SPAN.findall(line) if (path := _PATH.fullmatch(code)))
+
+
+def _is_meant(lesson: Lesson, line: int, is_link: bool) -> bool:
+    """Whether a reference is no example. Asked last, since it takes the lesson's outline."""
+    document = lesson.document
+    if is_link:
+        return line not in document.outline.code_lines
+    in_field = any(entry.start <= line < entry.end for entry in document.front.entries)
+    return in_field or any(section.line < line < section.end for section in lesson.sections_for("related"))

@@ -3,17 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from hardwon.documents import yaml_text
+from hardwon.documents import placeholders, yaml_text
 from hardwon.documents.document import Document
 from hardwon.upkeep.check.flaw import Flaw, shown
 
-_UNFILLED = r"(?:TODO|TBD|FIXME|XXX|YYYY-MM-DD|(?i:to be (?:filled in|written|determined)))[.:…]*"
-_WORDS = r"[^\W_][^\[\]<>{}=`\n]{0,200}"
-# Brackets are common in real text, so they count only around a whole value or line, and only around words.
-_SLOT = rf"\[(?=[^\]]*[ |-]){_WORDS}\]|<(?=[^>]*[^\W\d]{{2}} )(?!(?:a|br|hr|img|details|div|p)\b){_WORDS}(?<!/)>"
-_SLOTS = rf"{_UNFILLED}|{_SLOT}|\{{\{{ ?\w[\w -]{{0,60}}\}}\}}"
-_VALUE = re.compile(rf"{_SLOTS}|<[\w-]+>|keyword-?(?:one|two|three|\d)")
-_LINE = re.compile(rf"(?m)^[ \t]*(?:#+ |[-*+] |\d+\. )?({_SLOTS})[ \t]*$")
 _LISTS = ("symptoms", "applies_when", "tags")
 _TEXTS = ("title", "date", "last_updated", "category", "problem_type", "severity", "root_cause", "resolution_type")
 
@@ -23,7 +16,7 @@ def placeholder_flaws(document: Document) -> Iterator[Flaw]:
     body = document.front.body
     line, position = 0, 0
     defined = set(re.findall(r"(?m)^(\[[^\]\n]+\]):", body.lower())) if "]:" in body else set()
-    for match in _LINE.finditer(body):
+    for match in placeholders.LINE.finditer(body):
         line, position = line + body.count("\n", position, match.start()), match.start()
         if line not in document.outline.code_lines and match[1].lower() not in defined:
             yield _left_over(line, match[1])
@@ -37,7 +30,7 @@ def _in_frontmatter(document: Document) -> Iterator[Flaw]:
         is_bracketed = isinstance(entry.value, list) and "[" in document.front.lines[entry.start]
         if is_bracketed and entry.key not in _LISTS and len(values) == 1:  # `severity: [high | low]`
             values = [f"[{values[0]}]"]
-        if found := next((value for value in values if _VALUE.fullmatch(value)), None):
+        if found := next((value for value in values if placeholders.VALUE.fullmatch(value)), None):
             yield _left_over(entry.start, found)
 
 
