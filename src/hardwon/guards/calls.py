@@ -103,7 +103,7 @@ def _completed(old: _Call, successors: list[_Call], *, is_shared: bool) -> Itera
         elif old.options and old.arguments[:-1] == new.arguments[:-1] and len(old.options) <= _MOST_ARGUMENTS:
             added = _added(old.options, new.options)
             if added and all(_KEY.match(each) or each.isidentifier() for each in added):
-                entries = ", ".join(_blanks(old.options, len(old.arguments), keep_names=True))
+                entries = ", ".join(_blanks(old.options, len(old.arguments) - 1, keep_names=True))
                 yield _given(old, ", ".join([*_blanks(old.arguments[:-1]), f"{{ {entries} }}"]), added)
 
 

@@ -10,6 +10,7 @@ from ast_grep_py import SgNode, SgRoot
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import one_line, shorten
 
+_WORD = r"[A-Za-z_]\w+"
 _VARIABLE = re.compile(r"\${1,3}[A-Z_][A-Z\d_]*|\$\$\$")
 # Alone in a file, `f(x)` is a declaration in C, and `a.f(x)` a conversion in Go. Inside a function both are calls.
 _CALL_CONTEXT = {"c": "void f() {{ {}; }}", "cpp": "void f() {{ {}; }}", "go": "func f() {{ {} }}"}
@@ -51,10 +52,16 @@ def doubt_about(pattern: str, grammar: str) -> str:
     return f"the pattern {_quoted(pattern)} is not whole {grammar} code, and may never match"
 
 
-def needed_words(pattern: str) -> frozenset[str]:
-    """Words that any code that matches holds, so that a file without them need not be parsed."""
+def signs_of(pattern: str) -> frozenset[str]:
+    """Regexes that any code that matches holds, so that a file without them need not be parsed.
+
+    They are its words, and each `a.b` as two words with no other between them, unless a comment follows the first.
+    """
     fixed = _VARIABLE.sub(" ", re.sub(r"(?:#|//|/\*|--).*", " ", pattern))
-    return frozenset(word.lower() for word in re.findall(r"[A-Za-z_][A-Za-z\d_]+", fixed))
+    words = (rf"\b{word}\b" for word in re.findall(rf"\b{_WORD}", fixed, re.ASCII))
+    pairs = re.findall(rf"\b(?=({_WORD})(?:\.|::|->)({_WORD}))", fixed, re.ASCII)
+    chains = (rf"\b{first}\W*(?:{second}\b|#|/[/*]|--)" for first, second in pairs)
+    return frozenset(f"(?i){sign}" for sign in (*words, *chains))
 
 
 def find(code: str, grammar: str, patterns: Sequence[str]) -> Iterator[tuple[str, int, int]]:

@@ -1,7 +1,8 @@
 """Running guards over the code."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from hardwon.documents.findings import Finding
@@ -11,6 +12,7 @@ from hardwon.guards.scanner import Scanner, Violation, introduced
 from hardwon.guards.trees import Step, Tree, step_since
 from hardwon.guards.validate import guarded_lessons, guards_of
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.parallel import spread
 from hardwon.workspace.workspace import Workspace
 
 
@@ -80,9 +82,19 @@ def missing_tests(tree: Tree, guards: Sequence[Guard]) -> Iterator[Violation]:
 
 
 def _in_code(tree: Tree, plan: dict[str, list[Guard]]) -> Iterator[Violation]:
-    scanner = _scanner(plan)
-    for path, text in tree.texts(sorted(path for path in plan if any(each.kind != "test" for each in plan[path]))):
-        yield from scanner.violations(path, text, plan[path])
+    paths = sorted(path for path in plan if any(each.kind != "test" for each in plan[path]))
+    if tree.revision:
+        scanner = _scanner(plan)
+        for path, text in tree.texts(paths):
+            yield from scanner.violations(path, text, plan[path])
+    elif paths:
+        for found in spread(tree.workspace, functools.partial(_scanning, plan), paths, "Running guards"):
+            yield from found
+
+
+def _scanning(plan: dict[str, list[Guard]], workspace: Workspace) -> Callable[[str], list[Violation]]:
+    scanner, tree = _scanner(plan), Tree(workspace)
+    return lambda path: [each for _, text in tree.texts([path]) for each in scanner.violations(path, text, plan[path])]
 
 
 def _brought_by(step: Step, plan: dict[str, list[Guard]], tests: Sequence[Guard]) -> list[Violation]:

@@ -84,7 +84,7 @@ def _needs(guard: Guard) -> frozenset[str]:
         return frozenset([guard.rule])
     from hardwon.guards import patterns
 
-    return frozenset(f"(?i){word}" for word in patterns.needed_words(guard.rule))
+    return patterns.signs_of(guard.rule)
 
 
 def _matches(path: str, data: bytes, guards: Sequence[Guard]) -> Iterator[tuple[Guard, int, int]]:

@@ -51,7 +51,7 @@ class Tree:
         return ((path, text) for path, text in found if "\0" not in text[:8000])
 
     def _on_disk(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
-        for path in self.workspace.reporter.progress(paths, "Running guards"):
+        for path in paths:
             file = os.path.join(self.workspace.root, path)
             if os.path.isfile(file) and not os.path.islink(file):
                 try:

@@ -38,11 +38,13 @@ def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict
         return parts.paragraphs(*(said[commit].on(role) for commit in among))
 
     errors = [error for account in said.values() for error in account.errors]
+    problem = told("problem") or told("problem", failed)
+    seen = [each for each in prose.sentences(problem) if prose.TROUBLE.search(each) and len(each) <= 300]
     steps = [title for commit in kept for title in (commit.message.title, *said[commit].steps)]
     draft = {
         "title": lead.message.title,
-        "symptoms": list(dict.fromkeys(errors))[:5],
-        "problem": told("problem") or told("problem", failed),
+        "symptoms": list(dict.fromkeys(errors))[:5] or seen[:1],
+        "problem": problem,
         "tried": parts.paragraphs(
             parts.bullets(f"{_named(each)} {why}" for each, why in failed.items()), told("tried")
         ),
