@@ -11,6 +11,7 @@ from hardwon.upkeep.drift.tree import Tree, is_foreign
 from hardwon.workspace.errors import HardwonError
 
 _WORDS_APART = bytes(byte if bytes([byte]).isalnum() or byte in b"_$" else 32 for byte in range(256))
+_RECORDS = (".hardwon/", ".specture/")  # a name in the catalog, or in the list of Keeps, is not one in use
 _DISTINCT = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|[^\W_]_|_[^\W_]")
 
 
@@ -57,7 +58,7 @@ def sources(tree: Tree, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     """The source code among `files`, in UTF-8."""
     workspace = tree.workspace
     sparse: list[str] = []
-    for path in (path for path in files if is_source(path) and not is_foreign(path)):
+    for path in (path for path in files if is_source(path) and not is_foreign(path) and not path.startswith(_RECORDS)):
         try:
             yield path, tree.text_of(path)
         except HardwonError:

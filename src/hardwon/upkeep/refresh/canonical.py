@@ -23,11 +23,16 @@ def consolidate(
     for pair in pairs:
         partners[pair.first][pair.second] = partners[pair.second][pair.first] = pair
 
-    def merit(path: str) -> tuple[bool, bool, int, int, str]:
-        """Trusted, accurate, linked to, full and recent, in that order."""
+    def merit(path: str) -> tuple[bool, bool, int, int, str, int]:
+        """Trusted, accurate, linked to, full and recent, in that order.
+
+        Between near-identical lessons, links come last: a merge moves them, so after an interruption they could
+        turn the choice round.
+        """
         sound = not any(each.key and not each.moved_to and each.kind != "commit" for each in reviews[path].evidence)
-        linkers = {link.file for link in links[path]} - partners[path].keys()
-        return not facts[path].retired, sound, len(linkers), facts[path].size, facts[path].date
+        linkers = len({link.file for link in links[path]} - partners[path].keys())
+        is_twin = any(pair.identical for pair in partners[path].values())
+        return not facts[path].retired, sound, 0 if is_twin else linkers, facts[path].size, facts[path].date, linkers
 
     merits = {path: merit(path) for path in partners}
     staying: set[str] = set()
@@ -49,5 +54,6 @@ def consolidate(
 
 
 def _why(better: tuple[object, ...], worse: tuple[object, ...]) -> str:
-    reasons = ("is not marked stale", "has less drift", "has more links to it", "says more", "is newer")
+    linked = "has more links to it"
+    reasons = ("is not marked stale", "has less drift", linked, "says more", "is newer", linked)
     return next((f", which {why}" for why, a, b in zip(reasons, better, worse, strict=True) if a != b), "")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from hardwon.documents.glossary import read_glossary
+from hardwon.documents.glossary import Glossary, read_glossary
 from hardwon.documents.knowledge_places import GLOSSARY
 from hardwon.documents.lessons import Lessons
 from hardwon.upkeep.concepts.review import Review, commit_message, decided, plan_review, review_concepts
@@ -83,7 +83,7 @@ def _carry_out(editor: Editor, review: Review) -> None:
     try:
         if review.outcome != "refresh":
             editor.require_deletable(GLOSSARY)
-        change = plan_review(editor.workspace, review)
+        change = plan_review(editor.workspace, review, Glossary(editor.source(GLOSSARY)))
         if change and editor.make({GLOSSARY: change.after}, *commit_message(review)):
             moves = ", ".join(f"{old} → {new}" for old, new in review.moved)
             done = {"consolidate": f"merged into {review.into}", "delete": "deleted"}.get(review.outcome, moves)
