@@ -76,7 +76,8 @@ def test_each_host_gets_its_own_shape(project):
         {"matcher": "Bash|PowerShell", "hooks": [{"type": "command", "command": "hardwon hook; exit 0", "timeout": 10}]}
     ]
     assert settings(".mcp.json")["mcpServers"]["hardwon"]["args"] == ["mcp"]
-    assert tomllib.loads(project.read(".codex/config.toml"))["mcp_servers"]["hardwon"]["command"] == "hardwon"
+    server = tomllib.loads(project.read(".codex/config.toml"))["mcp_servers"]["hardwon"]
+    assert (server["command"], "HARDWON_EMBEDDINGS" in server["env_vars"]) == ("hardwon", True)
     assert "PostToolUseFailure" not in settings(".codex/hooks.json")["hooks"]
     assert settings(".cursor/hooks.json")["version"] == settings(".github/hooks/hardwon.json")["version"] == 1
     assert settings(".cursor/hooks.json")["hooks"]["postToolUse"][0]["matcher"] == "Shell|Write"

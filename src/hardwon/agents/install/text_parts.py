@@ -17,7 +17,16 @@ _POINTER = """\
 with `hardwon recall "<error or task>"`, or read the folder if hardwon is not installed. After a verified,
 non-trivial fix, keep what it taught with `hardwon capture`."""
 _MARK = "# added by hardwon init"
-_SERVER = f'[mcp_servers.{SERVER_NAME}]  {_MARK}\ncommand = "hardwon"\nargs = ["mcp"]'
+# Codex hands a server only the variables that are named here. Without them it would ignore the user's choices.
+_SERVER = f"""\
+[mcp_servers.{SERVER_NAME}]  {_MARK}
+command = "hardwon"
+args = ["mcp"]
+startup_timeout_sec = 30
+env_vars = [
+  "HARDWON_EMBEDDINGS", "HARDWON_CACHE_DIR", "HARDWON_CONFIG_DIR", "HARDWON_STATE_DIR",
+  "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_ENDPOINT",
+]"""
 _OWN_TABLE = f"[tool.hardwon]  {_MARK}"
 
 
