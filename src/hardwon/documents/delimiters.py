@@ -10,6 +10,7 @@ from hardwon.documents.quoting import KEY, Fault
 _OPENER = re.compile(r"\s*(?:-{3,}(?!.*-$)\S*.*|-{2,}|[—–]+-*)\s*")
 _CLOSER = re.compile(r"(?:-{3,}.*|--|[—–]+-*|\.\.\.)\s*")
 _HEADING = re.compile(r"#{1,6} ")
+_MAPPING = re.compile(r"""\w+:|\{\s*(?:$|["']?\w+["']?:)""")  # with no space after its colon, or in braces
 _LEAD_LINES = 12
 
 
@@ -49,7 +50,7 @@ def _opener(lines: Sequence[str]) -> int | None:
             if lead:
                 return number if _starts_with_fields(below) else None
             first = next((text for text in below if not text.startswith("#")), "")
-            tries = KEY.match(first.lstrip()) or re.match(r"\w+:", first) or first.rstrip() == "---"
+            tries = KEY.match(first.lstrip()) or _MAPPING.match(first) or first.rstrip() == "---"
             return number if tries or _starts_with_fields(below[1:]) else None
         lead += bool(line.strip())
         if lead > 2 or _is_field(line):

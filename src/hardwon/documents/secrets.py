@@ -25,7 +25,7 @@ _PLACEHOLDER = (
     r"|^(?:fake|test|sample|some)(?:[-_][a-z_-]+)?$|[-_]here$"
     r"|^(?:true|false|null|none|nil|undefined|string|str|required|optional|password|pass|secret|token|pwd|value)$"
 )
-_CODE = r"[A-Za-z_]\w*(?:[.(\[<]|::|\?\.)[A-Za-z_\"'()]?.*|[A-Z]+(?:_[A-Z\d]+)+|\d{1,6}|[~./]+[\w./-]+"
+_CODE = r"[A-Za-z_]\w*(?:[.(\[<]|::|\?\.).*|[A-Z]+(?:_[A-Z\d]+)+|\d{1,6}|[~./]+[\w./-]+"
 _HARMLESS_MAIL = (
     r"(?i)(?:^|\.)(?:git|hg|no-?reply)@|[@.](?:example(?:\.\w+)?|test|invalid|localhost|local|noreply\.github\.com)$"
     r"|\.(?:png|jpe?g|svg|gif|webp|js|ts|json|md|service|socket|timer|patch|tgz)$"
@@ -65,7 +65,7 @@ def _is_placeholder(match: re.Match[str]) -> object:
 def _is_not_a_value(match: re.Match[str]) -> object:
     """Whether what follows `token =` is code or prose. Only the form of a `.env` line vouches for a word."""
     value, like_env = match["it"], match["sign"] == "=" and match["name"].isupper()
-    if _is_placeholder(match) or (not match["quote"] and re.fullmatch(_CODE, value)):
+    if _is_placeholder(match) or (not match["quote"] and re.fullmatch(_CODE, value.removesuffix("."))):
         return True
     if like_env:
         return False

@@ -15,6 +15,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _RESOLVER = yaml.resolver.Resolver()
 _TYPES = {"str": "", "int": "a number", "float": "a number", "bool": "a boolean", "timestamp": "a date", "null": "null"}
 _CONTENT = (yaml.NodeEvent, yaml.CollectionEndEvent)
+_TOO_DEEP = f"YAML is nested over {limits.YAML_DEPTH} levels deep"
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN = re.compile(r"(?:[^\W_]|[/$(_]|\.[^\W\d])(?:(?!: | #).)*(?<![: ])")
 # What YAML 1.2 readers, or those of YAML 1.1 other than PyYAML, would not leave as text.
@@ -39,8 +40,10 @@ def load(text: str, *, fussy: bool = False) -> Any:
             raise HardwonError("not valid YAML: a second document starts", line=_line_of(extra))
         return value
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        raise HardwonError(f"not valid YAML: {error.problem}", line=mark.line + 1 if mark else 0) from error
+        line = error.problem_mark.line + 1 if error.problem_mark else 0
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may reach its own limit first
+            raise TooBigError(_TOO_DEEP, line=line) from error
+        raise HardwonError(f"not valid YAML: {error.problem}", line=line) from error
     except (yaml.YAMLError, ValueError) as error:
         odd = next((n for n, line in enumerate(text.split("\n"), 1) if not line.isprintable()), 0)
         raise HardwonError("not valid YAML: it holds a control character", line=odd) from error
@@ -61,7 +64,7 @@ class _Builder:
     def build(self, event: Any, depth: int) -> tuple[Any, int]:
         """The value that starts at `event`, and its size once aliases are expanded."""
         if depth > limits.YAML_DEPTH:
-            raise TooBigError(f"YAML is nested over {limits.YAML_DEPTH} levels deep", line=_line_of(event))
+            raise TooBigError(_TOO_DEEP, line=_line_of(event))
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
         if isinstance(event, yaml.ScalarEvent):

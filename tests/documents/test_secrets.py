@@ -1,0 +1,58 @@
+import pytest
+
+from hardwon.documents.secrets import redact
+
+FILL = "A1b2C3d4" * 5  # made up, and joined here so that no scanner takes this file for a leak
+PREFIXES = [
+    *("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "sk-", "sk_live_", "rk_test_", "whsec_"),
+    *("xoxb-", "AIza", "ya29.", "npm_", "pypi-AgE", "hf_", f"SG.{FILL}.", f"eyJ{FILL}.eyJ{FILL}."),
+]
+EDGE = "-----{} RSA PRIVATE KEY-----"
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        *((f"got {prefix}{FILL} back", "got [REDACTED] back") for prefix in PREFIXES),
+        *((f"id {prefix}{FILL[:16].upper()}", "id [REDACTED]") for prefix in ("AKIA", "ASIA")),
+        ("API_KEY=hunter2", "API_KEY=[REDACTED]"),
+        ("It ran with API_KEY=hunter2.", "It ran with API_KEY=[REDACTED]"),
+        ('"password": "hunter2!"', '"password": "[REDACTED]"'),
+        (f"Authorization: Bearer {FILL}", "Authorization: Bearer [REDACTED]"),
+        ("postgres://app:hunter2@db/shop", "postgres://app:[REDACTED]@db/shop"),
+        ("login --password hunter22", "login --password [REDACTED]"),
+        (f"{EDGE.format('BEGIN')}\n{FILL}\n{EDGE.format('END')}", "[REDACTED PRIVATE KEY]"),
+        ("ask a.person@shop.internal", "ask [EMAIL]"),
+        ("/home/someone/app", "/home/user/app"),
+        (r"C:\Users\Some One\app", r"C:\Users\user\app"),
+    ],
+)
+@pytest.mark.parametrize(
+    "above", ["", "first line\n", "İİİİİİİİİİİİ\n"], ids=["alone", "later", "longer-in-lower-case"]
+)
+def test_a_secret_is_taken_out(above, text, left):
+    redacted, kinds = redact(f"{above}{text}\nlast")
+    assert (redacted, len(kinds)) == (f"{above}{left}\nlast", 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "task-queue-interruption-recovery-notes",
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "git@github.com:acme/shop.git",
+        "dev@example.com",
+        "API_KEY=$API_KEY, TOKEN=<your token>",
+        "token = request.headers.get(name)",
+        "Bearer tokens expire",
+        "/home/runner/work",
+    ],
+)
+def test_a_look_alike_stays(text):
+    assert redact(text) == (text, [])
+
+
+def test_the_allow_list_takes_patterns():
+    assert (
+        redact("team@shop.internal API_KEY=hunter2", ["*@shop.internal"])[0] == "team@shop.internal API_KEY=[REDACTED]"
+    )
