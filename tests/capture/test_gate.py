@@ -1,7 +1,7 @@
 import pytest
 
 from hardwon.workspace.errors import HardwonError
-from tests.capture.drafts import DEADLOCK, capture, frontmatter, score
+from tests.capture.drafts import DEADLOCK, GUIDANCE, capture, frontmatter, score
 
 VERIFIED = DEADLOCK | {"verified": "The job ran ten times."}
 
@@ -84,3 +84,10 @@ def test_severity_follows_from_the_score(project):
 def test_a_factor_out_of_range_is_named(project):
     with pytest.raises(HardwonError, match=r"score\.scope"):
         capture(project, DEADLOCK | {"score": score(1, 1, 1, 6)})
+
+
+def test_a_guards_write_up_is_short_and_never_expanded(project):
+    outcome = capture(
+        project, GUIDANCE | {"route": "guard", "problem": "", "applies_when": [], "score": score(5, 5, 5, 5)}
+    )
+    assert (outcome.action, outcome.tier, outcome.related) == ("created", "light", {})

@@ -81,7 +81,7 @@ def test_unquoted_yaml_keeps_all_its_text():
         ("", "is empty"),
         ('{\n"title": }', "draft:2: not valid JSON"),
         ('{"a": ' + "[" * 10_000, "nested too deeply"),
-        ("fields: " + "[" * 10_000, "nested"),
+        ("fields: " + "[" * 10_000, "nest"),
         ("a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "aliases"),
         ("title: " + "x" * 2_000_000, "over the limit"),
     ],

@@ -80,12 +80,15 @@ def test_once_the_model_is_here_the_hub_is_never_asked(project, charged, hub):
 
 def test_without_the_model_words_answer_and_that_is_said_once(project, charged, hub, tmp_path):
     env = hub.env | {"HF_HOME": str(tmp_path / "empty"), "HF_HUB_CACHE": str(tmp_path / "empty")}
-    first, second = (project.run("recall", "charged twice", env=env) for _ in range(2))
+    first = project.run("recall", "charged twice", env=env)
+    assert hub.asked
+    hub.asked.clear()
+    second = project.run("recall", "charged twice", env=env)
     assert charged in first.stdout
     assert first.stdout == second.stdout
     assert (first.stderr.count("\n"), second.stderr) == (1, "")
     assert "by words alone" in first.stderr
-    assert len(hub.asked) == 1
+    assert hub.asked == []
 
 
 def test_a_repository_cannot_name_the_model(project, charged, hub):

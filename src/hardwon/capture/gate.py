@@ -29,6 +29,8 @@ def turn_away(draft: Draft, options: Options) -> Outcome | None:
 
 
 def tier_of(draft: Draft) -> Tier | None:
+    if draft.route == "guard":  # the guard is the result, and its write-up stays short
+        return "light"
     if draft.score is None:
         return None
     return "full" if draft.score.compound >= _WORTH_EXPANDING else "light"

@@ -95,7 +95,7 @@ def faults_of(draft: Draft, dialect: Dialect, vocabulary: Vocabulary) -> list[Fa
     """Of a draft that is `respelled`. While its track is unknown, it is held to a bug's rules."""
     track = _track_of(draft, dialect)
     required = ["title", *(key for key in _ASKED_FOR if key in dialect.required[track or "bug"]), "solution"]
-    required += [] if draft.symptoms or draft.applies_when else ["problem"]
+    required += [] if draft.symptoms or draft.applies_when or draft.route == "guard" else ["problem"]
     faults = list(_place_faults(draft, dialect, vocabulary))
     for key in dict.fromkeys(("title", *_ASKED_FOR, "problem", "solution")):
         value, choices = getattr(draft, key), dialect.closed.get(key, ())

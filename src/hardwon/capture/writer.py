@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hardwon.capture import expansion, gate
 from hardwon.capture.compose import new_lesson
-from hardwon.capture.guarding import guard_proposal
+from hardwon.capture.guarding import suggested_guards
 from hardwon.capture.locks import category_lock
 from hardwon.capture.merge import Merge
 from hardwon.capture.outcome import DUPLICATE_OPTIONS, Match, OnDuplicate, Options, Outcome
@@ -16,7 +16,6 @@ from hardwon.documents.draft import Draft
 from hardwon.documents.layout import dialect_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
-from hardwon.documents.proposal import id_of
 from hardwon.documents.slug import kebab
 from hardwon.search.engine import Search
 from hardwon.workspace.changes import Change, apply
@@ -134,7 +133,7 @@ class Writer:
     def _with_guard(self, outcome: Outcome, lesson: Change) -> Outcome:
         """The lesson is safe by now, and a failure here must not make it look otherwise."""
         try:
-            proposal = guard_proposal(self._workspace, self._draft, lesson)
+            proposal, notes = suggested_guards(self._workspace, self._draft, lesson)
             if proposal and not self._options.dry_run:
                 with write_lock(self._workspace):
                     if apply(self._workspace, [proposal]) and self._options.commit:
@@ -142,13 +141,8 @@ class Writer:
         except HardwonError as error:
             return replace(outcome, notes=[*outcome.notes, f"No guard is proposed: {error}"])
         if proposal:
-            note = f"A guard, proved against the fix, waits for approval: hardwon proposals show {id_of(proposal.path)}"
-            diff = outcome.diff and outcome.diff + proposal.diff()
-            return replace(outcome, proposal=proposal.path, notes=[*outcome.notes, note], diff=diff)
-        if self._draft.route == "guard" and not self._draft.guards:
-            note = "No guard follows from the fix's diff. Name its `commits`, or write one under `guards`."
-            return replace(outcome, notes=[*outcome.notes, note])
-        return outcome
+            outcome = replace(outcome, proposal=proposal.path, diff=outcome.diff and outcome.diff + proposal.diff())
+        return replace(outcome, notes=outcome.notes + notes)
 
     def _completed(self, plan: Plan) -> Outcome:
         outcome, change = plan.outcome, plan.change
