@@ -156,7 +156,7 @@ class Search:
     def _answers(self, view: View, query: Query, limit: int, *, embeddings: bool, asked: bool = False) -> list[Answer]:
         meaning = self.meaning(view) if embeddings and query.text.strip() else None
         answers = []
-        ranking = rank(view, query, meaning and meaning.closeness(query.text), limit)
+        ranking = rank(view, query, meaning and meaning.closeness(query.text, query.heading), limit)
         for ranked in ranking[: limit + _SPARE]:
             entry = view.stored(ranked.address)
             evidence = weigh(view, query, entry)

@@ -13,14 +13,13 @@ Fields = Mapping[str, float]
 # A failure or a complaint resembles a lesson's problem; a plan or a document resembles what the lesson is about.
 _COMPLAINT: Fields = {"body": 1, "problem": 0.8, "head": 0.15, "quoted": 0.2, "remedy": 0.2}
 _DOCUMENT: Fields = {"body": 1, "problem": 0.2, "head": 0.5, "quoted": 0.4}
-_DOCUMENT_TERMS = 70
 _PHRASE = 0.15
 _MOST_TERMS = 150
 _MOST_PAIRS = 60
 
 
 def question_for(view: View, query: Query, fields: Fields | None = None) -> Question:
-    fields = fields or (_DOCUMENT if len(query.terms) > _DOCUMENT_TERMS and not query.is_output else _COMPLAINT)
+    fields = fields or (_DOCUMENT if query.is_document else _COMPLAINT)
 
     def rarity(term: str) -> float:
         return math.log((view.size + 1) / (view.frequency(term) + 0.5))

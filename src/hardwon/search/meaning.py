@@ -12,6 +12,7 @@ from hardwon.workspace.reporter import Reporter
 
 PASSAGES = 3  # what it is about, its problem and its remedy
 _PROBLEM = 1
+_HEADING = 0.4
 _FOREIGN = 0.2
 
 
@@ -54,8 +55,11 @@ class Meaning:
         self._digests, self._rows, self._matrix = wanted, {digest: n for n, digest in enumerate(wanted)}, matrix
         return 0
 
-    def closeness(self, text: str) -> Closeness:
-        vector = self.cache.embedder.embed([text])[0]
+    def closeness(self, text: str, heading: str = "") -> Closeness:
+        vector, *further = self.cache.embedder.embed([text, heading] if heading else [text])
+        if further:
+            vector += _HEADING * further[0]
+            vector /= np.linalg.norm(vector)
         cosines = (self._matrix.reshape(-1, self.cache.width) @ vector).reshape(-1, PASSAGES)
         return Closeness(self._digests, self._rows, cosines)
 

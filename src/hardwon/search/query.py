@@ -7,6 +7,7 @@ from hardwon.search.reduce import Line, is_output, reduce_lines
 from hardwon.search.tokens import is_cjk, tokenize
 
 _PROSE = 12_000  # characters
+_DOCUMENT_TERMS = 70
 _CONTEXT = 0.5  # the weight of a line of output that reports no error itself
 
 
@@ -17,6 +18,16 @@ class Query(NamedTuple):
     pairs: dict[tuple[str, str], float]  # neighbouring words
     wholes: frozenset[str]  # the terms that are whole identifiers
     lines: list[tuple[Line, list[str]]]  # each with its words
+
+    @property
+    def is_document(self) -> bool:
+        """A plan or a specification, as opposed to a complaint or a failure."""
+        return not self.is_output and (len(self.terms) > _DOCUMENT_TERMS or self.text.startswith("# "))
+
+    @property
+    def heading(self) -> str:
+        """A document's first line, which says what all the rest is about."""
+        return next((line.text for line, words in self.lines if words), "") if self.is_document else ""
 
 
 def parse(text: str, *, output: bool | None = None) -> Query:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hardwon.search.meaning import Closeness
 
 _POOL = 40
-_MEANING = 2.5  # against words, whose best score counts 1
+_MEANING, _MEANING_OF_DOCUMENT = 2.5, 3.5  # against words, whose best score counts 1
 
 
 class Ranked(NamedTuple):
@@ -32,8 +32,9 @@ def rank(view: View, query: Query, closeness: "Closeness | None", limit: int) ->
         nearest = view.marked(*(mark("digest", digest) for digest in closeness.nearest(pool)))
         scores |= view.best(among(nearest, question), 2 * pool)
     top = max(scores.values(), default=0) or 1
+    weight = _MEANING_OF_DOCUMENT if query.is_document else _MEANING
     ranked = []
     for (address, score), digest in zip(scores.items(), view.digests(scores), strict=True):
         cosine = closeness.of(digest) if closeness else None
-        ranked.append(Ranked(address, score / top + _MEANING * max(cosine or 0, 0), score / top, cosine))
+        ranked.append(Ranked(address, score / top + weight * max(cosine or 0, 0), score / top, cosine))
     return sorted(ranked, key=lambda each: -each.score)
