@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint wheel-check bench
+.PHONY: demo test lint wheel-check bench reference
 
 demo: $(READY)
 	$(BIN)/python examples/demo.py
@@ -15,6 +15,15 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel-check: $(READY)
+	.ci/wheel-check
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+reference: $(READY)
+	$(BIN)/python -m tests.reference > docs/commands.md
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
