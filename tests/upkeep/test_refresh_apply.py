@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from hardwon import HardwonError
+from hardwon.documents.proposal import proposal_ids
 from hardwon.upkeep.check import check
 from hardwon.upkeep.refresh import decide
 from tests.upkeep.aging import SUCCESSOR, Aging
@@ -99,6 +100,26 @@ def test_a_merge_repoints_every_kind_of_link_and_keeps_the_others_fields(repo):
     assert not repo.has(old)
 
 
+def test_a_skill_is_not_edited_but_gets_a_proposal(repo):
+    copy, canonical = repo.twins()
+    skill = repo.write(".claude/skills/pay/SKILL.md", f"Read `{copy}`.\n")
+    repo.write("AGENTS.md", f"Read `{copy}`.\n")
+    repo.commit()
+    assert outcomes(repo.refresh(commit=True).applied) == {copy: "consolidate", skill: "propose"}
+    assert (repo.read(skill), repo.read("AGENTS.md")) == (f"Read `{copy}`.\n", f"Read `{canonical}`.\n")
+    repo.run("proposals", "approve", *proposal_ids(repo.workspace), "--yes")
+    assert repo.read(skill) == f"Read `{canonical}`.\n"
+
+
+def test_an_agents_memory_is_not_edited_where_the_home_folder_is_the_repository(isolated):
+    home = Aging.create(isolated)
+    copy, _ = home.twins()
+    memory = home.write(".claude/CLAUDE.md", f"Read `{copy}`.\n")
+    home.commit()
+    assert outcomes(home.refresh().applied) == {copy: "consolidate"}
+    assert home.read(memory) == f"Read `{copy}`.\n"
+
+
 def test_a_deletion_takes_the_lesson_out_of_lists(repo):
     path = repo.citing("faxes", "See `legacy/fax/send.py`.")
     repo.write("docs/index.md", f"- [Faxes]({path.removeprefix('docs/')})\n- Other\n")
@@ -165,7 +186,8 @@ def test_a_keep_is_remembered_until_the_evidence_changes(repo):
     assert repo.read(path) == text
     assert (repo.reviews()[path].outcome, repo.drift()) == ("keep", {})
     assert decide(repo.workspace, "pay", "keep").applied == []
-    repo.remove("src/cart.py")
+    repo.write("src/cart.py", "")
+    repo.commit()
     assert (repo.reviews()[path].outcome, repo.drift()) == ("replace", {"add_item": None})
 
 

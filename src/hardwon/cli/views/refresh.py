@@ -154,7 +154,10 @@ def _show_concepts(reviews: Sequence[ConceptReview]) -> None:
 def _show_summary(report: Report) -> None:
     how = _MATCHED.get(report.matched_by, report.matched_by)
     scoped = f" matching {report.scope!r} by {how}" if report.scope.strip() else ""
-    outcomes = {"lesson": [e.outcome for e in report.lessons], "concept": [str(e.outcome) for e in report.concepts]}
+    outcomes: dict[str, list[str]] = {
+        "lesson": [e.outcome for e in report.lessons],
+        "concept": [e.outcome for e in report.concepts],
+    }
     for noun, found in outcomes.items():
         if counts := Counter(found):
             tally = ", ".join(f"{counts[each]:,} {each}" for each in (*OUTCOMES, "refresh") if counts[each])

@@ -147,7 +147,7 @@ class Run:
 
     def recommend(self) -> None:
         for review in self.reviews:
-            actions = []
+            actions: list[tuple[str, str]] = []
             if review.path in self.refused:
                 actions.append((review.outcome, f"Not done: {self.refused[review.path]}"))
             elif review.outcome == "update":

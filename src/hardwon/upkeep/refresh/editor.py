@@ -6,6 +6,7 @@ from functools import cached_property
 
 from hardwon.upkeep.drift.kept import KEPT_FILE, format_kept, parse_kept
 from hardwon.upkeep.refresh.results import Result
+from hardwon.upkeep.refresh.sparing import spared
 from hardwon.upkeep.writing import Writing
 from hardwon.workspace.changes import Change, diff_of
 from hardwon.workspace.errors import HardwonError
@@ -88,13 +89,15 @@ class Editor:
 
     def make(self, texts: Mapping[str, str | None], subject: str, op: str) -> bool:
         """Write one concern's files in the order given, deletions last. Says whether anything changed."""
-        changes = self.changes(texts)
+        planned = list(spared(self.workspace, self.changes(texts), subject))
+        changes = [change for change, _ in planned if not change.is_empty]
         for change in changes:
             self.require_committable(change.path)
         with self.writing.lock(self.workspace) if changes else contextlib.nullcontext():
             for change in (each for each in changes if each.after is None):
                 self.require_deletable(change.path)
             commit = self.writing.make(self.workspace, changes, subject, op)
+        self.result.applied += [action for _, action in planned if action]
         self.result.commits += [commit] if commit else []
         for change in changes:
             after = None if change.after is None else Source((change.before or Source()).encode(change.after))

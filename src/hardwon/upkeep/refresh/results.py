@@ -90,7 +90,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Action:
-    """Something done or left to do. `outcome` may also be `stale`; `term` names a concept in the glossary."""
+    """Something done or left to do. `outcome` may also be `stale`, `split` or `propose`; `term` names a concept."""
 
     path: str
     outcome: str

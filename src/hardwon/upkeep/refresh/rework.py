@@ -46,8 +46,8 @@ def _origins(survey: Survey, lesson: Facts, standing: Standing) -> list[str]:
         return []
     written = versions[0].commit
     cited = [*standing.paths.values(), *(lapse.drift.was for lapse in standing.lapses), *standing.symbols.values()]
-    beside = history.edits_in[written]
-    paths = dict.fromkeys([*cited, *(edit.path for edit in beside if len(beside) <= 2 * _MOST_FILES)])
+    beside = history.edits_in[written] if len(history.edits_in[written]) <= 2 * _MOST_FILES else []
+    paths = dict.fromkeys([*cited, *(edit.path for edit in beside)])
     changed = [path for path in paths if _changed_since(survey, path, written) and is_source(path)]
     return [f"{written.id}:{path}" for path in changed if not is_foreign(path)][:_MOST_FILES]
 

@@ -1,0 +1,35 @@
+"""The files that a refresh never edits, whatever links they hold: skills, and an agent's personal memory."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from hardwon.documents import proposal
+from hardwon.documents.discovery import lesson_folders
+from hardwon.documents.instructions import is_personal
+from hardwon.upkeep.refresh.results import Action
+from hardwon.workspace.changes import Change
+from hardwon.workspace.workspace import Workspace
+
+
+def spared(workspace: Workspace, changes: Iterable[Change], subject: str) -> Iterator[tuple[Change, Action | None]]:
+    """The changes, with a proposal and its report in place of each edit to a skill."""
+    lessons = [workspace.root / folder for folder in lesson_folders(workspace)]
+    for change in changes:
+        file = Path(os.path.realpath(workspace.root / change.path))
+        if change.after is None or change.before is None or any(map(file.is_relative_to, lessons)):
+            yield change, None
+        elif is_personal(workspace, change.path):
+            workspace.reporter.note(f"{change.path} is an agent's own, so its links are left as they are")
+        elif _is_in_a_skill(workspace, file):
+            filed = proposal.propose(workspace, "skill", change, subject, title="Mend links to a lesson that has gone")
+            mark = proposal.id_of(filed.path).rpartition("-")[2]
+            yield filed, Action(change.path, "propose", f"`hardwon proposals approve {mark}` mends this skill's links")
+        else:
+            yield change, None
+
+
+def _is_in_a_skill(workspace: Workspace, file: Path) -> bool:
+    """A repository that is itself a skill has other files too."""
+    folders = (folder for folder in file.parents if workspace.root in folder.parents)
+    return file.name == "SKILL.md" or any((folder / "SKILL.md").exists() for folder in folders)
