@@ -35,13 +35,16 @@ CONCEPTS = """
 
     What the carrier delivers and charges for, of which an order may need several.
 """
-EARLIER_SCORES = (58, 64, 61, 73, 82, 88)
+EARLIER_SCORES = (58, 64, 61, 73, 82, 88)  # made up, like the shop
 
 
 def play(stage: Stage) -> None:
     stage.heading("One page shows what the team knows")
     _let_time_pass(stage)
-    stage.say("Months later, some fixes have no lesson, and a function that a lesson names has been renamed.")
+    stage.say(
+        "Suppose that months have passed, with an audit in each. Some fixes have no lesson, and a function that a "
+        "lesson names has been renamed."
+    )
     stage.run("hardwon catalog init docs > /dev/null && hardwon audit")
     stage.run("hardwon report --out ../report.html")
     KEPT.parent.mkdir(exist_ok=True)

@@ -130,6 +130,12 @@ def test_it_answers_from_the_old_index_while_another_process_holds_the_lock(proj
         assert lesson in Conversation(project, real=True).fail()
 
 
+def test_a_lesson_that_is_gone_is_not_given_from_the_old_index(project):
+    (project.root / stock(project)).unlink()
+    with file_lock(project.workspace.cache_dir / "index.lock", "the index", 0):
+        assert Conversation(project, real=True).fail() == ""
+
+
 def imports_of(project, payload, **env):
     lines = project.run("hook", stdin=payload, env={"PYTHONPROFILEIMPORTTIME": "1"} | env).stderr.splitlines()
     return {line.rpartition("|")[2].strip() for line in lines}

@@ -108,7 +108,7 @@ class _Response:
         items = self._progress.triggered(trigger) if trigger else []
         text = trigger.rest if trigger else text
         if prompts.has_subject(text):
-            items += _items(self._search.applying(text, MOST_LESSONS), message.PROMPT)
+            items += self._items(self._search.applying(text, MOST_LESSONS), message.PROMPT)
         return items
 
     def _command(self) -> list[Item]:
@@ -130,7 +130,7 @@ class _Response:
         output = event.text.partition("\n")[2] if event.text.startswith("Exit code ") else event.text
         if not output.strip():
             return []
-        items = _items(self._search.applying(output, MOST_LESSONS, output=True), message.FAILURE)
+        items = self._items(self._search.applying(output, MOST_LESSONS, output=True), message.FAILURE)
         return [item for item in items if item.lesson not in output]  # `hardwon run` or a guard has named it
 
     def _edit(self) -> list[Item]:
@@ -166,10 +166,14 @@ class _Response:
         close = [
             each for each in tied if each.confidence >= _CLOSE and each.card.kind == "lesson" and not each.card.status
         ]
-        return _items(sorted(close, key=lambda each: -each.score), message.EDIT)
+        return self._items(sorted(close, key=lambda each: -each.score), message.EDIT)
 
+    def _items(self, answers: Sequence["Answer"], lead: str) -> list[Item]:
+        """Only ever the best: once they have been told, the next best do not move up to take their place."""
+        best = {answer.card.path: answer.card for answer in answers if self._is_there(answer)}
+        return [message.of_card(card, lead) for card in list(best.values())[:MOST_LESSONS]]
 
-def _items(answers: Sequence["Answer"], lead: str) -> list[Item]:
-    """Only ever the best: once they have been told, the next best do not move up to take their place."""
-    best = {each.card.path: each.card for each in answers}
-    return [message.of_card(card, lead) for card in list(best.values())[:MOST_LESSONS]]
+    def _is_there(self, answer: "Answer") -> bool:
+        """After a large change, such as a switch of branch, the index lags until the background has caught up."""
+        workspace, card = self._workspace, answer.card
+        return card.origin in workspace.settings.libraries if card.origin else workspace.exists(card.path)

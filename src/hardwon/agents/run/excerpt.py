@@ -5,7 +5,8 @@ from collections import deque
 
 _HEAD = 64 * 1024
 _TAIL = 512 * 1024
-_SIGNS = (b"error", b"fail", b"panic", b"fatal", b"exception")
+# The first few find a report even among lines that all say "0 errors" or "failures=0".
+_SIGNS = (b"error:", b"error[", b"exception:", b"failed", b"error", b"fail", b"panic", b"fatal", b"exception")
 _LOOKS = 6  # for each sign, in each stretch that leaves the tail
 _FIRST, _LATEST = 50, 200
 _BEFORE, _AFTER = 300, 700

@@ -53,6 +53,7 @@ class LessonsView {
       this.lesson = lesson;
     }
     this.markCurrent();
+    if (name) this.current?.scrollIntoView({ block: "nearest" });
     return name && lesson?.title;
   }
 

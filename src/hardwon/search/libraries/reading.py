@@ -1,6 +1,5 @@
 """The lessons in a library's copy."""
 
-import os
 import posixpath
 from pathlib import Path
 
@@ -20,8 +19,8 @@ class Shelf(Workspace):
     """A library's files, rooted exactly here. Nothing outside is read, and its faults are not this user's to mend."""
 
     def __init__(self, root: Path, folder: str | None = None) -> None:
-        self.start = self.root = Path(os.path.realpath(root))
-        self.reporter = Reporter(lambda note: None)
+        super().__init__(root, Reporter(lambda note: None))
+        self.root = self.start
         self._folder = folder
 
     @property
