@@ -30,8 +30,8 @@ def propose(project, target="general", **options):
     return propose_edits(workspace, found, model=load_model(workspace), **options)
 
 
-def all_of(name):
-    return lambda request: {key: [name] for key in keys_asked(request)}
+def all_of(*names):
+    return lambda request: dict.fromkeys(keys_asked(request), names)
 
 
 def test_embeddings_judge_by_meaning_and_not_by_keywords(project, embeddings):
@@ -92,6 +92,13 @@ def test_embeddings_take_over_from_a_model_that_fails_and_its_answers_are_kept(p
     server.replies = [all_of("general")]
     assert {each.judged_by for each in relevance(project)} == {"model"}
     assert keys_asked(server.requests[-1]) == ["item1"]
+
+
+def test_a_model_that_names_every_skill_for_every_item_has_judged_nothing(project, server):
+    handoff(project, 1, STUB, STAGING, "Prefer short branches")
+    server.replies = [all_of("test-audit", "code-review", "general")]
+    assert relevance(project) == [(["general"], "none")] * 3
+    assert any("every skill for every item" in note for note in project.notes)
 
 
 def test_an_agent_hands_back_the_json_with_its_labels_edited(project):

@@ -6,7 +6,8 @@ import time
 import pytest
 
 from hardwon.capture.outcome import Options
-from hardwon.documents.draft import Draft
+from hardwon.capture.overlap import overlap
+from hardwon.documents.draft import Draft, as_draft
 from hardwon.mining.history.candidates import find_candidates
 from hardwon.mining.model import expansion
 from hardwon.mining.model.assisted import assisted_capture
@@ -28,6 +29,8 @@ DRAFT = SKETCH | {
 }
 FULL = DRAFT | {"score": {"severity": 4, "frequency": 4, "uniqueness": 4, "scope": 4}}
 WRITTEN = {**DRAFT, "title": "Another title", "cause": "Sockets block by default."}
+STALLED = "The nightly export waits for ever on the supplier's socket."
+TIMEOUT = "Give the socket a timeout of thirty seconds."
 FAILURES = [
     pytest.param(SILENCE, "no answer", id="time-out"),
     pytest.param(refusal(429, "Slow down"), "rate-limited", id="rate limit"),
@@ -188,3 +191,42 @@ def test_a_successor_supersedes_its_lesson_and_must_have_a_solution(project, ser
     server.replies = [parts(**WRITTEN | {"solution": ""})]
     with pytest.raises(MalformedReplyError, match="solution is empty"):
         draft_successor(model, path, "")
+
+
+def test_a_sketch_that_the_model_cannot_complete_is_refused_with_both_causes(project, server):
+    server.replies = [refusal(429, "Slow down")]
+    done = project.run("capture", "-", "--complete", stdin=json.dumps(SKETCH), code=1)
+    assert "rate-limited" in done.stderr
+    assert "severity is missing" in done.stdout + done.stderr
+    assert project.snapshot() == {}
+
+
+def moderately_like_it(project):
+    """The lesson's words give way to others one by one, so that this holds however overlap is weighted."""
+    same = f"{STALLED} {TIMEOUT}".split()
+    other = (
+        "Printed invoices show blank addresses whenever customers move abroad. Copy each address onto its own order."
+    )
+    for count in range(len(same)):
+        words = other.split()[:count] + same[count:]
+        draft = DRAFT | {"title": "Blank paperwork", "problem": " ".join(words[:10]), "solution": " ".join(words[10:])}
+        if [match.level for match in overlap(project.workspace, as_draft(draft))] == ["moderate"]:
+            return draft
+    raise AssertionError("no draft overlaps moderately")
+
+
+@pytest.mark.parametrize(
+    ("reply", "action"),
+    [
+        ({"reason": "One cause.", "same": True}, "duplicate"),
+        ({"reason": "Two causes.", "same": False}, "created"),
+        (refusal(429, "Slow down"), "created"),
+    ],
+)
+def test_the_model_decides_a_moderate_overlap(project, server, reply, action):
+    path = project.lesson("nightly-export", "The nightly export hangs", problem=STALLED, solution=TIMEOUT)
+    draft = moderately_like_it(project)
+    server.replies = [reply]
+    assert assisted_capture(project.workspace, draft, Options()).action == action
+    assert all(part in server.prompts[0] for part in (STALLED, draft["problem"]))
+    assert any(path in note for note in project.notes)

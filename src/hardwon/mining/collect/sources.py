@@ -66,8 +66,8 @@ def _named(workspace: Workspace, typed: str, anywhere: bool) -> Iterator[Path]:
 
 def _safe(workspace: Workspace, file: Path, folder: Path | None = None) -> bool:
     """A link may lead within the repository, or within the folder elsewhere that the user named."""
-    elsewhere = folder and not folder.is_relative_to(workspace.root)
-    if workspace.holds(file) or (elsewhere and Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder))):
+    elsewhere = os.path.realpath(folder) if folder and not folder.is_relative_to(workspace.root) else ""
+    if workspace.holds(file) or (elsewhere and Path(os.path.realpath(file)).is_relative_to(elsewhere)):
         return True
     workspace.reporter.note(f"skipped {_describe(workspace, file).name}: it leads outside the repository")
     return False

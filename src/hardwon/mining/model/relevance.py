@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pydantic import Field, create_model
+from pydantic import BaseModel, Field, create_model
 
 from hardwon.documents.secrets import redact
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
@@ -50,7 +50,12 @@ def _ask(model: Model, texts: Sequence[str], skills: Mapping[str, str]) -> dict[
         "skills": "\n".join(f"{skill}: {description}" for skill, description in skills.items()),
         "items": "\n".join(f"{key}: {shorten(redact(text)[0], _ITEM_CHARACTERS)}" for key, text in keyed.items()),
     }
-    reply = model.ask(_TASK, material, create_model("Relevance", **fields)).model_dump(mode="json")
+
+    def fault_in(answer: BaseModel) -> str:
+        judged_nothing = len(keyed) > 2 and all(len(set(given)) == len(skills) for _, given in answer)
+        return "it names every skill for every item" if judged_nothing else ""
+
+    reply = model.ask(_TASK, material, create_model("Relevance", **fields), fault_in).model_dump(mode="json")
     return {text: list(dict.fromkeys(reply[key])) for key, text in keyed.items()}
 
 
