@@ -92,6 +92,13 @@ def test_lessons_that_only_overlap_need_a_decision(repo):
     assert repo.snapshot() == before
 
 
+@pytest.mark.parametrize(("symptom", "merges"), [("Card declined with code 51", 1), ("Basket emptied on login", 0)])
+def test_the_same_symptom_makes_a_looser_likeness_count(repo, symptom, merges):
+    repo.lesson("first", problem=f"Card declined with code 51\n\n{prose('both', 60)} {prose(1, 40)}")
+    repo.lesson("second", problem=f"{symptom}\n\n{prose('both', 60)} {prose(2, 40)}")
+    assert [each.outcome for each in repo.reviews().values()].count("consolidate") == merges
+
+
 def test_twins_are_found_among_many(repo):
     for number in range(150):
         repo.citing(f"other-{number}", prose(number, 20))

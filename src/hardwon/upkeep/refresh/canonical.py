@@ -49,7 +49,8 @@ def consolidate(
         review.outcome, review.into = "consolidate", into
         review.confidence = "high" if pair.identical else "medium" if pair.score >= _CLOSE else "low"
         why = _why(merits[into], merits[path])
-        review.reason = f"It {'is near-identical to' if pair.identical else 'overlaps heavily with'} {into}{why}."
+        how = {"high": "is near-identical to", "medium": "overlaps heavily with", "low": "may repeat"}
+        review.reason = f"It {how[review.confidence]} {into}{why}."
         review.questions = [] if pair.identical else ["Is it one problem, and is that the better lesson to keep?"]
 
 

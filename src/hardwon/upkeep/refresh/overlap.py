@@ -17,7 +17,8 @@ from hardwon.documents.lesson import Lesson
 from hardwon.search.common import FILLER
 from hardwon.search.tokens import tokenize
 
-HEAVY = 0.5  # the cosine from which two lessons overlap heavily
+_HEAVY = 0.5  # the cosine from which two lessons overlap heavily
+_WITH_A_SYMPTOM = 0.3  # will do where they also give the same symptom, word for word
 _IDENTICAL = 0.85  # the share of the shorter one's phrases that the other must have, word for word
 _LONG = 80  # phrases; below this, boilerplate alone can make two texts alike
 _KEY_WORDS, _PER_WORD, _COMPARED = 24, 24, 4
@@ -39,6 +40,7 @@ class _Words(NamedTuple):
     counts: NDArray[np.float32]
     phrases: NDArray[np.int64]
     title: frozenset[str]
+    symptoms: frozenset[int]
 
 
 class Overlaps:
@@ -56,8 +58,10 @@ class Overlaps:
         phrases = np.unique(np.fromiter(map(hash, runs), dtype=np.int64))
         if by_id and len(phrases):
             ids, times = zip(*by_id, strict=True)
-            found = _Words(lesson.path, np.array(ids, np.int32), np.array(times, np.float32), phrases, frozenset(title))
-            self._lessons.append(found)
+            told = (tuple(tokenize(each).words) for each in lesson.symptoms)
+            symptoms = frozenset(hash(each) for each in told if len(each) >= _PHRASE)
+            vector = np.array(ids, np.int32), np.array(times, np.float32)
+            self._lessons.append(_Words(lesson.path, *vector, phrases, frozenset(title), symptoms))
 
     def pairs(self, without: Collection[str] = ()) -> list[Overlap]:
         """Those that overlap heavily, closest first."""
@@ -71,7 +75,8 @@ class Overlaps:
         found = []
         for one, other in sorted(set(_neighbours(lessons, weights, holders))):
             _, mine, theirs = np.intersect1d(lessons[one].ids, lessons[other].ids, True, True)
-            if (score := float(weights[one][mine] @ weights[other][theirs])) >= HEAVY:
+            least = _WITH_A_SYMPTOM if lessons[one].symptoms & lessons[other].symptoms else _HEAVY
+            if (score := float(weights[one][mine] @ weights[other][theirs])) >= least:
                 found.append(_measured(lessons[one], lessons[other], score))
         return sorted(found, key=lambda each: (not each.identical, -each.score))
 
