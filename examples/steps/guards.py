@@ -2,24 +2,24 @@
 
 from stage import Stage
 
-BACKUP = '''
-    """The nightly backup."""
+PRINTING = '''
+    """Address labels."""
 
     import subprocess
 
 
-    def back_up(path):
-        subprocess.run(["sqlite3", path, ".backup nightly.db"])
+    def print_label(file):
+        subprocess.run(["lp", file])
 '''
 DRAFT = """
-    title: A failed backup is reported as done
+    title: A jammed label printer goes unnoticed
     route: guard
     problem_type: logic_error
-    module: backup
+    module: labels
     severity: high
     root_cause: wrong_api
     resolution_type: code_fix
-    symptoms: [The backup job is green but its file is weeks old]
+    symptoms: [Parcels are marked as labelled though nothing was printed]
     solution: Pass `check=True`, since `subprocess.run` ignores the exit status.
     commits: ["{fix}"]
 """
@@ -27,17 +27,17 @@ DRAFT = """
 
 def play(stage: Stage) -> None:
     stage.heading("A fix becomes a guard")
-    stage.write("shop/backup.py", BACKUP)
-    stage.commit("Back up every night")
-    stage.replace("shop/backup.py", '"])', '"], check=True)')
-    stage.write("../guard.yaml", DRAFT.format(fix=stage.commit("Fail when the backup fails")))
+    stage.write("shop/labels.py", PRINTING)
+    stage.commit("Print labels")
+    stage.replace("shop/labels.py", "file])", "file], check=True)")
+    stage.write("../guard.yaml", DRAFT.format(fix=stage.commit("Fail when lp fails")))
     stage.run("hardwon capture ../guard.yaml")
-    [proposal] = (stage.root / ".hardwon/proposals").glob("guard-a-failed-backup-*.md")
+    [proposal] = (stage.root / ".hardwon/proposals").glob("guard-a-jammed-*.md")
     stage.run(f"hardwon proposals approve {proposal.stem} --yes")
-    stage.commit("Guard the backup")
+    stage.commit("Guard the printing")
 
     stage.say("Later, the same mistake is made in another file, and the build fails with the reason.")
-    stage.write("shop/labels.py", 'import subprocess\n\n\ndef print_label(file):\n    subprocess.run(["lp", file])\n')
+    stage.write("shop/photos.py", 'import subprocess\n\n\ndef shrink(file):\n    subprocess.run(["optipng", file])\n')
     stage.run("hardwon guard --diff", exits=1)
-    stage.replace("shop/labels.py", "file])", "file], check=True)")
+    stage.replace("shop/photos.py", "file])", "file], check=True)")
     stage.run("hardwon guard")

@@ -45,7 +45,3 @@ def suggested_guards(workspace: Workspace, draft: Draft, lesson: Change) -> Sugg
     shown = [f"Guard: {code_span(each.guard.rule)}. Proved: {each.proof.reason}." for each in found if is_main]
     waits = f"A guard, proved against the fix, waits for approval: hardwon proposals show {id_of(proposal.path)}"
     return Suggested(proposal, [*shown, waits])
-
-
-def guard_proposal(workspace: Workspace, draft: Draft, lesson: Change) -> Change | None:
-    return suggested_guards(workspace, draft, lesson).proposal

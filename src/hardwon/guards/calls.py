@@ -117,7 +117,7 @@ def _replaced(old: _Call, successors: list[_Call], *, is_shared: bool, small: bo
         has_same_input = old.arguments == new.arguments[: len(old.arguments)] and bool(old.arguments or is_kin)
         if (is_variant and (small or has_same_input)) or (is_shared and has_same_input and (small or is_kin)):
             reason = f"the fix replaced {old.callee} with {new.callee}"
-            advice = f"Call {new.callee}, not {old.callee}"
+            advice = f"Call `{new.callee}`, not `{old.callee}`"
             yield CallFix(f"{old.callee}($$$)", old.name, new.name if is_kin else new.callee, reason, advice)
             return
 
@@ -138,7 +138,7 @@ def _is_imported(call: _Call, code: str) -> bool:
 def _given(old: _Call, arguments: str, added: list[str]) -> CallFix:
     what = shorten(" and ".join(key[0][:-1] if (key := _KEY.match(each)) else each for each in added), 60)
     reason = f"the fix passed {what} to {old.callee}"
-    return CallFix(f"{old.callee}({arguments})", old.name, what, reason, f"Pass {what} to {old.callee}")
+    return CallFix(f"{old.callee}({arguments})", old.name, what, reason, f"Pass `{what}` to `{old.callee}`")
 
 
 def _added(old: tuple[str, ...], new: tuple[str, ...] | None) -> list[str]:

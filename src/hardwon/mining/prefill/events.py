@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 _MOST_TEXT = 40_000
 _MOST_PENDING = 200
+_NOTICE = re.compile(r"<(?:[a-z]+[-_]|skill>)|# AGENTS\.md|\[Request interrupted")
 
 T = TypeVar("T")
 
@@ -52,8 +53,7 @@ def words_in(content: Any, *, by_user: bool) -> Iterator[Words]:
     """Hosts put their own notices in the user's turns, between tags or under a heading."""
     blocks = content if isinstance(content, list) else [{"text": content}]
     texts = (re.sub(r"(?s)<(system-reminder)>.*?</\1>", "", text_of([block])).strip() for block in blocks)
-    notices = ("<", "# AGENTS.md", "[Request interrupted") if by_user else ()
-    if text := "\n".join(text for text in texts if text and not text.startswith(notices)):
+    if text := "\n".join(text for text in texts if text and not (by_user and _NOTICE.match(text))):
         yield Words(text, by_user)
 
 

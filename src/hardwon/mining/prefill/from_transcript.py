@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from hardwon.mining.prefill.episodes import Attempt, Episode, Story
 from hardwon.mining.prefill.events import Command, Edit, Step
 from hardwon.mining.prefill.stream import read_events
 from hardwon.workspace.errors import HardwonError, why
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.words import ESCAPES, one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 _REQUEST_CHARACTERS = 600
@@ -74,7 +75,7 @@ class _Drafter:
         """Secrets go before any text is cut, since half of one is no longer recognised."""
         for root in self._roots:
             text = text.replace(root, "").replace(root.replace("/", "\\"), "")
-        text, kinds = redact(text, self._allow)
+        text, kinds = redact(re.sub(ESCAPES, "", text), self._allow)
         if kinds:
             self._workspace.reporter.note("secrets in the transcript were redacted")
         return text
