@@ -295,15 +295,6 @@ def test_removal_works_without_the_record(project):
     assert tree(project) == {}
 
 
-@pytest.mark.parametrize("folder", ["", ".claude"])
-def test_the_users_personal_settings_are_never_written(isolated, folder):
-    home = Project.create(isolated / folder)
-    before = home.snapshot()
-    with pytest.raises(HardwonError, match="personal"):
-        install(home.workspace, ["claude"])
-    assert home.snapshot() == before
-
-
 def test_an_unknown_agent_is_refused_with_the_nearest(project):
     with pytest.raises(HardwonError, match="Did you mean cursor"):
         install(project.workspace, ["curser"])

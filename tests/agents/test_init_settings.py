@@ -13,6 +13,7 @@ from hardwon.agents.install.hosts import HOOK_COMMAND, HOSTS
 from hardwon.agents.install.installer import install, uninstall
 from hardwon.agents.install.text_parts import Pointer, TomlServer
 from hardwon.workspace.errors import HardwonError
+from tests.project import Project
 
 SERVER, HOOKS = HOSTS["claude"].parts
 THEIRS = {
@@ -200,3 +201,12 @@ def test_toml_that_cannot_be_edited_safely_is_refused():
     with pytest.raises(HardwonError, match="was edited"):
         part.remove(part.add("[a]\n", {}) + "enabled = false\n", {})
     assert part.remove(part.add("[a]\n", {}) + "\n[b]\n", {}) == "[a]\n\n[b]\n"
+
+
+@pytest.mark.parametrize("folder", ["", ".claude"])
+def test_the_users_personal_settings_are_never_written(isolated, folder):
+    home = Project.create(isolated / folder)
+    before = home.snapshot()
+    with pytest.raises(HardwonError, match="personal"):
+        install(home.workspace, ["claude"])
+    assert home.snapshot() == before

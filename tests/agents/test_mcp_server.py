@@ -47,6 +47,19 @@ def test_an_older_client_gets_only_protocol_on_stdout_and_the_server_ends_with_i
     assert "the setting colour is unknown" in answer["notes"][0]
 
 
+def test_a_client_that_gave_up_on_discovery_during_a_slow_start_is_served_by_handshake(project):
+    envelope = {"protocolVersion": "2026-07-28", "clientCapabilities": {}}
+    meta = {f"io.modelcontextprotocol/{key}": value for key, value in envelope.items()}
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "hasty", "version": "1"}}
+    waiting = [
+        {"id": 1, "method": "server/discover", "params": {"_meta": meta}},
+        {"method": "notifications/cancelled", "params": {"requestId": 1}},
+        {"id": 2, "method": "initialize", "params": hello},
+    ]
+    answer = project.run("mcp", stdin="".join(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in waiting))
+    assert json.loads(answer.stdout)["result"]["protocolVersion"] == "2025-11-25"
+
+
 def test_every_tool_is_described_within_the_hosts_limits(project):
     with connected(project.root) as agent:
         tools = agent.tools()

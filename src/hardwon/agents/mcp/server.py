@@ -8,13 +8,15 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
+import anyio
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.stdio import stdio_server
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from mcp.types import Tool as Listed
 from pydantic import ValidationError
 
-from hardwon.agents.mcp import schemas, sizes
+from hardwon.agents.mcp import opening, schemas, sizes
 from hardwon.agents.mcp.tool import Call, Result, Tool, WarmSearch
 from hardwon.agents.mcp.tools import TOOLS
 from hardwon.workspace.errors import HardwonError, why
@@ -30,6 +32,12 @@ does that."""
 
 
 class _Server(MCPServer[None]):
+    async def run_stdio_async(self) -> None:
+        sink, incoming = anyio.create_memory_object_stream[opening.Incoming]()
+        async with stdio_server() as (source, outgoing), anyio.create_task_group() as tasks:
+            tasks.start_soon(opening.relay, source, sink)
+            await self._lowlevel_server.run(incoming, outgoing, self._lowlevel_server.create_initialization_options())
+
     async def list_tools(self) -> list[Listed]:
         listed = await super().list_tools()
         return [each.model_copy(update={"input_schema": schemas.plain(each.input_schema)}) for each in listed]
