@@ -161,7 +161,7 @@ def test_draft_files_what_the_model_writes_as_a_proposal(project):
     assert "needs a model" in project.run("candidates", "--draft", code=2).stderr
     failing = {"HARDWON_MODEL_COMMAND": shlex.join([sys.executable, "-c", "exit(3)"])}
     assert "status 3" in project.run("candidates", "--draft", env=failing, code=1).stdout
-    reply = json.dumps({"severity": "high", "root_cause": "logic_error", "tried": "", "prevention": ""})
+    reply = json.dumps({"severity": "high", "root_cause": "logic_error", "tried": "", "prevention": "", "tags": []})
     model = {"HARDWON_MODEL_COMMAND": shlex.join([sys.executable, "-c", f"print({reply!r})"])}
     [drafted] = project.json("candidates", "--draft", env=model)["drafted"]
     assert drafted["action"] == "proposed"
