@@ -58,7 +58,8 @@ class Catalog:
             top = self._top()
             self.entries = [self._entry(item, number) for number, item in enumerate(top.get("entries") or [])]
         except HardwonError as error:
-            raise error.at(path) from None
+            fix = error.fix or _usual_fix(self.text, error.line)
+            raise HardwonError(error.cause, path=path, line=error.line, fix=fix) from None
         self.folder = clean_path(yaml_text.as_text(top.get("source_of_truth_dir")))
 
     def _top(self) -> dict[str, Any]:
@@ -96,6 +97,16 @@ class Catalog:
     def _line(self, key: str, item: int | None = None) -> int:
         node = value_node(nodes_of(self.text), key)
         return int((node if item is None else node.value[item]).start_mark.line) + 1
+
+
+def _usual_fix(text: str, line: int) -> str:
+    """What the parser's own words do not say."""
+    if re.search(r"(?m)^<{7} ", text):
+        return "Resolve the merge conflict."
+    wrong = "".join(text.split("\n")[line - 1 : line])
+    if re.match(r" *\t", wrong):
+        return "Indent with spaces, not tabs."
+    return "Put the value in quotes." if re.search(r"""\w: +(?:[`@*]|[^\s"'\[{].*: )""", wrong) else ""
 
 
 def nodes_of(text: str) -> Any:

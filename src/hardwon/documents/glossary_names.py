@@ -39,6 +39,7 @@ def base_of(word: str) -> str:
     return word
 
 
+@functools.lru_cache(maxsize=50_000)
 def key_of(name: str) -> str:
     """The same for every case, plural, accent and way of joining words."""
     return "".join(map(base_of, words_of(name))) or name.strip()

@@ -10,7 +10,7 @@ from hardwon.documents.glossary import AVOID, NOTE_HEADINGS, Concept, Glossary, 
 from hardwon.documents.glossary_names import Mentions, base_of, key_of, words_of
 from hardwon.documents.knowledge_places import GLOSSARY
 from hardwon.upkeep.concepts.faults import Fault, details_in, faults_of
-from hardwon.upkeep.concepts.likeness import twins
+from hardwon.upkeep.concepts.likeness import twins_of
 from hardwon.upkeep.writing import WRITE, Writing
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
@@ -210,8 +210,7 @@ def _taken_names(glossary: Glossary, names: Sequence[str]) -> list[Fault]:
 
 
 def _near_duplicates(glossary: Glossary, new: Concept) -> list[Fault]:
-    pairs = (pair for pair in twins(glossary.concepts) if new in (pair.kept, pair.other))
-    pairs = (pair._replace(kept=pair.other, other=new) if pair.kept is new else pair for pair in pairs)
+    pairs = twins_of(new, glossary.concepts)
     fix = "If it is the same concept, add this name to it with --avoid and --update."
     return [Fault("near-duplicate", f"{new.term} {pair.reason}", fix) for pair in pairs]
 

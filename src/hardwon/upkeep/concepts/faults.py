@@ -97,7 +97,7 @@ def sentences_in(text: str) -> int:
     ends = 0
     for end in _SENTENCE_END.finditer(text):
         before, after = text[max(end.start() - 12, 0) : end.start()], text[end.end()]
-        runs_on = after.islower() and (end[0].strip() != "." or re.search(r"\b(?:etc|Inc|Ltd|Co)$", before))
+        runs_on = after.islower() and (end[0].strip() != "." or re.search(r"\b(?:etc|Inc|Ltd|Co|[a-z])$", before))
         ends += not (runs_on or _ABBREVIATED.search(before))
     return ends + 1
 

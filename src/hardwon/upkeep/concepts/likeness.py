@@ -1,5 +1,6 @@
 """Entries that are one concept twice."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -34,8 +35,9 @@ def agreement(one: str, other: str) -> float:
     return SequenceMatcher(None, _content(one), _content(other), autojunk=False).ratio()
 
 
-def _content(definition: str) -> list[str]:
-    return [base_of(word) for word in words_of(definition[:2000]) if word not in ("a", "an", "the")]
+@functools.lru_cache(maxsize=10_000)
+def _content(definition: str) -> tuple[str, ...]:
+    return tuple(base_of(word) for word in words_of(definition[:2000]) if word not in ("a", "an", "the"))
 
 
 def twins(concepts: Sequence[Concept]) -> list[Twins]:
@@ -46,6 +48,11 @@ def twins(concepts: Sequence[Concept]) -> list[Twins]:
             buckets[mark].append(number)
     pairs = {(one, other) for near in buckets.values() for at, other in enumerate(near) for one in near[:at][-25:]}
     return [found for one, other in sorted(pairs) if (found := _compared(concepts[one], concepts[other]))]
+
+
+def twins_of(new: Concept, concepts: Sequence[Concept]) -> list[Twins]:
+    """Those of `concepts` that `new` repeats."""
+    return [found for each in concepts if each is not new and (found := _compared(each, new))]
 
 
 def _marks(concept: Concept) -> Iterator[object]:
@@ -65,7 +72,8 @@ def _compared(first: Concept, second: Concept) -> Twins | None:
         return Twins(second, first, "retired")
     if are_near(first.term, second.term):
         return Twins(first, second, "near")
-    is_long_enough = len(_content(first.definition)) >= _FEWEST_WORDS
-    if is_long_enough and agreement(first.definition, second.definition) >= SAME_WORDS:
+    words = _content(first.definition)
+    share_enough = len(words) >= _FEWEST_WORDS and 2 * len({*words} & {*_content(second.definition)}) > len({*words})
+    if share_enough and agreement(first.definition, second.definition) >= SAME_WORDS:
         return Twins(first, second, "definition")
     return None
