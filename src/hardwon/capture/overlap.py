@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _COMPARED, _RIVALS, _MATCHES = 3, 5, 5
 _USUAL_RIVAL = 0.55  # of the best one's share; stands in for the rivals that a small repository lacks
-_LONG_DRAFT = 180  # in what its terms tell
+_LONG_DRAFT, _SHORT_DRAFT = 180, 100  # in what its terms tell
 _BY_RULE = 0.9
 _JACCARD = 0.5
 
@@ -95,6 +95,7 @@ class _Comparison:
             lead=lead,
             behind=behind,
             long_draft=math.log(max(whole.total / _LONG_DRAFT, 1)),
+            short_draft=math.log(max(_SHORT_DRAFT / (whole.total + 1), 1)),
             long_lesson=math.log(entry.terms("body").total() + 1),
             cosine=likeness.cosine(self._meaning.cache, self._parts, lesson) if self._meaning else 0,
             files=aspects.get("files", 0),

@@ -17,14 +17,15 @@ class Signs(NamedTuple):
     lead: float  # how much more this lesson dwells on all the draft's words than its rivals do
     behind: float  # the best of them
     long_draft: float  # a long draft shares much with any neighbour
-    long_lesson: float  # and a long lesson has most words somewhere
+    short_draft: float  # a short one may share half its words by chance
+    long_lesson: float  # a long lesson has most words somewhere
     cosine: float
     files: float  # not fitted: the cases name none
     constant: float = 1
 
 
-_WITH_MEANING = Signs(5.3, 12.3, -6.9, -8, -0.9, 9, 0.7, -2.1)
-_BY_WORDS = Signs(8, 15, -7.9, -6.2, -1.05, 0, 0.7, 2.4)
+_WITH_MEANING = Signs(4.8, 5.3, -5, -9, 0, -0.9, 9.8, 0.4, -1.8)
+_BY_WORDS = Signs(7.4, 11.4, -6.8, -7.5, -1.6, -1.02, 0, 0.4, 3)
 
 
 def score_of(signs: Signs, *, with_meaning: bool) -> float:

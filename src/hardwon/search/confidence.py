@@ -33,6 +33,7 @@ _WEIGHTS = {
 }
 _LONG, _SHORT = 60, 20  # in what a query's terms tell
 _TYPO = -2.5  # an error that offers its own correction needs no lesson
+_LITTLE, _OTHER_ERROR = 0.2, -2.5  # it shares the place of the failure, but not its message
 _KEYWORDS = 6
 
 
@@ -53,6 +54,8 @@ def confidence_of(query: Query, ranked: Ranked, best: Ranked, evidence: Evidence
     odds = sum(sign * weight for sign, weight in zip(signs, weights, strict=True))
     if query.is_output and "did you mean" in query.text.lower():
         odds += _TYPO
+    if evidence.in_message < _LITTLE:
+        odds += _OTHER_ERROR
     if asked and evidence.shared and len(evidence.shared) == len(query.terms):
         is_few = sum(len(words) for _, words in query.lines) <= _KEYWORDS
         odds = max(odds, 1.5 - 4 * behind) if is_few or evidence.in_phrase > 0.7 * evidence.total else odds

@@ -4,6 +4,8 @@ from hardwon.documents import discovery
 from hardwon.documents.discovery import Stamp
 from hardwon.search import knowledge_files, libraries
 from hardwon.search.entries import Entry
+from hardwon.search.schema import Row, row_of
+from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
 
@@ -20,7 +22,7 @@ def is_large(source: str) -> bool:
 
 
 class Reader:
-    """Gives what a source holds now. One that cannot be read raises `HardwonError`."""
+    """Gives what a source holds now. For one that cannot be read, it gives the reason."""
 
     def __init__(self, workspace: Workspace) -> None:
         from hardwon.documents.lessons import Lessons
@@ -28,7 +30,13 @@ class Reader:
         self._workspace = workspace
         self._lessons = Lessons(workspace)
 
-    def __call__(self, source: str) -> list[Entry]:
+    def __call__(self, source: str) -> list[Row] | str:
+        try:
+            return [row_of(entry) for entry in self._entries(source)]
+        except HardwonError as error:
+            return str(error)
+
+    def _entries(self, source: str) -> list[Entry]:
         from hardwon.search import knowledge
         from hardwon.search.lesson_entry import entry_of
 

@@ -23,6 +23,7 @@ class Evidence(NamedTuple):
     in_pairs: float  # what is told by neighbouring words that are neighbours in the entry too
     phrase: list[str]  # the most telling run of words that both have
     in_phrase: float
+    in_message: float  # the share that the entry has of the error message that it has most of; 1 if there is none
 
 
 def rarity(view: View, term: str, *, held: bool) -> float:
@@ -61,7 +62,12 @@ def weigh(view: View, query: Query, entry: Stored) -> Evidence:
         sum(told.get(term, 0) for term in paired),
         phrase,
         sum(told.get(term, 0) for term in set(phrase)),
+        max((_share(words, told, shared) for words in query.messages), default=1),
     )
+
+
+def _share(words: list[str], told: Mapping[str, float], shared: Mapping[str, float]) -> float:
+    return sum(shared.get(word, 0) for word in set(words)) / (sum(told.get(word, 0) for word in set(words)) or 1)
 
 
 def _shared_runs(words: list[str], possible: set[str], text: str) -> list[list[str]]:

@@ -15,7 +15,7 @@ from hardwon.search import corpus, schema
 from hardwon.search.marks import mark
 from hardwon.search.view import View
 from hardwon.workspace import places
-from hardwon.workspace.errors import BusyError, HardwonError
+from hardwon.workspace.errors import BusyError
 from hardwon.workspace.workspace import Workspace
 
 _QUICK = 10  # changed sources that a caller who cannot wait will still index
@@ -143,25 +143,24 @@ class Index:
         return index
 
     def _write(self, index: tantivy.Index, changed: list[str], sources: dict[str, Stamp]) -> None:
+        from hardwon.workspace.parallel import spread
+
         _let_the_clock_move([sources[name] for name in changed if name in sources])
         manifest, writer = self.manifest, index.writer(64_000_000, 1)
-        read = corpus.Reader(self.workspace)
-        for name in self.workspace.reporter.progress(changed, "Indexing"):
+        for name in changed:
             if manifest.stamps.pop(name, None):
                 writer.delete_documents_by_term("marks", mark("source", name))
             manifest.digests.pop(name, None)
             manifest.skipped.pop(name, None)
-            if name not in sources:
-                continue
+        present = [name for name in changed if name in sources]
+        for name, rows in zip(present, spread(self.workspace, corpus.Reader, present, "Indexing"), strict=True):
             manifest.stamps[name] = sources[name]
-            try:
-                entries = read(name)
-            except HardwonError as error:
-                manifest.skipped[name] = str(error)
+            if isinstance(rows, str):
+                manifest.skipped[name] = rows
                 continue
-            manifest.digests[name] = " ".join(map(schema.digest_of, entries))
-            for entry in entries:
-                writer.add_document(schema.to_document(entry, mark("source", name)))
+            manifest.digests[name] = " ".join(row.digest for row in rows)
+            for row in rows:
+                writer.add_document(schema.to_document(row, mark("source", name)))
         writer.commit()
         writer.wait_merging_threads()
 

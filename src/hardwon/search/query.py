@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from hardwon.search.common import FILLER
-from hardwon.search.reduce import Line, is_output, reduce_lines
+from hardwon.search.reduce import Line, is_output, reduce_lines, states_error
 from hardwon.search.tokens import is_cjk, tokenize
 
 _PROSE = 12_000  # characters
 _DOCUMENT_TERMS = 70
+_MESSAGE_WORDS = 5
 _CONTEXT = 0.5  # the weight of a line of output that reports no error itself
 
 
@@ -18,6 +19,12 @@ class Query(NamedTuple):
     pairs: dict[tuple[str, str], float]  # neighbouring words
     wholes: frozenset[str]  # the terms that are whole identifiers
     lines: list[tuple[Line, list[str]]]  # each with its words
+
+    @property
+    def messages(self) -> list[list[str]]:
+        """The words of each line that states an error. A failed assertion states none: its test is the news."""
+        said = (words for line, words in self.lines if line.is_error and states_error(line.text))
+        return [words for words in said if len(words) >= _MESSAGE_WORDS] if self.is_output else []
 
     @property
     def is_document(self) -> bool:

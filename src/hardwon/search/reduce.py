@@ -58,6 +58,12 @@ def is_output(text: str) -> bool:
     return bool(trouble or _TERMINAL.search(sample) or any(map(_FAILURE.search, lines)))
 
 
+def states_error(line: str) -> bool:
+    lowered = line.lower()
+    named = any(sign in line for sign in ("Error: ", "Exception: ", "error: ", "fatal: ", "panic: "))
+    return named and "assert" not in lowered and "expect" not in lowered.replace("unexpected", "")
+
+
 def reduce_lines(output: str) -> list[Line]:
     """The lines that say what went wrong and those around them, less whatever differs from run to run."""
     raw = output.replace("\r\n", "\n").split("\n") if len(output) <= _SMALL else _around_trouble(output)

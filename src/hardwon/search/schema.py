@@ -1,12 +1,13 @@
 """How an entry is laid out in the index."""
 
 import json
+from typing import NamedTuple
 
 import tantivy
 
 from hardwon.search.entries import Card, Entry
 from hardwon.search.marks import marks_of
-from hardwon.search.tokens import tokenize
+from hardwon.search.tokens import terms
 
 # Part of the index's folder name: raise it with any change to what is indexed, and old indexes are left behind.
 VERSION = 2
@@ -24,24 +25,40 @@ def build_schema() -> tantivy.Schema:
     return builder.build()
 
 
-def digest_of(entry: Entry) -> str:
+def _digest_of(entry: Entry) -> str:
     """Names the entry's passages, in the cache of embeddings and, as a number, in the index."""
     import hashlib
 
     return hashlib.sha256(json.dumps(entry.passages or entry.card.path).encode()).hexdigest()[:15]
 
 
-def to_document(entry: Entry, source_mark: str) -> tantivy.Document:
+class Row(NamedTuple):
+    """An entry, all but written. Another process may have prepared it."""
+
+    digest: str
+    marks: list[str]
+    texts: list[str]
+    card: bytes
+    passages: bytes
+
+
+def row_of(entry: Entry) -> Row:
+    texts = [" ".join(terms(getattr(entry, field))) for field in TEXT_FIELDS]
+    passages = entry.passages or [entry.card.title]
+    return Row(
+        _digest_of(entry), [*marks_of(entry)], texts, json.dumps(entry.card).encode(), json.dumps(passages).encode()
+    )
+
+
+def to_document(row: Row, source_mark: str) -> tantivy.Document:
     document = tantivy.Document()
-    digest = digest_of(entry)
-    for mark in (source_mark, f"digest={digest}", *marks_of(entry)):
+    for mark in (source_mark, f"digest={row.digest}", *row.marks):
         document.add_text("marks", mark)
-    document.add_integer("number", int(digest, 16))
-    for field in TEXT_FIELDS:
-        words, wholes = tokenize(getattr(entry, field))
-        document.add_text(field, " ".join(words + wholes))
-    document.add_bytes("card", json.dumps(entry.card).encode())
-    document.add_bytes("passages", json.dumps(entry.passages or [entry.card.title]).encode())
+    document.add_integer("number", int(row.digest, 16))
+    for field, text in zip(TEXT_FIELDS, row.texts, strict=True):
+        document.add_text(field, text)
+    document.add_bytes("card", row.card)
+    document.add_bytes("passages", row.passages)
     return document
 
 

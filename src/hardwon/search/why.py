@@ -2,7 +2,7 @@
 
 import re
 
-from hardwon.search.common import FILLER
+from hardwon.search.common import EVERYDAY, FILLER
 from hardwon.search.evidence import Evidence
 from hardwon.search.query import Query
 from hardwon.search.tokens import is_cjk, tokenize
@@ -44,4 +44,5 @@ def _shared_words(query: Query, evidence: Evidence, said: set[str]) -> list[str]
             found |= {(part,): (shared[part], part) for part in parts if part in shared and part not in said}
         elif parts and all(term in shared for term in wholes or parts) and not said.issuperset(parts):
             found.setdefault(tuple(parts), (sum(shared.get(term, 0) for term in parts + wholes), word))
-    return [word for _, word in sorted(found.values(), key=lambda each: -each[0])]
+    telling = {parts: each for parts, each in found.items() if not EVERYDAY.issuperset(parts)}
+    return [word for _, word in sorted((telling or found).values(), key=lambda each: -each[0])]
