@@ -117,7 +117,9 @@ def test_on_a_terminal_the_command_sees_one_and_can_ask(project):
 
 def test_memory_stays_bounded_and_an_error_in_the_middle_is_found(project):
     lesson = stock(project)
-    script = 'half() { yes "compiled one more unit, 0 errors" | head -c 150000000; }; half; echo; echo "$0"; half; exit 1'
+    script = (
+        'half() { yes "compiled one more unit, 0 errors" | head -c 150000000; }; half; echo; echo "$0"; half; exit 1'
+    )
     command = [HARDWON, "run", "--", "sh", "-c", script, FAILURE]
     # A child's peak starts from its parent's, so a small process stands between this one and hardwon.
     measure = (

@@ -136,3 +136,8 @@ def test_rare_traits_relate_lessons_and_common_ones_do_not():
         "x": {"y": "Also about db.py"},
         "y": {"x": "Also about db.py"},
     }
+
+
+def test_a_heading_pasted_with_a_no_break_space_is_a_heading(project):
+    project.lesson("pasted", body="\n##\xa0Prevention\n\nTest it.\n")
+    assert "<h2>Prevention<" in page_of(project)

@@ -77,6 +77,7 @@ class Prose:
     def render(self, text: str, source: str) -> tuple[str, list[str]]:
         """The HTML of Markdown from the file `source`, and the lessons that it links to."""
         rendering = _Rendering(source, self._addresses, self._origin)
+        text = text.replace("\xa0", " ")  # pasted from a web page, it would keep `#` from making a heading
         return _parser().render(text, {"rendering": rendering}), rendering.linked
 
 

@@ -91,7 +91,8 @@ _CONDITION = r"(?:if|when|once|until|unless|suppose|si|cuando)\b|如果|要是|�
 _TAKEN_BACK = (
     r"\bstill (?:\w+ing|fail|broke|crash|get|see|the same|there|no|does|is)|\bnot (?:yet|really|fixed|solved)"
     r"|\b(?:but|except|however|yet|until)\b.*(?:n't|\b(?:not|fail|broke|break|back|again|crash|error|wrong|only))"
-    r"|\b(?:works?|working),? but\b|(?:但|不过|可是).*(?:还|又|没|不|错)|还是(?:不|报错|失败)|(?:でも|しかし).*(?:まだ|また)|\bpero\b.*\b(?:no|sigue|falla)"
+    r"|\b(?:works?|working),? but\b|(?:但|不过|可是).*(?:还|又|没|不|错)|还是(?:不|报错|失败)"
+    r"|(?:でも|しかし).*(?:まだ|また)|\bpero\b.*\b(?:no|sigue|falla)"
 )
 
 
