@@ -48,7 +48,7 @@ def shop(project):
         "    read_when: paying refunds\n    confidence: ai_categorized\n    last_verified: 2020-01-01\n",
     )
     project.write("docs/returns.md", "# Returns\n\nHow parcels come back.\n")
-    for number in (1, 2):
+    for number in (1, 2, 3):
         project.write(f"sessions/session_{number}_work.md", f"# Work\n\n## Learnings\n\n- {LEARNED}\n")
     project.commit("Write things down", date="2025-03-14T12:00:00")
     project.git("mv", "app/ledger.py", "app/books.py")
@@ -236,8 +236,9 @@ def test_history_and_handoffs_become_drafts_and_proposals(agent):
     [candidate] = agent.call("candidates")["candidates"]
     assert agent.call("prefill", commits=candidate["commits"])["draft"]["files"] == ["app/sync.py"]
     assert agent.call("collect", target="deploy")["items"] == []
-    [item] = agent.call("collect", **WORK["propose"])["items"]
-    assert (item["content"], item["times"], item["judged_by"]) == (LEARNED, 2, "agent")
+    [seen] = agent.call("collect")["items"]
+    [item] = agent.call("collect", target="deploy", labels={seen["id"]: ["deploy"]})["items"]
+    assert (item["content"], item["times"], item["judged_by"]) == (LEARNED, 3, "agent")
     assert "drain the queue" in agent.call("prefill", item=item["id"])["draft"]["title"]
     agent.call("propose", **WORK["propose"])
     [waiting] = agent.call("proposals")["proposals"]

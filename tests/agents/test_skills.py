@@ -84,7 +84,9 @@ def test_the_audit_skill_answers_to_spectures_phrases():
 def test_the_capture_skills_draft_is_accepted_and_expanded_as_it_says(project):
     draft = yaml.safe_load(re.search(r"(?s)```yaml\n(.*?)```", SKILLS["hardwon-capture"])[1])
     with in_process(project) as agent:
-        saved = agent.call("capture", draft=draft | {"score": draft["score"] | {"scope": 4}}, auto=True)
+        assert agent.call("capture", draft=draft, auto=True, dry_run=True)["action"] == "created"
+        weighty = draft | {"route": "lesson", "score": draft["score"] | {"scope": 4}}
+        saved = agent.call("capture", draft=weighty, auto=True)
         assert (saved["action"], saved["tier"]) == ("created", "full")
         more = {"prevention": "Use one client that always sets a timeout."}
         assert agent.call("capture", draft=more, into=saved["path"], on_duplicate="overwrite")["action"] == "updated"

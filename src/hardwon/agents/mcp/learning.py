@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, require_none, require_one
+
+if TYPE_CHECKING:
+    from hardwon.mining.collect.collection import Collection
 
 Since = Annotated[int | None, Field(ge=0, description="Only handoffs numbered this and up.")]
 Sources = Annotated[Sequence[str], Field(description="Files or folders in the repository to read instead.")]
@@ -59,12 +62,10 @@ def collect(
 ) -> Collected:
     """Gather what the repository's handoffs and agent memories have learned, the most repeated first.
 
-    Items that say the same come as one: `times` counts them and `ids` names them. `skill_relevance` is only a guess
-    unless `judged_by` is agent: correct it through `labels`. Ids hold only for the same `since` and `sources`.
+    Items that say the same come as one, with the `times` that it was learned. `skill_relevance` is only a guess unless
+    `judged_by` is agent: correct it through `labels`. Ids hold only for the same `since` and `sources`.
     """
-    from hardwon.mining.collect import collection
-
-    found = collection.collect(call.workspace, since=since, sources=sources, target=target, labels=labels)
+    found = _labelled(call, since, sources, target, labels)
     items = [
         found.record(group.lead)
         | {"times": group.times, "ids": group.ids, "judged_by": found.relevance[group.lead.id].judged_by}
@@ -72,6 +73,18 @@ def collect(
     ]
     skills = {} if offset else {"skills": {name: skill.description for name, skill in found.skills.items()}}
     return Collected(**page("items", items, offset, limit, **found.header(), **skills))
+
+
+def _labelled(call: Call, since: Since, sources: Sources, target: str, labels: Labels) -> "Collection":
+    """The agent sees one item of each group, so its label for that one stands for the rest."""
+    from hardwon.mining.collect import collection
+
+    found = collection.collect(call.workspace, since=since, sources=sources, target=target, labels=labels)
+    judged = {name for name, each in found.relevance.items() if each.judged_by == "agent"}
+    for group in found.groups:
+        if group.lead.id in judged:
+            found.relevance.update(dict.fromkeys(set(group.ids) - judged, found.relevance[group.lead.id]))
+    return found
 
 
 def prefill(
@@ -115,10 +128,10 @@ def propose(
     if guards_for:
         require_none("with guards_for", since=since, sources=sources, labels=labels)
         return _guards(call, guards_for, against, dry_run)
-    from hardwon.mining.collect import collection, proposing
+    from hardwon.mining.collect import proposing
 
     require_none("with target", against=against)
-    found = collection.collect(call.workspace, since=since, sources=sources, target=target, labels=labels)
+    found = _labelled(call, since, sources, target, labels)
     return Proposed(**asdict(proposing.propose_edits(call.workspace, found, limit=limit, dry_run=dry_run)))
 
 
