@@ -7,7 +7,19 @@ from pathlib import Path
 
 from stage import Stage
 
-STEPS = ("loop",)
+STEPS = (
+    "loop",
+    "hooks",
+    "agents",
+    "check",
+    "refresh",
+    "guards",
+    "history",
+    "collect",
+    "knowledge",
+    "libraries",
+    "report",
+)
 
 
 def main(names: list[str]) -> None:

@@ -2,6 +2,24 @@
 
 from stage import Stage
 
+TAX = """
+    VAT = 1.21
+
+
+    def with_vat(amount):
+        return amount * VAT
+"""
+TEST = """
+    import unittest
+    from decimal import Decimal
+
+    from shop import tax
+
+
+    class TaxTest(unittest.TestCase):
+        def test_vat_is_added(self):
+            self.assertEqual(tax.with_vat(Decimal(100)), 121)
+"""
 DRAFT = """
     title: Decimal prices cannot be multiplied by a float rate
     problem_type: runtime_error
@@ -21,8 +39,8 @@ DRAFT = """
       ```python
       VAT = Decimal("1.21")
       ```
-    files: [shop/pricing.py]
-    verified: The pricing tests pass.
+    files: [shop/tax.py]
+    verified: The tax test passes.
 """
 REWORDED = """
     title: Checkout crashes with a TypeError when a discount is applied
@@ -42,15 +60,14 @@ REWORDED = """
 
 def play(stage: Stage) -> None:
     stage.heading("A test fails, and no lesson knows why")
-    stage.replace("shop/pricing.py", 'CENT = Decimal("0.01")\n', 'CENT = Decimal("0.01")\nVAT = 1.21\n')
-    stage.replace("shop/pricing.py", "Decimal(0)))", "Decimal(0)) * VAT)")
-    stage.replace("tests/test_pricing.py", '"0.125"), 1)]), Decimal("0.13")', '"0.50"), 1)]), Decimal("0.61")')
-    stage.commit("Add VAT to the total")
+    stage.write("shop/tax.py", TAX)
+    stage.write("tests/test_tax.py", TEST)
+    stage.commit("Add VAT")
     stage.run("python -m unittest 2>&1 | grep Error")
     stage.run("python -m unittest 2>&1 | hardwon recall -")
 
     stage.heading("The fix is captured")
-    stage.replace("shop/pricing.py", "VAT = 1.21", 'VAT = Decimal("1.21")')
+    stage.replace("shop/tax.py", "VAT = 1.21", 'from decimal import Decimal\n\nVAT = Decimal("1.21")')
     stage.commit("Make the VAT rate a Decimal")
     stage.write("../draft.yaml", DRAFT)
     stage.run("python -m unittest 2>&1 | tail -1")

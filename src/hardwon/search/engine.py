@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 from hardwon.search import standing
 from hardwon.search.confidence import CONFIDENT, confidence_of
+from hardwon.search.defined import with_definitions
 from hardwon.search.entries import Card
 from hardwon.search.evidence import weigh
 from hardwon.search.index import Index, is_cache_failure
 from hardwon.search.marks import GUARDED, NAME, mark
 from hardwon.search.query import Query, parse
-from hardwon.search.ranking import rank
+from hardwon.search.ranking import Ranked, rank
 from hardwon.search.view import Answer, View, both
 from hardwon.search.why import why_matched
 from hardwon.workspace import limits
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     from hardwon.search.meaning import Meaning
 
 T = TypeVar("T")
-_SPARE = 8  # entries looked at beyond the limit, since their standing may move some down
+_SPARE = 12  # entries looked at beyond the limit, since their standing may move some down
+_LATE = 2  # and those still kept after that, for one that turns out to be superseded or repeated
 _AT_ONCE = 2  # entries that a caller who cannot wait will still embed
 _WORTH_THE_MODEL = 0.08
 
@@ -79,7 +81,11 @@ class Search:
     def recall(self, text: str, limit: int = 5, *, output: bool | None = None, embeddings: bool = True) -> list["Hit"]:
         """The best entries, relevant or not. `output` says that a program printed the text, else it is guessed."""
         query = _parse(text, output)
-        return self._hits(lambda view: self._answers(view, query, limit, embeddings=embeddings, asked=True), limit)
+
+        def answers(view: View) -> list[Answer]:
+            return with_definitions(view, query, self._answers(view, query, limit, embeddings=embeddings, asked=True))
+
+        return self._hits(answers, limit)
 
     def applying(self, text: str, limit: int = 2, *, output: bool | None = None) -> list[Answer]:
         """The lessons that are sure enough to be given unasked. The model is loaded only where words hint at one."""
@@ -157,7 +163,7 @@ class Search:
         meaning = self.meaning(view) if embeddings and query.text.strip() else None
         answers = []
         ranking = rank(view, query, meaning and meaning.closeness(query.text, query.heading), limit)
-        for ranked in ranking[: limit + _SPARE]:
+        for ranked in _standing_first(view, ranking, limit):
             entry = view.stored(ranked.address)
             evidence = weigh(view, query, entry)
             confidence = confidence_of(query, ranked, ranking[0], evidence, asked=asked)
@@ -177,6 +183,13 @@ class Search:
         from hardwon.search import background
 
         return background.start(self.workspace)
+
+
+def _standing_first(view: View, ranking: list[Ranked], limit: int) -> list[Ranked]:
+    """Those that will be the first once their standing counts, and a few more, so that only they are weighed."""
+    some = ranking[: limit + _SPARE]
+    some.sort(key=lambda each: -each.score * standing.weight_of(view.stored(each.address).card))
+    return some[: limit + _LATE]
 
 
 def _parse(text: str, output: bool | None) -> Query:

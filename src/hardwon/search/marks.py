@@ -3,7 +3,9 @@
 import posixpath
 from collections.abc import Iterator
 
+from hardwon.search.common import FILLER
 from hardwon.search.entries import Entry
+from hardwon.search.tokens import tokenize
 
 GUARDED = "guarded"
 NAME = "name"
@@ -13,6 +15,12 @@ def mark(name: str, value: str) -> str:
     return f"{name}={value[-400:]}".encode(errors="backslashreplace").decode()
 
 
+def term_mark(name: str) -> str:
+    """The same for `Credit note`, `credit notes` and `what is a credit note?`."""
+    words = tokenize(name).words
+    return mark("term", " ".join([word for word in words if word not in FILLER] or words))
+
+
 def marks_of(entry: Entry) -> set[str]:
     card = entry.card
     marks = {mark("kind", card.kind), mark("origin", card.origin)}
@@ -20,6 +28,8 @@ def marks_of(entry: Entry) -> set[str]:
     marks.update(mark("symbol", name) for symbol in entry.symbols for name in (symbol, last_name(symbol)))
     for cited in entry.paths:
         marks.update(_path_marks(cited, posixpath.dirname(card.path)))
+    if card.kind == "concept":
+        marks.update(map(term_mark, entry.head.split("\n")))
     if not card.origin:
         marks.update(mark(NAME, f"{field}={name[:200]}") for field, name in entry.names)
         marks.update([GUARDED] if card.guards else [])

@@ -10,7 +10,7 @@ from hardwon.search.marks import marks_of
 from hardwon.search.tokens import terms
 
 # Part of the index's folder name: raise it with any change to what is indexed, and old indexes are left behind.
-VERSION = 2
+VERSION = 3
 TEXT_FIELDS = ("head", "body", "problem", "remedy", "quoted")
 
 

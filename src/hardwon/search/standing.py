@@ -20,13 +20,16 @@ def in_order(view: View, answers: Iterable[Answer]) -> list[Answer]:
         card = answer.card
         if not card.status and _is_superseded(view, card):
             card = card._replace(status="superseded")
-        weight = (_RETIRED if card.status else 1) * (_BORROWED if card.origin else 1)
-        weight *= 1 if card.kind == "lesson" else _NOT_A_LESSON
-        weighed.append(answer._replace(card=card, score=answer.score * weight))
+        weighed.append(answer._replace(card=card, score=answer.score * weight_of(card)))
     distinct: dict[tuple[str, str], Answer] = {}  # a decision may be in the catalog too; concepts share one file
     for answer in sorted(weighed, key=lambda answer: (-answer.score, answer.card.path)):
         distinct.setdefault((answer.card.path, answer.card.title if answer.card.kind == "concept" else ""), answer)
     return list(distinct.values())
+
+
+def weight_of(card: Card) -> float:
+    weight = (_RETIRED if card.status else 1) * (_BORROWED if card.origin else 1)
+    return weight * (1 if card.kind == "lesson" else _NOT_A_LESSON)
 
 
 def slug_of(name: str) -> str:
