@@ -33,6 +33,7 @@ class Words:
     def __init__(self, view: View, entry: Stored, text: str) -> None:
         self._body = entry.terms("body")
         self._told = {term: rarity(view, term, held=term in self._body) for term in terms(text) if term not in FILLER}
+        self.entry_length = self._body.total()
         self.total = sum(self._told.values())
 
     def held(self) -> float:

@@ -77,18 +77,19 @@ class _Comparison:
         ]
 
     def _scored(self, candidates: list[_Candidate]) -> Iterator[Match]:
-        shares = [Words(self._view, each.entry, self._text).dwelt_on() for each in candidates[: _RIVALS + 1]]
+        wholes = [Words(self._view, each.entry, self._text) for each in candidates[: _RIVALS + 1]]
+        shares = [whole.dwelt_on() for whole in wholes]
         top = max((each.ranked.words for each in candidates), default=0) or 1
-        for candidate, share in zip(candidates[:_COMPARED], shares, strict=False):
+        for candidate, whole, share in zip(candidates[:_COMPARED], wholes, shares, strict=False):
             if lesson := self._open(candidate.entry):
                 rivals = sorted(shares + [share * _USUAL_RIVAL] * (_RIVALS + 1 - len(shares)), reverse=True)[1:]
                 aspects = self._aspects(candidate.entry, lesson)
                 lead, behind = share - statistics.fmean(rivals), 1 - candidate.ranked.words / top
-                signs = self._signs(candidate.entry, lesson, aspects, lead, behind)
-                yield _match(candidate.entry, score_of(signs, with_meaning=bool(self._meaning)), aspects)
+                signs = self._signs(whole, lesson, aspects, lead, behind)
+                score = score_of(signs, whole.total * whole.held(), with_meaning=bool(self._meaning))
+                yield _match(candidate.entry, score, aspects)
 
-    def _signs(self, entry: Stored, lesson: Lesson, aspects: dict[str, float], lead: float, behind: float) -> Signs:
-        whole = Words(self._view, entry, self._text)
+    def _signs(self, whole: Words, lesson: Lesson, aspects: dict[str, float], lead: float, behind: float) -> Signs:
         remedy = [aspects[name] for name in ("cause", "solution", "prevention") if name in aspects]
         return Signs(
             remedy=statistics.fmean(remedy or [aspects["problem"] / 2]),
@@ -96,7 +97,7 @@ class _Comparison:
             behind=behind,
             long_draft=math.log(max(whole.total / _LONG_DRAFT, 1)),
             short_draft=math.log(max(_SHORT_DRAFT / (whole.total + 1), 1)),
-            long_lesson=math.log(entry.terms("body").total() + 1),
+            long_lesson=math.log(whole.entry_length + 1),
             cosine=likeness.cosine(self._meaning.cache, self._parts, lesson) if self._meaning else 0,
             files=aspects.get("files", 0),
         )

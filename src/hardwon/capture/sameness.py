@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hardwon.capture.outcome import Level
 
 HIGH, MODERATE = 0.7, 0.25
+_FEW_WORDS, _UNSURE = 15, 0.6
 
 
 class Signs(NamedTuple):
@@ -28,10 +29,11 @@ _WITH_MEANING = Signs(4.8, 5.3, -5, -9, 0, -0.9, 9.8, 0.4, -1.8)
 _BY_WORDS = Signs(7.4, 11.4, -6.8, -7.5, -1.6, -1.02, 0, 0.4, 3)
 
 
-def score_of(signs: Signs, *, with_meaning: bool) -> float:
+def score_of(signs: Signs, shared: float, *, with_meaning: bool) -> float:
+    """`shared` is what the words in common tell. Three or four of them, with nothing else to go on, are never high."""
     weights = _WITH_MEANING if with_meaning else _BY_WORDS
     odds = sum(sign * weight for sign, weight in zip(signs, weights, strict=True))
-    return 1 / (1 + math.exp(-odds))
+    return min(1 / (1 + math.exp(-odds)), 1 if with_meaning or shared >= _FEW_WORDS else _UNSURE)
 
 
 def level_of(score: float) -> Level:
