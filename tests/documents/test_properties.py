@@ -1,5 +1,5 @@
 import yaml
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -30,6 +30,8 @@ def test_any_file_is_a_lesson_with_a_title(data):
 
 @examples
 @given(texts, st.lists(texts, min_size=1, max_size=3))
+@example("a", ["users'", "'a #1,!"])
+@example("a", ['12"', "#,=] #"])
 def test_what_is_written_reads_back_the_same_here_and_in_pyyaml(text, items):
     written = yaml_text.dump({"title": text, "symptoms": items, "tags": tuple(items), "nested": [{"note": text}]})
     expected = {"title": text, "symptoms": items, "tags": items, "nested": [{"note": text}]}

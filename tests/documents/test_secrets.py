@@ -20,6 +20,7 @@ EDGE = "-----{} RSA PRIVATE KEY-----"
         ('"password": "hunter2!"', '"password": "[REDACTED]"'),
         (f"Authorization: Bearer {FILL}", "Authorization: Bearer [REDACTED]"),
         ("postgres://app:hunter2@db/shop", "postgres://app:[REDACTED]@db/shop"),
+        ("postgres://app:hunter2@db.internal/shop", "postgres://app:[REDACTED]@db.internal/shop"),
         ("login --password hunter22", "login --password [REDACTED]"),
         (f"{EDGE.format('BEGIN')}\n{FILL}\n{EDGE.format('END')}", "[REDACTED PRIVATE KEY]"),
         ("ask a.person@shop.internal", "ask [EMAIL]"),

@@ -22,6 +22,7 @@ def parse_draft(text: str, name: str = "the draft") -> dict[str, Any]:
         raise HardwonError(f"is over the limit of {limits.DRAFT_BYTES // limits.MB} MB", path=name)
     if not text.strip():
         raise HardwonError("is empty", path=name, fix="`hardwon capture --help` shows what a draft holds.")
+    text = _unfenced(text)
     try:
         if text.lstrip().startswith("{") or name.lower().endswith(".json"):
             return _from_json(text)
@@ -55,6 +56,13 @@ def draft_of(lesson: Lesson) -> dict[str, Any]:
     return {key: value for key, value in draft.items() if value}
 
 
+def _unfenced(text: str) -> str:
+    """Without a code fence around the whole, as agents write one. Every line keeps its number."""
+    opener = re.match(r"(?i)(\s*)(`{3,}|~{3,})(?:json|ya?ml|markdown|md)?[ \t]*(?=\n)", text)
+    inside, _, last = text[opener.end() if opener else 0 :].rstrip().rpartition("\n")
+    return f"{opener[1]}{inside}\n" if opener and last.strip() == opener[2] else text
+
+
 def _joined(*texts: Any) -> str:
     return "\n\n".join(yaml_text.as_text(text) if not isinstance(text, str) else text for text in texts if text)
 
@@ -63,7 +71,7 @@ def _is_markdown(text: str, name: str) -> bool:
     if name.lower().endswith((".md", ".markdown", ".yaml", ".yml")):
         return not name.lower().endswith("ml")
     block = Document(name, text).front.block
-    has_frontmatter = block is not None and not block.faults
+    has_frontmatter = block is not None and all(fault.code == "delimiter-late" for fault in block.faults)
     return has_frontmatter or (bool(re.search(r"(?m)^## ", text)) and not re.search(r"(?m)^solution:", text))
 
 
@@ -80,7 +88,12 @@ def _from_json(text: str) -> dict[str, Any]:
 
 
 def _from_yaml(text: str) -> dict[str, Any]:
-    mapping = Mapping(text.removesuffix("\n").split("\n"))
+    lines = text.removesuffix("\n").split("\n")
+    filled = [number for number, line in enumerate(lines) if line.strip() and not line.startswith("#")]
+    for number in filled[:1] + filled[-1:]:
+        if lines[number].rstrip() in ("---", "..."):  # YAML's own marks for the start and the end
+            lines[number] = ""
+    mapping = Mapping(lines)
     _require_readable(mapping)
     return mapping.values
 
@@ -88,5 +101,5 @@ def _from_yaml(text: str) -> dict[str, Any]:
 def _require_readable(mapping: Mapping) -> None:
     """What quoting alone can mend has been read as it was meant. Anything else could lose text."""
     for fault in mapping.faults:
-        if not fault.repair:
+        if not fault.repair and fault.code != "delimiter-late":
             raise HardwonError(fault.message, line=fault.line + 1)

@@ -207,7 +207,8 @@ def _enclosed_fault(value: _Value) -> Fault | None:
         return None
     if isinstance(found, list) and is_list:
         is_as_meant = value.key not in fields.TEXT_LISTS or all(isinstance(item, str) for item in found)
-        if is_as_meant and not re.search(rf"[\[,]\s*(?:{_SYMBOL}\s*[,\]]|!(?!!))", re.sub(_QUOTED, "", text)):
+        unquoted = re.sub(rf"(?<=[\[{{,:])\s*{_QUOTED}", "", text)  # within an item, a quote is a mere character
+        if is_as_meant and not re.search(rf"[\[,]\s*(?:{_SYMBOL}\s*[,\]]|!(?!!))", unquoted):
             return None
     elif isinstance(found, dict) and text[0] == "{" and not wants_text:
         return None

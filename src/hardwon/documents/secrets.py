@@ -135,7 +135,7 @@ _RULES = (
 def find_secrets(text: str, allow: Sequence[str] = ()) -> list[Secret]:
     """In order, and not overlapping. `allow` holds values that may stay, with `*` for any run of characters."""
     found: list[Secret] = []
-    for secret in sorted(_candidates(text, allow), key=lambda each: (each.start, -each.end)):
+    for secret in sorted(_candidates(text, allow), key=lambda each: (each.start, not each.is_credential, -each.end)):
         if not found or secret.start >= found[-1].end:
             found.append(secret)
     return found

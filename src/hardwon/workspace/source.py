@@ -1,6 +1,7 @@
 """Text files as people save them: read as clean text, written back in their own encoding."""
 
 import codecs
+import functools
 import re
 
 _BOMS = (
@@ -23,7 +24,7 @@ class Source:
             self._raw = text = body.decode(self._encoding)
         except UnicodeDecodeError:
             self._raw = body.decode(self._encoding, self._on_error)
-            text = re.sub("[\udc80-\udcff]", _stray_byte, self._raw)
+            text = self._raw.translate(_stray_bytes())
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
 
     @property
@@ -69,9 +70,10 @@ def _encoding_of(data: bytes) -> tuple[bytes, str]:
     return b"", "utf-8"
 
 
-def _stray_byte(match: re.Match[str]) -> str:
-    byte = bytes([ord(match[0]) - 0xDC00])
-    return byte.decode("cp1252", "ignore") or byte.decode("latin-1")
+@functools.cache
+def _stray_bytes() -> dict[int, str]:
+    """The character for each byte that UTF-8 has left undecoded."""
+    return {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0x100)}
 
 
 def _as_legacy(line: str) -> str:
