@@ -51,6 +51,8 @@ def _arguments() -> argparse.Namespace:
         parser.error(f"there is no group {min(unknown)}: choose from {', '.join(GROUPS)}")
     if min(*arguments.sizes, arguments.scale, arguments.repeats) <= 0:
         parser.error("--sizes, --scale and --repeats must be over 0")
+    if list(arguments.sizes) != sorted(arguments.sizes):
+        parser.error("--sizes must go from small to large")
     return arguments
 
 

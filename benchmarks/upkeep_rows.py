@@ -22,6 +22,8 @@ def _cold(bench: Bench, root: Path, *args: str, **checks) -> Run:
 
 
 def _growth(bench: Bench, name: str, work: Callable[[int], Run], before: Run | None = None) -> Iterator[Row]:
+    if bench.large == bench.medium:
+        return
     before, after = before or work(bench.medium), work(bench.large)
     most, label = round(_GROWTH * bench.large / bench.medium, 1), f"`{name}` at {bench.large:,}"
     yield ratio(f"{label}, time", bench.clock.of(after), bench.clock.of(before), f"that at {bench.medium:,}", most)
