@@ -67,6 +67,11 @@ def test_powershells_utf16_works_through_a_pipe_and_a_file(project, tmp_path):
     assert project.json("capture", tmp_path / "Draft.MD")["action"] == "unchanged"
 
 
+@pytest.mark.parametrize("wrapped", ["---\n{yaml}", "---\n{yaml}...\n", "```yaml\n{yaml}```\n", "```json\n{json}\n```"])
+def test_a_draft_may_have_document_markers_or_a_fence(wrapped):
+    assert parse_draft(wrapped.format(yaml=yaml.safe_dump(DEADLOCK), json=json.dumps(DEADLOCK))) == DEADLOCK
+
+
 def test_unquoted_yaml_keeps_all_its_text():
     text = "title: TypeError: bad operand\ntags: [2025-10-24, 3.10, true, no]\nsymptoms:\n  - fails on #12 only\n"
     draft = as_draft(parse_draft(f"{text}  - `x` is nil\n  - note: slow\nseverity: high  # agreed\n"))

@@ -78,6 +78,13 @@ def test_show_takes_a_path_or_a_slug_and_names_the_candidates(project):
     assert other in project.run("show", "pool", code=2).stderr
 
 
+def test_show_takes_the_path_of_a_hit_that_is_no_lesson_but_none_outside(project, tmp_path):
+    project.write("docs/decisions/001-cents.md", "# ADR-001: Cents\n")
+    assert project.run("show", "docs/decisions/001-cents.md").stdout == "# ADR-001: Cents\n"
+    (tmp_path / "outside.md").write_text("# Quokka\n")
+    assert "outside the repository" in project.run("show", "../outside.md", code=2).stderr
+
+
 @pytest.mark.parametrize("arguments", [["list"], ["show", "pool"], ["recall", "pool hangs"]])
 def test_a_lesson_cannot_drive_the_terminal_and_no_color_is_heeded(project, arguments):
     project.write("docs/solutions/pool.md", "# Pool hangs \x1b[2J\n\n## Fix\n\nWait \x1b]0;owned\x07 &#27;[2J a bit.\n")

@@ -53,12 +53,15 @@ class Parts:
 
 def listed(text: str, items: Iterable[str]) -> str:
     """`text`, and a bullet for each item that it lacks."""
-    return continued(text, "\n".join(bullet(item) for item in items if not text or gist(item) not in gist(text)))
+    held = gist(text)
+    return continued(text, "\n".join(bullet(item) for item in items if not text or gist(item) not in held))
 
 
 def gist(text: str) -> str:
     """Text without what writing it may change: its spacing, and the marks of headings and code."""
-    return " ".join(re.sub(r"(?m)^\s*(?:#+ |[=-]+\s*$|```+\w*|~~~+\w*)|#+\s*$", " ", text).split())
+    return " ".join(
+        re.sub(r"(?m)^[^\S\n]*+(?:#+ |[=-]++[^\S\n]*$|```+\w*|~~~+\w*)|(?<!#)#++[^\S\n]*$", " ", text).split()
+    )
 
 
 def joined(*blocks: str) -> str:

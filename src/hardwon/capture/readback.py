@@ -15,8 +15,8 @@ def require_whole(path: str, text: str, front: Mapping[str, object], texts: Iter
         raise HardwonError(f"would be over the limit of {limits.DOCUMENT_BYTES // limits.MB} MB", path=path)
     read = Document(path, text).front
     lost = [key for key, value in front.items() if _words(read.values.get(key)) != _words(value)]
-    whole = "".join(text.split())
-    lost += [each[:40] for each in texts if not all(word in whole for word in gist(each).split())]
+    words, whole = set(text.split()), "".join(text.split())
+    lost += [each[:40] for each in texts if not all(word in whole for word in set(gist(each).split()) - words)]
     if lost or len(read.faults) > faults:
         what = repr(lost[0]) if lost else f"its frontmatter ({read.faults[0].message})"
         raise HardwonError(f"would not read back as written, in {what}", path=path, fix="Nothing was changed.")

@@ -4,7 +4,11 @@ import click
 
 from hardwon.cli import options, output
 from hardwon.cli.views.lessons import show_lesson
-from hardwon.search.lookup import open_lesson
+from hardwon.documents.document import Document
+from hardwon.documents.lesson import Lesson
+from hardwon.search.lookup import Opened, open_lesson
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.workspace import Workspace
 
 
 @click.command("show")
@@ -19,8 +23,18 @@ def command(lesson: str, as_json: bool) -> None:
     Example:
       hardwon show charged-twice
     """
-    opened = open_lesson(options.open_workspace(), lesson)
+    opened = _open(options.open_workspace(), lesson)
     if as_json:
         output.say_json(opened.to_dict())
     else:
         show_lesson(opened.lesson)
+
+
+def _open(workspace: Workspace, name: str) -> Opened:
+    """A hit may also be a decision, a catalogued page or the glossary, and those go by their paths."""
+    try:
+        return open_lesson(workspace, name)
+    except HardwonError:
+        if not (name.lower().endswith(".md") and workspace.exists(path := workspace.relative(name))):
+            raise
+    return Opened("", Lesson(Document(path, workspace.read(path))))
