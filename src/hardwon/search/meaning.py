@@ -60,7 +60,7 @@ class Meaning:
         if further:
             vector += _HEADING * further[0]
             vector /= np.linalg.norm(vector)
-        cosines = (self._matrix.reshape(-1, self.cache.width) @ vector).reshape(-1, PASSAGES)
+        cosines = np.vecdot(self._matrix, vector)  # `@` would wake BLAS's threads, which then spin
         return Closeness(self._digests, self._rows, cosines)
 
     def understands(self, text: str) -> bool:
