@@ -73,7 +73,8 @@ class Search:
     def names(self) -> dict[str, Counter[str]]:
         """For `module`, `component`, `tags`, `root_cause` and `folder`: how many lessons have each spelling."""
         uses: dict[str, Counter[str]] = defaultdict(Counter)
-        for each, count in self.ask(lambda view: view.marks_from(mark(NAME, "")), {}).items():
+        marks: dict[str, int] = self.ask(lambda view: view.marks_from(mark(NAME, "")), {})
+        for each, count in marks.items():
             _, field, name = each.split("=", 2)
             uses[field][name] = count
         return uses
@@ -162,7 +163,7 @@ class Search:
     def _answers(self, view: View, query: Query, limit: int, *, embeddings: bool, asked: bool = False) -> list[Answer]:
         meaning = self.meaning(view) if embeddings and query.text.strip() else None
         answers = []
-        ranking = rank(view, query, meaning and meaning.closeness(query.text, query.heading), limit)
+        ranking = rank(view, query, meaning.closeness(query.text, query.heading) if meaning else None, limit)
         for ranked in _standing_first(view, ranking, limit):
             entry = view.stored(ranked.address)
             evidence = weigh(view, query, entry)
@@ -177,7 +178,8 @@ class Search:
     def _best(self, answer: Callable[[View], Sequence[Answer]], limit: int) -> list[Answer]:
         if limit < 1:
             raise HardwonError(f"the limit is {limit}", fix="It must be 1 or more.")
-        return self.ask(lambda view: standing.in_order(view, answer(view)), [])[:limit]
+        ordered: list[Answer] = self.ask(lambda view: standing.in_order(view, answer(view)), [])
+        return ordered[:limit]
 
     def _catch_up(self) -> bool:
         from hardwon.search import background

@@ -138,7 +138,7 @@ class Index:
             (self._folder / "manifest").unlink(missing_ok=True)
             shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir(parents=True, exist_ok=True)
-        index = tantivy.Index(schema.build_schema(), self._folder and str(self._folder), reuse=False)
+        index = tantivy.Index(schema.build_schema(), str(self._folder) if self._folder else None, reuse=False)
         index.config_reader("manual")
         return index
 

@@ -66,7 +66,7 @@ class VectorCache:
         return {digest: self._unpack(data) for digest, data in rows}
 
     def _unpack(self, data: bytes) -> Vectors:
-        return np.frombuffer(data, dtype=np.int8).reshape(-1, self.width) / np.float32(_SCALE)
+        return np.frombuffer(data, dtype=np.int8).reshape(-1, self.width).astype(np.float32) / np.float32(_SCALE)
 
     @contextlib.contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
