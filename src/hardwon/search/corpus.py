@@ -37,12 +37,13 @@ class Reader:
             return str(error)
 
     def _entries(self, source: str) -> list[Entry]:
-        from hardwon.search import knowledge
         from hardwon.search.lesson_entry import entry_of
 
         if source.startswith(libraries.PREFIX):
             return libraries.entries(self._workspace, source)
         if source.startswith(knowledge_files.PREFIXES):
+            from hardwon.search import knowledge
+
             return knowledge.entries(self._workspace, source)
         lesson = self._lessons.load(source)
         return [entry_of(lesson)] if lesson else []

@@ -69,10 +69,10 @@ class Index:
             self._open()
             self.outdated = self.manifest.differences(sources)
             if wait and (self.outdated or self._index is None):
-                self._update(_WAIT_SECONDS)
+                self._update(_WAIT_SECONDS, sources)
             elif self._index is not None and _are_quick(self.outdated):
                 with contextlib.suppress(BusyError):
-                    self._update(0)
+                    self._update(0, sources)
         except BaseException as error:
             if not (wait and is_cache_failure(error)):
                 raise
@@ -113,11 +113,13 @@ class Index:
             index.config_reader("manual")
             self.manifest, self._index = manifest, index
 
-    def _update(self, wait: float, *, afresh: bool = False) -> None:
+    def _update(self, wait: float, seen: dict[str, Stamp] | None = None, *, afresh: bool = False) -> None:
+        before = self.manifest
         with self._lock(wait):
             if not afresh:
                 self._open()
-            sources = corpus.sources(self.workspace)
+            # If another process has written meanwhile, it may have seen newer files than this one did.
+            sources = seen if seen is not None and self.manifest is before else corpus.sources(self.workspace)
             is_new = afresh or self._index is None
             index = self._create() if is_new or self._index is None else self._index
             changed = self.manifest.differences(sources)

@@ -1,10 +1,11 @@
 """Warnings for recall: what a lesson cites that has gone. A warm call starts no process and imports little."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hardwon.documents.discovery import stamp_of
 from hardwon.upkeep.drift import store
@@ -13,6 +14,9 @@ from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.processes import start_detached
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hardwon.upkeep.drift.survey import Survey
 
 _STORE = "warnings"
 _MOST_WARNINGS = 3
@@ -35,10 +39,27 @@ def gone_from(workspace: Workspace, paths: Sequence[str]) -> dict[str, list[str]
 
 def _look(workspace: Workspace, paths: list[str]) -> tuple[dict[str, Any], bool]:
     """An entry for each lesson, and whether symbols had to be left out."""
+    reused = _survey.cache_info().hits
+    found, partial = _entries(workspace, paths)
+    if _survey.cache_info().hits > reused and not all(_still_true(workspace, entry) for entry in found.values()):
+        _survey.cache_clear()  # a file has gone since git listed it
+        return _entries(workspace, paths)
+    return found, partial
+
+
+@functools.lru_cache(maxsize=1)
+def _survey(root: Path, _state: str) -> "Survey":
+    """A server keeps it until the next commit: reading the history takes far longer than a recall."""
     from hardwon.upkeep.drift.survey import Survey
 
-    quiet = Workspace(workspace.root, Reporter(lambda _: None))  # a lack of history is for `check --drift` to say
-    survey = Survey(quiet, brief=True)
+    quiet = Workspace(root, Reporter(lambda _: None))  # a lack of history is for `check --drift` to say
+    return Survey(quiet, brief=True)
+
+
+def _entries(workspace: Workspace, paths: list[str]) -> tuple[dict[str, Any], bool]:
+    survey = _survey(workspace.root, repr(_state(workspace)))
+    survey.partial = False
+    survey.tree.on_disk.cache_clear()
     found: dict[str, Any] = {
         path: {"stamps": {path: _stamp(workspace.root / path)}, "present": [], "warnings": []} for path in paths
     }

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from hardwon.workspace.workspace import Workspace
 
@@ -45,7 +45,7 @@ class Tree:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._on_disk: dict[str, bool] = {}
+        self.on_disk = cache(self._on_disk)
 
     @cached_property
     def files(self) -> frozenset[str]:
@@ -62,10 +62,8 @@ class Tree:
     def index(self) -> PathIndex:
         return PathIndex(sorted(self.files | self.folders))
 
-    def on_disk(self, path: str) -> bool:
-        if path not in self._on_disk:
-            self._on_disk[path] = os.path.lexists(f"{self.workspace.root}/{path}") and self.workspace.exists(path)
-        return self._on_disk[path]
+    def _on_disk(self, path: str) -> bool:
+        return os.path.lexists(f"{self.workspace.root}/{path}") and self.workspace.exists(path)
 
     def has(self, path: str) -> bool:
         """Whether `path` is there, or may be: inside a submodule, nothing is known."""
