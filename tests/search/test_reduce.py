@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hardwon.search.query import parse
-from hardwon.search.reduce import is_output, reduce_output
+from hardwon.search.reduce import is_output, reduce_lines
 
 RUN = """\x1b[1mcollected 12 items\x1b[0m
 tests/test_cart.py::test_coupon PASSED  [ 50%]
@@ -23,6 +23,10 @@ PIECES = [
 pieces = st.sampled_from(PIECES) | st.text(max_size=3)
 repeated = st.tuples(st.lists(pieces, max_size=4).map("".join), st.sampled_from([1, 1, 1, 30, 3000]))
 logs = st.lists(repeated, max_size=8).map(lambda runs: "".join(text * times for text, times in runs))
+
+
+def reduce_output(output):
+    return "\n".join(line.text for line in reduce_lines(output))
 
 
 def test_two_runs_of_one_failure_reduce_to_the_same_text():

@@ -56,6 +56,8 @@ def confidence_of(query: Query, ranked: Ranked, best: Ranked, evidence: Evidence
         odds += _TYPO
     if evidence.in_message < _LITTLE:
         odds += _OTHER_ERROR
+    if evidence.quotes_it:  # a short error has too few words to convince otherwise
+        odds = max(odds, 1.5 - 4 * behind)
     if asked and evidence.shared and len(evidence.shared) == len(query.terms):
         is_few = sum(len(words) for _, words in query.lines) <= _KEYWORDS
         odds = max(odds, 1.5 - 4 * behind) if is_few or evidence.in_phrase > 0.7 * evidence.total else odds

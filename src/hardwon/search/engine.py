@@ -5,16 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from hardwon.search import standing
-from hardwon.search.confidence import CONFIDENT, confidence_of
+from hardwon.search.answers import answers_to
+from hardwon.search.confidence import CONFIDENT
 from hardwon.search.defined import with_definitions
 from hardwon.search.entries import Card
-from hardwon.search.evidence import weigh
 from hardwon.search.index import Index, is_cache_failure
 from hardwon.search.marks import GUARDED, NAME, mark
 from hardwon.search.query import Query, parse
-from hardwon.search.ranking import Ranked, rank
 from hardwon.search.view import Answer, View, both
-from hardwon.search.why import why_matched
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import plural
@@ -25,8 +23,6 @@ if TYPE_CHECKING:
     from hardwon.search.meaning import Meaning
 
 T = TypeVar("T")
-_SPARE = 12  # entries looked at beyond the limit, since their standing may move some down
-_LATE = 2  # and those still kept after that, for one that turns out to be superseded or repeated
 _AT_ONCE = 2  # entries that a caller who cannot wait will still embed
 _WORTH_THE_MODEL = 0.08
 
@@ -79,12 +75,13 @@ class Search:
             uses[field][name] = count
         return uses
 
-    def recall(self, text: str, limit: int = 5, *, output: bool | None = None, embeddings: bool = True) -> list["Hit"]:
-        """The best entries, relevant or not. `output` says that a program printed the text, else it is guessed."""
-        query = _parse(text, output)
+    def recall(self, text: str, limit: int = 5) -> list["Hit"]:
+        """The best entries, relevant or not."""
+        query = _parse(text, None)
 
         def answers(view: View) -> list[Answer]:
-            return with_definitions(view, query, self._answers(view, query, limit, embeddings=embeddings, asked=True))
+            meaning = self.meaning(view) if query.text.strip() else None
+            return with_definitions(view, query, answers_to(view, query, meaning, limit, asked=True))
 
         return self._hits(answers, limit)
 
@@ -93,9 +90,9 @@ class Search:
         query = _parse(text[-limits.QUERY_BYTES :], output)
 
         def sure(view: View) -> list[Answer]:
-            answers = self._answers(view, query, limit, embeddings=False)
+            answers = answers_to(view, query, None, limit)
             if not query.is_output and any(each.confidence > _WORTH_THE_MODEL for each in answers):
-                answers = self._answers(view, query, limit, embeddings=True)
+                answers = answers_to(view, query, self.meaning(view), limit)
             return [each for each in answers if each.confidence >= CONFIDENT and each.card.kind == "lesson"]
 
         return self._best(sure, limit)
@@ -160,18 +157,6 @@ class Search:
             self._covered = manifest.data
         return self._meaning
 
-    def _answers(self, view: View, query: Query, limit: int, *, embeddings: bool, asked: bool = False) -> list[Answer]:
-        meaning = self.meaning(view) if embeddings and query.text.strip() else None
-        answers = []
-        ranking = rank(view, query, meaning.closeness(query.text, query.heading) if meaning else None, limit)
-        for ranked in _standing_first(view, ranking, limit):
-            entry = view.stored(ranked.address)
-            evidence = weigh(view, query, entry)
-            confidence = confidence_of(query, ranked, ranking[0], evidence, asked=asked)
-            why = why_matched(query, evidence) if asked or confidence >= CONFIDENT else ""
-            answers.append(Answer(entry.card, ranked.score, confidence, why))
-        return answers
-
     def _hits(self, answer: Callable[[View], Sequence[Answer]], limit: int) -> list["Hit"]:
         return [hit_of(each) for each in self._best(answer, limit)]
 
@@ -185,13 +170,6 @@ class Search:
         from hardwon.search import background
 
         return background.start(self.workspace)
-
-
-def _standing_first(view: View, ranking: list[Ranked], limit: int) -> list[Ranked]:
-    """Those that will be the first once their standing counts, and a few more, so that only they are weighed."""
-    some = ranking[: limit + _SPARE]
-    some.sort(key=lambda each: -each.score * standing.weight_of(view.stored(each.address).card))
-    return some[: limit + _LATE]
 
 
 def _parse(text: str, output: bool | None) -> Query:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from hardwon.search.common import EVERYDAY, FILLER
@@ -12,6 +12,8 @@ from hardwon.search.view import Stored, View
 
 _PRIOR_LESSONS = 20  # what is known of words at large weighs as much as this many lessons
 _RAREST = 0.01
+_TELLING = 6  # two rare words
+_CODE = 10  # a stem this long, such as that of ECONNREFUSED, is no ordinary word and will do alone
 _USUAL_LENGTH = 700  # terms
 
 
@@ -24,6 +26,7 @@ class Evidence(NamedTuple):
     phrase: list[str]  # the most telling run of words that both have
     in_phrase: float
     in_message: float  # the share that the entry has of the error message that it has most of; 1 if there is none
+    quotes_it: bool  # its problem has every word of the output's main error
 
 
 def rarity(view: View, term: str, *, held: bool) -> float:
@@ -62,12 +65,19 @@ def weigh(view: View, query: Query, entry: Stored) -> Evidence:
         sum(told.get(term, 0) for term in paired),
         phrase,
         sum(told.get(term, 0) for term in set(phrase)),
-        max((_share(words, told, shared) for words in query.messages), default=1),
+        max((_tells(each, shared) / (_tells(each, told) or 1) for each in query.messages if len(each) > 3), default=1),
+        _quotes(problem, query.messages, told),
     )
 
 
-def _share(words: list[str], told: Mapping[str, float], shared: Mapping[str, float]) -> float:
-    return sum(shared.get(word, 0) for word in set(words)) / (sum(told.get(word, 0) for word in set(words)) or 1)
+def _quotes(problem: set[str], messages: list[frozenset[str]], told: Mapping[str, float]) -> bool:
+    quoted = {word for message in messages if message <= problem for word in message}
+    least = _TELLING / 2 if any(len(word) >= _CODE for word in quoted) else _TELLING
+    return _tells(quoted, told) >= max(least, _tells(frozenset().union(*messages), told) / 2)
+
+
+def _tells(words: Iterable[str], told: Mapping[str, float]) -> float:
+    return sum(told.get(word, 0) for word in words)
 
 
 def _shared_runs(words: list[str], possible: set[str], text: str) -> list[list[str]]:

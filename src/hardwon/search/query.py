@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from hardwon.search.common import FILLER
-from hardwon.search.reduce import Line, is_output, reduce_lines, states_error
+from hardwon.search.reduce import Line, is_output, message_in, reduce_lines
 from hardwon.search.tokens import is_cjk, tokenize
 
 _PROSE = 12_000  # characters
 _DOCUMENT_TERMS = 70
-_MESSAGE_WORDS = 5
+_ANY_ERROR = FILLER | {"error", "fatal", "panic"}
 _CONTEXT = 0.5  # the weight of a line of output that reports no error itself
 
 
@@ -19,12 +19,7 @@ class Query(NamedTuple):
     pairs: dict[tuple[str, str], float]  # neighbouring words
     wholes: frozenset[str]  # the terms that are whole identifiers
     lines: list[tuple[Line, list[str]]]  # each with its words
-
-    @property
-    def messages(self) -> list[list[str]]:
-        """The words of each line that states an error. A failed assertion states none: its test is the news."""
-        said = (words for line, words in self.lines if line.is_error and states_error(line.text))
-        return [words for words in said if len(words) >= _MESSAGE_WORDS] if self.is_output else []
+    messages: list[frozenset[str]]  # the words of each error that the output states
 
     @property
     def is_document(self) -> bool:
@@ -59,7 +54,16 @@ def parse(text: str, *, output: bool | None = None) -> Query:
                 pairs[pair] = max(pairs.get(pair, 0), weight)
     telling = {term: weight for term, weight in terms.items() if term not in FILLER}
     reduced = "\n".join(line.text for line in sorted(lines, key=lambda line: not line.is_error))
-    return Query(reduced, output, telling or terms, pairs, frozenset(wholes), tokenized)
+    return Query(
+        reduced, output, telling or terms, pairs, frozenset(wholes), tokenized, _messages(lines) if output else []
+    )
+
+
+def _messages(lines: list[Line]) -> list[frozenset[str]]:
+    """Output of a single line is its own message."""
+    said = [message_in(line.text) for line in lines if line.is_error]
+    said = said if any(said) or len(lines) > 1 else [line.text for line in lines]
+    return [words for message in dict.fromkeys(said) if (words := frozenset(tokenize(message).words) - _ANY_ERROR)]
 
 
 def _again(before: float | None, weight: float) -> float:

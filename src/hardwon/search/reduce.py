@@ -58,10 +58,13 @@ def is_output(text: str) -> bool:
     return bool(trouble or _TERMINAL.search(sample) or any(map(_FAILURE.search, lines)))
 
 
-def states_error(line: str) -> bool:
+def message_in(line: str) -> str:
+    """The error that a line states, from its name on. A failed assertion states none: its test is the news."""
     lowered = line.lower()
-    named = any(sign in line for sign in ("Error: ", "Exception: ", "error: ", "fatal: ", "panic: "))
-    return named and "assert" not in lowered and "expect" not in lowered.replace("unexpected", "")
+    signs = [at for sign in ("Error: ", "Exception: ", "error: ", "fatal: ", "panic: ") if (at := line.find(sign)) >= 0]
+    if not signs or "assert" in lowered or "expect" in lowered.replace("unexpected", ""):
+        return ""
+    return line[line.rfind(" ", 0, min(signs)) + 1 :]
 
 
 def reduce_lines(output: str) -> list[Line]:
@@ -77,10 +80,6 @@ def reduce_lines(output: str) -> list[Line]:
         if any(map(str.isalpha, line)):
             kept.setdefault(line, alarm)
     return _most_telling(list(kept.items()))
-
-
-def reduce_output(output: str) -> str:
-    return "\n".join(line.text for line in reduce_lines(output))
 
 
 def _without_escapes(line: str) -> str:
