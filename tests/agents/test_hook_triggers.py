@@ -25,6 +25,11 @@ That worked!
 yep that worked, can you open a PR?
 Thanks! That worked perfectly. Now add a changelog entry.
 that did the trick
+That worked well
+it worked this time
+seems to be working now
+looks fixed
+the deploy is fixed
 root cause
 Found the root cause: the cache key ignored the locale
 The root cause was a stale lock file.
@@ -47,6 +52,8 @@ document this
 Please document this for next time.
 Can you document this fix?
 That worked, document this
+document this for the team
+今回の修正をまとめる
 C一下
 好的，c一下
 把这个问题C一下
@@ -94,6 +101,9 @@ That fixed it, but now the build fails
 It works on my machine
 It works, but only the first time
 That worked yesterday
+That worked well last year
+Nothing seems to be working now
+The header looks fixed
 It works but takes a minute
 The workflow has these stages: plan, review, compound, release
 We fixed this. It is still failing in CI though.

@@ -34,7 +34,7 @@ class Event(NamedTuple):
     kind: Kind
     conversation: str = ""
     subagent: str = ""
-    cwd: str = ""
+    folders: tuple[str, ...] = ()  # where the agent works, then the roots that the host has open
     call: str = ""  # the same in each copy of an event, where a hook is registered twice
     source: str = ""  # why a conversation starts
     text: str = ""  # the prompt, the command's output, or what an edit wrote
@@ -65,7 +65,7 @@ def read(payload: object) -> Event:
         "ignored",
         conversation=_text(payload, "conversation_id", "session_id", "sessionId", "transcript_path"),
         subagent=_text(payload, "agent_id"),
-        cwd=_text(payload, "cwd") or _first_root(payload),
+        folders=tuple(filter(None, (_text(payload, "cwd"), *_roots(payload)))),
         call=_text(payload, "tool_use_id") or (_text(payload, "timestamp") if host == "gemini" else ""),
     )
     if moment == "start":
@@ -114,10 +114,10 @@ def _copilot_event(payload: Payload) -> str:
     return next((name for key, name in signs.items() if key in payload), "") if "sessionId" in payload else ""
 
 
-def _first_root(payload: Payload) -> str:
-    roots = payload.get("workspace_roots")
-    root = roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
-    return root[1:] if root[2:3] == ":" else root  # Cursor on Windows writes /c:/folder
+def _roots(payload: Payload) -> list[str]:
+    given = payload.get("workspace_roots")
+    roots = [root for root in given if isinstance(root, str)] if isinstance(given, list) else []
+    return [root[1:] if root[2:3] == ":" else root for root in roots]  # Cursor on Windows writes /c:/folder
 
 
 def _tool_event(event: Event, payload: Payload, *, failed: bool) -> Event:

@@ -1,15 +1,15 @@
 """What to say to each kind of event."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from hardwon.agents.hook import message
+from hardwon.agents.hook import message, place
 from hardwon.agents.hook.hosts import Event
 from hardwon.agents.hook.memory import Memory
 from hardwon.agents.hook.message import MOST_LESSONS, Item
 from hardwon.agents.hook.progress import Progress
+from hardwon.documents.discovery import lesson_folders
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.workspace import Workspace
 
@@ -24,8 +24,7 @@ _MOST_FILES = 8  # of one patch
 
 def respond(event: Event, log: Callable[[str], None]) -> str:
     """The context to add, if any."""
-    workspace = Workspace(event.cwd or os.environ.get("CLAUDE_PROJECT_DIR") or ".", Reporter(log))
-    return _Response(workspace, event).text()
+    return _Response(place.workspace_of(event, Reporter(log)), event).text()
 
 
 class _Response:
@@ -81,8 +80,6 @@ class _Response:
         return Progress(self._workspace, self._memory, self._event)
 
     def _start(self) -> list[Item]:
-        from hardwon.documents.discovery import lesson_folders
-
         key = "greeting"
         if self._event.source in ("compact", "clear"):
             key = "greeting again"
@@ -134,10 +131,8 @@ class _Response:
         return [item for item in items if item.lesson not in output]  # `hardwon run` or a guard has named it
 
     def _edit(self) -> list[Item]:
-        from hardwon.documents.discovery import lesson_folders
-
         workspace = self._workspace
-        typed = [os.path.join(workspace.start, file.replace("\\", "/")) for file in self._event.files[:_MOST_FILES]]
+        typed = place.edited_files(self._event, workspace)[:_MOST_FILES]
         files = [workspace.relative(file) for file in typed if workspace.holds(file)]
         folders = tuple(f"{folder}/" for folder in lesson_folders(workspace))
         if any(file.startswith(folders) and file.lower().endswith(".md") for file in files):

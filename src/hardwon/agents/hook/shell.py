@@ -8,6 +8,7 @@ _WORD = r"""\d?>&\d|&>>?|\d?>>?|<<?|&&|\|\||[;|&\n]|(?:"(?:[^"\\]|\\.)*"|'[^']*'
 _SEPARATORS = ("&&", "||", ";", "|", "&", "\n")
 _WRAPPERS = ("time", "env", "nice", "sudo", "timeout", "command", "exec", "npx", "bunx")
 _RUNNERS = (["uv", "run"], ["poetry", "run"], ["bundle", "exec"], ["hardwon", "run"], ["pnpm", "exec"])
+_SCRIPT_RUNNERS = ("npm", "pnpm", "yarn")  # `npm run test` is `npm test`
 _LOOKING = frozenset(
     """[ ag awk bat cat cd cut date diff du echo export false fd file find get-childitem get-content grep head jq less
     ls nl popd printf ps pushd pwd rg sed select-object select-string set sleep sort source stat tail tee test tr tree
@@ -80,6 +81,8 @@ def _unwrapped(words: list[str]) -> list[str]:
         name = words[0].lstrip("(").replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
         if [name, *words[1:2]] in _RUNNERS or (name.startswith("python") and words[1:2] == ["-m"]):
             words = words[2:]
+        elif name in _SCRIPT_RUNNERS and words[1:2] == ["run"]:
+            words = [name, *words[2:]]
         elif name in _WRAPPERS or "=" in words[0] or name.startswith("-") or name.rstrip("sm").isdigit():
             words = words[1:]
         else:

@@ -27,13 +27,19 @@ class _Grammar(NamedTuple):
 
 _OPENING = (
     r"(?:(?:ok(?:ay)?|yes|yep|yeah|yay|great|nice|cool|perfect|awesome|good|thanks|thank you|ah|oh|and|so|well|now"
-    r"|finally|alright|all|looks like|seems|i think|turns out|confirmed) )*"
+    r"|finally|alright|all|looks(?: like)?|seems(?: to be)?|i think|turns out|confirmed) )*"
 )
 _THING = r"(?:[\w'./-]+ ){1,6}?"
-_PROBLEM = r"(?:bug|issue|problem|error|failure|crash|leak|test|build|ci|flake|race|regression|timeout|deadlock)s?"
+_PROBLEM = (
+    r"(?:bug|issue|problem|error|failure|crash|leak|test|build|ci|deploy(?:ment)?|pipeline|flake|race|regression"
+    r"|timeout|deadlock|hang|exception|outage)s?"
+)
 _PRONOUN = r"(?:it|that|this|everything|all)"
 _IS = r"(?:'s| is| are| has been| have been| was| got| seems| looks)?(?: all| now| finally| completely| indeed)*"
-_END = r"(?: (?:now|again|finally|for me|for good|perfectly|great|fine|too|like a charm|thanks|thank you))*$"
+_END = (
+    r"(?: (?:now|again|finally|for me|for good|perfectly|great|fine|well|nicely|beautifully|too|like a charm"
+    r"|as expected|this time|thanks|thank you|thx|lol))*$"
+)
 _HOW = rf"(?:{_END}| (?:by|after|and|so) )"
 _ENGLISH = _Grammar(
     "en",
@@ -55,11 +61,11 @@ _ENGLISH = _Grammar(
     request=rf"{_OPENING}(?:(?:please|let'?s|time to|can you|could you|we should|go ahead and) )*"
     r"(?:compound(?: (?:it|this|that))?|document (?:this|that)|(?:compound|document|capture) (?:what we learned"
     r"|(?:this|that|the) (?:fix|solution|lesson|learning)s?))(?=(?: please| now)*$| (?:for (?:next|later|the future"
-    r"|future)|so |as a lesson|before we))",
+    r"|future|the team|others|everyone)|so |as a lesson|in (?:a|the) lesson|before we))",
     doubt=r"n't\b|\b(?:not|no|never|nothing|none|neither|hardly|almost|nearly|partly|partially|half|cannot|isnt|doesnt"
-    r"|if|when|once|until|unless|whether|should(?! (?:doc|comp|capt))|must|will|would|might|may|maybe|be|get|sure"
-    r"|needs?|want|hope|hopefully|thought|said|says|claims?|supposed|check|verify|ensure|confirm|see|why|how"
-    r"|what(?! we)|who|which|whatever|stop(?:s|ped)?"
+    r"|if|when|once|until|unless|whether|should(?! (?:doc|comp|capt))|must|will|would|might|may|maybe|get|sure"
+    r"|(?<!seems to )be|needs?|want|hope|hopefully|thought|said|says|claims?|supposed|check|verify|ensure|confirm"
+    r"|see|why|how|what(?! we)|who|which|whatever|stop(?:s|ped)?"
     r"|keep|start|i'm|am|we're)\b|^(?:is|are|was|does|did|has|have|make)\b",
 )
 _CHINESE = _Grammar(
@@ -74,7 +80,7 @@ _JAPANESE = _Grammar(
     "ja",
     ("知識", "コンパウンド", "まとめ", "解決し", "直り", "直っ"),
     statement=r".{0,20}?(?:解決し(?:まし)?た|直りました|直った)[よね]?$",
-    request=r"(?:では|じゃあ)?(?:今回の|この)?(?:知識を記録|(?:これを)?コンパウンド|(?:(?:学び|知見|教訓|知識)を)?まとめ)"
+    request=r"(?:では|じゃあ)?(?:今回の|この)?(?:知識を記録|(?:これを)?コンパウンド|(?:(?:学び|知見|教訓|知識|修正|解決策)を)?まとめ)"
     r"(?:する|して|しよう|しましょう|る|て|よう|ましょう)?(?:ください|おいて)?$",
     doubt=r"まだ|もし|未|どう",
 )
