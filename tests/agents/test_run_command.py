@@ -71,6 +71,18 @@ def test_in_actions_the_lesson_is_an_annotation_and_cannot_start_another(project
 def test_a_command_that_cannot_start_exits_as_in_a_shell(project):
     assert "command not found" in project.run("run", "--", "no-such-program", code=127).stderr
     project.run("run", "--", f"./{project.write('plain.txt', '')}", code=126)
+    assert "sh -c" in project.run("run", "--", "CI=1", "make", code=127).stderr
+
+
+def test_a_script_with_no_first_line_runs_as_in_a_shell(project):
+    (project.root / project.write("check", 'echo "got $1"; exit 4\n')).chmod(0o755)
+    assert project.run("run", "--", "./check", "a b", code=4).stdout == "got a b\n"
+
+
+@pytest.mark.parametrize("closing", [">&-", "2>&-"])
+def test_a_closed_stream_does_not_keep_the_command_from_running(project, closing):
+    line = f"\"$0\" run -- sh -c 'echo out; echo err >&2; exit 5' {closing}"
+    assert subprocess.run(["sh", "-c", line, HARDWON], cwd=project.root, capture_output=True).returncode == 5
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])

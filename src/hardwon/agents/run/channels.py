@@ -97,6 +97,9 @@ def _open_terminal() -> tuple[int, int]:
 
 def open_channels(watch: Callable[[bytes], None]) -> list[Channel]:
     """For stdout and stderr. Where both lead to one place there is one channel, which keeps their order."""
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:  # takes the place of a closed stream, as after `2>&-`
+        os.set_inheritable(spare, True)
+    os.close(spare)
     one, other = os.fstat(1), os.fstat(2)
     shared = one.st_ino and os.path.samestat(one, other)
     return [Channel(target, watch) for target in ((1,) if shared else (1, 2))]

@@ -1,6 +1,7 @@
 """Running a command in this process's place: the same streams, the same signals, the same end."""
 
 import contextlib
+import errno
 import os
 import shutil
 import signal
@@ -31,8 +32,9 @@ class StartError(HardwonError):
     """The command could not be started. `status` is what a shell would exit with."""
 
     def __init__(self, program: str, error: OSError) -> None:
-        missing = isinstance(error, FileNotFoundError)
-        fix = "For a whole command line, use: hardwon run -- sh -c '...'" if missing and " " in program else ""
+        missing = isinstance(error, FileNotFoundError) or not program
+        needs_a_shell = missing and any(sign in program for sign in " =")
+        fix = "For a whole command line, use: hardwon run -- sh -c '...'" if needs_a_shell else ""
         super().__init__("command not found" if missing else why(error), path=program, fix=fix)
         self.status = 127 if missing else 126
 
@@ -79,6 +81,8 @@ def _start(command: Sequence[str], channels: Sequence[Channel]) -> subprocess.Po
             close_fds=False,  # make's job server and `<(...)` are inherited descriptors
         )
     except OSError as error:
+        if error.errno == errno.ENOEXEC and sys.platform != "win32":  # a script with no #! line, which a shell runs
+            return _start(["/bin/sh", "-c", 'exec "$0" "$@"', *command], channels)
         raise StartError(command[0], error) from None
 
 
