@@ -162,6 +162,15 @@ def test_settings_keep_their_comments_and_line_ends(project, platform):
     assert project.snapshot() == {"pyproject.toml": before.encode()}
 
 
+def test_the_lessons_folder_itself_may_be_named_unless_it_is_ours(project, platform):
+    library, _ = manage.add(project.workspace, "platform", "../platform/docs/solutions")
+    assert (library.lessons, titles(project)) == (1, ["Pool exhausted"])
+    assert "QueuePool" in project.run("show", "platform:pool-exhausted").stdout
+    project.lesson("ours")
+    with pytest.raises(HardwonError, match="is this repository"):
+        manage.add(project.workspace, "again", "docs/solutions")
+
+
 def test_dry_runs_write_nothing_and_contact_nobody(project, platform, tmp_path):
     with serving(tmp_path) as server:
         url = f"{server.url}/platform/.git"

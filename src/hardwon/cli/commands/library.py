@@ -31,7 +31,7 @@ def add(name: str, address: str, dry_run: bool, as_json: bool) -> None:
     """
     library, change = manage.add(options.open_workspace(), name, address, dry_run=dry_run, prompts=output.on_terminal())
     if as_json:
-        output.say_json({"library": library, **view.change_as_json(change, dry_run)})
+        output.say_json({"library": library, **view.change_as_json(change)})
     else:
         view.added(library, change, dry_run)
 
@@ -95,6 +95,6 @@ def remove(name: str, dry_run: bool, as_json: bool) -> None:
     """
     change = manage.remove(options.open_workspace(), name, dry_run=dry_run)
     if as_json:
-        output.say_json({"name": name, **view.change_as_json(change, dry_run)})
+        output.say_json({"name": name, **view.change_as_json(change)})
     else:
         view.removed(name, change, dry_run)

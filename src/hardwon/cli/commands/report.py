@@ -21,7 +21,7 @@ def command(out: str | None, then_open: bool, dry_run: bool, as_json: bool) -> N
 
     report = write_report(options.open_workspace(), out or DEFAULT_NAME, dry_run=dry_run)
     if as_json:
-        output.say_json({**vars(report), "dry_run": dry_run})
+        output.say_json(report)
     else:
         view.show(report, dry_run)
     if then_open and not dry_run:

@@ -11,8 +11,8 @@ from hardwon.workspace.changes import Change
 from hardwon.workspace.words import one_line, plural, printable
 
 
-def change_as_json(change: Change, dry_run: bool) -> dict[str, object]:
-    return {"path": change.path, "diff": change.diff(), "dry_run": dry_run}
+def change_as_json(change: Change) -> dict[str, object]:
+    return {"path": change.path, "diff": change.diff()}
 
 
 def added(library: Library, change: Change, dry_run: bool) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from hardwon.documents.discovery import lesson_folders
 from hardwon.search.libraries import ledger, naming, store
 from hardwon.search.libraries.address import address_of, is_path, require_name, require_plain, without_credentials
 from hardwon.search.libraries.checkout import needs_a_person
@@ -69,7 +70,7 @@ def add(
     require_plain(typed)
     given = _as_setting(workspace, typed)
     address = address_of(workspace.root, given)
-    if address == str(workspace.root):
+    if address in (str(workspace.root / folder) for folder in (".", *lesson_folders(workspace))):
         raise HardwonError(f"{typed} is this repository, whose lessons are searched anyway")
     change = _naming(workspace, name, given)
     if dry_run:

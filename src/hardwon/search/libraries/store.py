@@ -72,7 +72,8 @@ def _from_git(address: str, root: Path, known: str | None, prompts: bool) -> tup
 
 def _from_folder(address: str, root: Path, known: str | None, prompts: bool) -> tuple[str, str] | None:
     """The same for a folder, whose lessons are taken as they are on disk, committed or not."""
-    folder = folder_named_in(Path(address))
+    is_the_lessons_folder = os.path.basename(address) == "solutions" and not os.path.exists(f"{address}/.git")
+    folder = folder_named_in(Path(address)) or ("." if is_the_lessons_folder else "")
     files = {lesson.path: lesson.document.source.data for lesson in Lessons(Shelf(Path(address), folder))}
     revision = hashlib.sha256(repr((folder, files)).encode()).hexdigest()[:40]
     if revision == known:
