@@ -36,5 +36,6 @@ def play(stage: Stage) -> None:
     stage.heading("What is safe is done, and the rest waits for a decision")
     stage.run("hardwon refresh --apply --headless --commit")
     stage.write("../successor.yaml", SUCCESSOR)
-    stage.run("hardwon refresh webhook-signatures --outcome replace --successor ../successor.yaml --commit")
+    lesson = "webhook-signatures-fail-after-the-body-is-parsed"
+    stage.run(f"hardwon refresh {lesson} --outcome replace --successor ../successor.yaml --commit")
     stage.run("hardwon refresh")

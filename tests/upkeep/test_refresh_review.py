@@ -99,6 +99,22 @@ def test_the_same_symptom_makes_a_looser_likeness_count(repo, symptom, merges):
     assert [each.outcome for each in repo.reviews().values()].count("consolidate") == merges
 
 
+@pytest.mark.parametrize(
+    ("titles", "body", "merges"),
+    [
+        (["One", "Two"], "", 1),
+        (["One", "Two"], "\n## Related\n\n- [Not to be confused](lesson-0.md)\n", 0),
+        (["Mend merge_node", "Mend split_node"], "", 0),
+        (["One", "Two", "Three", "Four"], "", 0),
+    ],
+)
+def test_lessons_that_share_only_their_subject_are_not_merged(repo, titles, body, merges):
+    for number, title in enumerate(titles):
+        words = f"{prose('subject', 20 + 20 * len(titles))} {prose(number, 22)}"
+        repo.lesson(f"lesson-{number}", title, problem=f"Broke.\n\n{words}", body=body if number else "")
+    assert [each.outcome for each in repo.reviews().values()].count("consolidate") == merges
+
+
 def test_twins_are_found_among_many(repo):
     for number in range(150):
         repo.citing(f"other-{number}", prose(number, 20))

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from hardwon.upkeep.refresh.facts import Facts
 from hardwon.upkeep.refresh.inbound import Link
-from hardwon.upkeep.refresh.overlap import Overlap
+from hardwon.upkeep.refresh.overlap import CLOSE, Overlap
 from hardwon.upkeep.refresh.results import Evidence, Review
-
-_CLOSE = 0.65
+from hardwon.upkeep.refresh.sentences import disagreement
+from hardwon.workspace.words import shorten
 
 
 def key_of(pair: Overlap, other: str) -> str:
@@ -47,11 +47,15 @@ def consolidate(
             continue
         pair = partners[path][into]
         review.outcome, review.into = "consolidate", into
-        review.confidence = "high" if pair.identical else "medium" if pair.score >= _CLOSE else "low"
+        clash = disagreement(facts[path].solution, facts[into].solution) if pair.identical else None
+        review.confidence = "high" if pair.identical and not clash else "medium" if pair.score >= CLOSE else "low"
         why = _why(merits[into], merits[path])
         how = {"high": "is near-identical to", "medium": "overlaps heavily with", "low": "may repeat"}
         review.reason = f"It {how[review.confidence]} {into}{why}."
         review.questions = [] if pair.identical else ["Is it one problem, and is that the better lesson to keep?"]
+        if clash:
+            ours, theirs = (shorten(each, 120) for each in clash)
+            review.questions = [f'It says "{ours}", and the other "{theirs}". Is it one problem, and which holds?']
 
 
 def _why(better: tuple[object, ...], worse: tuple[object, ...]) -> str:

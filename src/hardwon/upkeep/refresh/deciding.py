@@ -10,6 +10,7 @@ from hardwon.upkeep.refresh import concepts
 from hardwon.upkeep.refresh.applying import Run
 from hardwon.upkeep.refresh.editor import Editor, RefusalError
 from hardwon.upkeep.refresh.judging import some
+from hardwon.upkeep.refresh.naming import gone_already, require_whole_name
 from hardwon.upkeep.refresh.results import OUTCOMES, Action, Result, Review
 from hardwon.upkeep.refresh.reviewing import Reviewer
 from hardwon.upkeep.writing import WRITE, Writing
@@ -26,11 +27,17 @@ def decide(
     """Carry out `outcome` for the lesson or concept `name`. What is refused comes back as recommended, with why."""
     _require_sense(outcome, into, successor)
     editor = Editor(workspace, writing)
+    deletes = outcome not in ("keep", "update")
+    if deletes and (gone := gone_already(workspace, name)):
+        workspace.reporter.note(f"{gone} has gone already")
+        return editor.finished()
     if concepts.is_concept(workspace, name):
         concepts.decide(editor, name, outcome, into)
         return editor.finished()
     lessons = Lessons(workspace)
     path = lessons.find(name).path
+    if deletes:
+        require_whole_name(name, path)
     review = Reviewer(workspace).reviews([path], forget=True)[0]
     if into or review.outcome != outcome:
         review = replace(review, into=lessons.find(into).path if into else "")

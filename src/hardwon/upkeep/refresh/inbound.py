@@ -13,13 +13,13 @@ from hardwon.documents.headings import role_of
 from hardwon.upkeep.drift.definitions import is_source
 from hardwon.upkeep.drift.mentions import Mention, mentions_on
 from hardwon.upkeep.drift.tree import PathIndex, Tree, is_foreign, readings
+from hardwon.upkeep.refresh.entries import is_listing
 from hardwon.workspace.errors import HardwonError
 
 PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".org")
 _RECORDS = (".hardwon/kept.json", ".hardwon/logs/", ".hardwon/proposals/", "docs/.specture-meta/")
 _WORDS_APART = bytes(byte if bytes([byte]).isalnum() or byte > 127 or byte in b"_-" else 32 for byte in range(256))
 _SLUG = re.compile(r"(?<=\[\[)[^\[\]|#/]+?(?=(?:\.md)?(?:\]\]|[|#]))|(?<![\w/.-])\w+(?:-\w+){2,}(?![\w/-]|\.\w)")
-LISTED = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
 
 
 class Link(NamedTuple):
@@ -128,5 +128,4 @@ def _setting(document: Document | None, lines: list[str], mention: Mention) -> s
     above = [each for each in document.outline.headings if each.line <= number < each.end]
     if any(role_of(each.text) in ("related", "files") for each in above):
         return "list"
-    opens_item = re.fullmatch(r"\s*(?:[-*+|]|\d+[.)]) \W*(?:\[.*\]\(<?)?", line[: mention.start])
-    return "list" if opens_item or line.startswith("|") else "prose"
+    return "list" if is_listing(line, mention) else "prose"

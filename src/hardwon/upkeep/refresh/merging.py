@@ -12,10 +12,15 @@ from hardwon.documents.fields import field_of
 from hardwon.documents.headings import Role
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.markdown import Outline, contained
-from hardwon.upkeep.refresh.inbound import LISTED
+from hardwon.upkeep.refresh.entries import LISTED
+from hardwon.upkeep.refresh.sentences import sentences
 
 _LISTS = ("symptoms", "applies_when", "tags", "guards", "supersedes", "related_components")
-_ITS_OWN = ("title", "date", "last_updated", "status", "stale_reason", "stale_date", "superseded_by", "category")
+_ITS_OWN = (
+    "title", "date", "last_updated", "category", "status", "previous_status", "stale_reason", "stale_date",
+    "superseded_by",
+)  # fmt: skip
+_GRADES = ("severity", "problem_type", "root_cause", "resolution_type", "track", "compound_score")
 _SPILLS: dict[str, tuple[Role, str]] = {
     "symptoms": ("symptoms", "Symptoms"),
     "applies_when": ("applies", "When to Apply"),
@@ -29,8 +34,8 @@ def merged(survivor: Lesson, other: Lesson, dialect: Dialect) -> str:
     parts: list[tuple[Role | None, str, str]] = [("problem", "Problem", other.lead)]
     parts += [(section.role, section.heading, section.text) for section in other.sections]
     for role, heading, said in (*parts, *spilled):
-        _add(body, role, heading, _unique(said, body.text))
-    if _plain(other.title) not in _plain(body.text):
+        _add(body, role, heading, _unique(said, _known(body.lesson, role)))
+    if other.title.lower() not in f"{survivor.title}\n{body.text}".lower():
         _add(body, "related", body.heading_for("related"), f"- Merged from: {other.title}")
     if body.text == survivor.text or not survivor.document.front.block:
         return body.text
@@ -71,7 +76,7 @@ def _merged_fields(survivor: Lesson, other: Lesson, dialect: Dialect) -> tuple[s
                 spilled.append((role, heading, "\n".join(map(bullet, items))))
         elif own is None:
             text = splice.set_field(text, entry.key, entry.value)
-        elif " " in (said := yaml_text.as_text(entry.value)):  # a sentence, and not one of a list of names
+        elif " " in (said := yaml_text.as_text(entry.value)) or field not in _GRADES:
             spilled.append(("related", "Related", bullet(f"{entry.key}: {said}")))
     return text, spilled
 
@@ -80,21 +85,23 @@ def _items(value: object) -> list[object]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-def _plain(text: str) -> str:
-    """Text without its layout. Signs stay: `<` for `<=` is no repetition."""
-    return f" {' '.join(re.sub(r'(?m)^[ >]*(?:[-*+]|[0-9]+[.)]) |[*`]|[.:,](?= |$)', ' ', text).split())} "
+def _known(lesson: Lesson, role: Role | None) -> set[str]:
+    """What it says already. That something was tried in vain is not the same as advising it."""
+    texts = [each.text for each in lesson.sections if (each.role == "tried") == (role == "tried")]
+    texts += [lesson.part("tried")] if role == "tried" else [lesson.lead, *lesson.symptoms, *lesson.applies_when]
+    return {each for text in texts for each in sentences(text)}
 
 
-def _unique(text: str, known: str) -> str:
+def _unique(text: str, known: set[str]) -> str:
     """The paragraphs, items and code of `text` that `known` lacks, with the headings and lines that lead to them."""
-    known, found = _plain(known), ""
+    found = ""
     waiting: list[str] = []
     announced = False
     for block in _blocks(text):
         if block.startswith("#"):
             waiting = [each for each in waiting if each.startswith("#") and _depth(each) < _depth(block)] + [block]
             announced = False
-        elif _plain(block).strip() and (announced or _plain(block) not in known):
+        elif (said := sentences(block)) and (announced or not known.issuperset(said)):
             for each in (*waiting, block):
                 found = continued(found, each) if LISTED.match(each) else joined(found, each)
             waiting, announced = [], block.endswith(":")

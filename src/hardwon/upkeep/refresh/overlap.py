@@ -6,6 +6,7 @@ not with its square.
 
 import heapq
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -16,14 +17,19 @@ from numpy.typing import NDArray
 from hardwon.documents.lesson import Lesson
 from hardwon.search.common import FILLER
 from hardwon.search.tokens import tokenize
+from hardwon.upkeep.refresh.inbound import slug_of
 
 _HEAVY = 0.5  # the cosine from which two lessons overlap heavily
+CLOSE = 0.65  # below this, it may be only the subject that they share
+_SERIES, _LEAD = 3, 0.12  # a pair must lead the third closest lesson by this much, or it is part of a series
 _WITH_A_SYMPTOM = 0.3  # will do where they also give the same symptom, word for word
 _IDENTICAL = 0.85  # the share of the shorter one's phrases that the other must have, word for word
 _LONG = 80  # phrases; below this, boilerplate alone can make two texts alike
 _KEY_WORDS, _PER_WORD, _COMPARED = 24, 24, 4
 _TITLE_WEIGHT = 3
 _PHRASE = 4
+_IDENTIFIER = re.compile(r"\b[a-z]+(?:_[a-z]|[A-Z][a-z])\w*")
+_PAGE = re.compile(r"(?<![\w-])([\w-]+)(?:/README)?\.md\b")
 
 
 class Overlap(NamedTuple):
@@ -41,6 +47,8 @@ class _Words(NamedTuple):
     phrases: NDArray[np.int64]
     title: frozenset[str]
     symptoms: frozenset[int]
+    subjects: frozenset[str]  # the identifiers in its title
+    cited: frozenset[str]  # the slugs of the pages that it names
 
 
 class Overlaps:
@@ -61,7 +69,8 @@ class Overlaps:
             told = (tuple(tokenize(each).words) for each in lesson.symptoms)
             symptoms = frozenset(hash(each) for each in told if len(each) >= _PHRASE)
             vector = np.array(ids, np.int32), np.array(times, np.float32)
-            self._lessons.append(_Words(lesson.path, *vector, phrases, frozenset(title), symptoms))
+            names = frozenset(_IDENTIFIER.findall(lesson.title)), frozenset(_PAGE.findall(lesson.text))
+            self._lessons.append(_Words(lesson.path, *vector, phrases, frozenset(title), symptoms, *names))
 
     def pairs(self, without: Collection[str] = ()) -> list[Overlap]:
         """Those that overlap heavily, closest first."""
@@ -72,12 +81,19 @@ class Overlaps:
         rarity = np.log1p(len(lessons) / np.maximum(holders, 1)).astype(np.float32)
         weights = [(1 + np.log(each.counts)) * rarity[each.ids] for each in lessons]
         weights = [each / math.sqrt(float(each @ each)) for each in weights]
-        found = []
+        scores: dict[tuple[int, int], float] = {}
+        around: defaultdict[int, list[float]] = defaultdict(lambda: [0.0] * _SERIES)
         for one, other in sorted(set(_neighbours(lessons, weights, holders))):
             _, mine, theirs = np.intersect1d(lessons[one].ids, lessons[other].ids, True, True)
-            least = _WITH_A_SYMPTOM if lessons[one].symptoms & lessons[other].symptoms else _HEAVY
-            if (score := float(weights[one][mine] @ weights[other][theirs])) >= least:
-                found.append(_measured(lessons[one], lessons[other], score))
+            scores[one, other] = float(weights[one][mine] @ weights[other][theirs])
+            for number in (one, other):
+                around[number] = heapq.nlargest(_SERIES, [*around[number], scores[one, other]])
+        found = []
+        for (one, other), score in scores.items():
+            if score >= _WITH_A_SYMPTOM:
+                pair = _measured(lessons[one], lessons[other], score)
+                usual = max(around[one][-1], around[other][-1])
+                found += [pair] if pair.identical or _repeat(lessons[one], lessons[other], score, usual) else []
         return sorted(found, key=lambda each: (not each.identical, -each.score))
 
 
@@ -101,6 +117,16 @@ def _neighbours(
         scores.pop(number, None)
         for other in heapq.nlargest(_COMPARED, scores, key=scores.__getitem__):
             yield min(number, other), max(number, other)
+
+
+def _repeat(one: _Words, other: _Words, score: float, usual: float) -> bool:
+    """Whether two lessons seem to be about one problem. `usual` is how close they are to others on their subject."""
+    if one.symptoms & other.symptoms:
+        return True
+    if one.subjects and other.subjects and not one.subjects & other.subjects:
+        return False
+    written_apart = slug_of(one.path) in other.cited or slug_of(other.path) in one.cited
+    return score >= CLOSE or (score >= max(_HEAVY, usual + _LEAD) and not written_apart)
 
 
 def _measured(one: _Words, other: _Words, score: float) -> Overlap:

@@ -5,9 +5,11 @@ import re
 from collections.abc import Sequence
 
 from hardwon.documents.document import Document
+from hardwon.documents.markdown import Outline
 from hardwon.upkeep.drift.mentions import Mention, mentions
 from hardwon.upkeep.drift.tree import readings
-from hardwon.upkeep.refresh.inbound import LISTED, PROSE, Link, slug_of
+from hardwon.upkeep.refresh.entries import entry_end
+from hardwon.upkeep.refresh.inbound import PROSE, Link, slug_of
 from hardwon.upkeep.refresh.rewriting import address, replaced
 
 
@@ -33,30 +35,19 @@ def _address(link: Link, heir: str, others: Sequence[Link]) -> str:
 
 
 def unlinked(text: str, links: Sequence[Link], *, may_drop: bool) -> str:
-    """`text` without its `links`: a list's item about nothing else is dropped, and other links become their labels."""
+    """`text` without its `links`: an entry that only lists one is dropped, and other links become their labels."""
     if not links or not links[0].file.lower().endswith(PROSE):
         return text
     lines = text.split("\n")
-    for number in sorted({link.mention.line for link in links}, reverse=True):
+    for number in sorted({link.mention.line for link in links} - set(Outline(text).code_lines), reverse=True):
         own = [link for link in links if link.mention.line == number]
-        if may_drop and not any(link.substantive for link in own) and _is_only_about(lines[number], own):
-            end = number + 1
-            while end < len(lines) and _indent(lines[end]) > _indent(lines[number]) and not LISTED.match(lines[end]):
-                end += 1
+        listed = may_drop and not any(link.substantive for link in own)
+        if listed and (end := entry_end(lines, [link.mention for link in own])):
             del lines[number:end]
         else:
             for link in sorted(own, key=lambda link: -link.mention.start):
                 lines[number] = _as_label(lines[number], link.mention)
     return "\n".join(lines)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip()) if line.strip() else 0
-
-
-def _is_only_about(line: str, links: Sequence[Link]) -> bool:
-    rest = replaced(line, ((link.mention._replace(line=0), "\0") for link in links))
-    return bool(LISTED.match(line) or line.startswith("|")) and not re.search(r"\]\([^\0<]|\.md\b|://|\[\[[^\0]", rest)
 
 
 def _as_label(line: str, mention: Mention) -> str:

@@ -9,6 +9,7 @@ from hardwon.documents.dates import parse_date
 from hardwon.documents.dialects import DIALECTS, Dialect
 from hardwon.documents.document import Document
 from hardwon.documents.draft import Draft
+from hardwon.documents.frontmatter import Frontmatter
 from hardwon.documents.layout import dialect_of, layout_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
@@ -70,16 +71,9 @@ class Steps:
 
     def keep(self, review: Review) -> bool:
         """Remember the findings, and lift a stale mark."""
-        lesson = self._judged(review)
-        text = lesson.text
-        if review.status == "stale":
-            text = splice.remove_field(splice.remove_field(text, "stale_reason"), "stale_date")
-            is_c31 = layout_of(review.path) == "c31"
-            text = splice.set_field(text, "status", "active") if is_c31 else splice.remove_field(text, "status")
-            text = text.removeprefix("---\n---\n\n")
-        texts = self.editor.remembering(review.path, [each.key for each in review.evidence if each.key]) | {
-            review.path: text
-        }
+        text = self._judged(review).text
+        texts = self.editor.remembering(review.path, [each.key for each in review.evidence if each.key])
+        texts[review.path] = _without_stale_mark(text, review) if review.status == "stale" else text
         return self.editor.make(texts, f"Keep the lesson {slug_of(review.path)}", "correct")
 
     def consolidate(self, review: Review, into: str) -> bool:
@@ -100,6 +94,8 @@ class Steps:
         old = self._judged(review)
         heir = self._written(review, successor) if successor else self.lesson(review.into)
         heir = self._without(heir, [review.path])
+        if old.document.front.entry("guards") and not heir.document.front.entry("guards"):
+            self.workspace.reporter.note(f"the guards of {old.path} go with it, and its successor has none")
         return heir.path, {heir.path: heir.text} | self._repointing(old, heir) | self._going(review.path)
 
     def replace(self, review: Review, texts: Texts) -> bool:
@@ -156,4 +152,14 @@ class Steps:
 
 def _with_stale_mark(text: str, review: Review, day: datetime.date) -> str:
     status = "review" if layout_of(review.path) == "c31" else "stale"  # its statuses are a closed list
-    return splice.set_fields(text, {"status": status, "stale_reason": shorten(review.reason, 300), "stale_date": day})
+    mark = {"status": status, "stale_reason": shorten(review.reason, 300), "stale_date": day}
+    previous = Frontmatter(text).text("status")
+    return splice.set_fields(text, mark | ({"previous_status": previous} if previous else {}))
+
+
+def _without_stale_mark(text: str, review: Review) -> str:
+    status = Frontmatter(text).text("previous_status") or ("active" if layout_of(review.path) == "c31" else "")
+    text = splice.set_field(text, "status", status) if status else splice.remove_field(text, "status")
+    for field in ("stale_reason", "stale_date", "previous_status"):
+        text = splice.remove_field(text, field)
+    return text.removeprefix("---\n---\n\n")
