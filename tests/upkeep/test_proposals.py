@@ -135,6 +135,15 @@ def test_other_proposals_for_the_same_file_stay_valid(project, name):
     assert project.read(SKILL) == f"{TEXT}\nMigrate first.\nTag the release.\n"
 
 
+def test_they_do_so_where_the_file_has_no_last_line_end(project):
+    project.write("AGENTS.md", "Be brief.")
+    for rule in ("Migrate", "Tag"):
+        project.run("capture", "-", stdin=f"route: skill\ntitle: {rule}\nproblem: It broke.\nsolution: Do it first.\n")
+    assert [yes(project, each).action for each in ("tag", "migrate")] == ["approved", "approved"]
+    rules = "- **Tag.** Do it first.\n- **Migrate.** Do it first.\n"
+    assert project.read("AGENTS.md") == f"Be brief.\n\n## Lessons learned\n\n{rules}"
+
+
 def test_catalog_entries_wait_and_are_applied_in_turn(project):
     project.write("docs/one.md", "# One\n")
     init_catalog(project.workspace)

@@ -45,6 +45,7 @@ def merged(base: str, first: str, second: str) -> str | None:
 
     Of two additions at one place the second follows the first, less a heading or a key that both open with.
     """
+    base, first, second = (text.removesuffix("\n") + "\n" if text else "" for text in (base, first, second))
     lines = split_lines(base)
     ours = _edits(lines, first)
     edits = list(ours)
