@@ -51,7 +51,7 @@ def test_init_describes_each_doc_and_confirms_none(project):
             {
                 "concept": "refunds",
                 "file": "docs/billing/refunds.md",
-                "read_when": "working on Refunds: Money goes back to the card that paid, through shop/pay.py",
+                "read_when": "working on refunds (money goes back to the card that paid, through shop/pay.py)",
                 "tags": ["billing"],
                 "related_code": ["shop/pay.py"],
                 "confidence": "ai_categorized",
@@ -74,7 +74,7 @@ def test_awkward_names_and_titles_give_a_valid_and_healthy_catalog(project):
     assert {each["file"] for each in written} == {f"wiki/{name}" for name in [*names, "secret.md", "windows.md"]}
     assert len({each["concept"] for each in written if isinstance(each["concept"], str)}) == len(written)
     assert "abc123def456" not in project.read(INDEX)
-    assert entries(project)["wiki/windows.md"].read_when == "working on Café"
+    assert entries(project)["wiki/windows.md"].read_when == "working on café"
     assert run_audit(project.workspace).audit.health_score == 100
 
 
@@ -177,3 +177,16 @@ def test_a_catalog_is_not_written_through_a_link_to_outside(project, tmp_path):
     with pytest.raises(HardwonError, match="outside"):
         init_catalog(project.workspace)
     assert not list((tmp_path / "elsewhere").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("doc", "trigger"),
+    [
+        ("# How to deploy\n", "asking how to deploy"),
+        ("# Stripe webhooks\n\nFrom Stripe.\n", "working on Stripe webhooks"),
+        ("# Design Guide\n", "working on Design Guide"),
+        ("---\napplies_when: [adding a carrier]\n---\n# Carriers\n", "adding a carrier"),
+    ],
+)
+def test_a_trigger_completes_the_words_read_when(project, doc, trigger):
+    assert add_to_catalog(project.workspace, project.write("docs/doc.md", doc)).added[0].read_when == trigger

@@ -14,7 +14,8 @@ from hardwon.workspace.words import one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 _MOST_TAGS, _MOST_PATHS, _TRIGGER_CHARACTERS = 6, 5, 200
-_SAYS_WHEN = ("read_when", "applies_when", "applicability", "when_to_use", "description", "summary")
+_SAYS_WHEN = ("read_when", "applies_when", "when_to_use")
+_SAYS_WHAT = ("applicability", "description", "summary")
 _NOT_PROSE = re.compile(r"[#|<!=\[]|[-*+] |\d+[.)] |[-*_]{3}|\*\*[^*]{1,30}(?::\*\*|\*\*:)|[A-Z][\w ]{0,20}: ")
 
 
@@ -42,13 +43,26 @@ def describe(workspace: Workspace, path: str, folder: str) -> CatalogEntry:
 
 def _trigger(document: Document, name: str) -> str:
     front, heading = document.front, document.title_heading
-    if given := front.texts("read_when"):
+    if given := next(filter(None, map(front.texts, _SAYS_WHEN)), None):
         return shorten(one_line("; ".join(given)), 2 * _TRIGGER_CHARACTERS)
     title = front.text("title") or (heading.text if heading else "") or name.replace("-", " ").replace("_", " ")
     title = re.sub(r"^(?:feat|fix|refactor|docs|chore|test|perf)(?:\(.*?\))?: |^[^\w`\[.]+|[.:]$", "", _plain(title))
-    said = next(filter(None, map(front.texts, _SAYS_WHEN)), None)
+    said = next(filter(None, map(front.texts, _SAYS_WHAT)), None)
     about = _plain("; ".join(said)) if said else _opening_sentence(document)
-    return shorten(f"working on {title or name}" + (f": {about}" if about else ""), _TRIGGER_CHARACTERS)
+    title = _mid_sentence(title or name, document)
+    opening = "asking" if re.match(r"(?:how|why|what|when|where) ", title) else "working on"
+    trigger = shorten(f"{opening} {title}", _TRIGGER_CHARACTERS)
+    room = _TRIGGER_CHARACTERS - len(trigger) - 3
+    return (
+        f"{trigger} ({shorten(_mid_sentence(about.rstrip('.'), document), room)})" if about and room > 30 else trigger
+    )
+
+
+def _mid_sentence(text: str, document: Document) -> str:
+    """`text` with a small first letter, unless it is in title case or the doc writes its first word as a name."""
+    first = re.match(r"[A-Z](?:[^\W\dA-Z_]+\b(?![./]\w)|(?= [a-z]))(?! [A-Z][a-z])", text)
+    is_word = first and not re.search(rf"[a-z,] {first[0]}\b", document.text)
+    return text[0].lower() + text[1:] if is_word else text
 
 
 def _plain(text: str) -> str:
