@@ -1,4 +1,4 @@
-"""Guards on a file that an agent has just edited. Nothing heavy is imported until a guard's paths cover it."""
+"""Guards on a file that an agent has just edited. Each import waits until the file gives a reason for it."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -7,6 +7,7 @@ from hardwon.guards.guard import OFF, Guard, usable_guards
 
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
+    from hardwon.guards.scanner import Violation
     from hardwon.search.entries import Card
     from hardwon.workspace.workspace import Workspace
 
@@ -19,29 +20,51 @@ def check_edited(workspace: "Workspace", path: str, cards: Iterable["Card"]) -> 
 
 
 def _check(workspace: "Workspace", path: str, guards: list[Guard]) -> list["Finding"]:
-    from hardwon.guards import regression
-    from hardwon.guards.scanner import Scanner, introduced
-    from hardwon.guards.trees import Tree, without_lessons
+    from hardwon.guards.files import texts_on_disk, without_lessons
 
     if not without_lessons(workspace, [path]):
         return []
-    tree = Tree(workspace)
-    text = dict(tree.texts([path])).get(path, "")
-    guards = list(filter(_compiles, guards))
-    scanner = Scanner(guards)
-    now = scanner.violations(path, text, guards)
-    absent = [guard for guard in guards if guard.kind == "test" and not regression.defines(text, guard.test_name)]
+    text = dict(texts_on_disk(workspace, [path])).get(path, "")
+    now, absent = _violations(path, text, guards), _absent_tests(text, guards)
     if not now and not absent:
         return []
-    before = _committed(workspace, path)
-    if before is None and path not in tree.files:  # git ignores it
-        return []
-    found = introduced(now, scanner.violations(path, before or "", guards), before or "", text)
-    if lost := [each for each in absent if each.test_file == path or regression.defines(before or "", each.test_name)]:
-        from hardwon.guards.run import missing_tests
+    from hardwon.guards.scanner import introduced
 
-        found += missing_tests(tree, lost)
+    before = _committed(workspace, path)
+    if before is None and workspace.git.available and path not in workspace.git.files():  # git ignores it
+        return []
+    found = introduced(now, _violations(path, before or "", guards), before or "", text)
+    never_here = _absent_tests(before or "", absent)
+    if lost := [guard for guard in absent if guard.test_file == path or guard not in never_here]:
+        from hardwon.guards.run import missing_tests
+        from hardwon.guards.trees import Tree
+
+        found += missing_tests(Tree(workspace), lost)
     return sorted({each.finding() for each in found})
+
+
+def _violations(path: str, text: str, guards: list[Guard]) -> list["Violation"]:
+    from hardwon.guards.signs import words_of
+
+    lowered = text.lower()
+    likely = [
+        guard
+        for guard in guards
+        if guard.kind == "regex" or (guard.kind == "pattern" and all(word in lowered for word in words_of(guard.rule)))
+    ]
+    if not likely:
+        return []
+    from hardwon.guards.scanner import scan
+
+    return scan(path, text, list(filter(_compiles, likely)))
+
+
+def _absent_tests(text: str, guards: list[Guard]) -> list[Guard]:
+    if not (tests := [guard for guard in guards if guard.kind == "test"]):
+        return []
+    from hardwon.guards.regression import defines
+
+    return [guard for guard in tests if not defines(text, guard.test_name)]
 
 
 def _compiles(guard: Guard) -> bool:

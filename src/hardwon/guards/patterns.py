@@ -7,11 +7,11 @@ from typing import Any
 
 from ast_grep_py import SgNode, SgRoot
 
+from hardwon.guards.signs import VARIABLE
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import one_line, shorten
 
-_WORD = r"[A-Za-z_]\w+"
-_VARIABLE = re.compile(r"\${1,3}[A-Z_][A-Z\d_]*|\$\$\$")
+_VARIABLE = re.compile(VARIABLE)
 # Alone in a file, `f(x)` is a declaration in C, and `a.f(x)` a conversion in Go. Inside a function both are calls.
 _CALL_CONTEXT = {"c": "void f() {{ {}; }}", "cpp": "void f() {{ {}; }}", "go": "func f() {{ {} }}"}
 _SURROUNDINGS = (
@@ -50,18 +50,6 @@ def doubt_about(pattern: str, grammar: str) -> str:
     if any(root.find(**rule) for root in _clean_parses(pattern, grammar)):
         return ""
     return f"the pattern {_quoted(pattern)} is not whole {grammar} code, and may never match"
-
-
-def signs_of(pattern: str) -> frozenset[str]:
-    """Regexes that any code that matches holds, so that a file without them need not be parsed.
-
-    They are its words, and each `a.b` as two words with no other between them, unless a comment follows the first.
-    """
-    fixed = _VARIABLE.sub(" ", re.sub(r"(?:#|//|/\*|--).*", " ", pattern))
-    words = (rf"\b{word}\b" for word in re.findall(rf"\b{_WORD}", fixed, re.ASCII))
-    pairs = re.findall(rf"\b(?=({_WORD})(?:\.|::|->)({_WORD}))", fixed, re.ASCII)
-    chains = (rf"\b{first}\W*(?:{second}\b|#|/[/*]|--)" for first, second in pairs)
-    return frozenset(f"(?i){sign}" for sign in (*words, *chains))
 
 
 def find(code: str, grammar: str, patterns: Sequence[str]) -> Iterator[tuple[str, int, int]]:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from hardwon.documents import discovery
+from hardwon.guards.files import is_binary, texts_on_disk, without_lessons
 from hardwon.workspace import limits
-from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS, GitError
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
@@ -24,7 +23,7 @@ class Tree:
 
     @cached_property
     def files(self) -> list[str]:
-        """All but what git ignores, and but lessons and proposals, which quote the very code that they warn of."""
+        """All but what git ignores, lessons and proposals."""
         git = self.workspace.git
         if self.revision:
             paths = list(self._blobs)
@@ -46,18 +45,8 @@ class Tree:
             yield from (name if above == "." else f"{above}/{name}" for name in names)
 
     def texts(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
-        """Each path with its text. Binary files and links are left out; so is, with a note, what cannot be read."""
-        found = self._committed(paths) if self.revision else self._on_disk(paths)
-        return ((path, text) for path, text in found if "\0" not in text[:8000])
-
-    def _on_disk(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
-        for path in paths:
-            file = os.path.join(self.workspace.root, path)
-            if os.path.isfile(file) and not os.path.islink(file):
-                try:
-                    yield path, self.workspace.read(path).text
-                except HardwonError as error:
-                    self.workspace.reporter.note(f"skipped {error}")
+        """Each path with its text. Binary files and links are left out."""
+        return self._committed(paths) if self.revision else texts_on_disk(self.workspace, paths)
 
     def _committed(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
         held = [path for path in paths if path in self._blobs]
@@ -68,13 +57,8 @@ class Tree:
                 data = contents.get(self._blobs[path])
                 if data is None:
                     raise GitError(f"this clone lacks its text at {self.revision[:8]}", path=path, fix="Fetch it all.")
-                if len(data) <= limits.DOCUMENT_BYTES:
-                    yield path, Source(data).text
-
-
-def without_lessons(workspace: Workspace, paths: Sequence[str]) -> list[str]:
-    folders = (*(f"{folder}/".removeprefix("./") for folder in discovery.lesson_folders(workspace)), ".hardwon/")
-    return [path for path in paths if not (path.startswith(folders) and path.lower().endswith(".md"))]
+                if len(data) <= limits.DOCUMENT_BYTES and not is_binary(text := Source(data).text):
+                    yield path, text
 
 
 class Step(NamedTuple):
