@@ -8,6 +8,7 @@ FILLER = frozenset(
     mine my no not now of ok okay on one onli or our pleas she should so some still such than thank that the their
     them then there these they this those to too us veri want was we were what when where whi which while who will
     with would yes you your
+    though although almost anyway realli somehow someth
     al como con de del el en es esta este la las lo los mi o para pero por que se si sin su un una y ya
     して てい いる する した たい です ます ない って った から ので この その それ これ ほし しい てほ
     的 了 是 在 を に は が の と で も

@@ -54,7 +54,10 @@ def command(
     workspace = options.open_workspace()
     search = Search(workspace, patience=_PATIENCE)
     if file is not None:
-        hits = search.for_file(workspace.relative(file), limit)
+        path = workspace.relative(file)
+        if not workspace.exists(path):
+            output.note(f"there is no {path}, so only its name and its folder are looked for")
+        hits = search.for_file(path, limit)
     elif revision is not None:
         hits = search.for_diff(revision, limit)
     else:

@@ -1,5 +1,6 @@
 """Hits as people read them."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -7,7 +8,7 @@ from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say, styled
 from hardwon.search.hit import Hit
 
-_WORTH_A_LOOK = 0.1
+_WORTH_A_LOOK = 0.2
 
 
 def show_hits(hits: Sequence[Hit], *, err: bool = False) -> None:
@@ -26,13 +27,18 @@ def show_hit(hit: Hit, *, err: bool = False) -> None:
     for warning in hit.warnings:
         say("  ", styled(f"warning: {warning}", fg="yellow"), err=err)
     for line in hit.fix.splitlines():
-        is_code = line.startswith("  ")
-        for row in (
-            [line]
-            if is_code
-            else textwrap.wrap(line, output.width() - 4, break_long_words=False, break_on_hyphens=False)
-        ):
+        for row in _rows(line):
             say(dim("  │ "), row, err=err)
+
+
+def _rows(line: str) -> list[str]:
+    if line.startswith("  "):  # code
+        return [line]
+    bullet = re.match(r"(?:[-*+]|\d+[.)]) ", line)
+    hanging = " " * (bullet.end() if bullet else 0)
+    return textwrap.wrap(
+        line, output.width() - 4, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def show_nothing(hits: Sequence[Hit], lessons: int) -> None:
@@ -41,7 +47,7 @@ def show_nothing(hits: Sequence[Hit], lessons: int) -> None:
         say("There are no lessons here yet. `hardwon capture` writes one, and `hardwon candidates` finds some in git.")
     elif hits and hits[0].confidence >= _WORTH_A_LOOK:
         say("No lesson clearly applies. The nearest (--all lists more):")
-        say("  ", hits[0].title)
-        say("  ", output.path(hits[0].path))
+        say()
+        show_hit(hits[0])
     else:
         say("No lesson applies.")
