@@ -16,16 +16,17 @@ _TOKEN_HINTS = (
     "whsec_", "xox", "aiza", "ya29.", "npm_", "pypi-", "hf_", "sg.", "eyj",
 )  # fmt: skip
 _SECRET_NAME = (
-    r"(?:(?:api|access|secret|private|signing|encryption|master|account|auth)[_-]?key|secret|token|passw(?:or)?d"
-    r"|passphrase|credentials?|secret_key_base|_pass|_pwd)"
+    r"(?:(?:api|access|secret|private|signing|encryption|master|account|auth)[ _-]?key|secret|token|passw(?:or)?d"
+    r"|passphrase|credentials?|secret_key_base|_pass|_pwd|(?<=;)pwd)"
 )
 # The hook imports this module and seldom needs its patterns, so they are compiled on first use.
 _PLACEHOLDER = (
-    r"(?i)^[$<{%\[(*.…`]|\$[{(]|\{\{|xxx|\*\*\*|\.\.\.|…|redacted|example|placeholder|change.?me|dummy|^your|^my[-_]"
+    r"(?i)^[$<{%\[(*.…`]|\$[{(]|\{\{|xxx|\*\*\*|\.\.\.|…|redacted|example|placeholder|change.?me|dummy|^your|^my[-_]\D*\d{0,3}$"
     r"|^(?:fake|test|sample|some)(?:[-_][a-z_-]+)?$|[-_]here$"
     r"|^(?:true|false|null|none|nil|undefined|string|str|required|optional|password|pass|secret|token|pwd|value)$"
 )
 _CODE = r"[A-Za-z_]\w*(?:[.(\[<]|::|\?\.).*|[A-Z]+(?:_[A-Z\d]+)+|\d{1,6}|[~./]+[\w./-]+"
+_RANDOM = r"(?:\d[A-Za-z]+){2}\d|[a-z]\d+[A-Z]{2}|\d[A-Z]{3}\w*[a-z][A-Z]"  # a mix that names and paths lack
 _HARMLESS_MAIL = (
     r"(?i)(?:^|\.)(?:git|hg|no-?reply)@|[@.](?:example(?:\.\w+)?|test|invalid|localhost|local|noreply\.github\.com)$"
     r"|\.(?:png|jpe?g|svg|gif|webp|js|ts|json|md|service|socket|timer|patch|tgz)$"
@@ -65,7 +66,8 @@ def _is_placeholder(match: re.Match[str]) -> object:
 def _is_not_a_value(match: re.Match[str]) -> object:
     """Whether what follows `token =` is code or prose. Only the form of a `.env` line vouches for a word."""
     value, like_env = match["it"], match["sign"] == "=" and match["name"].isupper()
-    if _is_placeholder(match) or (not match["quote"] and re.fullmatch(_CODE, value.removesuffix("."))):
+    is_code = not match["quote"] and re.fullmatch(_CODE, value.removesuffix("."))
+    if _is_placeholder(match) or (is_code and not (like_env and re.search(_RANDOM, value))):
         return True
     if like_env:
         return False
@@ -74,6 +76,11 @@ def _is_not_a_value(match: re.Match[str]) -> object:
     if "pass" in match["name"].lower() and match["sign"] == "=" and not re.search("(?i)pass", value):
         return False
     return len(value) < 6 or not re.search(r"\d", value)
+
+
+def _is_not_random(match: re.Match[str]) -> object:
+    """For a name that is only sometimes a secret's, the value decides."""
+    return _is_placeholder(match) or not re.search(_RANDOM, match["it"])
 
 
 _RULES = (
@@ -94,6 +101,7 @@ _RULES = (
         _is_placeholder,
     ),
     _Rule("URL password", ("://",), r"://[^\s:/@]{0,100}:(?P<it>[^\s/]{1,200})@(?=[\w\[$<{])", _is_placeholder),
+    _Rule("URL password", ("://",), r"https?://(?P<it>[A-Za-z0-9_-]{20,200})@(?=\w)", _is_not_random),
     _Rule(
         "bearer token",
         ("bearer ", "authorization"),
@@ -103,10 +111,32 @@ _RULES = (
     ),
     _Rule(
         "secret value",
-        ("key", "secret", "token", "pass", "credential", "_pwd"),
-        rf"""(?P<name>(?i:{_SECRET_NAME}))["']?(?P<sign>=|[ \t]*(?::=|=>|[:=])[ \t]*)(?P<quote>["'])?"""
-        r"""(?P<it>(?(quote)[^"'\n]{1,500}|(?![=:>])[^\s"'`,;&)\]}]{1,500}))""",
+        ("key", "secret", "token", "pass", "credential", "pwd"),
+        rf"""(?P<name>(?i:{_SECRET_NAME}))(?:\\?["'])?(?P<sign>=|[ \t]*(?::=|=>|[:=])[ \t]*)(?P<quote>\\?["'])?"""
+        r"""(?P<it>(?(quote)(?:(?!\\["'])[^"'\n]){1,500}"""
+        r"""|(?![=:>])(?:[^\s"'`,;&)\]}]|[;&)](?=\w++(?![=:.(]))){1,500}))""",
         _is_not_a_value,
+    ),
+    _Rule(
+        "secret value",
+        ("key", "secret", "token", "passw", "sig=", "signature=", "id="),
+        rf"""(?:(?i:{_SECRET_NAME})[*`]*[ \t]*(?:[:=]| is )[*` \t]*|(?<!CACHE)(?<!PUBLIC)_KEY ?[:=] ?["']?"""
+        r"|(?i:[?&](?:key|sig|[\w-]{0,10}signature)|session_?id|sessid|\bsid)=)(?P<it>[\w%+/=-]{12,500})",
+        _is_not_random,
+    ),
+    _Rule(
+        "secret value",
+        ("password>", "secret>", "token>", "key>"),
+        rf"<(?P<tag>\w{{0,30}}(?i:{_SECRET_NAME}))>(?P<it>[^\s<]{{1,500}})</(?P=tag)>",
+        _is_placeholder,
+    ),
+    _Rule(
+        "secret value",
+        ("curl ", "mysql", "mariadb"),
+        r"""(?:\bcurl .{0,500}?(?<= )(?:-u|--user) +["']?[^\s:]{1,100}:"""
+        r"""|\b(?:mysql|mariadb)\w* [^|;&\n]{0,200}?(?<= )-p["']?)"""
+        r"""(?P<it>[^\s"'`]{3,200})""",
+        _is_placeholder,
     ),
     _Rule(
         "secret value",
