@@ -76,6 +76,7 @@ CASES = [
     ("3.10]", "3.10", "yaml-invalid", 13, None),
     ("  - It", "\t- It", "yaml-invalid", 10, "  - It"),
     ("module: menu", "module: menu\nmodule: bar", "duplicate-key", 6, None),
+    ("\ntags", "\nmeta:\n  pr: a\n  pr: b\ntags", "duplicate-key", 15, None),
     ("e: Flicker", "e: TypeError: bad operand", "unquoted-colon", 2, 'e: "TypeError: bad operand"'),
     ("\ntags", "\nrelated_pr: PR #685\ntags", "value-cut", 13, '\nrelated_pr: "PR #685"\ntags'),
     ("\ntags", "\nmeta:\n  pr: PR #685\ntags", "value-cut", 14, '\nmeta:\n  pr: "PR #685"\ntags'),

@@ -142,3 +142,22 @@ def test_a_lesson_that_may_not_be_read_is_an_error(project):
     done = faults.run_unprivileged(project, "check")
     assert done.returncode == 1
     assert "permission denied [unreadable]" in done.stdout
+
+
+def test_drift_is_shown_however_many_errors_there_are(project):
+    project.write("src/pay.py", "def pay(): ...\n")
+    project.lesson("cites", solution="Mend `src/pay.py`.")
+    for number in range(12):
+        project.lesson(f"n{number}", front=CUT)
+    project.commit()
+    project.git("rm", "--quiet", "src/pay.py")
+    project.commit()
+    assert "[drift-path]" in project.run("check", "--drift", code=1).stdout
+
+
+def test_a_secret_is_named_but_not_repeated_and_a_place_without_lessons_says_so(project):
+    project.lesson("leak", solution="export GH_TOKEN=q7Zk3b9Xw2Lr5T")
+    project.write("src/pay.py", "")
+    shown = project.run("check").stdout
+    assert ("the value of GH_TOKEN" in shown, "q7Zk" in shown) == (True, False)
+    assert project.run("check", "src").stdout == "No lessons to check there.\n"

@@ -69,7 +69,7 @@ class Mapping:
         seen: set[str] = set()
         for key, start, end in spans:
             if key in seen:
-                self.faults.append(Fault("duplicate-key", start, f"{key} is given twice, and only the last counts"))
+                self.faults.append(_repeat(key, start))
             seen.add(key)
             value = whole[key] if key in whole and not repeated else _rescue(lines[start:end])
             entries.append(Entry(key, value, start, end))
@@ -78,13 +78,15 @@ class Mapping:
 
     def _load_whole(self, lines: list[str]) -> dict[str, Any]:
         text = "\n".join(lines) + "\n"
+        repeats: list[tuple[str, int]] = []
         try:
-            whole = yaml_text.load(text, fussy="\t" in text and not text.lstrip().startswith("{"))
+            whole = yaml_text.load(text, fussy="\t" in text and not text.lstrip().startswith("{"), repeats=repeats)
         except yaml_text.TooBigError:
             raise
         except HardwonError as error:
             self.faults.append(Fault("yaml-invalid", min(max(error.line, 1), len(lines)) - 1, error.cause))
             return {}
+        self.faults += [_repeat(key, line) for key, line in repeats]
         if whole is not None and not isinstance(whole, dict):
             self.faults.append(Fault("yaml-invalid", 0, "not valid YAML: it is not a list of keys and values"))
         return whole if isinstance(whole, dict) else {}
@@ -109,6 +111,10 @@ class Frontmatter(Mapping):
             return "\n".join(self.lines)
         first, after = self.block.first, self.block.after
         return "\n".join([*self.lines[:first], *[""] * (after - first), *self.lines[after:]])
+
+
+def _repeat(key: str, line: int) -> Fault:
+    return Fault("duplicate-key", line, f"{key} is given twice, and only the last counts")
 
 
 def _repair(lines: list[str]) -> tuple[list[Fault], list[str]]:

@@ -26,16 +26,17 @@ class TooBigError(HardwonError):
     """YAML that would take unreasonable time or memory. Lenient readers do not try to rescue it."""
 
 
-def load(text: str, *, fussy: bool = False) -> Any:
+def load(text: str, *, fussy: bool = False, repeats: list[tuple[str, int]] | None = None) -> Any:
     """Parse one document into dicts, lists and strings. A mapping's empty or `null` value is None.
 
     `fussy` uses PyYAML's own parser, which is slow, and rejects some tabs and question marks that libyaml lets pass.
+    `repeats` is given each key that a nested mapping has for the second time, with its line from 0.
     """
     try:
         loader = yaml.BaseLoader if fussy else _LOADER
         events = (event for event in yaml.parse(text, Loader=loader) if isinstance(event, _CONTENT))
         first = next(events, None)
-        value = None if first is None else _Builder(events).build(first, 0)[0]
+        value = None if first is None else _Builder(events, [] if repeats is None else repeats).build(first, 0)[0]
         if (extra := next(events, None)) is not None:
             raise HardwonError("not valid YAML: a second document starts", line=_line_of(extra))
         return value
@@ -56,8 +57,8 @@ def _line_of(event: yaml.Event) -> int:
 class _Builder:
     """Builds values from parser events, which lets it stop at a limit before the harm is done."""
 
-    def __init__(self, events: Iterator[Any]) -> None:
-        self._events = events
+    def __init__(self, events: Iterator[Any], repeats: list[tuple[str, int]]) -> None:
+        self._events, self._repeats = events, repeats
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._aliased = 0
 
@@ -87,12 +88,17 @@ class _Builder:
     def _collection(self, start: Any, depth: int) -> tuple[Any, int]:
         is_list = isinstance(start, yaml.SequenceStartEvent)
         values: list[Any] = []
+        keys: set[str] = set()
         total = 1
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             value, size = self.build(event, depth + 1)
             is_key = not is_list and len(values) % 2 == 0
             if is_key and not isinstance(value, str):
                 raise HardwonError("not valid YAML: a key is not text", line=_line_of(event))
+            if is_key and depth and value != "<<":
+                if value in keys:
+                    self._repeats.append((value, _line_of(event) - 1))
+                keys.add(value)
             is_null = isinstance(event, yaml.ScalarEvent) and not event.style and value in _NULLS
             values.append(None if is_null and not is_list and not is_key else value)
             total += size

@@ -1,3 +1,5 @@
+"""`hardwon check`."""
+
 import click
 
 from hardwon.cli import options
@@ -58,6 +60,6 @@ def command(
         only=only,
         ignore=ignore,
     )
-    view.show(report, form, grouped=not (in_full or only), dry_run=dry_run)
+    view.show(report, form, grouped=not (in_full or only), dry_run=dry_run, narrowed=bool(paths))
     if fails(report.findings, strict=strict):
         raise click.exceptions.Exit(1)

@@ -8,7 +8,7 @@ from hardwon.workspace.words import plural
 _NAMED = 5  # more repaired files than this are only counted
 
 
-def show(report: Report, form: str, *, grouped: bool, dry_run: bool) -> None:
+def show(report: Report, form: str, *, grouped: bool, dry_run: bool, narrowed: bool) -> None:
     if form == "json":
         output.say_json(report.to_dict())
     elif form != "text":
@@ -16,7 +16,7 @@ def show(report: Report, form: str, *, grouped: bool, dry_run: bool) -> None:
         if form == "github":
             output.say(_summary(report))
     elif not report.lessons:
-        output.say("No lessons to check. `hardwon capture` writes one.")
+        output.say("No lessons to check", " there." if narrowed else ". `hardwon capture` writes one.")
     elif dry_run:
         output.say_diff(report.diff)
         output.note(f"would repair {plural(len(report.fixed), 'lesson')}" if report.fixed else "nothing to repair")

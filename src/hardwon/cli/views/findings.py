@@ -13,7 +13,7 @@ from hardwon.workspace.words import one_line, plural, printable, shorten
 
 FORMATS = ("text", "json", "github", "sarif")
 _LISTED = 10  # more findings than this do not fit on a screen with their fixes
-_SAMPLED = 3  # of the errors among very many findings
+_SAMPLED = 3  # of the errors, and of the drift, among very many findings
 _COLOURS = {"error": "red", "warning": "yellow"}
 
 format_option = click.option(
@@ -79,16 +79,11 @@ def _show_each(findings: Sequence[Finding]) -> None:
 
 def _show_grouped(findings: Sequence[Finding]) -> None:
     """The first errors one by one, as they fail the build, and drift, as it was asked for. Then a line a kind."""
-    pressing = [each for each in findings if each.severity == "error" or each.code.startswith("drift-")]
-    listed = sorted(pressing, key=lambda each: each.severity)[:_SAMPLED]
-    _show_each(listed)
+    _show_first([each for each in findings if each.severity == "error"], "error")
+    _show_first([each for each in findings if each.code.startswith("drift-")], "drift")
     kinds: dict[tuple[str, str], list[Finding]] = {}
     for finding in findings:
         kinds.setdefault((finding.severity, finding.code), []).append(finding)
-    if listed:
-        names = ",".join(sorted({"error" if each.severity == "error" else "drift" for each in pressing}))
-        unlisted = len(pressing) - len(listed)
-        output.say(output.dim(f"… and {unlisted:,} more: `--only {names}` lists them.\n") if unlisted else "")
     column = max(len(code) for _, code in kinds)
     for (_, code), group in sorted(kinds.items(), key=lambda kind: (kind[0][0], -len(kind[1]))):
         count, gap = output.bold(f"{len(group):>6,} "), " " * (8 - len(group[0].severity))
@@ -97,10 +92,18 @@ def _show_grouped(findings: Sequence[Finding]) -> None:
     output.say()
 
 
+def _show_first(findings: Sequence[Finding], name: str) -> None:
+    _show_each(findings[:_SAMPLED])
+    if len(findings) > _SAMPLED:
+        output.say(output.dim(f"… and {len(findings) - _SAMPLED:,} more: `--only {name}` lists them."))
+    if findings:
+        output.say()
+
+
 def _examples(group: Sequence[Finding], room: int) -> str:
     """The commonest messages of a kind, as many as fit."""
     tally = Counter(one_line(finding.message) for finding in group)
-    told = [f"{text} ({count:,})" if 1 < count < len(group) else text for text, count in tally.most_common(5)]
+    told = [f"{text} ({count:,} times)" if 1 < count < len(group) else text for text, count in tally.most_common(5)]
     for shown in range(len(told), 0, -1):
         line = "; ".join(told[:shown]) + ("; …" if shown < len(tally) else "")
         if len(line) <= room:

@@ -1,5 +1,6 @@
 """All the rules that a lesson is held to, and which dialect's they are."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from hardwon.documents.dialects import AUTOLEARN, C31, COMPOUND, Dialect
@@ -63,4 +64,6 @@ class Rules:
         for secret in find_secrets(text, self._allowed):
             if secret.is_credential:
                 line, position = line + text.count("\n", position, secret.start), secret.start
-                yield Flaw("secret", line, f"this looks like a secret ({secret.kind})")
+                name = re.search(r"(\w+)[\"' ]*[:=][\"' ]*\Z", text[max(secret.start - 60, 0) : secret.start])
+                what = f"the value of {name[1]}" if name and secret.kind == "secret value" else secret.kind
+                yield Flaw("secret", line, f"this looks like a secret ({what})")
