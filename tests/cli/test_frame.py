@@ -101,3 +101,9 @@ def test_a_terminal_gets_colour_and_an_entity_is_no_way_to_an_escape(project):
     assert "\x1b[1mPool hangs" in screen
     assert "\x1b[2J" not in screen
     assert "\x9b" not in screen
+
+
+def test_another_tools_word_for_a_command_or_a_mistyped_word_of_a_slug_gets_a_hint(project):
+    project.lesson("a-second-deploy-clobbers-the-first-ones-files")
+    assert "Did you mean recall?" in project.run("search", "x", code=2).stderr
+    assert "Did you mean a-second-deploy-clobbers" in project.run("show", "clobers", code=2).stderr

@@ -3,7 +3,6 @@
 import importlib
 import os
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
@@ -17,14 +16,14 @@ _GROUPS = {
     "Finding lessons": ("candidates", "collect"),
     "Set-up": ("init", "library", "mcp", "hook"),
 }
-_COMMANDS = Path(__file__).parent / "commands"
+_MEANT = {"search": "recall", "find": "recall", "add": "capture", "new": "capture", "lint": "check"}
 
 
 class _Main(click.Group):
     """Imports a command only when it is called, so that each pays for its own dependencies alone."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in _GROUPS.values() for name in names if (_COMMANDS / f"{name}.py").exists()]
+        return [name for names in _GROUPS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -37,15 +36,16 @@ class _Main(click.Group):
 
         names = self.list_commands(ctx)
         if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:
-            ctx.fail(f"No such command {args[0]!r}. {did_you_mean(args[0], names)}".strip())
+            hint = did_you_mean(args[0], names)
+            hint = f"Did you mean {_MEANT[args[0]]}?" if args[0] in _MEANT else hint
+            ctx.fail(f"No such command {args[0]!r}. {hint}".strip())
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in _GROUPS.items():
             commands = {name: command for name in names if (command := self.get_command(ctx, name))}
-            if commands:
-                with formatter.section(title):
-                    formatter.write_dl([(f"{name:10}", c.get_short_help_str(80)) for name, c in commands.items()])
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:10}", c.get_short_help_str(80)) for name, c in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -11,7 +11,7 @@ from hardwon.documents.document import Document
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.slug import kebab
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.words import did_you_mean, nearest
 from hardwon.workspace.workspace import Workspace
 
 _BLURB_CHARACTERS = 800
@@ -73,7 +73,7 @@ class Lessons:
         if found:
             listed = "".join(f"\n  {lesson.path}" for lesson in found[:10])
             raise HardwonError(f"{len(found)} lessons match {name!r}", fix=f"Name one by its path:{listed}")
-        hint = did_you_mean(name, map(_slug, paths)) or "`hardwon list` shows them all."
+        hint = _near(name, [_slug(path) for path in paths]) or "`hardwon list` shows them all."
         raise HardwonError(f"no lesson is called {name!r}", fix=hint)
 
     def _as_path(self, name: str) -> str:
@@ -107,6 +107,13 @@ class Lessons:
 def _slug(path: str) -> str:
     stem = re.sub(r"(?i)(?:/readme|/index)?\.md$", "", path)
     return posixpath.basename(stem).lower()
+
+
+def _near(name: str, slugs: list[str]) -> str:
+    """A hint for a mistyped slug, or for a mistyped word of one."""
+    words = nearest(name, {word for slug in slugs for word in slug.split("-") if word[:1] == name[:1].lower()})
+    having = [slug for slug in slugs if words and words[0] in slug.split("-")]
+    return did_you_mean(name, slugs) or (f"Did you mean {' or '.join(having[:3])}?" if having else "")
 
 
 def _named(name: str, paths: list[str], as_path: str) -> list[str]:
