@@ -238,6 +238,8 @@ def test_a_dry_run_shows_the_diff_and_writes_nothing(project):
     [
         (DEADLOCK | {"soluton": "x"}, "Did you mean solution"),
         (DEADLOCK | {"problem": "x" * 2_000_000}, "over the limit of 1 MB"),
+        (DEADLOCK | {"symptoms": [f"Error {n}" for n in range(20_000)]}, "20,000 items in symptoms, over the limit"),
+        (DEADLOCK | {"tags": ",".join(f"t{n}" for n in range(501))}, "501 items in tags, over the limit of 500"),
         (DEADLOCK | {"route": "elsewhere"}, "route"),
         (["a list"], "a draft is a mapping"),
     ],

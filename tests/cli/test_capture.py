@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -204,3 +205,15 @@ def test_what_a_model_adds_to_an_unread_draft_waits_as_a_proposal(project, fix):
     assert outcome["kind"] == "proposal"
     assert "It divides by the count." in project.read(outcome["path"])
     assert lesson_files(project) == []
+
+
+def test_a_piped_draft_is_kept_when_the_model_fails_to_complete_it(project):
+    failing = {"HARDWON_MODEL_COMMAND": shlex.join([sys.executable, "-c", "raise SystemExit(3)"])}
+    gapped = json.dumps(DEADLOCK | {"root_cause": "", "tried": "API_KEY=q7Zk3b9Xw2Lr5T"})
+    done = project.run("capture", "-", "--complete", "--module", "pool", stdin=gapped, env=failing, code=1)
+    kept = re.search(r"Take it up with: hardwon capture (\S+)", done.stderr)[1]
+    assert "q7Zk3b9Xw2Lr5T" not in Path(kept).read_text()
+    text = project.read(project.json("capture", kept, "--root-cause", "logic_error")["path"])
+    assert (frontmatter(text)["module"], DEADLOCK["solution"] in text) == ("pool", True)
+    whole = project.run("capture", "-", "--complete", stdin=json.dumps(AGAIN | {"route": "personal"}), env=failing)
+    assert "your draft" not in whole.stderr

@@ -30,6 +30,7 @@ INTERVIEW = [
     ("'awful' is unknown", "2"),
     ("kind of cause", "logic_error"),
     ("kind of fix", "1"),
+    ("[s]ave it", ""),
 ]
 
 
@@ -50,14 +51,30 @@ def test_the_interview_writes_a_lesson(project):
     assert (code, frontmatter(text)["severity"], frontmatter(text)["resolution_type"]) == (0, "high", "code_fix")
     assert "  ZeroDivisionError: division by zero\n  ```" in text
     assert "## Why This Works\n\nIt divides by the count.\n" in text
+    assert frontmatter(text)["symptoms"] == ["ZeroDivisionError: division by zero"]
     assert "your draft" not in screen
+
+
+def test_the_answers_can_be_edited_or_put_aside_before_they_are_saved(project):
+    code, screen = converse(project, ["capture"], [*INTERVIEW[:-1], ("[s]ave it", "q")])
+    assert (code, project.snapshot()) == (1, {})
+    assert "Return early." in kept_draft(screen).read_text()
+    dialogue = [*INTERVIEW[:-1], ("[s]ave it", "e"), ("[s]ave it", "s")]
+    converse(project, ["capture"], dialogue, editor(("Return early.", "Return zero.")))
+    assert "## Solution\n\nReturn zero.\n" in project.read(lesson_files(project)[0])
+
+
+def test_an_empty_line_after_a_colon_does_not_end_the_answer(project):
+    solution = [("What fixed it", "Run this:"), ("> ", ""), ("> ", "    make clean"), ("> ", "")]
+    converse(project, ["capture"], [*INTERVIEW[:7], *solution, *INTERVIEW[8:]])
+    assert "## Solution\n\nRun this:\n\n    make clean\n" in project.read(lesson_files(project)[0])
 
 
 def test_answers_are_kept_redacted_when_the_input_ends_and_can_be_taken_up(project):
     code, screen = converse(project, ["capture"], [*INTERVIEW[:9], ("How severe", "\x04")])
     assert (code, project.snapshot()) == (2, {})
     assert "q7Zk3b9Xw2Lr5T" not in kept_draft(screen).read_text()
-    code, _ = converse(project, ["capture", kept_draft(screen)], INTERVIEW[9:])
+    code, _ = converse(project, ["capture", kept_draft(screen)], INTERVIEW[9:-1])
     assert code == 0
     assert "It divides by the count." in project.read(lesson_files(project)[0])
 

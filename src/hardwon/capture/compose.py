@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hardwon.capture.outcome import Match
-from hardwon.capture.parts import LABELS, Parts, continued, gist, joined, link
+from hardwon.capture.parts import LABELS, Parts, continued, gist, headline, joined, link
 from hardwon.capture.placing import Placed, place
 from hardwon.capture.readback import require_whole
 from hardwon.capture.redaction import redact_draft
@@ -75,7 +75,7 @@ def _frontmatter(placed: Placed) -> dict[str, object]:
         "track": dialect.track_names.get(placed.track),
         "status": "active",
         "compound_score": draft.score and draft.score.compound,
-        "symptoms": [one_line(each) for each in draft.symptoms[: dialect.most.get("symptoms")]],
+        "symptoms": [headline(each) for each in draft.symptoms[: dialect.most.get("symptoms")]],
         "applies_when": [one_line(each) for each in draft.applies_when[: dialect.most.get("applies_when")]],
         "tags": tuple(draft.tags[: dialect.most.get("tags")]),
     }

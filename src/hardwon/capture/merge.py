@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hardwon.capture.editing import Body
-from hardwon.capture.parts import LABELS, Parts, gist, indented, joined, listed
+from hardwon.capture.parts import LABELS, Parts, gist, headline, indented, joined, listed
 from hardwon.capture.readback import require_whole
 from hardwon.documents import splice, yaml_text
 from hardwon.documents.dialects import DIALECTS, HARNESS, Dialect
@@ -18,7 +18,6 @@ from hardwon.documents.markdown import Outline, contained
 from hardwon.documents.slug import kebab
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
-from hardwon.workspace.words import one_line
 from hardwon.workspace.workspace import Workspace
 
 FURTHER_CASES = "Further cases"
@@ -34,6 +33,7 @@ class Merge:
         self._dialect = dialect if dialect.path == own.path else replace(own, folder=lesson.folder)
         self._parts = Parts(workspace, draft, lesson.path)
         self._held = gist(joined(lesson.text, *lesson.symptoms, *lesson.applies_when))  # YAML may have escaped these
+        self._held_lines = set(map(gist, lesson.text.split("\n")))  # spares most searches of a long lesson
         self._today = datetime.date.today()
 
     def adds_nothing(self) -> bool:
@@ -122,8 +122,11 @@ class Merge:
         return Body(self._lesson.path, self._lesson.text, self._dialect.sections[self._lesson.track])
 
     def _holds(self, text: str) -> bool:
-        forms = (text, contained(text, 3))
-        return any(all(gist(paragraph) in self._held for paragraph in form.split("\n\n")) for form in forms)
+        return self._has_paragraphs(text) or self._has_paragraphs(contained(text, 3))
+
+    def _has_paragraphs(self, text: str) -> bool:
+        paragraphs = map(gist, text.split("\n\n"))
+        return all(each in self._held_lines or each in self._held for each in paragraphs)
 
     def _new_texts(self) -> dict[Role, str]:
         texts = {role: self._parts.texts[role] for role in LABELS if role in self._parts.texts}
@@ -147,7 +150,8 @@ class Merge:
         if field not in self._dialect.order:
             return []
         held = self._lesson.tags if field == "tags" else self._lesson.document.front.texts(field)
-        new = [one_line(item) for item in getattr(self._draft, field) if kebab(item) not in map(kebab, held)]
+        known = set(map(kebab, held))
+        new = [item for item in dict.fromkeys(map(headline, getattr(self._draft, field))) if kebab(item) not in known]
         return new[: max(self._dialect.most[field] - len(held), 0)] if field in self._dialect.most else new
 
     def _committed(self) -> str:

@@ -25,6 +25,7 @@ LABELS: dict[Role, str] = {
     "verification": "Verification",
     "prevention": "Prevention",
 }
+_ERROR_LINE = re.compile(r"(?i)\W*(?:E +)?[\w.]*(?:error|exception|fatal|panic)(?:\[\w+\]| \[?\w+\]?)?: +\S")
 
 
 class Parts:
@@ -55,6 +56,13 @@ def listed(text: str, items: Iterable[str]) -> str:
     """`text`, and a bullet for each item that it lacks."""
     held = gist(text)
     return continued(text, "\n".join(bullet(item) for item in items if not text or gist(item) not in held))
+
+
+def headline(symptom: str) -> str:
+    """A symptom as one line of frontmatter. Of pasted output, which the body holds whole, that is its last error."""
+    lines = symptom.split("\n")
+    errors = [line for line in lines if _ERROR_LINE.match(line)] if len(lines) > 2 else []
+    return one_line(errors[-1] if errors else symptom)
 
 
 def gist(text: str) -> str:

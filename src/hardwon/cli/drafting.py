@@ -21,7 +21,10 @@ from hardwon.documents.layout import dialect_of
 from hardwon.search.engine import Search
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace, read_file
+
+_MOST_BYTES = 4 * limits.DRAFT_BYTES + 8  # in the widest encoding, a mark and one character too many
 
 
 class Drafting:
@@ -31,6 +34,7 @@ class Drafting:
         self._workspace, self._search = workspace, search
         self.draft: dict[str, Any] = {}
         self._typed: Mapping[str, Any] | str = ""
+        self._is_piped = False
 
     def add(self, values: Mapping[str, Any]) -> None:
         given = set(map(field_of, values))
@@ -38,15 +42,21 @@ class Drafting:
 
     def read(self, source: str) -> None:
         """A file, or `-` for stdin."""
-        if source != "-" and Path(source).is_fifo():
-            with open(source, encoding="utf-8-sig", errors="replace") as pipe:
-                text = pipe.read(limits.DRAFT_BYTES + 1)
-        elif source != "-":
-            text = read_file(Path(source), 4 * limits.DRAFT_BYTES).text
+        self._is_piped = source == "-" or Path(source).is_fifo()
+        if source == "-":
+            text = stdin.read_start(_MOST_BYTES)
+            self._typed = text if sys.stdin and sys.stdin.isatty() else ""
+        elif self._is_piped:
+            with open(source, "rb") as pipe:
+                text = Source(pipe.read(_MOST_BYTES)).text
         else:
-            text = stdin.read_start(4 * limits.DRAFT_BYTES)
-            self._typed = text if sys.stdin.isatty() else ""
+            text = read_file(Path(source), _MOST_BYTES).text
         self.add(parse_draft(without_hints(text), "stdin" if source == "-" else source))
+
+    def keep_if_piped(self) -> None:
+        """Treat a draft that no file holds as typed, before a step that may fail through no fault of its own."""
+        if self._is_piped:
+            self._typed = self.draft
 
     def prefill(self, revisions: Sequence[str], transcript: str | None, note: str | None) -> None:
         """Where several sources say the same part, a debug note is trusted most and a commit least."""
@@ -75,8 +85,8 @@ class Drafting:
         return form_of(self.draft, dialect_of(self._workspace))
 
     def review(self, *, whole: bool) -> bool:
-        """Show a draft that nobody has read, ask for its gaps, and say whether to go on."""
-        output.say(self.form(), err=True)
+        """Show the draft, ask for its gaps, and say whether to go on."""
+        output.say("\n", self.form(), err=True)
         while True:
             self.ask(thorough=not self.draft.get("cause") and not self._typed, whole=whole)
             choice = choice_of("\n[s]ave it, [e]dit it or [q]uit? ", ("save", "edit", "quit"))
@@ -111,7 +121,8 @@ class Drafting:
     def settle(self, outcome: Outcome, *, dry_run: bool) -> None:
         """What was typed need not be kept once it is written, and must not be if it is personal."""
         is_written = outcome.action in ("created", "updated", "unchanged") and not dry_run
-        if is_written or as_draft(self.draft).route == "personal":
+        is_unwanted = outcome.action == "skipped" and self._is_piped and not output.on_terminal()
+        if is_written or is_unwanted or as_draft(self.draft).route == "personal":
             self._typed = ""
 
     @contextlib.contextmanager

@@ -25,7 +25,10 @@ def interview(draft: dict[str, Any], faults: Faults, *, thorough: bool) -> None:
     optional = [key for key in _OPTIONAL if thorough and not draft.get(key)]
     if not optional and not any(fault.key in QUESTIONS for fault in faults(draft)):
         return
-    say(dim("A longer answer ends with an empty line. Ctrl-C stops, and keeps what you typed."), err=True)
+    say(
+        dim("A longer answer ends with an empty line; put code between ```. Ctrl-C stops, and keeps what you typed."),
+        err=True,
+    )
     for key in QUESTIONS:
         if key in optional and not _fault_in(key, faults(draft)):
             _ask(draft, Fault(key, ""), optional=True)
@@ -57,8 +60,9 @@ def _ask(draft: dict[str, Any], fault: Fault, *, optional: bool = False) -> None
 
 
 def _goes_on(text: str) -> bool:
-    """An empty line does not end the answer inside a code block, or inside text that is being pasted."""
-    return is_typed_within(_PASTE_SECONDS) or sum(line.lstrip().startswith("```") for line in text.split("\n")) % 2 == 1
+    """An empty line does not end the answer after a colon, in a code block, or in text that is being pasted."""
+    in_code = sum(line.lstrip().startswith("```") for line in text.split("\n")) % 2 == 1
+    return text.endswith(":\n") or in_code or is_typed_within(_PASTE_SECONDS)
 
 
 def _choose(choices: Sequence[str]) -> str:

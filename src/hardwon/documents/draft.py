@@ -130,7 +130,7 @@ def as_draft(given: "Draft | Mapping[str, Any]") -> Draft:
     if further and isinstance(values.setdefault("fields", {}), dict):
         values["fields"] = values["fields"] | further
     try:
-        return Draft.model_validate(values)
+        return _with_modest_lists(Draft.model_validate(values))
     except ValidationError as error:
         problems = "".join(f"\n  {_explain(each)}" for each in error.errors())
         raise HardwonError(f"the draft cannot be used:{problems}") from None
@@ -142,6 +142,14 @@ def _explain(error: Any) -> str:
         hint = did_you_mean(key, Draft.model_fields) or "Put further frontmatter under `fields`."
         return f"{key} is not a key of a draft. {hint}"
     return f"{key}: {error['msg'][:1].lower()}{error['msg'][1:]}"
+
+
+def _with_modest_lists(draft: Draft) -> Draft:
+    for key, value in draft:
+        if isinstance(value, list | dict) and len(value) > limits.DRAFT_ITEMS:
+            cause = f"the draft has {len(value):,} items in {key}, over the limit of {limits.DRAFT_ITEMS}"
+            raise HardwonError(cause, fix="Keep the most telling ones.")
+    return draft
 
 
 def _require_modest(draft: Mapping[str, Any]) -> None:

@@ -159,6 +159,7 @@ def plain(text: str) -> str:
     return re.sub(_BOLD, lambda match: match["inside"] or match[0], text) if "**" in text else text
 
 
+@functools.lru_cache(maxsize=16)  # a capture plans twice, and asks about each part several times
 def contained(text: str, level: int) -> str:
     """`text` made fit to stand under a heading of `level`: its own headings deeper, and nothing left open."""
     outline = Outline(text)
@@ -167,8 +168,9 @@ def contained(text: str, level: int) -> str:
     for heading in reversed(outline.headings if shift > 0 else []):
         lines[heading.line : heading.start] = [f"{'#' * min(heading.level + shift, 6)} {heading.text}".rstrip()]
     text = "\n".join(lines)
-    probe = f"{text}\n\n# end"
-    tokens = _parser().parse(probe)
+    if not re.search("```|~~~|<", text):
+        return text
+    tokens = _parser().parse(f"{text}\n\n# end")
     if tokens[-1].type == "fence":
         return f"{text}\n{tokens[-1].markup}"
     if tokens[-1].type == "html_block":

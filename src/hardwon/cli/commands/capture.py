@@ -88,6 +88,8 @@ def command(print_draft: bool, as_json: bool, **flags: Any) -> None:
         if print_draft:
             output.say_json({"draft": drafting.draft}) if as_json else output.say(drafting.form().removesuffix("\n"))
             return
+        if sources.complete and not how.dry_run:
+            drafting.keep_if_piped()
         if attended:
             _attend(drafting, sources, whole=not how.into)
         unread = sources.prefilled and not attended and not sources.edit
@@ -120,6 +122,8 @@ def _attend(drafting: "Drafting", sources: _Sources, *, whole: bool) -> None:
     elif whole or not drafting.draft:
         is_fresh = not (sources.edit or drafting.draft.get("solution") or drafting.draft.get("route"))
         drafting.ask(thorough=is_fresh, whole=whole)
+        if is_fresh and not drafting.review(whole=whole):
+            raise click.Abort
 
 
 def _report(outcome: Outcome, how: Options, prefilled: "Drafting | None", *, as_json: bool) -> None:
