@@ -12,6 +12,16 @@ TRACEBACK = 'Traceback (most recent call last):\n  File "app.py", line 1, in <mo
         ("KeyError: 'timeout'", f"{TRACEBACK}KeyError: 'timeout'", f"{TRACEBACK}KeyError: 'user_id'"),
         ("ECONNREFUSED 127.0.0.1:5432", "ECONNREFUSED 10.0.0.7:5432", "Error: connect ETIMEDOUT 10.0.0.7:5432"),
         (
+            'Parsing the reply fails with "Expecting value: line 1 column 1".',
+            f"{TRACEBACK}json.decoder.JSONDecodeError: Expecting value: line 1 column 1 (char 0)",
+            f"{TRACEBACK}json.decoder.JSONDecodeError: Extra data: line 1 column 1 (char 0)",
+        ),
+        (
+            "Commits stop at `Author identity unknown`.",
+            "Author identity unknown\n\n*** Please say who you are.\n\nfatal: unable to auto-detect email address",
+            "fatal: unable to access the remote: unknown host",
+        ),
+        (
             "ModuleNotFoundError: No module named 'yaml'",
             f"{TRACEBACK}ModuleNotFoundError: No module named 'yaml'",
             f"{TRACEBACK}ModuleNotFoundError: No module named 'requests'",

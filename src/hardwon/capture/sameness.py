@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hardwon.capture.outcome import Level
 
 HIGH, MODERATE = 0.7, 0.25
-_FEW_WORDS, _UNSURE = 15, 0.6
+_FEW_WORDS = 15
 
 
 class Signs(NamedTuple):
@@ -30,10 +30,10 @@ _BY_WORDS = Signs(7.4, 11.4, -6.8, -7.5, -1.6, -1.02, 0, 0.4, 3)
 
 
 def score_of(signs: Signs, shared: float, *, with_meaning: bool) -> float:
-    """`shared` is what the words in common tell. Three or four of them, with nothing else to go on, are never high."""
+    """`shared` is what the words in common tell. With nothing else to go on, it takes five rare ones to be high."""
     weights = _WITH_MEANING if with_meaning else _BY_WORDS
     odds = sum(sign * weight for sign, weight in zip(signs, weights, strict=True))
-    return min(1 / (1 + math.exp(-odds)), 1 if with_meaning or shared >= _FEW_WORDS else _UNSURE)
+    return min(1 / (1 + math.exp(-odds)), 1 if with_meaning else (shared / _FEW_WORDS) ** 3 * HIGH)
 
 
 def level_of(score: float) -> Level:

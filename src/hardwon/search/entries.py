@@ -24,6 +24,7 @@ class Entry(NamedTuple):
     problem: str = ""
     remedy: str = ""  # the cause and the solution
     quoted: str = ""  # the error messages that it quotes
+    signs: Sequence[str] = ()  # its symptoms, and what its problem quotes: each may return word for word
     paths: Sequence[str] = ()  # the files, folders and globs that it cites
     symbols: Sequence[str] = ()
     supersedes: Sequence[str] = ()

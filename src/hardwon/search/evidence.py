@@ -26,7 +26,7 @@ class Evidence(NamedTuple):
     phrase: list[str]  # the most telling run of words that both have
     in_phrase: float
     in_message: float  # the share that the entry has of the error message that it has most of; 1 if there is none
-    quotes_it: bool  # its problem has every word of the output's main error
+    quotes_it: bool  # its problem has every word of the output's main error, or the output one of its signs
 
 
 def rarity(view: View, term: str, *, held: bool) -> float:
@@ -66,7 +66,7 @@ def weigh(view: View, query: Query, entry: Stored) -> Evidence:
         phrase,
         sum(told.get(term, 0) for term in set(phrase)),
         max((_tells(each, shared) / (_tells(each, told) or 1) for each in query.messages if len(each) > 3), default=1),
-        _quotes(problem, query.messages, told),
+        _quotes(problem, query.messages, told) or _shows_a_sign(query, entry, told),
     )
 
 
@@ -74,6 +74,12 @@ def _quotes(problem: set[str], messages: list[frozenset[str]], told: Mapping[str
     quoted = {word for message in messages if message <= problem for word in message}
     least = _TELLING / 2 if any(len(word) >= _CODE for word in quoted) else _TELLING
     return _tells(quoted, told) >= max(least, _tells(frozenset().union(*messages), told) / 2)
+
+
+def _shows_a_sign(query: Query, entry: Stored, told: Mapping[str, float]) -> bool:
+    errors = "\n".join(f" {' '.join(words)} " for line, words in query.lines if line.is_error)
+    shown = (sign.split() for sign in entry.signs if f" {sign} " in errors) if errors else ()
+    return any(len(words) > 2 and _tells(set(words), told) >= _TELLING for words in shown)
 
 
 def _tells(words: Iterable[str], told: Mapping[str, float]) -> float:

@@ -11,6 +11,7 @@ from hardwon.search.standing import slug_of
 from hardwon.workspace.words import one_line
 
 _PASSAGE = 900
+_SIGNS = 20
 _QUOTE = re.compile(r'`([^`\n]{12,300})`|"([^"\n]{12,300})"')
 _ERROR_WORDS = re.compile(r"error|fail|exception|panic|fatal|denied|cannot|could not|not found|invalid|warning")
 _PLAIN_LANGUAGES = ("", "text", "txt", "console", "log", "plain", "plaintext", "output")
@@ -36,6 +37,7 @@ def entry_of(lesson: Lesson) -> Entry:
         problem="\n".join([*about, problem, lesson.part("symptoms")]),
         remedy=f"{remedy}\n{lesson.part('prevention')}",
         quoted="\n".join(_quoted_errors(lesson)),
+        signs=_signs(lesson, problem),
         paths=[each.text for each in cited if each.kind == "path"] + [name for name in lesson.modules if "/" in name],
         symbols=[each.text for each in cited if each.kind == "symbol"],
         supersedes=[slug_of(name) for name in lesson.supersedes],
@@ -60,9 +62,19 @@ def _without_link_targets(text: str) -> str:
     return re.sub(r"\]\([^()\s]{0,400}/", "](", text)
 
 
+def _signs(lesson: Lesson, problem: str) -> list[str]:
+    symptoms = [line for symptom in lesson.symptoms for line in symptom.split("\n")]
+    told = "\n".join([*symptoms, problem, lesson.part("symptoms")])
+    return list(dict.fromkeys([*symptoms, *_quotes(told)]))[:_SIGNS]
+
+
+def _quotes(text: str) -> list[str]:
+    """Those of several words, as opposed to names and paths."""
+    return [quote for code, said in _QUOTE.findall(text) if (quote := code or said).count(" ") > 1]
+
+
 def _quoted_errors(lesson: Lesson) -> list[str]:
-    quotes = [code or said for code, said in _QUOTE.findall(lesson.text)]
-    found = [quote for quote in quotes if quote.count(" ") > 1]
+    found = _quotes(lesson.text)
     for fence in lesson.document.outline.fences:
         if fence.language in _PLAIN_LANGUAGES and _ERROR_WORDS.search(fence.code.lower()):
             found.append(fence.code)

@@ -76,10 +76,15 @@ def reduce_lines(output: str) -> list[Line]:
         if _NOISE.match(line) or (_FRAME.match(line) and _FOREIGN.search(line)):
             continue
         alarm = 0 if _FRAME.match(line) else 2 if _FAILURE.search(line) else bool(_IS_TROUBLE.search(line.lower()))
-        line = " ".join(_VOLATILE.sub(" ", line).split())
+        line = steady(line)
         if any(map(str.isalpha, line)):
             kept.setdefault(line, alarm)
     return _most_telling(list(kept.items()))
+
+
+def steady(line: str) -> str:
+    """Without what differs from run to run."""
+    return " ".join(_VOLATILE.sub(" ", line).split())
 
 
 def _without_escapes(line: str) -> str:

@@ -7,11 +7,13 @@ import tantivy
 
 from hardwon.search.entries import Card, Entry
 from hardwon.search.marks import marks_of
-from hardwon.search.tokens import terms
+from hardwon.search.reduce import steady
+from hardwon.search.tokens import terms, tokenize
 
 # Part of the index's folder name: raise it with any change to what is indexed, and old indexes are left behind.
-VERSION = 3
+VERSION = 4
 TEXT_FIELDS = ("head", "body", "problem", "remedy", "quoted")
+_LONGEST_SIGN = 400
 
 
 def build_schema() -> tantivy.Schema:
@@ -22,6 +24,7 @@ def build_schema() -> tantivy.Schema:
         builder.add_text_field(field, stored=True, tokenizer_name="whitespace")
     builder.add_bytes_field("card", stored=True)
     builder.add_bytes_field("passages", stored=True)
+    builder.add_bytes_field("signs", stored=True)
     return builder.build()
 
 
@@ -40,14 +43,14 @@ class Row(NamedTuple):
     texts: list[str]
     card: bytes
     passages: bytes
+    signs: bytes
 
 
 def row_of(entry: Entry) -> Row:
     texts = [" ".join(terms(getattr(entry, field))) for field in TEXT_FIELDS]
-    passages = entry.passages or [entry.card.title]
-    return Row(
-        _digest_of(entry), [*marks_of(entry)], texts, json.dumps(entry.card).encode(), json.dumps(passages).encode()
-    )
+    signs = [" ".join(tokenize(steady(sign[:_LONGEST_SIGN])).words) for sign in entry.signs]
+    stored = (json.dumps(each).encode() for each in (entry.card, entry.passages or [entry.card.title], signs))
+    return Row(_digest_of(entry), [*marks_of(entry)], texts, *stored)
 
 
 def to_document(row: Row, source_mark: str) -> tantivy.Document:
@@ -59,6 +62,7 @@ def to_document(row: Row, source_mark: str) -> tantivy.Document:
         document.add_text(field, text)
     document.add_bytes("card", row.card)
     document.add_bytes("passages", row.passages)
+    document.add_bytes("signs", row.signs)
     return document
 
 
@@ -68,3 +72,7 @@ def card_of(document: tantivy.Document) -> Card:
 
 def passages_of(document: tantivy.Document) -> list[str]:
     return list(json.loads(document["passages"][0]))
+
+
+def signs_of(document: tantivy.Document) -> list[str]:
+    return list(json.loads(document["signs"][0]))

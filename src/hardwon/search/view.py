@@ -30,6 +30,11 @@ class Stored:
     def passages(self) -> list[str]:
         return schema.passages_of(self._document)
 
+    @property
+    def signs(self) -> list[str]:
+        """Each as its words, with spaces between them."""
+        return schema.signs_of(self._document)
+
     def text(self, field: str) -> str:
         """The field's terms in order, with a space on either side of each."""
         return f" {self._document[field][0]} "
