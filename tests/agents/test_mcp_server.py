@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 from hardwon.agents.mcp.tools import TOOLS
-from tests.agents.mcp_client import DRAFT, connected
+from tests.agents.mcp_client import DRAFT, connected, in_process
 from tests.project import HARDWON, Project
 
 
@@ -110,3 +110,11 @@ def test_recall_finds_by_meaning_with_the_model(project, embeddings):
     project.lesson("fonts-look-blurry", problem="Glyphs are smeared on wide screens.")
     with connected(project.root) as agent:
         assert agent.call("recall", text="buyers see duplicate purchases on bank statements")["hits"][0]["path"] == path
+
+
+def test_null_means_unset_and_one_path_needs_no_list(project):
+    path = project.lesson("queue-stalls")
+    with in_process(project) as agent:
+        assert agent.call("recall", text="queue stalls", file=None, diff=None, limit=None)["hits"][0]["path"] == path
+        assert "name: Field required" in agent.error("show", name=None)
+        assert agent.call("check", paths=path) == agent.call("check", paths=[path])

@@ -1,12 +1,11 @@
 """Tools for the catalog, and those that sum the repository up."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated
 
 from pydantic import Field
 
-from hardwon.agents.mcp.tool import Call, Commit, DryRun, Record, Result, require_none
+from hardwon.agents.mcp.tool import Call, Commit, DryRun, Record, Result, Texts, require_none
 from hardwon.upkeep.writing import Writing
 
 
@@ -39,8 +38,8 @@ def catalog(
     call: Call,
     path: Annotated[str, Field(description="A doc, or a folder of docs. By default, the docs folder.")] = "",
     read_when: Annotated[str, Field(description="For one doc: when it is worth reading, in one line.")] = "",
-    tags: Sequence[str] = (),
-    related_code: Annotated[Sequence[str], Field(description="For one doc: paths or globs that it is about.")] = (),
+    tags: Texts = (),
+    related_code: Annotated[Texts, Field(description="For one doc: paths or globs that it is about.")] = (),
     propose: Annotated[bool, Field(description="For one doc: file its entry as a proposal instead.")] = False,
     commit: Commit = False,
     dry_run: DryRun = False,

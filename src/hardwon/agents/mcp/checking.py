@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
-from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, require_none
+from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, Texts, require_none
 from hardwon.documents.findings import Finding
 
-Paths = Annotated[Sequence[str], Field(description="Files or folders. By default, all.")]
-Codes = Annotated[Sequence[str], Field(description="Just these findings: codes, or their first word.")]
+Paths = Annotated[Texts, Field(description="Files or folders. By default, all.")]
+Codes = Annotated[Texts, Field(description="Just these findings: codes, or their first word.")]
 
 
 class Findings(Page):

@@ -1,12 +1,11 @@
 """Tools for the glossary."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
-from hardwon.agents.mcp.tool import Call, Commit, DryRun, Limit, Offset, Page, Record, Result, require_none
+from hardwon.agents.mcp.tool import Call, Commit, DryRun, Limit, Offset, Page, Record, Result, Texts, require_none
 from hardwon.documents.glossary import read_glossary
 from hardwon.upkeep.writing import Writing
 from hardwon.workspace.errors import HardwonError
@@ -48,7 +47,7 @@ def edit_concept(
     action: Literal["add", "update", "merge", "remove", "ambiguity", "relationship"],
     term: str = "",
     text: Annotated[str, Field(description="One sentence: the definition, the ambiguity or the relationship.")] = "",
-    avoid: Annotated[Sequence[str], Field(description="Synonyms to retire.")] = (),
+    avoid: Annotated[Texts, Field(description="Synonyms to retire.")] = (),
     rules: Annotated[str, Field(description="One paragraph of behavioural rules.")] = "",
     cluster: Annotated[str, Field(description="The heading to add it under. By default the likeliest.")] = "",
     into: Annotated[str, Field(description="With merge: the concept that stays.")] = "",

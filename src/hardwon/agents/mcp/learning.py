@@ -1,19 +1,18 @@
 """Tools that find the lessons that nobody wrote down, and those for what then waits for a person."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
-from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, require_none, require_one
+from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, Texts, require_none, require_one
 
 if TYPE_CHECKING:
     from hardwon.mining.collect.collection import Collection
 
 Since = Annotated[int | None, Field(ge=0, description="Only handoffs numbered this and up.")]
-Sources = Annotated[Sequence[str], Field(description="Files or folders in the repository to read instead.")]
+Sources = Annotated[Texts, Field(description="Files or folders in the repository to read instead.")]
 Labels = Annotated[
     dict[str, list[str]] | None, Field(description='Your own judgement of relevance: {"L001": ["test-audit"]}.')
 ]
@@ -89,7 +88,7 @@ def _labelled(call: Call, since: Since, sources: Sources, target: str, labels: L
 
 def prefill(
     call: Call,
-    commits: Annotated[Sequence[str], Field(description="A fix's commits, such as a candidate's, or A..B.")] = (),
+    commits: Annotated[Texts, Field(description="A fix's commits, such as a candidate's, or A..B.")] = (),
     item: Annotated[str, Field(description="An id from `collect`, with the same `since` and `sources`.")] = "",
     since: Since = None,
     sources: Sources = (),

@@ -33,6 +33,7 @@ does that."""
 
 class _Server(MCPServer[None]):
     async def run_stdio_async(self) -> None:
+        """The SDK has no public way to serve given streams, so pyproject.toml holds it to one minor version."""
         sink, incoming = anyio.create_memory_object_stream[opening.Incoming]()
         async with stdio_server() as (source, outgoing), anyio.create_task_group() as tasks:
             tasks.start_soon(opening.relay, source, sink)
@@ -51,8 +52,9 @@ class _Server(MCPServer[None]):
         for unknown in (argument for argument in arguments if argument not in allowed):
             hint = f"{did_you_mean(unknown, allowed)} It takes {', '.join(allowed) or 'none'}."
             raise ToolError(f"{name} has no argument {unknown!r}. {hint.strip()}")
+        given = {key: value for key, value in arguments.items() if value is not None}  # models write null for "unset"
         try:
-            return await super().call_tool(name, arguments, *rest, **named)
+            return await super().call_tool(name, given, *rest, **named)
         except ToolError as error:
             if type(error) is not ToolError or not isinstance(error.__cause__, ValidationError):
                 raise

@@ -2,12 +2,12 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from hardwon.search.engine import Search
 from hardwon.workspace.errors import HardwonError
@@ -22,6 +22,7 @@ Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the page b
 DryRun = Annotated[bool, Field(description="Return the diff, and write nothing.")]
 Commit = Annotated[bool, Field(description="Commit what was written, and nothing else.")]
 Record = dict[str, Any]
+Texts = Annotated[Sequence[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 
 
 class Result(BaseModel):
