@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from hardwon.report.content import gather
 from hardwon.report.related import Traits, relate
 from hardwon.report.write import write_report
 from hardwon.workspace.errors import HardwonError
@@ -141,3 +142,9 @@ def test_rare_traits_relate_lessons_and_common_ones_do_not():
 def test_a_heading_pasted_with_a_no_break_space_is_a_heading(project):
     project.lesson("pasted", body="\n##\xa0Prevention\n\nTest it.\n")
     assert "<h2>Prevention<" in page_of(project)
+
+
+def test_a_summary_that_only_repeats_the_title_gives_way_to_a_symptom(project):
+    front = "title: Slow start\nsummary: Slow start\nsymptoms: [It takes a minute]"
+    project.write("docs/solutions/slow.md", f"---\n{front}\n---\n\n## Solution\n\nCache it.\n")
+    assert gather(project.workspace).facts["lessons"][0]["summary"] == "It takes a minute"

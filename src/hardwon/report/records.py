@@ -76,4 +76,5 @@ def _without_title(lesson: Lesson) -> str:
 def _summary(lesson: Lesson) -> str:
     prose = re.sub(r"(?ms)^\s*(```|~~~).*?(?:^\s*\1|\Z)|^\s*(?:#|\|)[^\n]*", " ", problem_of(lesson)[:4000])
     unmarked = re.sub(r"(?m)^\s*(?:[-*+>]|\d+\.) ", "", markdown.plain(prose)).replace("`", "")
-    return shorten(one_line(unmarked) or " ".join(lesson.symptoms[:1]), _SUMMARY)
+    said = (one_line(unmarked), *lesson.symptoms[:1])
+    return shorten(next((text for text in said if text and text != lesson.title), ""), _SUMMARY)

@@ -15,7 +15,7 @@ function notice(tone, name, title, ...content) {
 function driftNotice(lesson) {
   const item = (drift) => el("li", drift.message, drift.subject && el("span.detail", drift.subject));
   const advice = el("p.hint", command(`hardwon refresh ${lesson.id}`), " suggests what to do.");
-  return notice("warn", "drift", "The code has moved on", el("ul", lesson.drift.map(item)), advice);
+  return notice("warn", "drift", "Some of what it cites no longer holds", el("ul", lesson.drift.map(item)), advice);
 }
 
 function guardPanel(guard) {
