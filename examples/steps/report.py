@@ -1,13 +1,14 @@
 """The report: one page for the whole team."""
 
 import json
+import os
 import shutil
 from datetime import date, timedelta
 from pathlib import Path
 
 from stage import Stage
 
-KEPT = Path(__file__).parents[2] / "dist" / "shop-report.html"
+KEPT = Path(os.environ.get("DEMO_REPORT") or Path(__file__).parents[2] / "dist" / "shop-report.html").absolute()
 NEW_FILES = {
     "shop/refunds.py": "def refund(paid, asked):\n    return asked\n\n\ndef deadline(days):\n    return days - 1\n",
     "shop/labels.py": "def address_line(street):\n    return street[:20]\n",
