@@ -51,6 +51,25 @@ def test_a_solution_whose_code_was_reworked_is_replaced_but_not_one_reformatted(
     assert (found.outcome, found.evidence[0].kind) == ("replace", "reworked")
 
 
+def test_a_name_in_parentheses_is_not_what_the_solution_relies_on(repo):
+    path = repo.citing("pay", "Keep the totals with the order (`charge_card()` reads them).")
+    repo.commit()
+    repo.write("src/pay.py", "")
+    repo.write(path, repo.read(path) + "\n## Related\n\n- `src/pay.py`\n")
+    repo.commit()
+    [action] = repo.refresh().recommended
+    assert (action.outcome, action.detail) == ("update", "Mend or drop by hand what is gone: charge_card (line 23).")
+
+
+def test_a_constant_is_not_taken_for_renamed_by_its_short_value_alone(repo):
+    repo.write("src/limits.py", "MAX_RETRIES = 3\n\nMAX_WAIT = 5\n")
+    repo.citing("limits", "Raise `MAX_RETRIES` and `MAX_WAIT`.")
+    repo.commit()
+    repo.write("src/limits.py", "PAGE_SIZE = 3\n\nWAIT_SECONDS = 5\n")
+    repo.commit()
+    assert repo.drift() == {"MAX_RETRIES": None, "MAX_WAIT": "WAIT_SECONDS"}
+
+
 def test_a_lesson_that_never_cited_our_code_is_kept_however_old(repo):
     path = repo.citing("theirs", "Patch `django/db/base.py`.")
     repo.commit(date="2009-01-01T00:00:00Z")

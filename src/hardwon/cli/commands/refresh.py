@@ -66,7 +66,7 @@ def command(
     if outcome:
         heir = refreshing.drafter(workspace) if by_model else refreshing.read_draft(successor) if successor else None
         result = refresh.decide(workspace, scope, outcome, into, heir, writing)
-        show_result(result, as_json)
+        show_result(result, dry_run, as_json)
         raise click.exceptions.Exit(int(bool(result.recommended)))
     report = refresh.review(workspace, scope)
     if not (applying or dry_run):
@@ -76,4 +76,4 @@ def command(
     if applying and not (headless or attended or dry_run):
         output.note("there is no terminal to ask at, so this is --headless")
     person = refreshing.AtTerminal(workspace) if attended else None
-    show_result(refresh.apply_review(workspace, report, writing, person), as_json, report)
+    show_result(refresh.apply_review(workspace, report, writing, person), dry_run, as_json, report)

@@ -12,7 +12,7 @@ from hardwon.workspace.words import plural
 _COLUMN = len("consolidate ")
 
 
-def show_result(result: Result, as_json: bool, report: Report | None = None) -> None:
+def show_result(result: Result, dry_run: bool, as_json: bool, report: Report | None = None) -> None:
     """With no `report`, the result is that of one decision, and needs no counts."""
     if as_json:
         output.say_json((report.to_dict() if report else {}) | result.to_dict())
@@ -21,11 +21,11 @@ def show_result(result: Result, as_json: bool, report: Report | None = None) -> 
         say(report.message)
         if not report.concepts:
             return
-    if result.dry_run and result.diff:
+    if dry_run and result.diff:
         output.say_diff(result.diff)
         say()
     if report:
-        _show_actions("Would apply" if result.dry_run else "Applied", result.applied)
+        _show_actions("Would apply" if dry_run else "Applied", result.applied)
         _show_actions("Recommended", result.recommended)
         kept = sum(each.outcome == "keep" for each in report.lessons)
         say(f"{plural(len(report.lessons), 'lesson')} reviewed; {kept:,} needed no change.")
@@ -34,7 +34,7 @@ def show_result(result: Result, as_json: bool, report: Report | None = None) -> 
             _show_action(action, "")
         if not (result.applied or result.recommended):
             say("Nothing to change.")
-    if result.dry_run:
+    if dry_run:
         output.note("this was a dry run: nothing was written")
     if result.commits:
         say(dim(f"Committed as {', '.join(commit[:7] for commit in result.commits)}"))

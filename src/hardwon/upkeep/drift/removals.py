@@ -17,6 +17,8 @@ _SOURCES = (*OURS, *(f":(exclude)*{ending}" for ending in NOT_SOURCE))
 _ENV = GLOBS | {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.bigFileThreshold", "GIT_CONFIG_VALUE_0": "512k"}
 _REMOVED = re.compile(r"\n-([^\n]{1,400})(?![^\n])")
 _ADDED = re.compile(r"\n\+([^\n]{1,400})(?![^\n])")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SHORT_VALUE = re.compile(r"\s*(?::[^=]*)?=\s*(?:[\w.\"'-]{1,10}|\[\]|\{\});?")
 
 Row = list[str]  # the file that defined a name, and the name that took its place there
 
@@ -96,5 +98,11 @@ def _new_name(name: str, line: str, gained: dict[str, str], hunks: list[str]) ->
             start = line.index(name)
             other = re.match(r"[\w$]*", after[start:])
             if other and other[0] in gained and [a.replace(name, other[0]) for a in old] == new:
-                return other[0]
+                return "" if _could_be_any(line, name, other[0]) else other[0]
     return ""
+
+
+def _could_be_any(line: str, name: str, other: str) -> bool:
+    """`RETRIES = 3` in the place of `PAGES = 3` is no rename: a short value tells nothing, so the names must agree."""
+    words, others = ({word.lower() for word in _WORD.findall(each)} for each in (name, other))
+    return bool(_SHORT_VALUE.fullmatch(line.partition(name)[2])) and not words & others

@@ -8,7 +8,7 @@ from hardwon.workspace.atomic import write_atomic
 from hardwon.workspace.workspace import Workspace
 
 REMOVALS = "removals"
-_VERSION = 1
+_VERSION = 2
 
 
 def file_of(workspace: Workspace, name: str) -> Path:

@@ -41,6 +41,7 @@ _SAID_BEFORE = re.compile(
 )
 _LOSS = re.compile(rf"(?i)\b(?:{_GONE}|no longer|former(?:ly)?|historical|earlier)\b|削除|廃止|删除|移除|삭제|제거")
 _EXAMPLE = re.compile(r"(?i)(?:\be\.g\.|\bfor example|\bsuch as|\bsay|\bimagine|\bsuppose)[,:]? (?:[\w@,]+ ){0,3}$")
+_IN_PARENTHESES = re.compile(r"\w \([^()]*$")
 _BEFORE = re.compile(r"(?i)\b(?:before|old|previous|original|broken|wrong|bad|buggy|rejected|alternatives?)\b|❌")
 _REMOVALS = re.compile(
     r"(?i)^\W*(?:files? |code )?(?:removed|deleted|retired)\b"
@@ -76,6 +77,8 @@ class Wording:
         stance = self._of_section(line)
         if line in self._outline.code_lines:
             return "aside" if stance == "past" or _BEFORE.search(self._lead_in(line)) else stance
+        if mention.kind == "symbol" and stance == "relied" and _IN_PARENTHESES.search(before):
+            stance = "told"
         return "aside" if _EXAMPLE.search(before) and mention.kind != "link" else stance
 
     def speaks_of_loss(self, mention: Mention) -> bool:

@@ -151,7 +151,8 @@ class Run:
             if review.path in self.refused:
                 actions.append((review.outcome, f"Not done: {self.refused[review.path]}"))
             elif review.outcome == "update":
-                actions += [("update", " ".join(review.questions))] if review.questions else []
+                lost = [f"{each.reference} (line {each.line})" for each in review.stuck]
+                actions += [("update", f"Mend or drop by hand what is gone: {', '.join(lost)}.")] if lost else []
             elif review.outcome != "keep" and review.path not in self._settled:
                 actions.append((review.outcome, review.reason))
             if review.split and self.editor.source(review.path):

@@ -29,7 +29,7 @@ def consolidate(
         Between near-identical lessons, links come last: a merge moves them, so after an interruption they could
         turn the choice round.
         """
-        sound = not any(each.key and not each.moved_to and each.kind != "commit" for each in reviews[path].evidence)
+        sound = not reviews[path].stuck
         linkers = len({link.file for link in links[path]} - partners[path].keys())
         is_twin = any(pair.identical for pair in partners[path].values())
         return not facts[path].retired, sound, 0 if is_twin else linkers, facts[path].size, facts[path].date, linkers

@@ -25,7 +25,7 @@ class Editor:
 
     def __init__(self, workspace: Workspace, writing: Writing) -> None:
         self.workspace, self.writing = workspace, writing
-        self.result = Result(dry_run=writing.dry_run)
+        self.result = Result()
         if writing.commit:
             workspace.git.require("--commit")
         self._first: dict[str, Source | None] = {}  # each file as it was when this run first read it

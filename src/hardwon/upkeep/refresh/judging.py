@@ -110,9 +110,7 @@ class Judge:
         _settle(review, "delete", "medium" if questions else "high", reason, *questions)
 
     def _update_or_keep(self, review: Review, standing: Standing) -> None:
-        findings = [each for each in review.evidence if each.key]
-        moved = [each for each in findings if each.moved_to]
-        stuck = [each for each in findings if not each.moved_to and each.kind != "commit"]
+        moved, stuck = [each for each in review.evidence if each.key and each.moved_to], review.stuck
         questions = [_question(each) for each in stuck]
         if moved or stuck:
             said = [f"{plural(len(moved), 'reference')} moved"] if moved else []

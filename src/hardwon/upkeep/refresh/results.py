@@ -62,6 +62,12 @@ class Review:
         facts = {name: value for name, value in vars(self).items() if name != "checksum"}
         return facts | {"evidence": [each.to_dict() for each in self.evidence], "into": self.into or None}
 
+    @property
+    def stuck(self) -> list[Evidence]:
+        """The references that are gone, and that no edit can follow."""
+        lost = (each for each in self.evidence if each.key and not each.moved_to)
+        return [each for each in lost if each.kind not in ("commit", "overlap")]
+
     def case(self) -> str:
         """The evidence as one text, for whoever drafts a successor."""
         parts = [self.reason]
@@ -105,7 +111,6 @@ class Result:
     recommended: list[Action] = field(default_factory=list)
     diff: str = ""
     commits: list[str] = field(default_factory=list)
-    dry_run: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
