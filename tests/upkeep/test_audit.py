@@ -208,3 +208,9 @@ def test_logs_that_cannot_be_written_cost_a_note_and_a_dry_run_writes_none(proje
     assert (done.returncode, project.snapshot()) == (0, before)
     assert "Health 100/100" in done.stdout
     assert "cannot be written" in done.stderr
+
+
+def test_the_summary_counts_the_entries_that_nobody_confirmed(project):
+    project.write("docs/one.md", "# One\n")
+    project.run("catalog", "init")
+    assert "Not yet confirmed by a person: 1 of 1 entry." in project.run("audit").stdout

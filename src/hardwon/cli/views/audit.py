@@ -36,6 +36,8 @@ def _show_summary(audited: Audited) -> None:
     output.say()
     for line in (audit.verdict, *audit.suggestions):
         output.say(line)
+    if audit.unconfirmed:
+        output.say(output.dim(f"Not yet confirmed by a person: {audit.unconfirmed:,} of {size}."))
 
 
 def _show_group(group: Group) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from hardwon.documents.catalog import Catalog, CatalogEntry, docs_folder
+from hardwon.documents.catalog import CONFIRMED, Catalog, CatalogEntry, docs_folder
 from hardwon.upkeep.catalog import coverage
 from hardwon.workspace.workspace import Workspace
 
@@ -41,6 +41,7 @@ class Audit:
     catalog: str
     folder: str
     total_entries: int
+    unconfirmed: int
     orphans: list[CatalogEntry]
     moved: dict[str, str]
     duplicates: list[list[str]]
@@ -131,6 +132,7 @@ def examine(workspace: Workspace, catalog: Catalog, now: datetime.datetime) -> A
         catalog=catalog.path,
         folder=folder,
         total_entries=len(catalog.entries),
+        unconfirmed=sum(entry.confidence != CONFIRMED for entry in catalog.entries),
         orphans=missing,
         moved=coverage.moves_of(workspace, catalog, missing),
         duplicates=[group for group in alike.values() if len(group) > 1],

@@ -54,7 +54,7 @@ def _trigger(document: Document, name: str) -> str:
     trigger = shorten(f"{opening} {title}", _TRIGGER_CHARACTERS)
     room = _TRIGGER_CHARACTERS - len(trigger) - 3
     return (
-        f"{trigger} ({shorten(_mid_sentence(about.rstrip('.'), document), room)})" if about and room > 30 else trigger
+        f"{trigger} ({shorten(_mid_sentence(about.rstrip('.'), document), room)})" if about and room > 60 else trigger
     )
 
 
