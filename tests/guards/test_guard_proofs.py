@@ -172,3 +172,15 @@ def test_suggest_files_a_proposal_for_a_lesson_that_exists(project):
     assert project.snapshot() == before
     filed = project.json("guard", "--suggest", lesson)["proposal"]
     assert project.snapshot() == before | {filed: project.read(filed).encode()}
+
+
+@pytest.mark.parametrize("cited", ["related_pr: 'PR #12'\n", "source: https://example.com/a/b/pull/12\n"])
+def test_a_lesson_that_names_its_pull_request_is_proved_against_that(project, cited):
+    project.write("src/a.py", BAD)
+    project.commit("Add it (#120)")
+    project.write("src/a.py", GOOD)
+    fix = project.commit("Fix it (#12)")
+    guarded(project, TIMEOUT, front=cited)
+    project.commit("Write it down")
+    [proof] = prove_lesson(project.workspace, "worker-hangs")
+    assert (proof.verdict, proof.against) == ("proved", f"commit {fix[:8]}")

@@ -79,7 +79,7 @@ def prove(guard: Guard, step: Step) -> Proof:
 
 
 def steps_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> list[Step]:
-    """The changes that may be the lesson's fix: the commits that it cites, or else the change that it came with."""
+    """The changes that may be the lesson's fix: the commits that it cites, else its pull requests and own change."""
     git = workspace.git
     git.require("finding a lesson's fix")
     if ".." in against:
@@ -92,10 +92,23 @@ def steps_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> lis
     question = ("log", "--follow", "--diff-filter=A", "--format=%H", "-1", "--", lesson.path)
     added = git.run(*question).strip() if git.resolve("HEAD") else ""
     step = step_of(workspace, added) if added else step_since(workspace)
+    merged = steps_of_commits(workspace, _pull_requests(workspace, lesson.text)) if git.resolve("HEAD") else []
     if not step.before.files or set(step.changed()).isdisjoint(step.after.files):
+        if merged:
+            return merged
         cause = f"cites {named[0]}, which is not a commit here" if named else "cites no commit, and came with no fix"
         raise HardwonError(cause, path=lesson.path, fix="Name the fix with --against REV.")
-    return [step._replace(name=f"{step.name} (which the lesson came with)")]
+    return [step._replace(name=f"{step.name} (which the lesson came with)"), *merged]
+
+
+def _pull_requests(workspace: Workspace, text: str) -> list[str]:
+    """The commits that merged or squashed those that the text names, known by the subjects that GitHub gives them."""
+    numbers = re.findall(r"(?i)(?:(?:\b|_)(?:PRs?|pull request)\W{1,5}|/pull/)(\d{1,7})\b", text)
+    if not numbers:
+        return []
+    either = "|".join(list(dict.fromkeys(numbers))[:_MOST_COMMITS])
+    log = workspace.git.run("log", "--format=%H %s", "-E", f"--grep=#({either})", "HEAD", "--")
+    return re.findall(rf"(?m)^(\w+) (?:.*\(#(?:{either})\)$|Merge pull request #(?:{either}) )", log)
 
 
 def steps_of_commits(workspace: Workspace, names: Sequence[str]) -> list[Step]:
