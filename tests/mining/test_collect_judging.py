@@ -37,9 +37,12 @@ def all_of(*names):
 def test_embeddings_judge_by_meaning_and_not_by_keywords(project, embeddings):
     expected = {
         STUB: "test-audit",
+        f"{STUB}.": "test-audit",
         "Everything stayed green although the feature had been ripped out": "test-audit",
         "An empty except block hid the outage for a week": "code-review",
         "Forcing the value to another shape silenced the compiler and crashed later": "code-review",
+        "Whatever a visitor types into the search box ends up inside the SQL string": "code-review",
+        "The reset link keeps working forever, even after it was used": "code-review",
         STAGING: "general",
         "Helpers spawned in the background cannot ask questions": "general",
     }

@@ -11,6 +11,7 @@ from hardwon.search.vectors import Vectors
 Embed = Callable[[Sequence[str]], Vectors]
 
 _OF_A_TYPE = 0.4
+_OF_THE_BEST = 0.6  # a type that scores less than this share of the best is only its echo
 _NEAREST = 3  # exemplars, whose mean is an item's closeness to everyday notes
 _SKILL_CLEAR = 0.45
 _SKILL_FLOOR, _SKILL_LEAD = 0.3, 0.1
@@ -31,7 +32,11 @@ def _types(embed: Embed, vectors: Vectors) -> list[list[str]]:
     known = embed([sentence for sentences in EXEMPLARS.values() for sentence in sentences])
     answers = np.repeat(np.eye(len(EXEMPLARS)), [len(sentences) for sentences in EXEMPLARS.values()], axis=0)
     scores = vectors @ (known.T @ np.linalg.solve(known @ known.T + np.eye(len(known)), answers))
-    return [[name for name, score in zip(EXEMPLARS, row, strict=True) if score >= _OF_A_TYPE] for row in scores]
+    floors = np.maximum(_OF_A_TYPE, _OF_THE_BEST * scores.max(axis=1))
+    return [
+        [name for name, score in zip(EXEMPLARS, row, strict=True) if score >= floor]
+        for row, floor in zip(scores, floors, strict=True)
+    ]
 
 
 def _own_skills(embed: Embed, vectors: Vectors, skills: Mapping[str, Skill]) -> list[list[str]]:
