@@ -37,6 +37,19 @@ def groups(project, since=""):
         ("[bugfix] wrong total", True),
         ("修复连接超时", True),
         ("Fix date formatting for Japanese users", True),
+        ("🐛 Wrong total with a coupon", True),
+        ("Handle a missing header", True),
+        ("Patch XSS in the preview", True),
+        ("fix/login-redirect-loop", True),
+        ("Исправлена утечка памяти", True),
+        ("fix: whitespace in file names breaks the upload", True),
+        ("fix: the spelling checker loses its dictionary", True),
+        ("Fix format of dates in the export", True),
+        ("Use a fixed seed", False),
+        ("Add auto fix mode", False),
+        ("Fix import order", False),
+        ("fix: update changelog", False),
+        ("🐛 fix: typo", False),
         ("feat: add a fix button", False),
         ("Add a prefix and fixtures", False),
         ("fix: typo in the banner", False),
@@ -70,6 +83,21 @@ def test_one_problems_commits_are_grouped_and_outrank_a_lone_fix(project):
     assert (best.commits, other.commits) == (tries, [lone])
     assert (best.files, best.problem_type) == (["src/a.py"], "integration_issue")
     assert best.evidence == ["2 commits for one problem", "repeated fixes: 3 in a.py"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "line"),
+    [
+        ("fix: close the price cache", "fix: sort the price cache", 100),
+        ("fix: close the socket at the end of a run", "fix: round the total of a bill", 100),
+        ("fix(login): close the socket", "fix(export): round the total", 0),
+    ],
+)
+def test_sharing_a_place_does_not_make_two_fixes_one_problem(project, first, second, line):
+    change(project, "Add it", "src/price_cache.py", days=9)
+    change(project, first, "src/price_cache.py", days=1.2)
+    change(project, second, "src/price_cache.py", line=line)
+    assert list(map(len, groups(project))) == [1, 1]
 
 
 def test_a_revert_joins_what_it_undid_and_names_the_candidate(project):
@@ -115,6 +143,14 @@ def test_what_a_lesson_covers_is_dropped(project, title, body, is_covered):
     assert groups(project) == ([] if is_covered else [[commit]])
 
 
+def test_a_subjects_words_scattered_over_another_lesson_do_not_cover_it(project):
+    commit = change(project, "fix: close the export socket on timeout")
+    project.lesson(
+        "other", "Wrong totals", solution="Close the month before the export.", front="tags: [socket, timeout]\n"
+    )
+    assert groups(project) == [[commit]]
+
+
 def test_the_command_prints_a_list_json_and_a_report(project):
     change(project, "fix: close the socket", "src/old.py", days=30)
     commit = change(project, "fix: hide <script> and \x1b[2J from https://me:hunter2pass@example.com", "src/my 🐘.py")
@@ -130,6 +166,15 @@ def test_the_command_prints_a_list_json_and_a_report(project):
     assert r"\<script\>" in report
     assert "socket" not in report
     assert not any(part in listed + report for part in ("\x1b", "hunter2pass"))
+
+
+def test_the_report_replaces_an_earlier_report_and_nothing_else(project):
+    project.run("candidates", "--out", "weekly.md")
+    change(project, "fix: close the socket")
+    project.run("candidates", "--out", "weekly.md")
+    assert "Close the socket" in project.read("weekly.md")
+    assert "not an earlier report" in project.run("candidates", "--out", "src/a.py", code=2).stderr
+    assert project.read("src/a.py").startswith("line 0")
 
 
 def test_a_link_in_the_repository_does_not_lead_the_report_outside(project, tmp_path):
@@ -165,5 +210,5 @@ def test_draft_files_what_the_model_writes_as_a_proposal(project):
     model = {"HARDWON_MODEL_COMMAND": shlex.join([sys.executable, "-c", f"print({reply!r})"])}
     [drafted] = project.json("candidates", "--draft", env=model)["drafted"]
     assert drafted["action"] == "proposed"
-    assert "its socket was never closed" in project.read(drafted["path"])
+    assert "Its socket was never closed." in project.read(drafted["path"])
     assert not (project.root / "docs").exists()

@@ -196,7 +196,7 @@ def test_out_replaces_a_collection_but_no_other_file_and_follows_no_link_out(pro
     write_report(workspace, collect(workspace, since=2), "found.md")
     write_report(workspace, collect(workspace), "found.md")
     assert "Kept" in project.read("found.md")
-    for typed, message in ((source, "is not a collection"), ("link.md", "outside the repository")):
+    for typed, message in ((source, "is not an earlier report"), ("link.md", "outside the repository")):
         with pytest.raises(HardwonError, match=message):
             write_report(workspace, collect(workspace), typed)
     assert not (tmp_path / "outside.md").exists()

@@ -47,7 +47,7 @@ def test_a_range_gives_the_error_the_tries_the_fix_the_files_and_the_tests(proje
     assert draft["title"] == "Time out on a dead peer"
     assert draft["symptoms"] == ["TimeoutError: no reply"]
     assert draft["problem"] == "The export failed with `TimeoutError: no reply`."
-    assert draft["cause"].endswith("because the call had no limit.")
+    assert draft["cause"] == "The call had no limit."
     assert "Try a larger pool" in draft["tried"]
     assert "+get(url, timeout=5)" in draft["solution"]
     assert "`test_dead_peer`" in draft["prevention"]
@@ -152,3 +152,52 @@ def test_a_linked_debug_note_is_not_read_from_outside(project, tmp_path):
         draft_from_debug_note(project.workspace)
     with pytest.raises(HardwonError, match="outside the repository"):
         draft_from_debug_note(project.workspace, ".harness/debug/active/a.md")
+
+
+@pytest.mark.parametrize(
+    ("body", "problem", "cause"),
+    [
+        ("We saw it twice. It hung\nbecause the peer was dead.", "We saw it twice. It hung.", "The peer was dead."),
+        ("It hung because net.get waits for ever.", "It hung.", "net.get waits for ever."),
+        ("It had no limit, causing a hang.", "It had no limit, causing a hang.", "It had no limit."),
+        ("It hung because of a dead peer.", "It hung because of a dead peer.", "It hung because of a dead peer."),
+    ],
+)
+def test_a_sentence_is_parted_into_problem_and_cause_where_both_halves_stand_alone(project, body, problem, cause):
+    commit(project, f"Fix the export\n\n{body}", "a\n")
+    draft = draft_from_git(project.workspace, "HEAD")
+    assert (draft["problem"], draft["cause"]) == (problem, cause)
+
+
+def test_a_debug_note_pasted_with_no_break_spaces_reads_the_same(project):
+    project.write("plain.md", NOTE)
+    project.write("pasted.md", NOTE.replace("# ", "#\xa0").replace("- ", "-\xa0").replace("Debug S", "Debug\xa0S"))
+    draft = draft_from_debug_note(project.workspace, "pasted.md")
+    assert draft["title"] == "Export hangs"
+    assert draft == draft_from_debug_note(project.workspace, "plain.md")
+
+
+@pytest.mark.parametrize(
+    "trouble", ["Without this, the export fails on a dead peer.", "The old client never gave up.", "It was hanging."]
+)
+def test_trouble_that_is_told_after_the_remedy_is_the_problem(project, trouble):
+    commit(project, f"Fix the export\n\nPass a timeout. {trouble}", "a\n")
+    draft = draft_from_git(project.workspace, "HEAD")
+    assert draft["problem"] == trouble
+    assert draft["solution"].startswith("Fix the export.\n\nPass a timeout.\n")
+
+
+def test_files_are_named_as_they_are_today_and_a_bystander_decides_nothing(project):
+    project.write(".gitignore", "*.log\n")
+    fix = commit(project, "Fix the export", "get(url, timeout=5)\n")
+    project.git("mv", "src/net.py", "src/peer.py")
+    scoped = project.commit("fix(transport): rename it")
+    draft = draft_from_git(project.workspace, fix)
+    assert draft["files"] == ["src/peer.py", ".gitignore"]
+    assert (draft["module"], draft["resolution_type"]) == ("net", "code_fix")
+    assert draft_from_git(project.workspace, scoped)["module"] == "transport"
+
+
+def test_what_something_failed_with_is_the_symptom(project):
+    commit(project, 'Fix the export\n\nEach batch failed with "Expecting value: line 1".', "a\n")
+    assert draft_from_git(project.workspace, "HEAD")["symptoms"] == ["Expecting value: line 1"]

@@ -29,15 +29,16 @@ def kind_of(path: str) -> Kind:
 
 
 def substance(files: Iterable[str]) -> list[str]:
-    """The files that a change is about: its tests only where it has nothing else, and never what is generated."""
+    """The files that a change is about: tests and ignore lists only where it has no other, never generated ones."""
     kept = [file for file in files if kind_of(file) not in ("generated", "doc")]
-    return [file for file in kept if kind_of(file) != "test"] or kept
+    return [file for file in kept if kind_of(file) != "test" and not re.search(r"(^|/)\.\w*ignore$", file)] or kept
 
 
 def module_of(files: Iterable[str]) -> str:
     """The area of the code that most of the files are in."""
     areas: Counter[str] = Counter()
-    for file in substance(files):
+    changed = substance(files)
+    for file in [file for file in changed if kind_of(file) == "code"] or changed:
         *folders, name = file.split("/")
         telling = [folder for folder in folders if folder not in _WRAPPERS]
         areas[telling[-1] if telling else name.lstrip(".").partition(".")[0]] += 1

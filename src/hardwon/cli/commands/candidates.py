@@ -23,7 +23,7 @@ def command(since: str, limit: int | None, out: str | None, draft: bool, dry_run
     """
     from hardwon.cli.views import candidates as view
     from hardwon.mining.history.candidates import find_candidates
-    from hardwon.mining.history.report import render_report
+    from hardwon.mining.history.report import TITLE, render_report
     from hardwon.mining.model.settings import require_model
     from hardwon.mining.out_file import write_out
 
@@ -31,7 +31,8 @@ def command(since: str, limit: int | None, out: str | None, draft: bool, dry_run
     model = require_model(workspace, "--draft") if draft else None
     found = find_candidates(workspace, since)
     best = found[: (_DRAFTED if draft else _GIVEN) if limit is None else limit or None]
-    report = write_out(workspace, out, render_report(best, len(found), since), dry_run=dry_run) if out else None
+    text = render_report(best, len(found), since)
+    report = write_out(workspace, out, text, title=TITLE, dry_run=dry_run) if out else None
     drafted = []
     if model:
         from hardwon.mining.model.from_history import propose_lessons

@@ -7,7 +7,6 @@ from hardwon.documents import markdown, yaml_text
 from hardwon.mining.collect.collection import Collection
 from hardwon.mining.out_file import write_out
 from hardwon.workspace.changes import Change
-from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import one_line, plural, printable
 from hardwon.workspace.workspace import Workspace
 
@@ -28,12 +27,7 @@ def judges_of(collection: Collection) -> str:
 
 
 def write_report(workspace: Workspace, collection: Collection, typed: str, *, dry_run: bool = False) -> Change:
-    """It replaces an earlier collection, and nothing else: a slip could name one of its own sources."""
-    text = render_report(collection)
-    before = write_out(workspace, typed, text, dry_run=True).before
-    if before and before.text.strip() and _TITLE not in before.text:
-        raise HardwonError("exists, and is not a collection", path=typed, fix="Name another file, or remove it.")
-    return write_out(workspace, typed, text, dry_run=dry_run)
+    return write_out(workspace, typed, render_report(collection), title=_TITLE, dry_run=dry_run)
 
 
 def render_report(collection: Collection) -> str:

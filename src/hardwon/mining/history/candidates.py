@@ -156,7 +156,8 @@ class _Judge:
             yield 1, "the message explains why"
         if {"test", "code"} <= {kind_of(file) for commit in commits for file in commit.files}:
             yield 0.4, "tests changed with it"
-        place = max(sorted(lead.substance), key=self._fixes_to.__getitem__, default="")
+        code = [file for file in lead.substance if kind_of(file) == "code"]
+        place = max(sorted(code or lead.substance), key=self._fixes_to.__getitem__, default="")
         if (count := self._fixes_to[place]) > max(fixes, 1):
             yield min(0.8, 0.2 * count), f"repeated fixes: {count} in {_short_name(place, files)}"
         if spot := next((self._hotspot_of[commit] for commit in commits if commit in self._hotspot_of), None):

@@ -24,6 +24,7 @@ class Coverage:
         self._by_ticket: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self._by_word: dict[str, set[str]] = defaultdict(set)
+        self._headlines: dict[str, frozenset[str]] = {}
         for lesson in lessons:
             self._add(lesson)
 
@@ -35,6 +36,7 @@ class Coverage:
             self._by_ticket[ticket].add(lesson.path)
         for path in set(paths_in(lesson.text)):
             self._by_name[posixpath.basename(path)].add((path.removeprefix("./"), lesson.path))
+        self._headlines[lesson.path] = frozenset(terms(" ".join([lesson.title, *lesson.symptoms])))
         summary = [lesson.title, *lesson.symptoms, *lesson.tags, lesson.part("problem")[:500]]
         for word in terms(" ".join([*summary, lesson.part("solution")[:300]])):
             self._by_word[word].add(lesson.path)
@@ -69,9 +71,13 @@ class Coverage:
         return bool(on_file & on_ticket) or any(
             (lesson in on_ticket and weight >= _WITH_A_TICKET * total)
             or (lesson in on_file and matches[lesson] >= 2 and weight >= _WITH_A_FILE * total)
-            or (matches[lesson] >= 3 and weight >= _ALONE * total)
+            or (matches[lesson] >= 3 and weight >= _ALONE * total and self._is_about(lesson, commit))
             for lesson, weight in held.items()
         )
+
+    def _is_about(self, lesson: str, commit: Commit) -> bool:
+        """Words that are only scattered over a lesson's tags and prose meet a short subject by chance."""
+        return 2 * len(commit.message.words & self._headlines[lesson]) >= len(commit.message.words)
 
     def _citing(self, files: Iterable[str]) -> set[str]:
         return {

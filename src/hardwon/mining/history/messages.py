@@ -3,33 +3,47 @@
 import re
 from functools import cached_property
 
+from hardwon.search.common import FILLER
 from hardwon.search.tokens import terms
 from hardwon.workspace.words import one_line
 
 _PREFIX = re.compile(
-    r"(?i)[^\w\[]*(?::\w+: *)?(?:\[(?P<tag>fix|bug|bugfix|hotfix)\]|(?P<kind>fix|bug|bugfix|hotfix|security|revert|feat"
+    r"(?i)(?:🐛|🚑\ufe0f?|:bug:|:ambulance:) *(?!\w+(?: ?\([^)]*\))?!?:)(?=\S)"
+    r"|[^\w\[]*(?::\w+: *)?(?:\[(?P<tag>fix|bug|bugfix|hotfix)\]|(?P<kind>fix|bug|bugfix|hotfix|security|revert|feat"
     r"|feature|docs?|style|chore|refactor|perf|tests?|build|ci|release|deps)"
-    r"(?:\((?P<scope>[^)]*)\))?(?P<breaks>!)?[:：]) *"
+    r"(?: ?\((?P<scope>[^)]*)\))?(?P<breaks>!)?(?: ?[:：]| [-–—] )) *"
 )
 _FIX_KINDS = ("fix", "bug", "bugfix", "hotfix", "security")
 _FIX_WORDS = re.compile(
-    r"(?i)(?<![\w/-])(?:(?:bug|hot)?fix(?:e[sd]|ing)?|work ?around|arregl\w+|corrig\w+|behebt|behoben)(?![\w/-])"
-    r"|修复|修正|解决|解消|버그|수정"
+    r"(?i)(?<![\w/-])(?:(?:bug|hot)?fix(?:e[sd]|ing)?|work ?around|arregl\w+|corrig\w+|correç\w+|behebt|behoben"
+    r"|исправ\w+)(?![\w/-])|^(?:bug|hot)?fix[/_-](?=\w+[/_-]\w)|修复|修正|解决|解消|버그|수정"
+)
+# "Use a fixed seed" and "Add a quick fix menu" mend nothing.
+_NO_FIX = re.compile(
+    r"(?i)\b(?:an?|the|use[sd]?|using|with|to) fixed\b"
+    r"|\b(?:auto|quick)?[ -]?fix (?:mode|flag|option|command|button|menu)$"
 )
 _FIX_VERBS = re.compile(
-    r"(?i)(?:[\w./\[\]-]+[:\]] +)?(?:(?:resolve|repair|correct|prevent|avoid|mitigate|unbreak)(?:s|e?d)?|stop \w+ing"
-    r"|stop .{1,40} from|guard against|don'?t|do not|no longer)\b"
-    r"|.{0,200}\b(?:bug|crash(?:es|ing)?|regression(?! test)|deadlock|race condition|memory leak|segfault|flaky)\b"
-    r"(?! report)"
+    r"(?i)(?:[\w./\[\]-]+[:\]] +)?(?:(?:(?:re)?solve|repair|correct|prevent|avoid|mitigate|unbreak)(?:s|e?d)?"
+    r"|stop \w+ing|stop .{1,40} from|guard against|don'?t|do not|no longer"
+    r"|(?:handle|restore|tolerate) (?:an? |the )?(?:missing|empty|null|nil|none|invalid|malformed|broken|lost))\b"
+    r"|.{0,200}\b(?:bug|crash(?:es|ing)?|regression(?! test)|deadlock|race condition|memory leak|segfault|flaky"
+    r"|xss|(?:sql|shell|command) injection|vulnerability|cve-\d+|off.by.one|infinite loop)\b(?! report| scan)"
 )
 _TRIVIAL = re.compile(
     r"(?i)\b(?:typos?|spelling|misspel\w+|grammar|wording|punctuation|lint(?:s|er|ing)?|clippy|eslint|ruff|flake8"
-    r"|rubocop|prettier|(?:go|rust|cargo )fmt|reformat\w*|code style|unused (?:imports?|variables?)|merge conflicts?"
+    r"|pep ?8|pylint|rubocop|prettier|(?:go|rust|cargo )fmt|reformat\w*|code style|unused (?:imports?|variables?)"
+    r"|import (?:order|sorting)|merge conflicts?|copyright|licen[cs]e headers?"
     r"|bump(?:s|ed)? .{0,60}(?:version|\d+\.\d+)|version bump|(?:update|upgrade) (?:dependenc(?:y|ies)|deps)"
     r"|(?:broken|dead) links?)\b|^(?:release|prepare release|version)? ?v?\d+\.\d+[\w.-]*$|^bump\b|誤字|错别字|오타"
-    r"|^(?:(?:fix\w*|correct|apply|run|remove|the|some|minor|code|trailing) )*"
-    r"(?:format(?:ting)?|fmt|style|white ?space|indentation|comments?|docstrings?|black|isort)"
-    r"(?:$| (?:in|of|and|issues?|errors?|fix\w*|only)\b)"
+    r"|^(?:(?:fix\w*|correct|apply|run|remove|update|the|some|minor|code|trailing) )*"
+    r"(?:format(?:ting)?|fmt|style|white ?space|indentation|comments?|docstrings?|black|isort|mypy|readme|changelog)"
+    r"(?:$| (?:in|and|issues?|errors?|warnings?|fix\w*|only)\b)"
+)
+# A subject that tells what the program did wrong is about behaviour, whichever trivial word it has.
+_MISBEHAVES = re.compile(
+    r"(?i)\b(?:loses|lost|(?:is|are|gets?) (?:dropped|ignored|mangled)|drops|ignores|mangles|times out|time-?outs? to"
+    r"|breaks(?! (?:the )?(?:build|ci|lint)))\b"
 )
 _GRAVE = re.compile(
     r"(?i)\b(?:race[sd]?|deadlock\w*|leak\w*|corrupt\w*|data loss|crash\w*|panic\w*|segfault|hang(?:s|ing)?|flak\w+"
@@ -46,7 +60,7 @@ _AGAIN = re.compile(
 _TRAILER = re.compile(r"(?im)^(?:[\w-]+-(?:by|id|session|to)|op): .*\n?|^\W*Generated with .*\n?|^-{3,}$")
 _TICKET = re.compile(r"(?<![\w/&])#\d+\b|\b(?!UTF|SHA|ISO|RFC|AES|GPT|HTTP|TLS)[A-Z]{2,10}-\d+\b")
 _CLOSES = re.compile(r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|follow.?up to):? +(\S+)")
-_EMPTY_WORDS = frozenset(
+_EMPTY_WORDS = FILLER | frozenset(
     terms(
         "fix fixes fixed bug bugs issue issues problem add use make update handle correct resolve try small minor "
         "little various several misc more some another thing things stuff change changes test tests wip oops again"
@@ -60,7 +74,7 @@ class Message:
         self.subject = one_line(subject[:1000])
         self._body = body
         prefix = _PREFIX.match(self.subject)
-        self.kind = (prefix["tag"] or prefix["kind"]).lower() if prefix else ""
+        self.kind = (prefix["tag"] or prefix["kind"] or "fix").lower() if prefix else ""
         self.scope = (prefix["scope"] or "") if prefix else ""
         self.is_breaking = bool(prefix and prefix["breaks"])
         self._rest = re.sub(r"(?: \(#\d+\))+$", "", self.subject[prefix.end() if prefix else 0 :]) or self.subject
@@ -88,7 +102,8 @@ class Message:
         if self.kind:
             may_hide_one = self.kind in ("chore", "ci", "build", "test", "tests", "perf")
             return self.kind in _FIX_KINDS or (may_hide_one and bool(_FIX_WORDS.match(self._rest)))
-        return bool(_FIX_WORDS.search(self.subject) or _FIX_VERBS.match(self.subject) or self._says_it_fixes())
+        said = self.subject if _FIX_WORDS.match(self.subject) else _NO_FIX.sub("", self.subject)
+        return bool(_FIX_WORDS.search(said) or _FIX_VERBS.match(said) or self._says_it_fixes())
 
     def _says_it_fixes(self) -> bool:
         return bool(re.search(r"(?im)^(?:fixes:? +(?:#\d|[0-9a-f]{7})|root cause\b)", self._body))
@@ -114,7 +129,7 @@ class Message:
         if self.kind in ("doc", "docs", "style", "release") or self.scope.lower() in ("docs", "lint", "typo", "readme"):
             return True
         subject = self._rest.partition('"')[2].rstrip('"') if self.is_revert and '"' in self._rest else self._rest
-        return bool(_TRIVIAL.search(subject)) and not self.grave_word
+        return bool(_TRIVIAL.search(subject)) and not (self.grave_word or _MISBEHAVES.search(subject))
 
     @property
     def answers_a_review(self) -> bool:

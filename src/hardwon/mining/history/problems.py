@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hardwon.mining.history.commits import DAY, Commit
 from hardwon.mining.history.places import MOST_FILES, Places
 from hardwon.mining.paths import kind_of
+from hardwon.search.tokens import terms
 
 HOTSPOT_COMMITS = 7  # a file with more than this many in a week is a hotspot
 SWEEP_FILES = 25  # a commit with more is not about any one of them
@@ -88,7 +89,9 @@ class _Grouper:
             return 0
         shared = earlier.substance & later.substance
         files = len(shared) / len(earlier.substance | later.substance)
-        ours, theirs = earlier.message.words, later.message.words
+        # "daemon", in two fixes to daemon.rs, only says again that they share a file.
+        place = frozenset(terms(" ".join([*shared, earlier.message.scope, later.message.scope])))
+        ours, theirs = earlier.message.words - place, later.message.words - place
         common = len(ours & theirs)
         words = common / max(1, min(len(ours), len(theirs)))
         is_quiet_place = any(self._fixes_to[file] <= _BUSY_FIXES for file in shared)
@@ -96,9 +99,17 @@ class _Grouper:
         says_so = (words >= 0.5 and common >= 2) or (days <= 3 and files >= 0.3 and (common >= 2 or is_follow_up))
         looks_so = days <= 3 and files >= 0.5 and is_quiet_place and (common >= 1 or days <= 1)
         looks_so = looks_so and len(shared) <= MOST_FILES
-        looks_so = looks_so and (common >= 1 or not any(map(self._places.is_large, (earlier, later))))
+        looks_so = looks_so and (common >= 2 or not any(map(self._places.is_large, (earlier, later))))
+        looks_so = looks_so and (common >= 1 or not _are_scoped_apart(earlier, later))
         looks_so = looks_so and not self._places.are_apart(earlier, later, _NEAR_LINES if common else 0)
-        return words + files if says_so or looks_so else 0
+        is_repeat = earlier.message.title == later.message.title and bool(later.message.words)
+        return words + files if says_so or looks_so or is_repeat else 0
+
+
+def _are_scoped_apart(earlier: Commit, later: Commit) -> bool:
+    """Their authors filed them under two parts of the project."""
+    ours, theirs = (set(terms(commit.message.scope)) for commit in (earlier, later))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
 def find_hotspots(commits: Sequence[Commit]) -> Iterator[Hotspot]:

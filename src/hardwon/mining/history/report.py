@@ -7,6 +7,7 @@ from hardwon.documents.markdown import code_span
 from hardwon.mining.history.candidates import Candidate
 from hardwon.workspace.words import one_line, plural, printable
 
+TITLE = "# Fixes without a lesson"
 _MOST_FILES = 8
 
 
@@ -23,7 +24,7 @@ def headline(shown: int, total: int, since: str) -> str:
 
 
 def render_report(candidates: Sequence[Candidate], total: int, since: str = "") -> str:
-    parts = ["# Fixes without a lesson", _literal(headline(len(candidates), total, since))]
+    parts = [TITLE, _literal(headline(len(candidates), total, since))]
     for number, candidate in enumerate(candidates, 1):
         files = [code_span(printable(one_line(file))) for file in candidate.files[:_MOST_FILES]]
         more = [f"{len(candidate.files) - _MOST_FILES} more"] if len(candidate.files) > _MOST_FILES else []

@@ -13,8 +13,10 @@ _PAST = re.compile(r"(?i)\b(?:was|were|had|did|would|could|previously|used to|wh
 _REMEDY = re.compile(
     r"(?i)\bnow\b|^(?:so |instead,? |this (?:commit|change|patch|pr|fix)\b|fix(?:ed)? (?:it |this )?by\b)"
     r"|^(?:add|use|pass|set|make|move|switch|replace|remove|drop|keep|wrap|guard|check|call|change|update|pin|skip"
-    r"|detect|return|treat|allow|reject|ensure|require|give|take|read|write|retry|raise|extract|restore|stop)\b"
+    r"|detect|return|treat|allow|reject|ensure|require|give|take|read|write|retry|raise|extract|restore|stop"
+    r"|widen|include|increase|reduce|rename|convert|disable|enable|avoid|prevent|handle|wait|revert|rewrite)\b"
 )
+_AS_IT_WAS = re.compile(r"(?i)(?:previously|before this|until now|without (?:this|it)|the (?:previous|old) \w+)\b")
 
 
 class Account:
@@ -50,9 +52,21 @@ def _by_role(body: str) -> dict[Role | None, str]:
     said["problem"] = parts.paragraphs(said.get("problem", ""), trouble) or said.get("symptoms", "")
     said["solution"] = parts.paragraphs(said.get("solution", ""), remedy)
     said["cause"] = prose.stated_cause(body if "cause" in said else said["problem"])
-    if one_line(said["problem"]) == said["cause"] and (effect := re.match(r"(.+?),? because ", said["cause"])):
-        said["problem"] = f"{effect[1]}."
+    if said["cause"] and said["cause"] in one_line(said["problem"]):
+        said["problem"], said["cause"] = _effect_and_reason(said["problem"], said["cause"])
     return said
+
+
+def _effect_and_reason(problem: str, cause: str) -> tuple[str, str]:
+    """Parts "A because B" and "B, causing A", so that the problem and the cause are not one sentence twice."""
+    halves = re.fullmatch(r"(.+?),? because (?!of )(.+)", cause) or re.fullmatch(r"(.+?), causing (.+)", cause)
+    if not halves or len(prose.sentences(cause)) > 1 or halves[1].count("`") % 2 or halves[1].count('"') % 2:
+        return problem, cause
+    if " because " not in cause:  # what follows "causing" is no sentence, so the problem stays whole
+        return problem, f"{halves[1]}."
+    as_wrapped = r"\s+".join(map(re.escape, cause.split()))
+    reason = halves[2][0].upper() + halves[2][1:] if re.match(r"[a-z]+ ", halves[2]) else halves[2]
+    return re.sub(as_wrapped, lambda _: f"{halves[1]}.", problem, count=1), reason
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -69,4 +83,20 @@ def _split(text: str) -> tuple[str, str]:
             break
     if any(_PAST.search(block) or prose.TROUBLE.search(block) or prose.stated_cause(block) for block in first):
         return parts.paragraphs(*first), parts.paragraphs(*rest)
-    return "", parts.paragraphs(*blocks)
+    return _trouble_after_remedy(blocks)
+
+
+def _trouble_after_remedy(blocks: list[str]) -> tuple[str, str]:
+    """Some authors say what they did first, and then what had been wrong."""
+    trouble, remedy = [], []
+    for block in blocks:
+        sentences = [] if block.startswith(("- ", "* ", " ")) or "```" in block else prose.sentences(block)
+        wrong = [each for each in sentences if _tells_of_old_trouble(each)]
+        trouble.append(" ".join(wrong))
+        remedy.append(" ".join(each for each in sentences if each not in wrong) if wrong else block)
+    return parts.paragraphs(*trouble), parts.paragraphs(*remedy)
+
+
+def _tells_of_old_trouble(sentence: str) -> bool:
+    is_past = _AS_IT_WAS.match(sentence) or re.search(r"\b(?:was|were|caused|failed)\b", sentence)
+    return bool(is_past and prose.TROUBLE.search(sentence) and not _REMEDY.search(sentence))

@@ -30,7 +30,7 @@ def debug_notes(workspace: Workspace) -> list[str]:
 def draft_from_debug_note(workspace: Workspace, file: str = "") -> dict[str, Any]:
     """From the note that `file` names, or else from the latest."""
     document = _open(workspace, file)
-    text = _UNFILLED.sub("", document.front.body)
+    text = _UNFILLED.sub("", document.front.body.replace("\xa0", " "))  # pasted, it keeps `#` from making a heading
     document = Document(document.path, text)
     outline, heading = document.outline, document.title_heading
     sections = {each.text.lower(): outline.under(each) for each in outline.headings if each != heading}

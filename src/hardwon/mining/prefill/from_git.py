@@ -1,5 +1,6 @@
 """A draft from the commits of a fix."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -53,15 +54,32 @@ def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict
         "prevention": parts.paragraphs(told("prevention"), parts.tests_added(list(history.new_tests(kept)))),
         "verified": told("verification"),
         "commits": [commit.id for commit in kept],
+        "module": lead.message.scope.partition(",")[0].strip(),
     }
-    return parts.finished(workspace, draft, _files(workspace, kept))
+    # What the fix changed tells its kind, whether or not those files are still there.
+    files = _files(workspace, kept)
+    today = _as_today(workspace, files, kept[-1])
+    only_bystanders_left = "code" in map(kind_of, files) and "code" not in map(kind_of, today)
+    draft["files"] = [] if only_bystanders_left else today
+    return parts.finished(workspace, draft, files)
 
 
 def _files(workspace: Workspace, commits: Sequence[Commit]) -> list[str]:
-    """Plans and change logs are not what the lesson is about, and a file that is gone would be drift at once."""
+    """Plans and change logs are not what the lesson is about."""
     files = [file for file in files_of(commits) if workspace.holds(file)]
-    files = [file for file in files if kind_of(file) != "doc"] or files
-    return [file for file in files if workspace.exists(file)] or files
+    return [file for file in files if kind_of(file) != "doc"] or files
+
+
+def _as_today(workspace: Workspace, files: Sequence[str], last: Commit) -> list[str]:
+    """A file that has moved goes by its new name. One that is gone would be drift at once."""
+    moved: dict[str, str] = {}
+    if not all(map(workspace.exists, files)):
+        with contextlib.suppress(GitError):  # a partial clone cannot tell
+            flags = (*DIFF_FLAGS, "-z", "-M", "--name-status", "--diff-filter=R")
+            told = workspace.git.paths("diff", *flags, last.id, "HEAD", "--")
+            moved = dict(zip(told[1::3], told[2::3], strict=True))
+    today = (file if workspace.exists(file) else moved.get(file, file) for file in files)
+    return [file for file in dict.fromkeys(today) if workspace.exists(file)][: parts.MOST_FILES]
 
 
 def _commits(workspace: Workspace, revisions: str | Sequence[str]) -> list[Commit]:

@@ -10,19 +10,19 @@ from hardwon.mining.problem_types import suggest_type
 from hardwon.workspace.words import plural
 from hardwon.workspace.workspace import Workspace
 
-_MOST_FILES = 20
+MOST_FILES = 20
 _MOST_TESTS = 8
 _MOST_DIFF_LINES = 40
 
 
 def finished(workspace: Workspace, said: dict[str, Any], files: Sequence[str]) -> dict[str, Any]:
-    """The draft, with what follows from its files, and without empty keys or secrets."""
+    """The draft, with what follows from its files where `said` is silent, and without empty keys or secrets."""
     words = " ".join([said.get("title", ""), *said.get("symptoms", ())])
     derived = {
         "problem_type": suggest_type(words, files),
         "module": module_of(files),
         "resolution_type": resolution_of(files) if said.get("solution") else "",
-        "files": list(files[:_MOST_FILES]),
+        "files": list(files[:MOST_FILES]),
     }
     allow = workspace.settings.allow
     kinds: list[str] = []
@@ -32,7 +32,9 @@ def finished(workspace: Workspace, said: dict[str, Any], files: Sequence[str]) -
         kinds.extend(found)
         return text
 
-    whole = {key: value for key, value in (said | derived).items() if value}
+    whole = {
+        key: value for key, value in (said | {key: said.get(key) or derived[key] for key in derived}).items() if value
+    }
     draft = {key: clean(value) if isinstance(value, str) else list(map(clean, value)) for key, value in whole.items()}
     if kinds:
         workspace.reporter.note(f"redacted from the draft: {', '.join(dict.fromkeys(kinds))}")

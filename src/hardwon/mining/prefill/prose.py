@@ -75,6 +75,7 @@ def labelled(text: str) -> dict[Role | None, str]:
 def sentences(text: str) -> list[str]:
     """Those outside code blocks, each on one line."""
     prose = re.sub(r"(?ms)^\s*(```|~~~).*?^\s*\1", "\n", text[:20_000])
+    prose = re.sub(r"(?<=[a-z]-)\n(?=[a-z])", "", prose)  # a line that was wrapped at a hyphen
     found = re.split(r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.)\s+(?![a-z])|\n\s*\n|\n\s*(?:[-*]|\d+\.) +", f"\n{prose}")
     return [one_line(sentence) for sentence in found if sentence.strip()]
 
@@ -107,6 +108,7 @@ def quoted_errors(text: str) -> list[str]:
     """The error messages in prose: in quotes or code spans, or as the rest of a line."""
     quotes = (one_line("".join(found)) for found in _QUOTE.findall(text))
     found = [quote for quote in quotes if " " in quote and any(kind.search(quote) for kind in _ERRORS)]
+    found += map(one_line, re.findall(r'(?i)\b(?:fail|crash|die)\w*\s+with:?\s+"([^"]{8,300})"', text))
     for line in text.split("\n"):
         if (named := re.search(_NAMED_ERROR, line[:2000])) and not re.search('[`"]', line[: named.start()]):
             found.append(shorten(re.split(r"(?<=\.) (?=[A-Z])", line[named.start() :])[0].strip(), 300))
