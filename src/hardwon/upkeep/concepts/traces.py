@@ -14,6 +14,7 @@ from hardwon.guards.regression import is_test_file
 from hardwon.upkeep.drift.history import Commit, History
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.tree import FOREIGN, Tree
+from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
@@ -53,7 +54,15 @@ class Traces:
 
     def in_code(self, names: Sequence[str]) -> bool:
         spellings = _spellings(names)
-        return bool(self._grep(spellings, "--untracked")) or any(each in self._paths for each in spellings)
+        return any(map(self._is_code, self._grep(spellings, "--untracked"))) or any(
+            each in self._paths for each in spellings
+        )
+
+    def _is_code(self, path: str) -> bool:
+        try:
+            return bool(self.tree.text_of(path))
+        except HardwonError:
+            return True
 
     def past_of(self, concept: Concept) -> Past | None:
         """None if no code has been built on it since it was defined: many concepts are only ever words."""

@@ -19,6 +19,14 @@ def is_foreign(path: str) -> bool:
     return bool(_IS_FOREIGN.search(path))
 
 
+def _is_a_report(text: bytes) -> bool:
+    """The web page, or saved JSON or SARIF. They quote the lessons, and would keep every name in them alive."""
+    opening = text[:1000].lstrip()
+    if opening.startswith(b"<"):
+        return b'<meta name="generator" content="hardwon">' in opening
+    return opening.startswith(b"{") and (b'"drift-symbol"' in text or b'"old_code":' in text)
+
+
 def folders_of(path: str) -> Iterator[str]:
     """The folders that hold `path`, innermost first, without the root."""
     while path := path.rpartition("/")[0]:
@@ -72,14 +80,15 @@ class Tree:
         return any(folder in self.files or f"{folder}/" in self.files for folder in folders_of(path))
 
     def text_of(self, path: str) -> bytes:
-        """A file's text in UTF-8, or nothing if it is binary. One that cannot be read raises."""
+        """A file's text in UTF-8, or nothing if it is binary or a saved report. One that cannot be read raises."""
         file = self.workspace.locate(path)
         with contextlib.suppress(OSError):
             if file.is_file():
                 with file.open("rb") as opened:
                     if b"\0\0\0" in opened.read(8000):  # UTF-16 has zeros too, but not in runs
                         return b""
-        return self.workspace.read(path).text.encode(errors="replace")
+        text = self.workspace.read(path).text.encode(errors="replace")
+        return b"" if _is_a_report(text) else text
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those that git is told to ignore: they are made at run time, and may be absent."""
