@@ -8,7 +8,7 @@ import pytest
 
 from tests import faults
 from tests.terminal import converse
-from tests.upkeep.aging import SUCCESSOR, Aging
+from tests.upkeep.aging import SUCCESSOR, Aging, prose
 
 
 @pytest.fixture
@@ -100,6 +100,28 @@ def test_a_terminal_asks_before_a_doubtful_delete_and_an_unclear_canonical(repo)
     _, screen = converse(repo, ["refresh", "--apply"], [("Choose 1 to", "1"), ("Choose 1 to", "2")])
     assert "1. Delete it (recommended)" in screen
     assert [repo.has(path) for path in (doubtful, first, second)] == [False, True, False]
+
+
+def test_a_faint_overlap_shows_both_titles_and_recommends_keeping_both(repo):
+    for title in ("One", "Two"):
+        repo.lesson(title.lower(), problem=f"Broke.\n\n{prose('subject', 60)} {prose(title, 22)}")
+    repo.commit()
+    _, screen = converse(repo, ["refresh", "--apply"], [("Choose 1 to", "1")])
+    assert "\n  Two\n" in screen
+    assert "The other: One" in screen
+    assert "1. Keep both, and remember that (recommended)" in screen
+    assert repo.refresh().recommended == []
+
+
+def test_saved_reports_neither_hide_drift_nor_count_as_links(repo):
+    repo.of_every_kind()
+    before = repo.json("refresh")
+    repo.run("report", "--out", "page.html")
+    repo.write("refresh.json", json.dumps(before))
+    for form in ("json", "sarif"):
+        repo.write(f"check.{form}", repo.run("check", "--drift", "--format", form).stdout)
+    assert "charge_card" in repo.drift()
+    assert repo.json("refresh") == before
 
 
 def test_a_model_drafts_the_successor_from_the_evidence(repo, tmp_path):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hardwon.cli import output, stdin
 from hardwon.cli.asking import answer
+from hardwon.cli.views.refresh import wrapped
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.documents.draft_file import parse_draft
 from hardwon.mining.model.settings import load_model, require_model
@@ -38,7 +39,9 @@ class AtTerminal:
 
     def choose(self, question: Question) -> Answer:
         output.say("\n", output.path(question.about), err=True)
-        for line in (*question.facts, *question.diff.splitlines()):
+        for fact in question.facts:
+            output.say(wrapped(fact, 2), err=True)
+        for line in question.diff.splitlines():
             output.say("  ", line, err=True)
         output.say(output.bold(question.text), err=True)
         numbered = {str(number): each for number, each in enumerate(question.choices, 1)}

@@ -94,7 +94,8 @@ class Run:
         for review in self._open():
             while review.path not in self._settled and review.path not in self.refused:
                 review = replace(review, into=self._heirs.get(review.into, review.into))
-                answer = person.choose(question_for(review, has_model=person.has_model))
+                other = self.steps.lesson(review.into).title if review.into and self.editor.source(review.into) else ""
+                answer = person.choose(question_for(review, other, has_model=person.has_model))
                 if answer == "stop":
                     return None
                 if answer == "skip":

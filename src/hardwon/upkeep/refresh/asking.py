@@ -31,7 +31,8 @@ class Person(Protocol):
 LATER: dict[Answer, str] = {"skip": "Decide later", "stop": "Decide this and the rest later"}
 
 
-def question_for(review: Review, *, has_model: bool) -> Question:
+def question_for(review: Review, other_title: str, *, has_model: bool) -> Question:
+    """`other_title` is that of the lesson that it may go into."""
     stale: dict[Answer, str] = {"stale": "Mark it stale"} if review.status == "active" else {}
     keep: dict[Answer, str] = {"keep": "Keep it, and remember that"}
     delete: dict[Answer, str] = {"delete": "Delete it"}
@@ -39,8 +40,9 @@ def question_for(review: Review, *, has_model: bool) -> Question:
     successor["successor"] = "Replace it with a draft from a file"
     choices: dict[Answer, str]
     if review.outcome == "consolidate":
-        merge = f"Merge it into {review.into}"
-        choices = {"merge": merge, "reverse": "Merge that one into this", "keep": "Keep both, and remember that"}
+        merge: dict[Answer, str] = {"merge": "Merge it into the other", "reverse": "Merge the other into this"}
+        both: dict[Answer, str] = {"keep": "Keep both, and remember that"}
+        choices = both | merge if review.confidence == "low" else merge | both
     elif review.outcome == "delete":
         choices = delete | stale | successor | keep
     elif review.into:
@@ -48,7 +50,8 @@ def question_for(review: Review, *, has_model: bool) -> Question:
         choices |= keep
     else:
         choices = successor | stale | keep | delete
-    facts = [review.title, review.reason, *(f"- {each.message}" for each in review.evidence[:5])]
+    facts = [review.title, review.reason, *([f"The other: {other_title}"] if other_title else [])]
+    facts += [f"- {each.message}" for each in review.evidence[:5]]
     return Question(
         review.path, facts, review.questions[0] if review.questions else "What should be done?", choices | LATER
     )
