@@ -120,6 +120,14 @@ def test_the_map_leads_from_a_folder_to_its_lessons_and_fixes(shop, visit):
     expect(page.locator(".row .title")).to_have_text([re.compile("ace when two tabs")])
 
 
+def test_the_map_tells_one_packages_src_from_anothers(project, visit):
+    for package in ("gateway", "runtime"):
+        file = project.write(f"packages/{package}/src/main.py", "PORT = 1\n")
+        project.lesson(f"{package}-hangs", solution=f"Mend `{file}`.")
+    project.commit()
+    expect(visit("/map").locator(".tile .name")).to_have_text(["gateway/src", "runtime/src"])
+
+
 def test_the_glossary_and_the_proposals(shop, visit):
     page = visit("/glossary")
     expect(page.locator(".concept strong")).to_have_text("set aside")

@@ -71,7 +71,8 @@ function layOut(weights, width, height) {
 
 function tile(node, top) {
   const parts = node.path.slice(top.path.length).split("/").filter(Boolean);
-  const name = parts.pop() ?? (top.path.split("/").pop() || "top level");
+  const saysLittle = /^(src|lib|source|app|tests?)$/.test(parts.at(-1)); // each package has one
+  const name = parts.splice(saysLittle ? -2 : -1).join("/") || top.path.split("/").pop() || "top level";
   const hasNamesakes = node.isFiles && node.path;
   const counts = [plural(node.lessons.size, "lesson"), plural(node.fixes.size, "undocumented fix", "undocumented fixes")];
   const label = `${node.path || "Top level"}${hasNamesakes ? " (its own files)" : ""}: ${counts.join(", ")}`;
