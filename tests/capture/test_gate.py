@@ -6,7 +6,9 @@ from tests.capture.drafts import DEADLOCK, GUIDANCE, capture, frontmatter, score
 VERIFIED = DEADLOCK | {"verified": "The job ran ten times."}
 
 
-@pytest.mark.parametrize("change", [{"verified": False}, {"verified": "no"}, {"route": "one-off"}])
+@pytest.mark.parametrize(
+    "change", [*({"verified": no} for no in (False, "no", "Not yet.", "untested")), {"route": "one-off"}]
+)
 def test_an_unverified_fix_and_a_one_off_are_turned_away_in_one_line(project, change):
     outcome = capture(project, DEADLOCK | change, force=True)
     assert outcome.action == "refused"
@@ -91,3 +93,13 @@ def test_a_guards_write_up_is_short_and_never_expanded(project):
         project, GUIDANCE | {"route": "guard", "problem": "", "applies_when": [], "score": score(5, 5, 5, 5)}
     )
     assert (outcome.action, outcome.tier, outcome.related) == ("created", "light", {})
+
+
+def test_a_score_that_is_one_number_is_told_its_factors(project):
+    with pytest.raises(HardwonError, match="score needs severity, frequency, uniqueness, scope"):
+        capture(project, DEADLOCK | {"score": 60})
+
+
+def test_a_wait_that_is_no_number_is_refused(project):
+    with pytest.raises(HardwonError, match="number of seconds"):
+        capture(project, DEADLOCK, wait=float("nan"))

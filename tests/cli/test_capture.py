@@ -87,11 +87,12 @@ def test_unquoted_yaml_keeps_all_its_text():
         ("", "is empty"),
         ('{\n"title": }', "draft:2: not valid JSON"),
         ('{"a": ' + "[" * 10_000, "nested too deeply"),
+        ('{"tried": "a", "tried": "b"}', "tried is given twice"),
         ("fields: " + "[" * 10_000, "nest"),
         ("a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "aliases"),
         ("title: " + "x" * 2_000_000, "over the limit"),
     ],
-    ids=["empty", "json", "json-depth", "yaml-depth", "aliases", "size"],
+    ids=["empty", "json", "json-depth", "json-repeat", "yaml-depth", "aliases", "size"],
 )
 def test_a_draft_that_cannot_be_read_is_refused_by_name(text, said):
     with pytest.raises(HardwonError, match=said) as caught:

@@ -148,6 +148,7 @@ def test_a_prefilled_draft_is_shown_completed_and_open_to_editing(project):
     code, screen = converse(project, ["capture", "--from-git", "HEAD"], dialogue, editor(("count", "number of items")))
     assert code == 0
     assert "+x = 0" in screen
+    assert "<!--" not in screen
     assert "It divides by the number of items." in project.read(lesson_files(project)[0])
 
 

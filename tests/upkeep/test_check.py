@@ -74,6 +74,8 @@ CASES = [
     ("---\ntitle", "\n---\ntitle", "delimiter-late", 2, "---\ntitle"),
     ("---\ntitle", "# Above\n---\ntitle", "delimiter-late", 2, None),
     ("3.10]", "3.10", "yaml-invalid", 13, None),
+    ("css, python", "css,\n  why?, python", "reserved-start", 13, 'css,\n  "why?", python'),
+    ("  - It flickers", "\ufeff - It flickers", "yaml-invalid", 11, None),
     ("  - It", "\t- It", "yaml-invalid", 10, "  - It"),
     ("module: menu", "module: menu\nmodule: bar", "duplicate-key", 6, None),
     ("\ntags", "\nmeta:\n  pr: a\n  pr: b\ntags", "duplicate-key", 15, None),

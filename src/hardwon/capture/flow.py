@@ -28,6 +28,8 @@ def capture(
         raise HardwonError(f"on_duplicate is {options.on_duplicate!r}", fix=f"It must be one of {choices}.")
     if options.into and options.on_duplicate in ("skip", "create"):
         raise HardwonError(f"--into names a lesson to change, so --on-duplicate {options.on_duplicate} contradicts it")
+    if not options.wait >= 0:  # so put, it also refuses NaN
+        raise HardwonError(f"--wait is {options.wait}", fix="It must be a number of seconds.")
     if options.commit:
         workspace.git.require("--commit")
     draft, redacted = redact_draft(tidied(workspace, as_draft(given)), workspace.settings.allow)

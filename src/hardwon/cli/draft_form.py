@@ -30,16 +30,18 @@ QUESTIONS = {
 _HINTS = {key: f"<!-- {QUESTIONS.get(key, 'Code or commands that show it.')} -->" for key in TEXT_KEYS}
 
 
-def form_of(given: Mapping[str, Any], dialect: Dialect) -> str:
+def form_of(given: Mapping[str, Any], dialect: Dialect, *, gaps: bool = True) -> str:
+    """Without `gaps`, only what the draft says, to be read rather than filled in."""
     draft = as_draft(given).model_dump(exclude_defaults=True)
-    sections = [(LABELS[role], draft.pop(role, "") or _HINTS[role]) for role in LABELS if role in TEXT_KEYS]
+    roles = [role for role in LABELS if role in TEXT_KEYS and (gaps or role in draft)]
+    sections = [(LABELS[role], draft.pop(role, "") or _HINTS[role]) for role in roles]
     sections += draft.pop("sections", {}).items()
     draft |= draft.pop("fields", {})
     front = ""
     for key in dict.fromkeys(["title", "problem_type", *dialect.order, *draft]):
         if key in draft:
             front += yaml_text.dump({key: draft[key]})
-        elif key in (*QUESTIONS, "tags") and key != "category":
+        elif gaps and key in (*QUESTIONS, "tags") and key != "category":
             choices = dialect.closed.get(key) or (tuple(dialect.category_of) if key == "problem_type" else ())
             front += "".join(f"# {line}\n" for line in textwrap.wrap(", ".join(choices), 96)) + f"{key}:\n"
     return f"---\n{front}---\n" + "".join(f"\n## {heading}\n\n{contained(text, 2)}\n" for heading, text in sections)

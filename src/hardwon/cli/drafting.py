@@ -86,7 +86,7 @@ class Drafting:
 
     def review(self, *, whole: bool) -> bool:
         """Show the draft, ask for its gaps, and say whether to go on."""
-        output.say("\n", self.form(), err=True)
+        output.say("\n", form_of(self.draft, dialect_of(self._workspace), gaps=False), err=True)
         while True:
             self.ask(thorough=not self.draft.get("cause") and not self._typed, whole=whole)
             choice = choice_of("\n[s]ave it, [e]dit it or [q]uit? ", ("save", "edit", "quit"))
@@ -129,6 +129,9 @@ class Drafting:
     def losing_nothing(self) -> Iterator[None]:
         try:
             yield
+        except KeyboardInterrupt:
+            output.say(err=True)  # off the line of the prompt
+            raise
         except EOFError:
             raise HardwonError("the input ended before the draft was complete") from None
         finally:

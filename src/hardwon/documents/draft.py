@@ -1,5 +1,6 @@
 """A lesson that is not yet written."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
@@ -11,6 +12,8 @@ from hardwon.documents.fields import field_of
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import did_you_mean, one_line
+
+_UNVERIFIED = r"(?i)(?:not yet|(?:not (?:yet )?|un)(?:verified|tested|confirmed)(?: yet)?)\.?"
 
 
 def _clean(text: str) -> str:
@@ -103,6 +106,8 @@ class Draft(BaseModel):
         if isinstance(value, bool) or value is None:
             return value
         text = _markdown(value).strip()
+        if re.fullmatch(_UNVERIFIED, text):
+            return False
         words = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": None}
         return words.get(text.lower(), text)
 
@@ -141,6 +146,8 @@ def _explain(error: Any) -> str:
     if error["type"] == "extra_forbidden":
         hint = did_you_mean(key, Draft.model_fields) or "Put further frontmatter under `fields`."
         return f"{key} is not a key of a draft. {hint}"
+    if key == "score":
+        return f"score needs {', '.join(Score.model_fields)}, each from 1 to 5"
     return f"{key}: {error['msg'][:1].lower()}{error['msg'][1:]}"
 
 

@@ -77,7 +77,8 @@ def _is_markdown(text: str, name: str) -> bool:
 
 def _from_json(text: str) -> dict[str, Any]:
     try:
-        given = json.loads(text, strict=False, parse_float=str)  # a tag `3.10` is not the number 3.1
+        # A tag `3.10` is not the number 3.1.
+        given = json.loads(text, strict=False, parse_float=str, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise HardwonError(f"not valid JSON: {error.msg[:1].lower()}{error.msg[1:]}", line=error.lineno) from None
     except (RecursionError, ValueError):
@@ -85,6 +86,14 @@ def _from_json(text: str) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise HardwonError("is not a JSON object", fix="Give one draft at a time.")
     return given
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if values.setdefault(key, value) != value:
+            raise HardwonError(f"{key} is given twice", fix="Merge the two, or remove one.")
+    return values
 
 
 def _from_yaml(text: str) -> dict[str, Any]:

@@ -80,7 +80,7 @@ class Mapping:
         text = "\n".join(lines) + "\n"
         repeats: list[tuple[str, int]] = []
         try:
-            whole = yaml_text.load(text, fussy="\t" in text and not text.lstrip().startswith("{"), repeats=repeats)
+            whole = yaml_text.load(text, fussy=_needs_a_fussy_parser(text), repeats=repeats)
         except yaml_text.TooBigError:
             raise
         except HardwonError as error:
@@ -111,6 +111,11 @@ class Frontmatter(Mapping):
             return "\n".join(self.lines)
         first, after = self.block.first, self.block.after
         return "\n".join([*self.lines[:first], *[""] * (after - first), *self.lines[after:]])
+
+
+def _needs_a_fussy_parser(text: str) -> bool:
+    """Whether it has what libyaml lets pass and PyYAML does not, and quoting does not see to."""
+    return ("\t" in text or "\ufeff" in text) and not text.lstrip().startswith("{")
 
 
 def _repeat(key: str, line: int) -> Fault:
