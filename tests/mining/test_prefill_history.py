@@ -169,9 +169,9 @@ def test_a_sentence_is_parted_into_problem_and_cause_where_both_halves_stand_alo
     assert (draft["problem"], draft["cause"]) == (problem, cause)
 
 
-def test_a_debug_note_pasted_with_no_break_spaces_reads_the_same(project):
+def test_a_debug_note_pasted_with_no_break_spaces_and_colours_reads_the_same(project):
     project.write("plain.md", NOTE)
-    project.write("pasted.md", NOTE.replace("# ", "#\xa0").replace("- ", "-\xa0").replace("Debug S", "Debug\xa0S"))
+    project.write("pasted.md", "\x1b[1m" + NOTE.replace("# ", "#\xa0").replace("- ", "-\xa0"))
     draft = draft_from_debug_note(project.workspace, "pasted.md")
     assert draft["title"] == "Export hangs"
     assert draft == draft_from_debug_note(project.workspace, "plain.md")

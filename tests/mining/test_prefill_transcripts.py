@@ -120,7 +120,8 @@ def test_a_transcript_gives_the_error_the_tries_the_fix_the_files_and_the_tests(
     assert draft["symptoms"] == ["TimeoutError: no reply"]
     assert draft["problem"].startswith("The export hangs every night.\n\n`pytest tests/test_net.py` failed")
     assert draft["tried"] == "- Edited `src/net.py`: `get(url, pool=9)`. It still failed."
-    assert draft["cause"] == draft["solution"].partition("\n")[0] == "It hung because the call had no limit."
+    assert draft["cause"] == "It hung because the call had no limit."
+    assert draft["solution"].startswith("Edited `src/net.py`.")
     assert "+get(url, timeout=5)" in draft["solution"]
     assert "`test_dead_peer`" in draft["prevention"]
     assert draft["files"] == ["src/net.py", "tests/test_net.py"]

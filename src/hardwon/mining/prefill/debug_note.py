@@ -8,7 +8,7 @@ from hardwon.documents.document import Document
 from hardwon.documents.headings import role_of
 from hardwon.mining.prefill import parts, prose
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line
+from hardwon.workspace.words import ESCAPES, one_line
 from hardwon.workspace.workspace import Workspace, read_file
 
 FOLDER = ".harness/debug/active"
@@ -30,7 +30,8 @@ def debug_notes(workspace: Workspace) -> list[str]:
 def draft_from_debug_note(workspace: Workspace, file: str = "") -> dict[str, Any]:
     """From the note that `file` names, or else from the latest."""
     document = _open(workspace, file)
-    text = _UNFILLED.sub("", document.front.body.replace("\xa0", " "))  # pasted, it keeps `#` from making a heading
+    # Pasted from a terminal or a web page, either would keep `#` from making a heading.
+    text = _UNFILLED.sub("", re.sub(ESCAPES, "", document.front.body).replace("\xa0", " "))
     document = Document(document.path, text)
     outline, heading = document.outline, document.title_heading
     sections = {each.text.lower(): outline.under(each) for each in outline.headings if each != heading}

@@ -59,13 +59,15 @@ class _Drafter:
         touched = [*fix, *(step for attempt in episode.attempts for step in attempt.steps)]
         tests = [*self._new_tests([*episode.before, *touched])]
         files = [*(self._path(step) for step in fix or touched if isinstance(step, Edit)), *(path for path, _ in tests)]
+        cause = next(filter(None, map(prose.stated_cause, reversed(words))), "")
+        summary = next(filter(None, map(prose.without_chatter, reversed(words))), "")
         draft = {
             "title": shorten(errors[0], 120) if errors else "",
             "symptoms": errors,
             "problem": parts.paragraphs(shorten(request, _REQUEST_CHARACTERS), self._failure(failure, errors)),
             "tried": parts.bullets(self._attempt(attempt, errors) for attempt in episode.attempts),
-            "cause": next(filter(None, map(prose.stated_cause, reversed(words))), ""),
-            "solution": self._solution(fix, next(filter(None, map(prose.without_chatter, reversed(words))), "")),
+            "cause": cause,
+            "solution": self._solution(fix, "" if one_line(summary) == cause else summary),
             "prevention": parts.tests_added(list(dict.fromkeys(tests))),
             "verified": f"{self._command(success)} passed after the change." if success else "",
         }
