@@ -67,7 +67,9 @@ def _entries(workspace: Workspace, paths: list[str]) -> tuple[dict[str, Any], bo
         drifts = {each.drift.reference: each.drift for each in standing.lapses if each.drift.was}.values()
         warnings = [f"cites {drift.reference}, which {drift.fate}" for drift in drifts]
         if len(warnings) > _MOST_WARNINGS:
-            warnings[_MOST_WARNINGS - 1 :] = [f"cites {len(warnings) - _MOST_WARNINGS + 1} more things that have moved or gone"]
+            warnings[_MOST_WARNINGS - 1 :] = [
+                f"cites {len(warnings) - _MOST_WARNINGS + 1} more things that have moved or gone"
+            ]
         found[path] |= {"present": sorted(set(standing.paths.values())), "warnings": warnings}
         found[path]["stamps"] |= {drift.was: _stamp(workspace.root / drift.was) for drift in drifts}
     return found, survey.partial
