@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import accumulate
 
 from tantivy import Occur
 from tantivy import Query as Question
@@ -16,6 +17,7 @@ _DOCUMENT: Fields = {"body": 1, "problem": 0.2, "head": 0.5, "quoted": 0.4}
 _PHRASE = 0.15
 _MOST_TERMS = 150
 _MOST_PAIRS = 60
+_MOST_PHRASE_CHECKS = 30_000  # in a large index, a phrase of common words costs much and tells little
 
 
 def question_for(view: View, query: Query, fields: Fields | None = None) -> Question:
@@ -28,13 +30,12 @@ def question_for(view: View, query: Query, fields: Fields | None = None) -> Ques
     terms.sort(key=lambda term: -query.terms[term] * rarity(term))
     pairs = [pair for pair in query.pairs if all(map(view.frequency, pair))]
     pairs.sort(key=lambda pair: -query.pairs[pair] * sum(map(rarity, pair)))
+    costs = accumulate(min(map(view.frequency, pair)) for pair in pairs[:_MOST_PAIRS])
+    pairs = [pair for pair, cost in zip(pairs, costs, strict=False) if cost <= _MOST_PHRASE_CHECKS]
     parts = [
         (Question.term_query(view.schema, field, term, "freq"), query.terms[term] * weight)
         for term in terms[:_MOST_TERMS]
         for field, weight in fields.items()
     ]
-    parts += [
-        (Question.phrase_query(view.schema, "body", list(pair)), query.pairs[pair] * _PHRASE)
-        for pair in pairs[:_MOST_PAIRS]
-    ]
+    parts += [(Question.phrase_query(view.schema, "body", list(pair)), query.pairs[pair] * _PHRASE) for pair in pairs]
     return Question.boolean_query([(Occur.Should, Question.boost_query(*part)) for part in parts])

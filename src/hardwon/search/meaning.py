@@ -27,7 +27,10 @@ class Closeness:
         return float(self._scores[self._rows[digest]]) if digest in self._rows else 0.0
 
     def nearest(self, count: int) -> list[str]:
-        return [self._digests[row] for row in np.argsort(-self._scores, kind="stable")[:count]]
+        """In no order."""
+        if count >= len(self._digests):
+            return list(self._digests)
+        return [self._digests[row] for row in np.argpartition(-self._scores, count)[:count]]
 
 
 class Meaning:
