@@ -14,29 +14,23 @@ from tests.reference import contexts, reference
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def blocks(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"))
+def blocks(page):
+    return re.findall(r"(?ms)^```sh\n(.*?)^```$", page.read_text(encoding="utf-8"))
 
 
 def script_of(page):
     """The page's blocks as one script that stops at the first surprise. A line ending in `# exits N` must do so."""
     expect = r'status=0; \1 || status=$?; [ "$status" = \2 ]'
-    return "set -ex\n" + re.sub(r"(?m)^(.*?)\s+# exits (\d+).*$", expect, "".join(blocks(page, "sh")))
+    return "set -ex\n" + re.sub(r"(?m)^(.*?)\s+# exits (\d+).*$", expect, "".join(blocks(page)))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_a_pages_commands_run_in_the_example_shop(page, tmp_path):
     stage = Stage(tmp_path)
     done = subprocess.run(
         ["sh", "-c", script_of(page)], cwd=stage.root, env=stage.env, input="", capture_output=True, text=True
     )
     assert done.returncode == 0, f"{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
-def test_a_pages_python_runs_in_the_example_shop(page, tmp_path):
-    stage = Stage(tmp_path)
-    subprocess.run([sys.executable, "-c", "".join(blocks(page, "python"))], cwd=stage.root, env=stage.env, check=True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -88,11 +88,11 @@ def test_secrets_addresses_and_this_machines_paths_stay_out(project, isolated):
     project.write("app.py", "x = 1\n")
     project.commit()
     project.write("app.py", "x = 2\n")
-    project.commit(f"fix: race with {TOKEN}\n\nThe root cause was a shared token.")
+    project.commit(f"fix: stop parallel uploads from a race with {TOKEN}\n\nThe root cause was a shared token.")
     project.git("remote", "add", "origin", f"https://me:{TOKEN}@github.com/acme/shop.git")
     page = page_of(project)
     assert [each for each in (*private, TOKEN[:10]) if each in page] == []
-    assert "race with [REDACTED]" in page.replace("Race", "race")
+    assert "race with [REDACTED]" in page
     assert "https://github.com/acme/shop/blob/HEAD/" in page
 
 
