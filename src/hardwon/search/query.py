@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hardwon.search.common import FILLER
 from hardwon.search.reduce import Line, is_output, message_in, reduce_lines
-from hardwon.search.tokens import is_cjk, tokenize
+from hardwon.search.tokens import tokenize
 
 _PROSE = 12_000  # characters
 _DOCUMENT_TERMS = 70
@@ -17,7 +17,6 @@ class Query(NamedTuple):
     is_output: bool
     terms: dict[str, float]
     pairs: dict[tuple[str, str], float]  # neighbouring words
-    wholes: frozenset[str]  # the terms that are whole identifiers
     lines: list[tuple[Line, list[str]]]  # each with its words
     messages: list[frozenset[str]]  # the words of each error that the output states
 
@@ -40,12 +39,10 @@ def parse(text: str, *, output: bool | None = None) -> Query:
     has_errors = any(line.is_error for line in lines)
     terms: dict[str, float] = {}
     pairs: dict[tuple[str, str], float] = {}
-    wholes: set[str] = set()
     tokenized = []
     for line in lines:
         weight = _CONTEXT if has_errors and not line.is_error else 1.0
         words, identifiers = tokenize(line.text)
-        wholes.update(each for each in identifiers if not is_cjk(each))
         tokenized.append((line, words))
         for term in words + identifiers:
             terms[term] = _again(terms.get(term), weight)
@@ -54,9 +51,7 @@ def parse(text: str, *, output: bool | None = None) -> Query:
                 pairs[pair] = max(pairs.get(pair, 0), weight)
     telling = {term: weight for term, weight in terms.items() if term not in FILLER}
     reduced = "\n".join(line.text for line in sorted(lines, key=lambda line: not line.is_error))
-    return Query(
-        reduced, output, telling or terms, pairs, frozenset(wholes), tokenized, _messages(lines) if output else []
-    )
+    return Query(reduced, output, telling or terms, pairs, tokenized, _messages(lines) if output else [])
 
 
 def _messages(lines: list[Line]) -> list[frozenset[str]]:
