@@ -56,9 +56,13 @@ def confidence_of(query: Query, ranked: Ranked, best: Ranked, evidence: Evidence
         odds += _TYPO
     if evidence.in_message < _LITTLE:
         odds += _OTHER_ERROR
-    if evidence.quotes_it:  # a short error has too few words to convince otherwise
+    if evidence.quotes_it or (asked and _has_it_all(query, evidence)):  # too few words to convince otherwise
         odds = max(odds, 1.5 - 4 * behind)
-    if asked and evidence.shared and len(evidence.shared) == len(query.terms):
-        is_few = sum(len(words) for _, words in query.lines) <= _KEYWORDS
-        odds = max(odds, 1.5 - 4 * behind) if is_few or evidence.in_phrase > 0.7 * evidence.total else odds
     return 1 / (1 + math.exp(-odds))
+
+
+def _has_it_all(query: Query, evidence: Evidence) -> bool:
+    """Every term of a few keywords, or of what is mostly one phrase."""
+    if not evidence.shared or len(evidence.shared) != len(query.terms):
+        return False
+    return sum(len(words) for _, words in query.lines) <= _KEYWORDS or evidence.in_phrase > 0.7 * evidence.total

@@ -56,15 +56,15 @@ def weigh(view: View, query: Query, entry: Stored) -> Evidence:
         for term in pair
     }
     runs = (run for _, words in query.lines for run in _shared_runs(words, paired | FILLER, text))
-    phrase = max(runs, key=lambda run: sum(told.get(term, 0) for term in set(run)), default=[])
+    phrase = max(runs, key=lambda run: _tells(set(run), told), default=[])
     return Evidence(
         shared,
         sum(told.values()),
         sum(tells for term, tells in shared.items() if term in problem),
         dwelt_on(shared, body),
-        sum(told.get(term, 0) for term in paired),
+        _tells(paired, told),
         phrase,
-        sum(told.get(term, 0) for term in set(phrase)),
+        _tells(set(phrase), told),
         max((_tells(each, shared) / (_tells(each, told) or 1) for each in query.messages if len(each) > 3), default=1),
         _quotes(problem, query.messages, told) or _shows_a_sign(query, entry, told),
     )
