@@ -10,6 +10,7 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.summary import problem_of, remedy_of
 from hardwon.search.common import FILLER
 from hardwon.search.evidence import dwelt_on, rarity
+from hardwon.search.marks import tails
 from hardwon.search.tokens import terms
 from hardwon.search.view import Stored, View
 from hardwon.workspace.words import one_line
@@ -49,7 +50,7 @@ def shared_files(draft: Draft, lesson: Lesson) -> float | None:
     cited = {each.text for each in citations(lesson.document) if each.kind == "path"}
     if not cited or not draft.files:
         return None
-    return sum(any(f"/{file}".endswith(f"/{path}") for path in cited) for file in draft.files) / len(draft.files)
+    return sum(not cited.isdisjoint(tails(file)) for file in draft.files) / len(draft.files)
 
 
 def jaccard(draft: Draft, lesson: Lesson) -> float:
