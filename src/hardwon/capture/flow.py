@@ -37,7 +37,9 @@ def capture(
         return turned_away
     try:
         if draft.route in ("skill", "decision"):
-            outcome = _route(workspace, draft, options)
+            from hardwon.capture.routes import route
+
+            outcome = route(workspace, draft, options)
         else:
             outcome = Writer(workspace, search or Search(workspace), with_valid_guards(draft), options).run()
     except InvalidDraftError as error:
@@ -53,17 +55,3 @@ def lacking(workspace: Workspace, draft: Draft, search: Search | None = None) ->
         return []
     dialect, vocabulary = dialect_of(workspace), Vocabulary.of(search or Search(workspace))
     return faults_of(respelled(tidied(workspace, draft), dialect, vocabulary), dialect, vocabulary)
-
-
-def _route(workspace: Workspace, draft: Draft, options: Options) -> Outcome:
-    from hardwon.capture.routes import route
-
-    routed = route(workspace, draft, options.dry_run, options.commit)
-    return Outcome(
-        action=routed.action,
-        path=routed.path,
-        reason=routed.reason,
-        kind="decision" if draft.route == "decision" else "proposal",
-        commit=routed.commit or None,
-        diff=routed.diff if options.dry_run else "",
-    )

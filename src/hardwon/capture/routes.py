@@ -5,9 +5,10 @@ import datetime
 import posixpath
 import re
 import textwrap
-from dataclasses import dataclass
 from typing import Literal
 
+from hardwon.capture.outcome import Options, Outcome
+from hardwon.capture.parts import joined
 from hardwon.documents import decision, discovery, instructions, markdown, proposal, secrets
 from hardwon.documents.document import Document
 from hardwon.documents.draft import Draft
@@ -20,35 +21,30 @@ from hardwon.workspace.words import one_line
 from hardwon.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Routed:
-    """`path` is the proposal or the decision record, and `commit` is set if one was made."""
-
-    action: Literal["created", "updated", "unchanged"]
-    path: str
-    reason: str
-    diff: str = ""
-    commit: str = ""
-
-
-def route(workspace: Workspace, draft: Draft, dry_run: bool = False, commit: bool = False) -> Routed:
+def route(workspace: Workspace, draft: Draft, options: Options) -> Outcome:
     """File a draft whose route is `skill` or `decision`. This takes the write lock."""
     if not draft.title or not (draft.solution or draft.prevention):
         what = "what was decided" if draft.route == "decision" else "what to do differently"
         raise HardwonError(f"a draft with route {draft.route} needs a title, and a solution that says {what}")
-    if commit:
-        workspace.git.require("--commit")
     plan = _plan_decision if draft.route == "decision" else _plan_skill_edit
-    with contextlib.nullcontext() if dry_run else write_lock(workspace):
+    kind: Literal["decision", "proposal"] = "decision" if draft.route == "decision" else "proposal"
+    with contextlib.nullcontext() if options.dry_run else write_lock(workspace):
         change, reason = plan(workspace, draft)
         if change.is_empty:
-            return Routed("unchanged", change.path, reason)
-        made = ""
-        if not dry_run:
+            return Outcome(action="unchanged", path=change.path, reason=reason, kind=kind)
+        made = None
+        if not options.dry_run:
             apply(workspace, [change])
             subject = f"Propose: {_redacted(workspace, draft.title)}"
-            made = workspace.git.commit([change.path], subject, "extend") if commit else ""
-    return Routed("updated" if change.before else "created", change.path, reason, change.diff(), made)
+            made = workspace.git.commit([change.path], subject, "extend") if options.commit else None
+    return Outcome(
+        action="updated" if change.before else "created",
+        path=change.path,
+        reason=reason,
+        kind=kind,
+        commit=made,
+        diff=change.diff() if options.dry_run else "",
+    )
 
 
 def _redacted(workspace: Workspace, text: str) -> str:
@@ -75,7 +71,7 @@ def _plan_skill_edit(workspace: Workspace, draft: Draft) -> tuple[Change, str]:
     heading = "Conventions" if draft.problem_type == "convention" else "Lessons learned"
     edit = change_to(workspace, target, instructions.with_bullet(text, heading, bullet))
     seen = "\n".join(f"- {one_line(each)}" for each in draft.symptoms)
-    rationale = "\n\n".join(filter(None, (draft.problem, seen, draft.tried, draft.cause))) or draft.title
+    rationale = joined(draft.problem, seen, draft.tried, draft.cause) or draft.title
     sources = [*draft.related, *draft.commits, *(path for path in draft.files if path != target)]
     filed = proposal.propose(workspace, kind, edit, rationale, sources, title=draft.title)
     mark = proposal.id_of(filed.path).rpartition("-")[2]
@@ -143,4 +139,4 @@ def _sections(workspace: Workspace, draft: Draft) -> dict[str, str]:
     for heading, text in draft.sections.items():
         is_own = kebab(heading) in own
         parts[own.get(kebab(heading), "Consequences")].append(text if is_own else f"**{heading}:**\n\n{text}")
-    return {heading: _redacted(workspace, "\n\n".join(filter(None, texts))) for heading, texts in parts.items()}
+    return {heading: _redacted(workspace, joined(*texts)) for heading, texts in parts.items()}
