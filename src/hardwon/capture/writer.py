@@ -116,11 +116,12 @@ class Writer:
         if change is None:
             return plan
         apply(self._workspace, [change])
-        if self._load(change.path).text != change.after:
+        written = self._load(change.path)
+        if written.text != change.after:
             raise HardwonError("does not read back as it was written", path=change.path)
         if not self._options.commit:
             return plan
-        commit = self._commit(change, f"lesson: {self._load(change.path).title}")
+        commit = self._commit(change, f"lesson: {written.title}")
         return plan._replace(outcome=replace(plan.outcome, commit=commit))
 
     def _commit(self, change: Change, what: str) -> str:
