@@ -34,6 +34,11 @@ class Document:
         is_section = any(map(_names_a_section, others)) and _names_a_section(first)
         return None if is_section else first
 
+    def untitled(self, end: int | None = None) -> str:
+        """The body less its title, up to the line `end`."""
+        lines, title = self.outline.lines[:end], self.title_heading
+        return "\n".join(lines[: title.line] + lines[title.start :] if title else lines)
+
 
 def _names_a_section(heading: Heading) -> bool:
     return len(heading.text.split()) <= 3 and role_of(heading.text) is not None

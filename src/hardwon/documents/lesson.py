@@ -140,9 +140,7 @@ class Lesson:
     @property
     def lead(self) -> str:
         """The text between the title and the first section."""
-        title = self.document.title_heading
-        lines = self.document.outline.lines[: self.sections[0].line if self.sections else None]
-        return "\n".join(lines[: title.line] + lines[title.start :] if title else lines).strip()
+        return self.document.untitled(self.sections[0].line if self.sections else None).strip()
 
     def sections_for(self, role: Role) -> list[Section]:
         """The sections with this role, or failing those the subsections."""

@@ -40,10 +40,8 @@ def show_lesson(lesson: Lesson) -> None:
     say(bold(lesson.title), _status(lesson))
     say(output.path(lesson.path))
     say(dim(" · ".join(map(str, filter(None, facts)))), "\n")
-    lines, title = lesson.document.outline.lines, lesson.document.title_heading
-    body = "\n".join(lines[: title.line] + lines[title.start :] if title else lines)
     console = Console(width=output.width(), color_system=None if os.environ.get("NO_COLOR") else "auto")
-    console.print(Markdown(printable(body), code_theme="ansi_dark", hyperlinks=False))
+    console.print(Markdown(printable(lesson.document.untitled()), code_theme="ansi_dark", hyperlinks=False))
 
 
 def _folder(lesson: Lesson) -> str:
