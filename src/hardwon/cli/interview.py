@@ -29,13 +29,16 @@ def interview(draft: dict[str, Any], faults: Faults, *, thorough: bool) -> None:
         dim("A longer answer ends with an empty line; put code between ```. Ctrl-C stops, and keeps what you typed."),
         err=True,
     )
+    found = faults(draft)  # this reads the repository, so it is asked again only after an answer
     for key in QUESTIONS:
-        if key in optional and not _fault_in(key, faults(draft)):
+        if key in optional and not _fault_in(key, found):
             _ask(draft, Fault(key, ""), optional=True)
-        while fault := _fault_in(key, faults(draft)):
+            found = faults(draft)
+        while fault := _fault_in(key, found):
             if draft.get(key):
                 say(fault.message.partition(" It is one of")[0], err=True)
             _ask(draft, fault)
+            found = faults(draft)
 
 
 def _fault_in(key: str, faults: Sequence[Fault]) -> Fault | None:
