@@ -43,4 +43,4 @@ def moves_of(workspace: Workspace, catalog: Catalog, missing: Collection[Catalog
         return {}
     folders = {entry.file.partition("/")[0] for entry in missing if workspace.holds(entry.file)}
     moves = Moves(History(workspace, [catalog.path, *sorted(folders - {""})[:50]]), Tree(workspace))
-    return moves.follow({entry.file for entry in missing if entry.file in moves.removed})
+    return moves.follow(entry.file for entry in missing)

@@ -70,7 +70,7 @@ class Traces:
         files = next(filter(None, (self._users(spellings, commit) for commit in self._looks(concept))), [])
         if not files:
             return None
-        moved = self.moves.follow({path for path in files if path in self.moves.removed})
+        moved = self.moves.follow(files)
         live = [moved.get(path, path) for path in files if path in moved or path in self.tree.files]
         commits = {self.moves.removed[path] for path in files if path in self.moves.removed}
         folders = {posixpath.dirname(path) for path in files}

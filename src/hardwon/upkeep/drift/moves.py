@@ -39,7 +39,7 @@ class Moves:
 
     def follow(self, paths: Iterable[str]) -> dict[str, str]:
         """Today's path for each of those that moved. It takes one git process for each step of the longest chain."""
-        trails = {path: path for path in paths}
+        trails = {path: path for path in paths if path in self.removed}
         arrived: dict[str, str] = {}
         for _ in range(_LONGEST_CHAIN):
             self._read_renames({self.removed[now] for now in trails.values()})

@@ -25,7 +25,7 @@ def add_code(survey: Survey, reviews: Sequence[Review]) -> None:
         wanted += [(each, _version(survey, review, each)) for each in lost[:_PER_LESSON] if each.kind != "commit"]
     if not wanted:
         return
-    homes = survey.moves.follow({each.was for each, _ in wanted if each.was in survey.moves.removed})
+    homes = survey.moves.follow(each.was for each, _ in wanted)
     allowed = survey.workspace.settings.allow
     for start in range(0, len(wanted), _BATCH):
         batch = [(each, name) for each, name in wanted[start : start + _BATCH] if each.was not in survey.moves.held]

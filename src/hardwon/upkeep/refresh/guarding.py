@@ -14,7 +14,7 @@ def idle_guards(survey: Survey, lessons: Sequence[Lesson]) -> Iterator[tuple[str
     guards = unmatched_guards(survey.workspace, lessons) if lessons else []
     idle = [(guard, glob) for guard in guards for glob in dict.fromkeys([*guard.paths, guard.test_file]) if glob]
     fixed = {glob: _fixed_part(glob) for _, glob in idle}
-    homes = survey.moves.follow(path for path in fixed.values() if path in survey.moves.removed) if idle else {}
+    homes = survey.moves.follow(fixed.values()) if idle else {}
     for guard, glob in idle:
         if glob.startswith("!") and fixed[glob] not in homes:
             continue
