@@ -42,7 +42,7 @@ def apply_review(
 class Run:
     def __init__(self, editor: Editor, reviews: Sequence[Review]) -> None:
         self.editor, self.reviews = editor, reviews
-        going = [each for each in reviews if each.outcome not in ("keep", "update")]
+        self._going = going = [each for each in reviews if each.outcome not in ("keep", "update")]
         self.steps = Steps(editor, {*(each.path for each in going), *(each.into for each in going if each.into)})
         self._settled: set[str] = set()
         self.refused: dict[str, str] = {}
@@ -161,8 +161,7 @@ class Run:
             self.editor.result.recommended += [Action(review.path, *each, review.into or None) for each in actions]
 
     def _open(self) -> list[Review]:
-        waiting = (each for each in self.reviews if each.outcome not in ("keep", "update"))
-        return [each for each in waiting if each.path not in self._settled]
+        return [each for each in self._going if each.path not in self._settled]
 
     def _done(self, review: Review, outcome: str, detail: str, into: str | None = None) -> None:
         self._settled.add(review.path)

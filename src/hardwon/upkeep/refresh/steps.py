@@ -76,7 +76,7 @@ class Steps:
         texts[review.path] = _without_stale_mark(text, review) if review.status == "stale" else text
         return self.editor.make(texts, f"Keep the lesson {slug_of(review.path)}", "correct")
 
-    def consolidate(self, review: Review, into: str) -> bool:
+    def consolidate(self, review: Review, into: str) -> None:
         self.require_deletable(review)
         old = self.lesson(review.path, self.updated(review))
         survivor = self.lesson(into, repointed(self.workspace, self.lesson(into), review.evidence))
@@ -86,7 +86,7 @@ class Steps:
         other.title = old.title
         dialect = DIALECTS[layout_of(into)]
         texts = {into: merged(own, other, dialect)} | self._repointing(old, survivor) | self._going(review.path)
-        return self.editor.make(texts, f"Merge the lesson {old.slug} into {survivor.slug}", "purge")
+        self.editor.make(texts, f"Merge the lesson {old.slug} into {survivor.slug}", "purge")
 
     def replacement(self, review: Review, successor: Draft | None) -> tuple[str, Texts]:
         """The successor's path, and the edits. Without a draft, the successor is the one already written."""
@@ -98,8 +98,8 @@ class Steps:
             self.workspace.reporter.note(f"the guards of {old.path} go with it, and its successor has none")
         return heir.path, {heir.path: heir.text} | self._repointing(old, heir) | self._going(review.path)
 
-    def replace(self, review: Review, texts: Texts) -> bool:
-        return self.editor.make(texts, f"Replace the lesson {slug_of(review.path)}", "correct")
+    def replace(self, review: Review, texts: Texts) -> None:
+        self.editor.make(texts, f"Replace the lesson {slug_of(review.path)}", "correct")
 
     def delete(self, review: Review) -> list[str]:
         """Delete it, and give the files that still name it."""
