@@ -41,7 +41,8 @@ def install(workspace: Workspace, agents: Sequence[str] = (), *, dry_run: bool =
     with contextlib.nullcontext() if dry_run else write_lock(workspace):
         record, dialect = read_record(workspace), dialect_of(workspace)
         known = set(record.agents)
-        record.agents = [name for name in HOSTS if name in {*known, *(agents or detect(workspace, record))}]
+        wanted = known.union(agents or detect(workspace, record))
+        record.agents = [name for name in HOSTS if name in wanted]
         edits = edits_for(workspace, parts_to_add(workspace, record.agents, dialect, record), record, remove=False)
         newcomers = parts_to_remove([name for name in record.agents if name not in known], record)
         for folder in _folders(workspace, (part.path for part in newcomers)):
