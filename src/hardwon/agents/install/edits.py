@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from hardwon.agents.install.part import Part
 from hardwon.agents.install.record import Record
 from hardwon.agents.install.skill_part import Skill
+from hardwon.upkeep import writing
 from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
@@ -30,9 +30,7 @@ Edit = tuple[FileResult, Change | None]
 
 def real_path(workspace: Workspace, path: str) -> str:
     """Where `path` leads, if that is inside. CLAUDE.md is often a link to AGENTS.md, and must stay one."""
-    if not workspace.holds(path):
-        return path
-    return Path(os.path.realpath(workspace.root / path)).relative_to(workspace.root).as_posix()
+    return writing.real_path(workspace, path) if workspace.holds(path) else path
 
 
 def edits_for(workspace: Workspace, parts: Iterable[Part], record: Record, *, remove: bool) -> list[Edit]:
