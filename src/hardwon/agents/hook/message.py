@@ -27,8 +27,8 @@ class Item(NamedTuple):
 
 def of_card(card: "Card", lead: str) -> Item:
     marks = [card.status, f"from the library {card.origin}" * bool(card.origin)]
-    marked = f" ({_line(', '.join(filter(None, marks)), 100)})" if any(marks) else ""
-    lines = [f"- {_line(card.title, 160)}{marked}", f"  {_path(card.path)}"]
+    marked = f" ({short_line(', '.join(filter(None, marks)), 100)})" if any(marks) else ""
+    lines = [f"- {short_line(card.title, 160)}{marked}", f"  {_path(card.path)}"]
     lines += [f"  > {line}" for line in shorten(printable(card.fix), 440).splitlines()[:8]]
     return Item(card.path, "\n".join(lines), lead, card.path)
 
@@ -37,13 +37,13 @@ def of_violations(findings: Sequence["Finding"]) -> Item:
     """The places in one file where one guard matches."""
     first = findings[0]
     lines = ",".join(str(line) for line in sorted({finding.line for finding in findings})[:5])
-    text = f"- {_path(first.path)}:{lines}: {_line(first.message, 300)}\n  {_path(first.lesson)}"
-    fix = f"\n  > {_line(first.fix, 300)}" if first.fix else ""
+    text = f"- {_path(first.path)}:{lines}: {short_line(first.message, 300)}\n  {_path(first.lesson)}"
+    fix = f"\n  > {short_line(first.fix, 300)}" if first.fix else ""
     return Item(f"guard {first.lesson} {first.path} {first.message}", text + fix, GUARD, first.lesson)
 
 
 def greeting(key: str, count: int, folders: Sequence[str]) -> Item:
-    place = f" in {_line(' and '.join(folders), 200)}" if folders else ""
+    place = f" in {short_line(' and '.join(folders), 200)}" if folders else ""
     return Item(
         key,
         f"hardwon: this project keeps {plural(count, 'lesson')} from solved problems{place}.\n"
@@ -68,7 +68,7 @@ def render(items: Sequence[Item]) -> str:
     return "\n\n".join("\n".join(group) for group in groups.values())
 
 
-def _line(text: str, length: int) -> str:
+def short_line(text: str, length: int) -> str:
     return shorten(printable(one_line(text)), length)
 
 

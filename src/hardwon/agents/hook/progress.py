@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from hardwon.agents.hook.hosts import Event
 from hardwon.agents.hook.journal import Journal, Step, was_hard
 from hardwon.agents.hook.memory import Memory
-from hardwon.agents.hook.message import Item
-from hardwon.workspace.words import one_line, printable, shorten
+from hardwon.agents.hook.message import Item, short_line
+from hardwon.workspace.words import shorten
 from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Progress:
     def edited(self, files: Sequence[str]) -> None:
         is_private = any(name in file.lower() for file in files for name in _PRIVATE_NAMES)
         text = _first_new_line(self._event) if self._journal.has_failure and not is_private else ""
-        names = [shorten(printable(one_line(file)), 200) for file in files]
+        names = [short_line(file, 200) for file in files]
         self._journal.add(Step("changed", text, files=names, call=self._event.call))
 
     def captured(self) -> None:
@@ -111,7 +111,7 @@ class Progress:
 def _clean(text: str, length: int) -> str:
     from hardwon.documents.secrets import redact
 
-    return shorten(printable(one_line(redact(text[:20_000])[0])), length)
+    return short_line(redact(text[:20_000])[0], length)
 
 
 def _known_by(line: str) -> list[str]:
@@ -119,7 +119,7 @@ def _known_by(line: str) -> list[str]:
     from hardwon.agents.hook.shell import parse
     from hardwon.documents.secrets import redact
 
-    return [shorten(printable(one_line(word)), 200) for word in parse(redact(line[:20_000])[0]).words[:12]]
+    return [short_line(word, 200) for word in parse(redact(line[:20_000])[0]).words[:12]]
 
 
 def _is_one_step(line: str) -> bool:
@@ -133,4 +133,4 @@ def _first_new_line(event: Event) -> str:
     before = {line.strip() for line in redact(event.replaced[:20_000])[0].split("\n")}
     lines = (line.strip() for line in redact(event.text[:20_000])[0].split("\n"))
     new = (line for line in lines if line not in before and not line.startswith(("#", "//", "/*", "* ")))
-    return shorten(printable(one_line(next(filter(None, new), ""))), 80)
+    return short_line(next(filter(None, new), ""), 80)
