@@ -43,7 +43,7 @@ class Idea(NamedTuple):
 
 
 def ideas_in(step: Step, topic: Topic) -> Iterator[Idea]:
-    paths = [path for path in step.changed() if languages.language_of(path) and not _FOREIGN.search(path)]
+    paths = [path for path in step.changed if languages.language_of(path) and not _FOREIGN.search(path)]
     if not set(topic.files).isdisjoint(paths):
         paths = [path for path in paths if path in topic.files or regression.is_test_file(path)]
     texts = list(step.texts(paths)) if len(paths) <= _MOST_FILES else []

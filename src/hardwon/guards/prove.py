@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from hardwon.documents.findings import Finding
@@ -74,7 +74,8 @@ def prove_lesson(workspace: Workspace, name: str, against: str = "") -> list[Pro
 
 
 def prove(guard: Guard, step: Step) -> Proof:
-    before, after = ([f"{each.path}:{each.line}" for each in violations(tree, [guard])] for tree in step[:2])
+    trees = step.before, step.after
+    before, after = ([f"{each.path}:{each.line}" for each in violations(tree, [guard])] for tree in trees)
     return Proof(guard, step.name, before, after)
 
 
@@ -93,12 +94,12 @@ def steps_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> lis
     added = git.run(*question).strip() if git.resolve("HEAD") else ""
     step = step_of(workspace, added) if added else step_since(workspace)
     merged = steps_of_commits(workspace, _pull_requests(workspace, lesson.text)) if git.resolve("HEAD") else []
-    if not step.before.files or set(step.changed()).isdisjoint(step.after.files):
+    if not step.before.files or set(step.changed).isdisjoint(step.after.files):
         if merged:
             return merged
         cause = f"cites {named[0]}, which is not a commit here" if named else "cites no commit, and came with no fix"
         raise HardwonError(cause, path=lesson.path, fix="Name the fix with --against REV.")
-    return [step._replace(name=f"{step.name} (which the lesson came with)"), *merged]
+    return [replace(step, name=f"{step.name} (which the lesson came with)"), *merged]
 
 
 def _pull_requests(workspace: Workspace, text: str) -> list[str]:

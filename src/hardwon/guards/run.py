@@ -38,7 +38,7 @@ def run_guards(workspace: Workspace, paths: Sequence[str] = (), diff: str | None
         findings += faults
     step = None if diff is None else step_since(workspace, diff)
     tree = step.after if step else Tree(workspace)
-    files = _within(workspace, paths, list(step.changed()) if step else tree.files, guards)
+    files = _within(workspace, paths, list(step.changed) if step else tree.files, guards)
     tests = [
         guard for guard in guards if guard.kind == "test" and (not (paths or step) or _concerns(guard, files, step))
     ]
@@ -100,7 +100,7 @@ def _scanning(plan: dict[str, list[Guard]], workspace: Workspace) -> Callable[[s
 def _brought_by(step: Step, plan: dict[str, list[Guard]], tests: Sequence[Guard]) -> list[Violation]:
     scanner = _scanner(plan)
     found = list(missing_tests(step.after, tests))
-    old_paths = step.changed()
+    old_paths = step.changed
     for path, before, after in step.texts(sorted(plan)):
         if now := scanner.violations(path, after, plan[path]):
             earlier = [guard for guard in {each.guard for each in now} if guard.covered([old_paths[path]])]
@@ -113,7 +113,7 @@ def _scanner(plan: dict[str, list[Guard]]) -> Scanner:
 
 
 def _concerns(guard: Guard, files: list[str], step: Step | None) -> bool:
-    old_paths = step.changed() if step else {}
+    old_paths = step.changed if step else {}
     return bool(guard.covered([*files, *(old_paths[file] for file in files if file in old_paths)]))
 
 

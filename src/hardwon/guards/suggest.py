@@ -54,7 +54,7 @@ def _latest_change(workspace: Workspace, files: Sequence[str]) -> list[Step]:
     """The fix may have just been committed. A change that leaves all of `files` alone is some other work."""
 
     def touches(step: Step) -> bool:
-        return not files or not set(files).isdisjoint(step.changed())
+        return not files or not set(files).isdisjoint(step.changed)
 
     if touches(pending := step_since(workspace)):
         return [pending]

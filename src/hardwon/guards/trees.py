@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from hardwon.guards.files import is_binary, texts_on_disk, without_lessons
 from hardwon.workspace import limits
@@ -61,13 +61,15 @@ class Tree:
                     yield path, text
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     """A change to the code. `name` says which, for people."""
 
     before: Tree
     after: Tree
     name: str
 
+    @cached_property
     def changed(self) -> dict[str, str]:
         """The files that differ, each with the path that it had before. Deleted ones are among them."""
         git = self.before.workspace.git
@@ -81,7 +83,7 @@ class Step(NamedTuple):
 
     def texts(self, paths: Sequence[str]) -> Iterator[tuple[str, str, str]]:
         """Those of `paths` that changed and still exist, each with its text before and after."""
-        changed = self.changed()
+        changed = self.changed
         wanted = [path for path in paths if path in changed]
         before = dict(self.before.texts([changed[path] for path in wanted]))
         return ((path, before.get(changed[path], ""), text) for path, text in self.after.texts(wanted))
