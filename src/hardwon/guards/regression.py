@@ -32,6 +32,12 @@ def tests_in(text: str) -> list[str]:
     return list(dict.fromkeys(name.strip() for name in found))
 
 
+def new_tests(before: str, after: str) -> list[str]:
+    """Those that a file has after a change and did not have before it, in order."""
+    old = set(tests_in(before))
+    return [name for name in tests_in(after) if name not in old]
+
+
 def defines(text: str, name: str) -> bool:
     """Whether the file has this test, outside comments. `Class::method[case]` and `group > title` are understood."""
     bare = re.sub(r"(?<=\w)\[.*\]$", "", name)

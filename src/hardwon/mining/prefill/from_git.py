@@ -170,7 +170,6 @@ class _History:
             except GitError:
                 texts = [(file, "", "") for file in files if file in commit.added]
             for path, before, after in texts:
-                old = set(regression.tests_in(before))
-                names = [name for name in regression.tests_in(after) if name not in old]
+                names = regression.new_tests(before, after)
                 is_new_file = path in commit.added and regression.is_test_file(path)
                 yield from ((path, name) for name in names or [""] * is_new_file)

@@ -134,5 +134,4 @@ class _Drafter:
                 lines = step.diff.split("\n")
                 old, new = ("\n".join(line[1:] for line in lines if line[:1] in (" ", sign)) for sign in "-+")
                 if regression.is_test_file(path) or path.endswith(".rs"):
-                    known = regression.tests_in(old)
-                    yield from ((path, name) for name in regression.tests_in(new) if name not in known)
+                    yield from ((path, name) for name in regression.new_tests(old, new))
