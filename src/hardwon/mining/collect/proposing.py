@@ -111,6 +111,7 @@ class _Proposer:
         self.target = _target_file(workspace, collection)
         self._before: Source | None = change_to(workspace, self.target, "").before
         self._text = self._before.text if self._before else ""
+        self._words = kebab(self._text)
         self._embed = collection.embed
         self._said = [one_line(markdown.plain(block.text)) for block in blocks_of(self._text) if block.shape != "code"]
         self._waiting = [each for each in waiting(workspace) if each.proposal.target == self.target]
@@ -164,8 +165,7 @@ class _Proposer:
         )
 
     def _is_said(self, group: Group) -> bool:
-        whole = kebab(self._text)
-        if any(kebab(item.body) in whole for item in group.items if len(kebab(item.body)) > 15):
+        if any(kebab(item.body) in self._words for item in group.items if len(kebab(item.body)) > 15):
             return True
         if not (self._embed and self._said):
             return False
