@@ -18,7 +18,7 @@ from hardwon.mining.model.overlaps import judge_overlap
 from hardwon.mining.model.settings import load_model, require_model
 from hardwon.search.engine import Search
 from hardwon.upkeep.writing import Writing
-from hardwon.workspace.changes import change_to
+from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import one_line, shorten
 from hardwon.workspace.workspace import Workspace
@@ -73,7 +73,7 @@ def propose_draft(model: Model, draft: Draft, options: Options, search: Search |
     writing = Writing(options.dry_run, options.commit)
     with writing.lock(workspace):
         before = change_to(workspace, trial.path, "").before
-        change = change_to(workspace, trial.path, patch.patched(before.text if before else "", trial.diff))
+        change = Change(trial.path, before, patch.patched(before.text if before else "", trial.diff))
         why = f"The model {model.name} drafted this from history, and nobody has read it. Check its cause above all."
         filed = proposal.propose(workspace, "lesson", change, why, draft.commits, title=draft.title)
         commit = writing.make(
