@@ -12,8 +12,8 @@ from hardwon.documents.glossary import Concept
 from hardwon.documents.knowledge_places import GLOSSARY
 from hardwon.guards.regression import is_test_file
 from hardwon.upkeep.drift.history import Commit, History
-from hardwon.upkeep.drift.moves import Moves
-from hardwon.upkeep.drift.tree import FOREIGN, Tree
+from hardwon.upkeep.drift.moves import GLOBS, OURS, Moves
+from hardwon.upkeep.drift.tree import Tree
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
@@ -41,8 +41,7 @@ class Traces:
         self.workspace = workspace
         self.tree = Tree(workspace)
         lessons = (f"{folder}/**" for folder in discovery.lesson_folders(workspace))
-        skipped = (*_ABOUT_THE_CODE, *lessons, *(f"**/{folder}/**" for folder in FOREIGN))
-        self._code = [".", *(f":(glob,exclude){glob}" for glob in skipped)]
+        self._code = [".", *(f":(glob,exclude){glob}" for glob in (*_ABOUT_THE_CODE, *lessons)), *OURS]
 
     @cached_property
     def history(self) -> History:
@@ -118,7 +117,7 @@ class Traces:
     def _search(self, spellings: list[str], *arguments: str) -> bytes:
         patterns = [part for spelling in spellings for part in ("-e", spelling)]
         command = ("grep", "-I", "-i", "-F", "--no-color", "--no-line-number", "--no-column", *patterns, *arguments)
-        return self.workspace.git.run_bytes(*command, ok=(0, 1, 128), env={"GIT_LITERAL_PATHSPECS": "0"})
+        return self.workspace.git.run_bytes(*command, ok=(0, 1, 128), env=GLOBS)
 
 
 def _spellings(names: Sequence[str]) -> list[str]:
