@@ -6,11 +6,6 @@ from hardwon import Repo
 from tests.upkeep.aging import PAY, Aging
 
 
-@pytest.fixture
-def repo(tmp_path):
-    return Aging.create(tmp_path / "repo").stocked()
-
-
 def test_a_move_is_followed_through_renames_and_names_the_commit(repo):
     path = repo.citing("pay", "See `src/pay.py:12`.")
     repo.commit()

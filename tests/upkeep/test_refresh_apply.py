@@ -10,11 +10,6 @@ from hardwon.upkeep.refresh import decide
 from tests.upkeep.aging import SUCCESSOR, Aging
 
 
-@pytest.fixture
-def repo(tmp_path):
-    return Aging.create(tmp_path / "repo").stocked()
-
-
 def front(repo, path):
     return yaml.safe_load(repo.read(path).split("---\n")[1])
 

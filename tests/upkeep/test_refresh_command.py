@@ -8,12 +8,7 @@ import pytest
 
 from tests import faults
 from tests.terminal import converse
-from tests.upkeep.aging import SUCCESSOR, Aging, prose
-
-
-@pytest.fixture
-def repo(tmp_path):
-    return Aging.create(tmp_path / "repo").stocked()
+from tests.upkeep.aging import SUCCESSOR, prose
 
 
 def test_the_report_fits_its_size(repo):

@@ -3,12 +3,7 @@
 import pytest
 
 from hardwon.upkeep.refresh import review
-from tests.upkeep.aging import PAY, Aging, prose
-
-
-@pytest.fixture
-def repo(tmp_path):
-    return Aging.create(tmp_path / "repo").stocked()
+from tests.upkeep.aging import PAY, prose
 
 
 def test_each_lesson_gets_its_outcome_and_nothing_is_written(repo):

@@ -4,14 +4,9 @@ import pytest
 
 from hardwon import HardwonError
 from hardwon.upkeep.refresh import decide
-from tests.upkeep.aging import SUCCESSOR, Aging, prose
+from tests.upkeep.aging import SUCCESSOR, prose
 
 FAX = "docs/solutions/runtime-errors/faxes.md"
-
-
-@pytest.fixture
-def repo(tmp_path):
-    return Aging.create(tmp_path / "repo").stocked()
 
 
 def merge(repo, kept, going):
