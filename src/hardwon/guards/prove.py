@@ -10,7 +10,7 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.guards.guard import Guard
 from hardwon.guards.run import violations
-from hardwon.guards.trees import Step, commit_named, step_of, step_since
+from hardwon.guards.trees import Step, step_of, step_since
 from hardwon.guards.validate import guards_of
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.words import plural
@@ -86,7 +86,7 @@ def steps_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> lis
     if ".." in against:
         return [step_since(workspace, against)]
     if against:
-        return [step_of(workspace, commit_named(workspace, against))]
+        return [step_of(workspace, workspace.git.commit_named(against))]
     named = [*lesson.document.front.texts("commits"), *re.findall(rf"(?i)\bcommits?\W{{1,4}}({_COMMIT})", lesson.text)]
     if steps := steps_of_commits(workspace, [*named, *re.findall(_COMMIT, lesson.text)]):
         return steps

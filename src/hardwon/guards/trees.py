@@ -95,10 +95,12 @@ def step_since(workspace: Workspace, revision: str = "") -> Step:
     git.require("a diff")
     if revision in ("", "HEAD"):
         return Step(
-            Tree(workspace, git.resolve("HEAD") or _nothing(workspace)), Tree(workspace), "the uncommitted change"
+            Tree(workspace, git.resolve("HEAD") or workspace.git.empty_tree()),
+            Tree(workspace),
+            "the uncommitted change",
         )
     first, dots, last = revision.partition("..." if "..." in revision else "..")
-    start, end = commit_named(workspace, first or "HEAD"), commit_named(workspace, last or "HEAD")
+    start, end = workspace.git.commit_named(first or "HEAD"), workspace.git.commit_named(last or "HEAD")
     if dots != "..":
         start = git.run("merge-base", start, end, ok=(0, 1)).strip() or start
     return Step(Tree(workspace, start), Tree(workspace, end if dots else ""), revision)
@@ -111,14 +113,4 @@ def step_of(workspace: Workspace, first: str, last: str = "") -> Step:
     if parent and not workspace.git.resolve(parent):
         raise GitError(f"this clone lacks the code before {first[:8]}", fix="`git fetch --unshallow` gets it.")
     name = f"commits {first[:8]} to {last[:8]}" if last else f"commit {first[:8]}"
-    return Step(Tree(workspace, parent or _nothing(workspace)), Tree(workspace, last or first), name)
-
-
-def commit_named(workspace: Workspace, revision: str) -> str:
-    if commit := workspace.git.resolve(revision):
-        return commit
-    raise GitError(f"{revision} is not a commit in this repository")
-
-
-def _nothing(workspace: Workspace) -> str:
-    return workspace.git.run("hash-object", "-t", "tree", "--stdin").strip()
+    return Step(Tree(workspace, parent or workspace.git.empty_tree()), Tree(workspace, last or first), name)

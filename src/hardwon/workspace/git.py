@@ -133,13 +133,21 @@ class Git:
         """The patch from `revision` (HEAD by default) to the work tree, or that of a range `A..B`."""
         self.require("a diff")
         if not revision and self.resolve("HEAD") is None:
-            revision = self.run("hash-object", "-t", "tree", "--stdin").strip()
-        elif unknown := [end for end in revision.replace("...", "..").split("..") if self._unknown(end)]:
-            raise GitError(f"{unknown[0]} is not a commit in this repository")
+            revision = self.empty_tree()
+        else:
+            for end in filter(None, revision.replace("...", "..").split("..")):
+                self.commit_named(end)
         return self.run("diff", *DIFF_FLAGS, *flags, "--end-of-options", revision or "HEAD", "--")
 
-    def _unknown(self, revision: str) -> bool:
-        return bool(revision) and self.resolve(revision) is None
+    def commit_named(self, revision: str) -> str:
+        """As `resolve`, for a revision that has to exist."""
+        if commit := self.resolve(revision):
+            return commit
+        raise GitError(f"{revision} is not a commit in this repository")
+
+    def empty_tree(self) -> str:
+        """What a first commit is compared with."""
+        return self.run("hash-object", "-t", "tree", "--stdin").strip()
 
     def commit(self, paths: Sequence[str], subject: str, op: str) -> str:
         """Commit these paths alone, with the trailer `Op: extend|correct|purge`, and return the id.

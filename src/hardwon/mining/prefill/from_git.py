@@ -8,7 +8,7 @@ from typing import Any
 from hardwon.documents.headings import Role
 from hardwon.documents.markdown import code_span
 from hardwon.guards import regression
-from hardwon.guards.trees import commit_named, step_of
+from hardwon.guards.trees import step_of
 from hardwon.mining.history.candidates import files_of, lead_of
 from hardwon.mining.history.commits import Commit, read_commits
 from hardwon.mining.history.problems import reverted_by
@@ -99,8 +99,8 @@ def _ids(workspace: Workspace, name: str) -> list[str]:
     """Oldest first. A merge stands for the commits that it brought in."""
     if ".." in name:
         start, _, end = name.replace("...", "..").partition("..")
-        start, end = commit_named(workspace, start or "HEAD"), commit_named(workspace, end or "HEAD")
-    elif workspace.git.resolve(f"{(end := commit_named(workspace, name))}^2"):
+        start, end = workspace.git.commit_named(start or "HEAD"), workspace.git.commit_named(end or "HEAD")
+    elif workspace.git.resolve(f"{(end := workspace.git.commit_named(name))}^2"):
         start = f"{end}^"
     else:
         return [end]
