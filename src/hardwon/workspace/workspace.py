@@ -41,17 +41,18 @@ class Workspace:
         if stamps != known_at:
             # A file written again within the clock's same tick would keep its stamp.
             is_settled = all(abs(time.time_ns() - stamp[0]) > _CLOCK_TICK_NS for stamp in stamps if stamp)
-            settings = self._read_settings()
+            settings = self.find_settings()[1]
             self._known_settings = stamps if is_settled else None, settings
         return settings
 
-    def _read_settings(self) -> Settings:
+    def find_settings(self) -> tuple[str, Settings]:
+        """The file whose settings count, or "" if none has any, and those settings."""
         for name in FILES:
             if self.exists(name):
                 found = parse_settings(name, self.read(name).text, self.reporter.note)
                 if found is not None:
-                    return found
-        return Settings()
+                    return name, found
+        return "", Settings()
 
     @cached_property
     def git(self) -> "Git":

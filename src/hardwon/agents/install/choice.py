@@ -13,7 +13,7 @@ from hardwon.agents.install.text_parts import Pin, Pointer, is_only_a_pointer
 from hardwon.agents.skills import shipped_skills
 from hardwon.documents.dialects import Dialect
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.settings import FILES, parse_settings
+from hardwon.workspace.settings import FILES
 from hardwon.workspace.workspace import Workspace
 
 _COMMON = "AGENTS.md"
@@ -65,11 +65,8 @@ def _first_there(workspace: Workspace, paths: Sequence[str]) -> str:
 
 
 def _settings_file(workspace: Workspace) -> str:
-    """The file whose settings count. A new hardwon.toml would hide those in pyproject.toml."""
-    for name in FILES:
-        if workspace.exists(name) and parse_settings(name, workspace.read(name).text, workspace.reporter.note):
-            return name
-    return FILES[0]
+    """A new hardwon.toml would hide the settings in pyproject.toml."""
+    return workspace.find_settings()[0] or FILES[0]
 
 
 def _has_own_instructions(workspace: Workspace) -> bool:

@@ -6,7 +6,7 @@ import tomlkit
 from tomlkit.items import InlineTable
 
 from hardwon.workspace.changes import Change, change_to
-from hardwon.workspace.settings import FILES, parse_settings
+from hardwon.workspace.settings import FILES
 from hardwon.workspace.workspace import Workspace
 
 
@@ -32,10 +32,8 @@ def without_library(workspace: Workspace, name: str) -> Change:
 
 def _settings(workspace: Workspace) -> tuple[str, tomlkit.TOMLDocument, Any]:
     """The file that holds the settings, parsed, and hardwon's table in it."""
-    for path in FILES:
-        text = workspace.read(path).text if workspace.exists(path) else None
-        if text is not None and parse_settings(path, text, workspace.reporter.note) is not None:
-            document: Any = tomlkit.parse(text)
-            return path, document, document["tool"]["hardwon"] if path == "pyproject.toml" else document
+    if path := workspace.find_settings()[0]:
+        document: Any = tomlkit.parse(workspace.read(path).text)
+        return path, document, document["tool"]["hardwon"] if path == "pyproject.toml" else document
     document = tomlkit.document()
     return FILES[0], document, document
