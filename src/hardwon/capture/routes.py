@@ -74,7 +74,7 @@ def _plan_skill_edit(workspace: Workspace, draft: Draft) -> tuple[Change, str]:
     rationale = joined(draft.problem, seen, draft.tried, draft.cause) or draft.title
     sources = [*draft.related, *draft.commits, *(path for path in draft.files if path != target)]
     filed = proposal.propose(workspace, kind, edit, rationale, sources, title=draft.title)
-    mark = proposal.id_of(filed.path).rpartition("-")[2]
+    mark = proposal.short_id_of(filed.path)
     return filed, f"{target} changes only once a person runs `hardwon proposals approve {mark}`."
 
 

@@ -95,6 +95,11 @@ def id_of(path: str) -> str:
     return posixpath.basename(path).removesuffix(".md")
 
 
+def short_id_of(path: str) -> str:
+    """The end of that name, which is enough to type."""
+    return id_of(path).rpartition("-")[2]
+
+
 def read_proposal(workspace: Workspace, name: str) -> Proposal:
     """The proposal with this id. Nothing that it claims has been checked."""
     path = f"{FOLDER}/{name}.md"

@@ -23,7 +23,7 @@ def spared(workspace: Workspace, changes: Iterable[Change], subject: str) -> Ite
             workspace.reporter.note(f"{change.path} is an agent's own, so its links are left as they are")
         elif _is_in_a_skill(workspace, file):
             filed = proposal.propose(workspace, "skill", change, subject, title="Mend links to a lesson that has gone")
-            mark = proposal.id_of(filed.path).rpartition("-")[2]
+            mark = proposal.short_id_of(filed.path)
             yield filed, Action(change.path, "propose", f"`hardwon proposals approve {mark}` mends this skill's links")
         else:
             yield change, None
