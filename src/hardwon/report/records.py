@@ -33,7 +33,7 @@ def describe(lesson: Lesson, evidence: Evidence, addresses: Addresses, prose: Pr
     """A lesson's facts, its body as HTML, and what relates it to others."""
     path, front = lesson.path, lesson.document.front
     files = evidence.files.get(path, [])
-    body, linked = prose.render(_without_title(lesson), path)
+    body, linked = prose.render(lesson.document.untitled(), path)
     record = lesson.to_dict() | {
         "id": addresses.ids[path],
         "status": lesson.retired or "active",
@@ -66,11 +66,6 @@ def add_related(records: Sequence[Record], traits: Mapping[str, Traits]) -> None
         record = records[positions[path]]
         record["related"] = [[positions[other], reason] for other, reason in others.items()]
         record["status"] = "superseded" if path in replaced else record["status"]
-
-
-def _without_title(lesson: Lesson) -> str:
-    heading, lines = lesson.document.title_heading, lesson.document.outline.lines
-    return "\n".join(lines[: heading.line] + lines[heading.start :] if heading else lines)
 
 
 def _summary(lesson: Lesson) -> str:
