@@ -46,10 +46,6 @@ class Search:
         self._meaning: Meaning | None = None
         self._covered = b""  # the manifest whose entries `_meaning` holds
 
-    def ready(self) -> bool:
-        """Whether there is an index to search."""
-        return self.ask(lambda _: True, False)
-
     def build(self) -> int:
         """Bring the index and the embeddings up to date, and return the number of lessons."""
         self.ask(self.meaning, None)
