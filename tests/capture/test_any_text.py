@@ -24,8 +24,8 @@ PIECES = [
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=10).map("".join)
 thorough = settings(
-    max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")),
-    derandomize="FUZZ_EXAMPLES" not in os.environ,
+    max_examples=int(os.environ.get("FUZZ", "60")),
+    derandomize="FUZZ" not in os.environ,
     database=None,
     deadline=None,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],

@@ -59,8 +59,8 @@ def test_output_is_told_from_prose(text, expected):
 
 
 @settings(
-    max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")),
-    derandomize="FUZZ_EXAMPLES" not in os.environ,
+    max_examples=int(os.environ.get("FUZZ", "60")),
+    derandomize="FUZZ" not in os.environ,
     database=None,
     deadline=None,
 )
