@@ -225,3 +225,12 @@ def test_a_lesson_opens_by_the_path_that_a_hit_shows_or_by_its_slug(project, pla
     assert libraries.find_lesson(project.workspace, "TypeError: bad operand") is None
     with pytest.raises(HardwonError, match="no lesson is called 'zzz' in the library platform"):
         libraries.find_lesson(project.workspace, "platform:zzz")
+
+
+def test_a_librarys_lesson_in_a_folder_of_its_own_is_marked_when_superseded(project, tmp_path):
+    other = type(project).create(tmp_path / "folders")
+    other.write("docs/solutions/old-way/README.md", "# Walrus cache is cold\n\n## Solution\n\nWarm the walrus.\n")
+    other.lesson("new-way", front="supersedes: [docs/solutions/old-way/README.md]\n")
+    other.commit()
+    project.run("library", "add", "folders", other.root)
+    assert project.json("recall", "walrus cache")["hits"][0]["status"] == "superseded"

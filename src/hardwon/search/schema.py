@@ -11,7 +11,7 @@ from hardwon.search.reduce import steady
 from hardwon.search.tokens import terms, tokenize
 
 # Part of the index's folder name: raise it with any change to what is indexed, and old indexes are left behind.
-VERSION = 4
+VERSION = 5
 TEXT_FIELDS = ("head", "body", "problem", "remedy", "quoted")
 _LONGEST_SIGN = 400
 

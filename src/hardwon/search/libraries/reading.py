@@ -1,6 +1,5 @@
 """The lessons in a library's copy."""
 
-import posixpath
 from pathlib import Path
 
 from hardwon.documents import discovery
@@ -9,6 +8,7 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.search.entries import Entry
 from hardwon.search.libraries import ledger
+from hardwon.search.standing import slug_of
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.settings import Settings
@@ -41,11 +41,11 @@ def entries_of(workspace: Workspace, library: str) -> list[Entry]:
     from hardwon.search.lesson_entry import entry_of
 
     own = [entry_of(lesson) for lesson in _lessons_of(workspace, library)]
-    replaced = {slug for entry in own for slug in entry.supersedes if slug != _stem(entry.card.path)}
+    replaced = {slug for entry in own for slug in entry.supersedes if slug != slug_of(entry.card.path)}
     found = []
     for entry in own:
         card = entry.card
-        status = card.status or ("superseded" if _stem(card.path) in replaced else "")
+        status = card.status or ("superseded" if slug_of(card.path) in replaced else "")
         card = card._replace(path=f"{library}:{card.path}", origin=library, status=status, guards=())
         found.append(entry._replace(card=card, paths=(), symbols=(), supersedes=()))
     return found
@@ -69,7 +69,3 @@ def _lessons_of(workspace: Workspace, library: str) -> Lessons:
     if copy is None or not copy.root.is_dir():
         raise HardwonError(f"the library {library} is not in use here", fix="`hardwon library list` says why.")
     return Lessons(Shelf(copy.root, copy.folder))
-
-
-def _stem(path: str) -> str:
-    return posixpath.basename(path).lower().removesuffix(".md")
