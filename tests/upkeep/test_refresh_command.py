@@ -161,3 +161,12 @@ def test_a_disk_that_takes_nothing_costs_nothing(repo, run):
     assert done.returncode == 2
     assert "cannot be written" in done.stderr
     assert repo.snapshot() == before
+
+
+def test_a_successor_written_in_the_form_leaves_its_hints_behind(repo):
+    old = repo.of_every_kind()["replace"]
+    form = repo.run("capture", "-", "--print-draft", stdin=json.dumps(SUCCESSOR)).stdout
+    assert "<!--" in form
+    repo.run("refresh", old, "--outcome", "replace", "--successor", "-", stdin=form)
+    assert not repo.has(old)
+    assert [path for path, data in repo.snapshot().items() if b"<!--" in data] == []

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hardwon.cli import output, stdin
 from hardwon.cli.asking import answer
+from hardwon.cli.draft_form import without_hints
 from hardwon.cli.views.refresh import wrapped
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.documents.draft_file import parse_draft
@@ -19,8 +20,10 @@ from hardwon.workspace.workspace import Workspace, read_file
 def read_draft(source: str) -> Draft:
     """A file, or `-` for stdin."""
     if source == "-":
-        return as_draft(parse_draft(stdin.read_start(4 * limits.DRAFT_BYTES), "stdin"))
-    return as_draft(parse_draft(read_file(Path(source).expanduser(), 4 * limits.DRAFT_BYTES).text, source))
+        return as_draft(parse_draft(without_hints(stdin.read_start(4 * limits.DRAFT_BYTES)), "stdin"))
+    return as_draft(
+        parse_draft(without_hints(read_file(Path(source).expanduser(), 4 * limits.DRAFT_BYTES).text), source)
+    )
 
 
 def drafter(workspace: Workspace) -> Drafter:
