@@ -143,6 +143,11 @@ def test_a_draft_without_commits_uses_the_latest_change_to_its_files(project, is
     assert bool(Repo(project.root).capture(DRAFT | {"files": files}).proposal) == is_proposed
 
 
+def test_committing_the_lesson_does_not_hide_the_fix_before_it(project):
+    fixed(project)
+    assert Repo(project.root).capture(DRAFT | {"files": ["src/a.py"]}, commit=True).proposal
+
+
 def test_route_guard_shows_the_guard_and_asks_for_little_else(project):
     score = dict.fromkeys(("severity", "frequency", "uniqueness", "scope"), 5)
     outcome = Repo(project.root).capture(DRAFT | {"route": "guard", "commits": [fixed(project)], "score": score})

@@ -30,13 +30,14 @@ class Suggested(NamedTuple):
     notes: list[str]
 
 
-def suggested_guards(workspace: Workspace, draft: Draft, lesson: Change) -> Suggested:
+def suggested_guards(workspace: Workspace, draft: Draft, lesson: Change, commit: str | None) -> Suggested:
     """A suggested guard would fail builds, so it waits for a person even where it is the capture's main result."""
     if draft.guards or lesson.after is None:
         return Suggested(None, [])
     from hardwon.guards.suggest import propose_guards, suggest_guards
 
-    found = suggest_guards(workspace, draft.title, draft.commits, draft.files, about=lesson.after)
+    last = f"{commit}^" if commit else "HEAD"  # the lesson's own commit is not its fix
+    found = suggest_guards(workspace, draft.title, draft.commits, draft.files, about=lesson.after, last=last)
     written = Source((lesson.before or Source()).encode(lesson.after))
     proposal = propose_guards(workspace, lesson.path, written, found) if found else None
     is_main = draft.route == "guard"

@@ -134,7 +134,7 @@ class Writer:
     def _with_guard(self, outcome: Outcome, lesson: Change) -> Outcome:
         """The lesson is safe by now, and a failure here must not make it look otherwise."""
         try:
-            proposal, notes = suggested_guards(self._workspace, self._draft, lesson)
+            proposal, notes = suggested_guards(self._workspace, self._draft, lesson, outcome.commit)
             if proposal and not self._options.dry_run:
                 with write_lock(self._workspace):
                     if apply(self._workspace, [proposal]) and self._options.commit:

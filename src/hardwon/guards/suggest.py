@@ -33,24 +33,30 @@ class Suggestion(NamedTuple):
 
 
 def suggest_guards(
-    workspace: Workspace, title: str, commits: Sequence[str] = (), files: Sequence[str] = (), about: str = ""
+    workspace: Workspace,
+    title: str,
+    commits: Sequence[str] = (),
+    files: Sequence[str] = (),
+    about: str = "",
+    last: str = "HEAD",
 ) -> list[Suggestion]:
     """From the fix's commits or, with none, from the latest change to `files`, or else the uncommitted change.
 
-    `about` is the lesson's text, which tells the fix from whatever else the change holds.
+    `about` is the lesson's text, which tells the fix from whatever else the change holds. `last` is the latest
+    commit that may be the fix.
     """
     if not workspace.git.available:
         return []
     try:
         if commits:
             return suggest_from(steps_of_commits(workspace, commits), Topic(title, about), Tree(workspace))
-        return suggest_from(_latest_change(workspace, files), Topic(title, about, files), Tree(workspace))
+        return suggest_from(_latest_change(workspace, files, last), Topic(title, about, files), Tree(workspace))
     except GitError as error:
         workspace.reporter.note(f"no guard is suggested: {error}")
         return []
 
 
-def _latest_change(workspace: Workspace, files: Sequence[str]) -> list[Step]:
+def _latest_change(workspace: Workspace, files: Sequence[str], last: str) -> list[Step]:
     """The fix may have just been committed. A change that leaves all of `files` alone is some other work."""
 
     def touches(step: Step) -> bool:
@@ -58,7 +64,7 @@ def _latest_change(workspace: Workspace, files: Sequence[str]) -> list[Step]:
 
     if touches(pending := step_since(workspace)):
         return [pending]
-    head = workspace.git.resolve("HEAD^") and workspace.git.resolve("HEAD")
+    head = workspace.git.resolve(f"{last}^") and workspace.git.resolve(last)
     return [step] if head and touches(step := step_of(workspace, head)) else []
 
 
