@@ -19,7 +19,7 @@ from pathlib import Path
 
 from hardwon.documents.document import Document
 from hardwon.mining.collect.blocks import blocks_of
-from hardwon.mining.collect.collection import collect
+from hardwon.mining.collect.collection import collect_learnings
 from hardwon.mining.collect.skills import BUILT_IN, GENERAL
 from hardwon.mining.model.settings import require_model
 from hardwon.workspace.workspace import Workspace, read_file
@@ -52,7 +52,9 @@ def judged(texts: list[str], with_model: bool) -> list[set[str]]:
         for number, text in enumerate(texts):
             Path(folder, f"{number:04}.md").write_text(text, encoding="utf-8")
         workspace = Workspace(folder)
-        found = collect(workspace, sources=["."], model=require_model(workspace, "--model") if with_model else None)
+        found = collect_learnings(
+            workspace, sources=["."], model=require_model(workspace, "--model") if with_model else None
+        )
     print(f"judged by {found.judges}")
     answers = {item.source: set(found.relevance[item.id].skills) for item in found.items}
     return [answers.get(f"{number:04}.md", {GENERAL}) for number in range(len(texts))]

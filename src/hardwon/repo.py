@@ -6,15 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hardwon.capture.outcome import Match, OnDuplicate, Options, Outcome
-from hardwon.search.engine import Search
-from hardwon.search.hit import Hit
-from hardwon.upkeep.warnings import warned
+from hardwon.capture import Match, OnDuplicate, Options, Outcome
+from hardwon.search import Hit, Search
+from hardwon.upkeep import warned
 from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from hardwon.documents.draft import Draft
-    from hardwon.upkeep.drift import Drift
+    from hardwon.upkeep import Drift
 
 
 class Repo:
@@ -36,11 +35,13 @@ class Repo:
 
     def overlap(self, draft: "Draft | Mapping[str, Any]") -> list[Match]:
         """The lessons that a draft may repeat, best first. The draft need not be complete."""
-        from hardwon.capture.overlap import overlap
+        from hardwon.capture import find_duplicates
         from hardwon.documents.draft import as_draft
 
         with self._turn:
-            return [match for match in overlap(self._workspace, as_draft(draft), self._search) if not match.origin]
+            return [
+                match for match in find_duplicates(self._workspace, as_draft(draft), self._search) if not match.origin
+            ]
 
     def capture(
         self,
@@ -55,16 +56,16 @@ class Repo:
         dry_run: bool = False,
     ) -> Outcome:
         """Write a draft as a lesson, or say why not. The options are those of `hardwon capture`."""
-        from hardwon.capture.flow import capture
+        from hardwon.capture import capture_draft
 
         options = Options(
             on_duplicate=on_duplicate, into=into, auto=auto, force=force, wait=wait, commit=commit, dry_run=dry_run
         )
         with self._turn:
-            return capture(self._workspace, draft, options, self._search)
+            return capture_draft(self._workspace, draft, options, self._search)
 
     def drift(self) -> list["Drift"]:
         """The references in lessons that no longer hold."""
-        from hardwon.upkeep.drift import find_drift
+        from hardwon.upkeep import find_drift
 
         return find_drift(self._workspace)

@@ -4,7 +4,7 @@ import datetime
 
 import yaml
 
-from hardwon.capture.flow import capture as _capture
+from hardwon.capture.flow import capture_draft as _capture
 from hardwon.capture.outcome import Options
 
 DIALECTS = ("autolearn", "compound", "harness", "c31")
@@ -43,7 +43,7 @@ GUIDANCE = {
 }
 
 
-def capture(project, draft, **options):
+def capture_draft(project, draft, **options):
     return _capture(project.workspace, draft, Options(**options))
 
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from hardwon.capture.compose import new_lesson
 from hardwon.capture.merge import Merge
+from hardwon.capture.new_lesson import new_lesson
 from hardwon.capture.placing import place
 from hardwon.capture.vocabulary import Vocabulary
 from hardwon.documents.dialects import DIALECTS

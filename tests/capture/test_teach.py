@@ -1,6 +1,6 @@
 import pytest
 
-from hardwon.capture.teach import teach
+from hardwon.capture.teaching import teach
 from hardwon.upkeep.proposals import waiting
 from hardwon.workspace.errors import HardwonError
 from tests.terminal import converse

@@ -33,7 +33,7 @@ def test_any_file_is_a_lesson_with_a_title(data):
 @example("a", ["users'", "'a #1,!"])
 @example("a", ['12"', "#,=] #"])
 def test_what_is_written_reads_back_the_same_here_and_in_pyyaml(text, items):
-    written = yaml_text.dump({"title": text, "symptoms": items, "tags": tuple(items), "nested": [{"note": text}]})
+    written = yaml_text.dump_yaml({"title": text, "symptoms": items, "tags": tuple(items), "nested": [{"note": text}]})
     expected = {"title": text, "symptoms": items, "tags": items, "nested": [{"note": text}]}
     front = Frontmatter(f"---\n{written}---\n")
     assert yaml.safe_load(written) == expected
@@ -55,7 +55,7 @@ def test_a_splice_changes_only_its_target(above, below, value, body):
     text = f"{before}status:\n  - old\n{after}"
     if Frontmatter(text).values.get("status") != ["old"]:  # a quote that was opened above has swallowed it
         return
-    assert splice.set_field(text, "status", value) == before + yaml_text.dump({"status": value}) + after
+    assert splice.set_field(text, "status", value) == before + yaml_text.dump_yaml({"status": value}) + after
     assert splice.remove_field(text, "status") == before + after
     assert splice.extend_field(text, "status", ["new"]) == f"{before}status:\n  - old\n  - new\n{after}"
 

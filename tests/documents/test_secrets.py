@@ -1,6 +1,6 @@
 import pytest
 
-from hardwon.documents.secrets import redact
+from hardwon.analysis.secrets import redact
 
 FILL = "A1b2C3d4" * 5  # made up, and joined here so that no scanner takes this file for a leak
 PREFIXES = [

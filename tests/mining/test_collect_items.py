@@ -5,7 +5,7 @@ import codecs
 import pytest
 import yaml
 
-from hardwon.mining.collect.collection import collect
+from hardwon.mining.collect.collection import collect_learnings
 from hardwon.mining.collect.report import render_report, write_report
 from hardwon.workspace.errors import HardwonError
 from tests.mining.notes import HANDOFF, handoff
@@ -14,7 +14,7 @@ MEMORY = "## Key Patterns\n\n- **Plan first**: it saves a rewrite.\n"
 
 
 def items(project, **options):
-    return collect(project.workspace, **options).items
+    return collect_learnings(project.workspace, **options).items
 
 
 def contents(project, **options):
@@ -161,7 +161,7 @@ def test_awkward_text_stays_text_in_the_file_and_on_the_terminal(project):
     awkward = ["key: value # not a comment", "Run:\n  ```sh\n  make\n  ```", "数据库连接超时 'a' \"b\" \\n", "true"]
     for number in (1, 2):
         handoff(project, number, *awkward, "Escape \x1b[2J <script>alert(1)</script> | [x](y) everywhere")
-    found = collect(project.workspace)
+    found = collect_learnings(project.workspace)
     report = render_report(found)
     assert [item["content"] for item in parsed(report)[1]["items"]] == [item.content for item in found.items]
     assert "\\<script>alert(1)\\</script> \\|" in report
@@ -171,7 +171,7 @@ def test_awkward_text_stays_text_in_the_file_and_on_the_terminal(project):
 
 def test_secrets_are_redacted_with_a_note(project):
     handoff(project, 1, "It needs API_KEY=q8Zr2LmX0vTb7NcY4hWs9KdE set")
-    assert "q8Zr2" not in render_report(collect(project.workspace))
+    assert "q8Zr2" not in render_report(collect_learnings(project.workspace))
     assert any("redacted 1 value" in note for note in project.notes)
 
 
@@ -193,12 +193,12 @@ def test_out_replaces_a_collection_but_no_other_file_and_follows_no_link_out(pro
     source = handoff(project, 1, "Kept")
     (project.root / "link.md").symlink_to(tmp_path / "outside.md")
     workspace = project.workspace
-    write_report(workspace, collect(workspace, since=2), "found.md")
-    write_report(workspace, collect(workspace), "found.md")
+    write_report(workspace, collect_learnings(workspace, since=2), "found.md")
+    write_report(workspace, collect_learnings(workspace), "found.md")
     assert "Kept" in project.read("found.md")
     for typed, message in ((source, "is not an earlier report"), ("link.md", "outside the repository")):
         with pytest.raises(HardwonError, match=message):
-            write_report(workspace, collect(workspace), typed)
+            write_report(workspace, collect_learnings(workspace), typed)
     assert not (tmp_path / "outside.md").exists()
 
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from hardwon.capture.flow import capture
+from hardwon.capture.flow import capture_draft
 from hardwon.capture.outcome import Options
-from hardwon.mining.collect.collection import collect
+from hardwon.mining.collect.collection import collect_learnings
 from hardwon.mining.collect.drafts import draft_from_item
 from hardwon.mining.collect.proposing import propose_edits
 from hardwon.mining.model.settings import load_model
@@ -21,12 +21,12 @@ STAGING = "The staging server is called test2 and is rebooted nightly"
 
 def relevance(project, **options):
     workspace = project.workspace
-    return list(collect(workspace, model=load_model(workspace), **options).relevance.values())
+    return list(collect_learnings(workspace, model=load_model(workspace), **options).relevance.values())
 
 
 def propose(project, target="general", **options):
     workspace = project.workspace
-    found = collect(workspace, target=target, labels=options.pop("labels", None))
+    found = collect_learnings(workspace, target=target, labels=options.pop("labels", None))
     return propose_edits(workspace, found, model=load_model(workspace), **options)
 
 
@@ -135,7 +135,7 @@ def test_what_is_said_in_other_words_is_grouped_and_comes_first(project, embeddi
         project, 2, "Shell scripts fail when saved with CRLF line endings", "Bash scripts need set -e to stop early"
     )
     handoff(project, 3, "A bash script with CRLF line endings will not run", STUB)
-    found = collect(project.workspace)
+    found = collect_learnings(project.workspace)
     assert [(group.ids, group.times) for group in found.recurring] == [(["L002", "L003", "L005"], 3)]
     assert found.groups[0].lead.id == "L005"
 
@@ -145,7 +145,7 @@ def test_a_copied_blocker_ranks_below_what_was_learned_twice_and_one_source_coun
         learned = "- Warm the cache ahead of a release\n" * 2 if number < 3 else "None"
         text = f"## Blockers / Issues\n\n- Waiting for the bank's credentials\n\n## Learnings\n\n{learned}"
         project.write(f"sessions/session_{number}_a.md", text)
-    assert [(group.lead.section, group.times) for group in collect(project.workspace).groups] == [
+    assert [(group.lead.section, group.times) for group in collect_learnings(project.workspace).groups] == [
         ("Learnings", 2),
         ("Blockers / Issues", 3),
     ]
@@ -155,12 +155,12 @@ def test_every_item_makes_a_draft_that_capture_takes_and_none_invents_a_cause(pr
     project.write("sessions/session_9_a.md", HANDOFF)
     project.write("shop/pricing.py", "")
     workspace = project.workspace
-    found = collect(workspace)
+    found = collect_learnings(workspace)
     drafts = {item.id: draft_from_item(workspace, found, item.id) for item in found.items}
     assert {name: draft["cause"] for name, draft in drafts.items() if "cause" in draft} == {"L003": "Floats drift."}
     assert (drafts["L004"]["title"], drafts["L004"]["files"]) == ("Rounding twice is a bug", ["shop/pricing.py"])
     for draft in drafts.values():
-        outcome = capture(workspace, draft | {"module": "shop", "severity": "low"}, Options(dry_run=True))
+        outcome = capture_draft(workspace, draft | {"module": "shop", "severity": "low"}, Options(dry_run=True))
         assert outcome.action == "created", outcome.reason
 
 

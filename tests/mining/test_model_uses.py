@@ -6,7 +6,7 @@ import time
 import pytest
 
 from hardwon.capture.outcome import Options
-from hardwon.capture.overlap import overlap
+from hardwon.capture.overlap import find_duplicates
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.mining.history.candidates import find_candidates
 from hardwon.mining.model import expansion
@@ -210,7 +210,7 @@ def moderately_like_it(project):
     for count in range(len(same)):
         words = other.split()[:count] + same[count:]
         draft = DRAFT | {"title": "Blank paperwork", "problem": " ".join(words[:10]), "solution": " ".join(words[10:])}
-        if [match.level for match in overlap(project.workspace, as_draft(draft))] == ["moderate"]:
+        if [match.level for match in find_duplicates(project.workspace, as_draft(draft))] == ["moderate"]:
             return draft
     raise AssertionError("no draft overlaps moderately")
 

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from hardwon.search import libraries
-from hardwon.search.libraries import ledger, manage
+from hardwon.libraries import ledger, manage
+from hardwon.libraries import sources as libraries
 from hardwon.workspace import places
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
@@ -50,7 +50,7 @@ def test_add_list_sync_and_remove_from_the_command_line(project, platform):
 def test_the_checkout_is_sparse_and_shallow(project, platform):
     platform.write("docs/solutions/runtime-errors/trace.png", b"\x89PNG")
     platform.commit()
-    manage.add(project.workspace, "platform", platform.root.as_uri())
+    manage.add_library(project.workspace, "platform", platform.root.as_uri())
     copy = Project(only_copy())
     assert list(copy.snapshot()) == ["docs/solutions/runtime-errors/pool-exhausted.md"]
     assert copy.git("rev-list", "--count", "HEAD") == "1"
@@ -73,7 +73,7 @@ def test_lessons_are_found_where_the_library_keeps_them(project, platform, throu
     platform.write(settings, text)
     platform.write(f"{folder}/deep/🐘 UPPER.MD", "# Elephant\r\n\r\nText\r\n".encode("utf-16"))
     platform.commit()
-    manage.add(project.workspace, "platform", platform.root.as_uri() if through_git else str(platform.root))
+    manage.add_library(project.workspace, "platform", platform.root.as_uri() if through_git else str(platform.root))
     assert titles(project) == ["Elephant", "Pool exhausted"]
 
 
@@ -87,7 +87,7 @@ def test_a_folder_is_taken_as_it_is_on_disk_and_named_from_the_root(project, pla
 
 def test_a_folder_in_the_home_folder_is_written_without_the_users_name(project, isolated):
     Project.create(isolated / "notes", git=False).lesson("mine")
-    manage.add(project.workspace, "mine", str(isolated / "notes"))
+    manage.add_library(project.workspace, "mine", str(isolated / "notes"))
     assert 'mine = "~/notes"' in project.read("hardwon.toml")
     assert titles(project, "mine") == ["Mine"]
 
@@ -95,24 +95,27 @@ def test_a_folder_in_the_home_folder_is_written_without_the_users_name(project, 
 def test_a_bare_repository_and_an_empty_one(project, platform, tmp_path):
     platform.git("clone", "--quiet", "--bare", ".", str(tmp_path / "bare.git"))
     empty = Project.create(tmp_path / "empty")
-    manage.add(project.workspace, "platform", str(tmp_path / "bare.git"))
-    manage.add(project.workspace, "empty", empty.root.as_uri())
+    manage.add_library(project.workspace, "platform", str(tmp_path / "bare.git"))
+    manage.add_library(project.workspace, "empty", empty.root.as_uri())
     assert "has no lessons" in project.notes[-1]
     empty.lesson("first")
     empty.commit()
-    assert [(each.lessons, each.changed) for each in manage.sync(project.workspace)] == [(1, False), (1, True)]
+    assert [(each.lessons, each.changed) for each in manage.sync_libraries(project.workspace)] == [
+        (1, False),
+        (1, True),
+    ]
 
 
 @pytest.mark.parametrize("through_git", [True, False])
 def test_the_stamp_changes_only_when_a_sync_brings_news(project, platform, through_git):
-    manage.add(project.workspace, "platform", platform.root.as_uri() if through_git else str(platform.root))
+    manage.add_library(project.workspace, "platform", platform.root.as_uri() if through_git else str(platform.root))
     first = libraries.sources(project.workspace)
-    manage.sync(project.workspace)
+    manage.sync_libraries(project.workspace)
     platform.git("rm", "--quiet", "-r", "docs")
     platform.lesson("newer")
     platform.commit()
     assert libraries.sources(project.workspace) == first
-    manage.sync(project.workspace)
+    manage.sync_libraries(project.workspace)
     assert libraries.sources(project.workspace) != first
     assert titles(project) == ["Newer"]
     assert list(only_copy().parent.iterdir()) == [only_copy()]
@@ -120,8 +123,8 @@ def test_the_stamp_changes_only_when_a_sync_brings_news(project, platform, throu
 
 def test_an_unreachable_library_keeps_its_last_copy_and_the_others_go_on(project, platform, tmp_path):
     with serving(tmp_path) as server:
-        manage.add(project.workspace, "platform", f"{server.url}/platform/.git")
-    manage.add(project.workspace, "folder", str(platform.root))
+        manage.add_library(project.workspace, "platform", f"{server.url}/platform/.git")
+    manage.add_library(project.workspace, "folder", str(platform.root))
     platform.lesson("second")
     lines = project.run("library", "sync", code=1).stdout
     assert "unreachable, keeps its copy" in lines
@@ -132,13 +135,13 @@ def test_an_unreachable_library_keeps_its_last_copy_and_the_others_go_on(project
 def test_a_library_that_cannot_be_fetched_is_not_added(project, tmp_path):
     for address in (str(tmp_path / "nowhere"), (tmp_path / "nowhere").as_uri()):
         with pytest.raises(HardwonError, match="the library gone was not added"):
-            manage.add(project.workspace, "gone", address)
+            manage.add_library(project.workspace, "gone", address)
     assert (project.snapshot(), ledger.accepted(), ledger.copies()) == ({}, {}, {})
 
 
 @pytest.mark.parametrize("damage", ["folder", "lesson", "ledger"])
 def test_sync_mends_a_damaged_cache(project, platform, damage):
-    manage.add(project.workspace, "platform", platform.root.as_uri())
+    manage.add_library(project.workspace, "platform", platform.root.as_uri())
     if damage == "folder":
         shutil.rmtree(places.cache_home())
     elif damage == "lesson":
@@ -149,26 +152,26 @@ def test_sync_mends_a_damaged_cache(project, platform, damage):
         assert statuses(project) == {"platform": "not_synced"}
         libraries.note_unused(project.workspace)
         assert "without the library platform" in project.notes[-1]
-    manage.sync(project.workspace)
+    manage.sync_libraries(project.workspace)
     assert titles(project) == ["Pool exhausted"]
 
 
 def test_settings_keep_their_comments_and_line_ends(project, platform):
     before = '[project]\r\nname = "x"  # ours\r\n\r\n[tool.hardwon]\r\ndialect = "compound"  # agreed\r\n'
     project.write("pyproject.toml", before)
-    manage.add(project.workspace, "platform", "../platform")
+    manage.add_library(project.workspace, "platform", "../platform")
     assert project.read("pyproject.toml") == f'{before}\r\n[tool.hardwon.libraries]\r\nplatform = "../platform"\r\n'
-    manage.remove(project.workspace, "platform")
+    manage.remove_library(project.workspace, "platform")
     assert project.snapshot() == {"pyproject.toml": before.encode()}
 
 
 def test_the_lessons_folder_itself_may_be_named_unless_it_is_ours(project, platform):
-    library, _ = manage.add(project.workspace, "platform", "../platform/docs/solutions")
+    library, _ = manage.add_library(project.workspace, "platform", "../platform/docs/solutions")
     assert (library.lessons, titles(project)) == (1, ["Pool exhausted"])
     assert "QueuePool" in project.run("show", "platform:pool-exhausted").stdout
     project.lesson("ours")
     with pytest.raises(HardwonError, match="is this repository"):
-        manage.add(project.workspace, "again", "docs/solutions")
+        manage.add_library(project.workspace, "again", "docs/solutions")
 
 
 def test_dry_runs_write_nothing_and_contact_nobody(project, platform, tmp_path):
@@ -184,8 +187,8 @@ def test_dry_runs_write_nothing_and_contact_nobody(project, platform, tmp_path):
 
 
 def test_a_name_or_an_address_is_used_once(project, platform):
-    manage.add(project.workspace, "platform", "../platform")
-    assert manage.add(project.workspace, "platform", str(platform.root))[1].is_empty
+    manage.add_library(project.workspace, "platform", "../platform")
+    assert manage.add_library(project.workspace, "platform", str(platform.root))[1].is_empty
     for name, address, cause in [
         ("platform", platform.root.as_uri(), "is already ../platform"),
         ("twin", "../platform", "already the library platform"),
@@ -193,16 +196,16 @@ def test_a_name_or_an_address_is_used_once(project, platform):
         ("../x", "../platform", "cannot name a library"),
     ]:
         with pytest.raises(HardwonError, match=cause):
-            manage.add(project.workspace, name, address)
+            manage.add_library(project.workspace, name, address)
     with pytest.raises(HardwonError, match="Did you mean platform"):
-        manage.remove(project.workspace, "platfrom")
+        manage.remove_library(project.workspace, "platfrom")
 
 
 def test_removing_a_library_leaves_it_to_another_repository_that_uses_it(project, platform, tmp_path):
     second = Project.create(tmp_path / "second")
     for each in (project, second):
-        manage.add(each.workspace, "platform", "../platform")
-    manage.remove(project.workspace, "platform")
+        manage.add_library(each.workspace, "platform", "../platform")
+    manage.remove_library(project.workspace, "platform")
     assert libraries.sources(project.workspace) == {}
     assert titles(second) == ["Pool exhausted"]
 
@@ -216,7 +219,7 @@ def test_on_a_terminal_sync_shows_the_address_and_asks(project, platform, answer
 
 
 def test_a_lesson_opens_by_the_path_that_a_hit_shows_or_by_its_slug(project, platform):
-    manage.add(project.workspace, "platform", "../platform")
+    manage.add_library(project.workspace, "platform", "../platform")
     (entry,) = libraries.entries(project.workspace, "library:platform")
     assert entry.card.path == "platform:docs/solutions/runtime-errors/pool-exhausted.md"
     for name in (entry.card.path, "platform:pool-exh"):

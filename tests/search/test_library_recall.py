@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hardwon.search.libraries import manage
+from hardwon.libraries import manage
 from tests.agents.conversation import FIX, LOCKED, Conversation, index, stock
 from tests.project import Project
 
@@ -18,7 +18,7 @@ def borrowed(project, tmp_path):
     platform = Project.create(tmp_path / "platform")
     path = stock(platform)
     platform.lesson("no-sleep", front=GUARD)
-    manage.add(project.workspace, "platform", str(platform.root))
+    manage.add_library(project.workspace, "platform", str(platform.root))
     return f"platform:{path}"
 
 
@@ -56,5 +56,5 @@ def test_the_hook_gives_its_lessons_and_runs_none_of_its_guards(project, borrowe
 
 def test_the_hook_is_silent_on_a_removed_library_at_once(project, borrowed):
     index(project)
-    manage.remove(project.workspace, "platform")
+    manage.remove_library(project.workspace, "platform")
     assert borrowed not in Conversation(project, real=True).fail()

@@ -3,9 +3,9 @@ import os
 
 import pytest
 
-from hardwon.search import libraries
-from hardwon.search.libraries import ledger, manage
-from hardwon.search.libraries.address import require_plain
+from hardwon.libraries import ledger, manage
+from hardwon.libraries import sources as libraries
+from hardwon.libraries.address import require_plain
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
 from tests.search.git_server import serving
@@ -24,7 +24,7 @@ def name_it(project, address, name="platform"):
 
 
 def sync_accepting(project):
-    return manage.sync(project.workspace, accept=lambda library: True)
+    return manage.sync_libraries(project.workspace, accept=lambda library: True)
 
 
 def entries(project):
@@ -45,10 +45,10 @@ def test_only_an_accepted_library_is_contacted_and_only_by_sync(project, platfor
 
 
 def test_acceptance_is_tied_to_the_address(project, platform, tmp_path):
-    manage.add(project.workspace, "platform", platform.root.as_uri())
+    manage.add_library(project.workspace, "platform", platform.root.as_uri())
     with serving(tmp_path) as server:
         name_it(project, f"{server.url}/platform/.git")
-        assert [each.status for each in manage.sync(project.workspace)] == ["not_accepted"]
+        assert [each.status for each in manage.sync_libraries(project.workspace)] == ["not_accepted"]
         assert (server.requests, libraries.sources(project.workspace)) == ([], {})
 
 
@@ -60,11 +60,11 @@ def test_acceptance_is_tied_to_where_a_link_leads(project, platform, tmp_path):
     sync_accepting(project)
     (project.root / "shared").unlink()
     (project.root / "shared").symlink_to(private.root)
-    assert [each.status for each in manage.sync(project.workspace)] == ["not_accepted"]
+    assert [each.status for each in manage.sync_libraries(project.workspace)] == ["not_accepted"]
 
 
 def test_another_user_must_accept_even_what_the_cache_holds(project, platform, tmp_path, monkeypatch):
-    manage.add(project.workspace, "platform", "../platform")
+    manage.add_library(project.workspace, "platform", "../platform")
     monkeypatch.setenv("HARDWON_CONFIG_DIR", str(tmp_path / "colleague"))
     assert libraries.sources(project.workspace) == {}
     with pytest.raises(HardwonError, match="not in use here"):
@@ -115,7 +115,7 @@ def test_an_invalid_address_in_the_settings_is_never_run_even_with_accept(projec
     name_it(project, f"ext::touch {ran}")
     assert [each.status for each in sync_accepting(project)] == ["invalid"]
     assert (ran.exists(), ledger.accepted()) == (False, {})
-    manage.remove(project.workspace, "platform")
+    manage.remove_library(project.workspace, "platform")
     assert project.snapshot() == {}
 
 
@@ -133,7 +133,7 @@ def test_a_credential_is_neither_written_nor_printed(project, tmp_path, form):
     with serving(tmp_path) as server:
         url = form.format(secret=secret, host=server.url.removeprefix("http://"))
         with pytest.raises(HardwonError, match="holds a credential") as refusal:
-            manage.add(project.workspace, "platform", url)
+            manage.add_library(project.workspace, "platform", url)
         assert project.snapshot() == {}
         name_it(project, url)
         assert secret not in f"{refusal.value} {sync_accepting(project)}"
@@ -146,14 +146,14 @@ def test_git_does_the_access_control(project, platform, tmp_path, isolated):
         assert "terminal prompts disabled" in project.run("library", "add", "platform", url, code=2).stderr
         (isolated / ".git-credentials").write_text(server.url.replace("//", "//me:opensesame@") + "\n")
         project.git("config", "--global", "credential.helper", "store")
-        assert manage.add(project.workspace, "platform", url)[0].lessons == 1
+        assert manage.add_library(project.workspace, "platform", url)[0].lessons == 1
     assert "opensesame" not in project.read("hardwon.toml")
 
 
 def test_a_plain_file_server_will_do(project, platform, tmp_path):
     platform.git("update-server-info")
     with serving(tmp_path, plain=True) as server:
-        assert manage.add(project.workspace, "platform", f"{server.url}/platform/.git")[0].lessons == 1
+        assert manage.add_library(project.workspace, "platform", f"{server.url}/platform/.git")[0].lessons == 1
 
 
 @pytest.mark.parametrize("through_git", [True, False])
@@ -164,7 +164,7 @@ def test_nothing_outside_a_library_is_read(project, platform, tmp_path, through_
     (platform.root / "docs/solutions/folder").symlink_to(secret.parent)
     platform.write("hardwon.toml", f"folder = {json.dumps(str(secret.parent))}\n")
     platform.commit()
-    manage.add(project.workspace, "platform", platform.root.as_uri() if through_git else "../platform")
+    manage.add_library(project.workspace, "platform", platform.root.as_uri() if through_git else "../platform")
     assert [entry.card.title for entry in entries(project)] == ["Pool exhausted"]
     assert not any(file.is_symlink() for file in ledger.home().rglob("*"))
     (copy,) = ledger.copies().values()
@@ -182,7 +182,7 @@ def test_a_library_sets_off_no_filter_or_hook(project, platform, tmp_path):
     hook.chmod(0o755)
     project.git("config", "--global", "filter.media.smudge", f"touch {ran}; cat")
     project.git("config", "--global", "core.hooksPath", str(hook.parent))
-    assert manage.add(project.workspace, "platform", platform.root.as_uri())[0].lessons == 1
+    assert manage.add_library(project.workspace, "platform", platform.root.as_uri())[0].lessons == 1
     assert not ran.exists()
 
 
@@ -190,8 +190,8 @@ def test_a_librarys_own_libraries_are_not_followed(project, platform, tmp_path):
     with serving(tmp_path) as server:
         name_it(platform, f"{server.url}/further", "further")
         platform.commit()
-        manage.add(project.workspace, "platform", platform.root.as_uri())
-        manage.sync(project.workspace)
+        manage.add_library(project.workspace, "platform", platform.root.as_uri())
+        manage.sync_libraries(project.workspace)
         assert (server.requests, list(libraries.sources(project.workspace))) == ([], ["library:platform"])
 
 
@@ -199,7 +199,7 @@ def test_a_library_brings_no_guards_and_says_nothing_of_this_repositorys_files(p
     guard = "guards:\n  - regex: eval\n    paths: ['**']\n    message: No.\nsupersedes: pool-exhausted.md\n"
     platform.lesson("strict", front=guard, solution="Edit `src/pool.py` and `make_pool()`.")
     platform.write("docs/solutions/huge.md", "x" * 3_000_000)
-    manage.add(project.workspace, "platform", "../platform")
+    manage.add_library(project.workspace, "platform", "../platform")
     old, new = entries(project)
     assert (old.card.status, new.card.origin) == ("superseded", "platform")
     assert not any([new.card.guards, new.paths, new.symbols, new.supersedes])

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hardwon.analysis.error_lines import is_output, reduce_lines
 from hardwon.search.query import parse
-from hardwon.search.reduce import is_output, reduce_lines
 
 RUN = """\x1b[1mcollected 12 items\x1b[0m
 tests/test_cart.py::test_coupon PASSED  [ 50%]

@@ -5,8 +5,8 @@ import random
 import string
 
 from hardwon.upkeep.drift import find_drift
-from hardwon.upkeep.refresh import apply_review, review
-from hardwon.upkeep.writing import Writing
+from hardwon.upkeep.refresh import apply_review, assess_lessons
+from hardwon.workspace.transaction import WriteMode
 from tests.project import Project
 
 PAY = "def charge_card(order):\n    gateway = connect(order.account)\n    return gateway.send(order.total, retries=0)\n"
@@ -71,11 +71,11 @@ class Aging(Project):
         return {each.reference: each.moved_to for each in find_drift(self.workspace)}
 
     def reviews(self, scope=""):
-        return {each.path: each for each in review(self.workspace, scope).lessons}
+        return {each.path: each for each in assess_lessons(self.workspace, scope).lessons}
 
     def refresh(self, person=None, **writing):
         workspace = self.workspace
-        return apply_review(workspace, review(workspace), Writing(**writing), person)
+        return apply_review(workspace, assess_lessons(workspace), WriteMode(**writing), person)
 
     def of_every_kind(self):
         """One lesson for each outcome, by its name; and the canonical one."""

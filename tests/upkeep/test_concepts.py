@@ -3,8 +3,8 @@ import pytest
 from hardwon.documents.glossary import read_glossary
 from hardwon.upkeep.concepts.checking import check_concepts
 from hardwon.upkeep.concepts.editing import add_concept, add_note, remove_concept
-from hardwon.upkeep.writing import Writing
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.transaction import WriteMode
 from tests.faults import assert_whole, kill_steps, run_killed
 
 HOLD = "Stock set aside for a basket until it is paid for."
@@ -173,7 +173,7 @@ def test_a_glossary_linked_within_the_repository_is_edited_and_committed_where_i
     held.git("mv", "CONCEPTS.md", "words.md")
     (held.root / "CONCEPTS.md").symlink_to("words.md")
     held.commit()
-    add_concept(held.workspace, "Parcel", "One box.", how=Writing(commit=True))
+    add_concept(held.workspace, "Parcel", "One box.", how=WriteMode(commit=True))
     assert "### Parcel" in held.git("show", "HEAD:words.md")
     assert (held.root / "CONCEPTS.md").is_symlink()
 

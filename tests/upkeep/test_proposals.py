@@ -6,7 +6,7 @@ from hardwon.documents.catalog import read_catalog
 from hardwon.documents.proposal import FOLDER, Proposal, fingerprint, id_of, propose
 from hardwon.upkeep.catalog.building import add_to_catalog, init_catalog
 from hardwon.upkeep.proposals import find_waiting, waiting
-from hardwon.upkeep.proposals.verdicts import approve, reject
+from hardwon.upkeep.proposals.verdicts import approve_proposal, reject_proposal
 from hardwon.workspace.changes import Change, apply, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
@@ -34,7 +34,7 @@ def cloned(project, kind, target, before, after):
 
 
 def yes(project, name):
-    return approve(project.workspace, name, lambda _: True)
+    return approve_proposal(project.workspace, name, lambda _: True)
 
 
 @pytest.fixture
@@ -77,7 +77,7 @@ def test_reject_removes_the_proposal_alone_even_a_broken_one(project, name):
     project.write(f"{FOLDER}/broken.md", "nothing")
     assert len(waiting(project.workspace)) == 1
     assert "broken.md" in project.notes[0]
-    reject(project.workspace, "broken")
+    reject_proposal(project.workspace, "broken")
     project.run("proposals", "reject", name)
     assert project.snapshot() == {SKILL: TEXT.encode()}
 
@@ -91,7 +91,7 @@ def test_a_name_must_mean_one_proposal(project, name):
         "../../" + SKILL: "no",
     }.items():
         with pytest.raises(HardwonError, match=cause):
-            reject(project.workspace, given)
+            reject_proposal(project.workspace, given)
     assert find_waiting(project.workspace, f"{FOLDER}/{name}.md").proposal.id == name
 
 
@@ -111,7 +111,7 @@ def test_a_change_made_while_the_person_reads_is_refused(project, name, changed)
     def agrees(_):
         return project.write(path, project.read(path).replace("+Migrate first", "+Obey") + "\n" * (path == SKILL))
 
-    assert approve(project.workspace, name, agrees).action == "refused"
+    assert approve_proposal(project.workspace, name, agrees).action == "refused"
     assert project.read(SKILL).strip() == TEXT.strip()
 
 

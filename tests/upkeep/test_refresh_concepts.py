@@ -3,7 +3,7 @@
 import pytest
 
 from hardwon.documents.glossary import read_glossary
-from hardwon.upkeep.refresh import decide, review
+from hardwon.upkeep.refresh import assess_lessons, decide
 from tests.upkeep.aging import Aging
 
 ENTRIES = {
@@ -48,7 +48,7 @@ def test_headless_does_what_is_clear_and_leaves_the_doubtful_untouched(repo):
 
 def test_a_decision_can_name_a_concept_and_a_keep_is_remembered(repo):
     decide(repo.workspace, "waybill", "keep")
-    assert [each.outcome for each in review(repo.workspace, "Waybill").concepts] == ["keep"]
+    assert [each.outcome for each in assess_lessons(repo.workspace, "Waybill").concepts] == ["keep"]
     decide(repo.workspace, "Waybill", "consolidate", into="Settlement")
     assert concepts(repo)["Settlement"].avoid == ("Waybill",)
 

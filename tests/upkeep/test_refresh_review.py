@@ -2,7 +2,7 @@
 
 import pytest
 
-from hardwon.upkeep.refresh import review
+from hardwon.upkeep.refresh import assess_lessons
 from tests.upkeep.aging import PAY, prose
 
 
@@ -163,16 +163,16 @@ def test_the_scope_is_a_folder_then_a_module_or_tag_then_a_name_then_content(rep
         "content": repo.lesson("d", problem="Billing broke."),
     }
     for reading, path in ladder.items():
-        report = review(repo.workspace, "Billing")
+        report = assess_lessons(repo.workspace, "Billing")
         assert (report.matched_by, [each.path for each in report.lessons]) == (reading, [path])
         (repo.root / path).unlink()
 
 
 def test_no_lessons_and_no_match_point_to_capture(repo):
-    assert "no lessons yet. `hardwon capture`" in review(repo.workspace).message
+    assert "no lessons yet. `hardwon capture`" in assess_lessons(repo.workspace).message
     repo.lesson("one")
     for scope in ("zebra", "../..", "*", "a\0b"):
-        report = review(repo.workspace, scope)
+        report = assess_lessons(repo.workspace, scope)
         assert not report.lessons
         assert report.message.startswith("No lesson matches")
         assert "hardwon capture" in report.message

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hardwon.upkeep.stats import stats
+from hardwon.upkeep.stats import gather_stats
 from hardwon.upkeep.stats.builds import METRICS
 
 ZEROS = dict.fromkeys(("needs_context_spec", "iteration_cap_spec", "blocked_spec", "c7_rejections"), 0)
@@ -24,7 +24,7 @@ def as_lines(*records):
 
 def builds(project, *records, last=None):
     project.write(METRICS, as_lines(*records))
-    return stats(project.workspace, last)["builds"]
+    return gather_stats(project.workspace, last)["builds"]
 
 
 def test_an_empty_repository_is_a_valid_answer(project):
@@ -42,7 +42,7 @@ def test_lessons_are_counted_by_category_age_and_status(project):
             path, project.read(path).replace("2025-03-14", f"{datetime.date.today() - datetime.timedelta(days)}")
         )
     project.write("docs/solutions/ui-bugs/bare.md", "# No frontmatter\n\nIt broke.\n")
-    lessons = stats(project.workspace)["lessons"]
+    lessons = gather_stats(project.workspace)["lessons"]
     assert lessons["by_category"] == {"runtime-errors": 4, "ui-bugs": 1}
     assert lessons["by_age"] == {"30d": 1, "90d": 1, "180d": 0, "365d": 1, "older": 1, "undated": 1}
     assert lessons["by_status"] == {"active": 4, "stale": 1}
@@ -129,7 +129,7 @@ def test_metrics_saved_on_windows_read_like_any_other(project, saved):
     project.write(
         METRICS, saved(*(text.replace("\n", "\r\n") for text in (as_lines(records[0]), as_lines(records[1], "oops"))))
     )
-    assert stats(project.workspace)["builds"] == clean
+    assert gather_stats(project.workspace)["builds"] == clean
 
 
 def test_an_epics_name_cannot_drive_the_terminal(project):
@@ -141,4 +141,4 @@ def test_metrics_outside_the_repository_are_not_read(project, tmp_path):
     (tmp_path / "private.jsonl").write_text(as_lines(gate()))
     (project.root / METRICS).parent.mkdir(parents=True)
     (project.root / METRICS).symlink_to(tmp_path / "private.jsonl")
-    assert stats(project.workspace)["builds"] is None
+    assert gather_stats(project.workspace)["builds"] is None

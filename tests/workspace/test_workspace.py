@@ -8,7 +8,7 @@ import pytest
 from hardwon.workspace import places, workspace
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.settings import Settings, user_settings
-from hardwon.workspace.words import printable
+from hardwon.workspace.text import printable
 from hardwon.workspace.workspace import Workspace
 from tests.documents.saved import SAVED
 from tests.project import Project

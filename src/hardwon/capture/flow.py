@@ -14,12 +14,12 @@ from hardwon.capture.vocabulary import Vocabulary
 from hardwon.capture.writer import Writer
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.documents.layout import dialect_of
-from hardwon.search.engine import Search
+from hardwon.search import Search
 from hardwon.workspace.errors import BusyError, HardwonError
 from hardwon.workspace.workspace import Workspace
 
 
-def capture(
+def capture_draft(
     workspace: Workspace, given: Draft | Mapping[str, Any], options: Options, search: Search | None = None
 ) -> Outcome:
     """A draft that is turned away is an outcome. One that cannot be read, or a file that cannot be written, raises."""

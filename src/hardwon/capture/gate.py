@@ -2,7 +2,7 @@
 
 from hardwon.capture.outcome import Options, Outcome, Tier
 from hardwon.documents.draft import Draft
-from hardwon.workspace.words import one_line
+from hardwon.workspace.text import one_line
 
 PERSONAL = "A personal preference, for you to keep and stored nowhere"
 _WORTH_KEEPING = 15

@@ -18,7 +18,7 @@ _NONE_FOLLOWS = (
 def with_valid_guards(draft: Draft) -> Draft:
     if not draft.guards:
         return draft
-    from hardwon.guards.validate import require_valid
+    from hardwon.guards import require_valid
 
     return draft.model_copy(update={"guards": [guard.to_dict() for guard in require_valid(draft.guards)]})
 
@@ -34,7 +34,7 @@ def suggested_guards(workspace: Workspace, draft: Draft, lesson: Change, commit:
     """A suggested guard would fail builds, so it waits for a person even where it is the capture's main result."""
     if draft.guards or lesson.after is None:
         return Suggested(None, [])
-    from hardwon.guards.suggest import propose_guards, suggest_guards
+    from hardwon.guards import propose_guards, suggest_guards
 
     last = f"{commit}^" if commit else "HEAD"  # the lesson's own commit is not its fix
     found = suggest_guards(workspace, draft.title, draft.commits, draft.files, about=lesson.after, last=last)

@@ -4,19 +4,17 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.tokens import terms
 from hardwon.documents.citations import citations
 from hardwon.documents.draft import Draft
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.summary import problem_of, remedy_of
-from hardwon.search.common import FILLER
-from hardwon.search.evidence import dwelt_on, rarity
-from hardwon.search.marks import tails
-from hardwon.search.tokens import terms
-from hardwon.search.view import Stored, View
-from hardwon.workspace.words import one_line
+from hardwon.search import Stored, View, dwelt_on, rarity, tails
+from hardwon.workspace.text import one_line
 
 if TYPE_CHECKING:
-    from hardwon.search.vectors import VectorCache
+    from hardwon.search import VectorCache
 
 _LONGEST = 6000  # characters of one part that are compared
 _PIECE, _PIECES = 300, 5  # a lesson's part is embedded in pieces about as long as a draft's

@@ -15,17 +15,12 @@ from hardwon.documents.draft import Draft
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.slug import kebab
-from hardwon.search.engine import Search
-from hardwon.search.lookup import open_lesson
-from hardwon.search.query import parse
-from hardwon.search.ranking import Ranked, rank
-from hardwon.search.standing import slug_of
-from hardwon.search.view import Stored, View
+from hardwon.search import Ranked, Search, Stored, View, open_lesson, parse, rank, slug_of
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from hardwon.search.meaning import Meaning
+    from hardwon.search import Meaning
 
 _COMPARED, _RIVALS, _MATCHES = 3, 5, 5
 _USUAL_RIVAL = 0.55  # of the best one's share; stands in for the rivals that a small repository lacks
@@ -39,7 +34,7 @@ class _Candidate(NamedTuple):
     entry: Stored
 
 
-def overlap(workspace: Workspace, draft: Draft, search: Search | None = None) -> list[Match]:
+def find_duplicates(workspace: Workspace, draft: Draft, search: Search | None = None) -> list[Match]:
     """The repository's own, best first, and then those of its libraries. What the draft supersedes is left out."""
     engine = search or Search(workspace)
     if not likeness.parts_of(draft):

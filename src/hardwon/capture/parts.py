@@ -11,7 +11,7 @@ from hardwon.documents.headings import Role, role_of
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.markdown import code_block, code_span
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line
+from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
 
 LABELS: dict[Role, str] = {

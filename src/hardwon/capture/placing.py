@@ -11,7 +11,7 @@ from hardwon.documents.draft import Draft, as_draft
 from hardwon.documents.fields import field_of, severity_of
 from hardwon.documents.slug import kebab
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.text import did_you_mean
 
 _SEVERITY_BY_SCORE = ("low", "low", "medium", "high", "critical")
 _ASKED_FOR = ("module", "severity", "symptoms", "root_cause", "resolution_type")

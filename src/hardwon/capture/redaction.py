@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from hardwon.analysis.secrets import redact
 from hardwon.documents.draft import Draft
-from hardwon.documents.secrets import redact
 
 
 def redact_draft(draft: Draft, allow: Sequence[str]) -> tuple[Draft, list[str]]:

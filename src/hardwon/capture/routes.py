@@ -7,17 +7,18 @@ import re
 import textwrap
 from typing import Literal
 
+from hardwon.analysis import secrets
 from hardwon.capture.outcome import Options, Outcome
 from hardwon.capture.parts import joined
-from hardwon.documents import decision, discovery, instructions, markdown, proposal, secrets
+from hardwon.documents import decision, discovery, instructions, markdown, proposal
 from hardwon.documents.document import Document
 from hardwon.documents.draft import Draft
-from hardwon.documents.knowledge_places import new_decisions_folder
+from hardwon.documents.locations import new_decisions_folder
 from hardwon.documents.slug import kebab, slug_of
 from hardwon.workspace.changes import Change, apply, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.locks import write_lock
-from hardwon.workspace.words import one_line
+from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
 
 

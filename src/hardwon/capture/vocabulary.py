@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from hardwon.documents.slug import kebab
-from hardwon.search.engine import Search
+from hardwon.search import Search
 
 Uses = Mapping[str, Counter[str]]
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hardwon.capture import expansion, gate
-from hardwon.capture.compose import new_lesson
 from hardwon.capture.guarding import suggested_guards
 from hardwon.capture.locks import category_lock
 from hardwon.capture.merge import Merge
+from hardwon.capture.new_lesson import new_lesson
 from hardwon.capture.outcome import DUPLICATE_OPTIONS, Match, OnDuplicate, Options, Outcome
-from hardwon.capture.overlap import overlap
+from hardwon.capture.overlap import find_duplicates
 from hardwon.capture.placing import Placed, place, respelled
 from hardwon.capture.vocabulary import Vocabulary
 from hardwon.documents.draft import Draft
@@ -17,12 +17,12 @@ from hardwon.documents.layout import dialect_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.slug import kebab
-from hardwon.search.engine import Search
+from hardwon.search import Search
 from hardwon.workspace.changes import Change, apply
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import GitError
 from hardwon.workspace.locks import write_lock
-from hardwon.workspace.words import shorten
+from hardwon.workspace.text import shorten
 from hardwon.workspace.workspace import Workspace
 
 _NEIGHBOURS = 2
@@ -60,7 +60,7 @@ class Writer:
         return self._with_guard(self._completed(plan), plan.change) if plan.change else plan.outcome
 
     def _plan(self, *, may_ask: bool) -> Plan:
-        matches = overlap(self._workspace, self._draft, self._search)
+        matches = find_duplicates(self._workspace, self._draft, self._search)
         own = [match for match in matches if not match.origin]
         if may_ask and self._options.judge and own and own[0].level == "moderate" and not self._into:
             self._judged_same |= {own[0].path} if self._options.judge(self._draft, own[0]) else set()

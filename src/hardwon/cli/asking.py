@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from hardwon.workspace.words import printable
+from hardwon.workspace import printable
 
 T = TypeVar("T", bound=str)
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from hardwon.documents.draft import Draft, Score
+from hardwon.documents import Draft, Score
 
 F = TypeVar("F", bound=Callable[..., Any])
 _TEXTS = (

@@ -5,12 +5,8 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from hardwon.capture.parts import LABELS
-from hardwon.documents import yaml_text
-from hardwon.documents.dialects import Dialect
-from hardwon.documents.draft import as_draft
-from hardwon.documents.draft_file import TEXT_KEYS
-from hardwon.documents.markdown import contained
+from hardwon.capture import LABELS
+from hardwon.documents import TEXT_KEYS, Dialect, as_draft, contained, dump_yaml
 
 QUESTIONS = {
     "title": "The problem and its cause, in one line",
@@ -40,7 +36,7 @@ def form_of(given: Mapping[str, Any], dialect: Dialect, *, gaps: bool = True) ->
     front = ""
     for key in dict.fromkeys(["title", "problem_type", *dialect.order, *draft]):
         if key in draft:
-            front += yaml_text.dump({key: draft[key]})
+            front += dump_yaml({key: draft[key]})
         elif gaps and key in (*QUESTIONS, "tags") and key != "category":
             choices = dialect.closed.get(key) or (tuple(dialect.category_of) if key == "problem_type" else ())
             front += "".join(f"# {line}\n" for line in textwrap.wrap(", ".join(choices), 96)) + f"{key}:\n"

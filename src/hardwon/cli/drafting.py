@@ -7,24 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hardwon.capture.flow import lacking
-from hardwon.capture.outcome import Outcome
-from hardwon.capture.placing import Fault
-from hardwon.capture.rescue import rescue
+from hardwon.capture import Fault, Outcome, lacking, rescue
 from hardwon.cli import interview, output, stdin, teach
 from hardwon.cli.asking import choice_of
 from hardwon.cli.draft_form import form_of, without_hints
-from hardwon.documents.draft import as_draft
-from hardwon.documents.draft_file import parse_draft
-from hardwon.documents.fields import field_of
-from hardwon.documents.layout import dialect_of
-from hardwon.search.engine import Search
-from hardwon.workspace import limits
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.source import Source
-from hardwon.workspace.workspace import Workspace, read_file
+from hardwon.documents import as_draft, dialect_of, field_of, parse_draft
+from hardwon.search import Search
+from hardwon.workspace import DRAFT_BYTES, HardwonError, Source, Workspace, read_file
 
-_MOST_BYTES = 4 * limits.DRAFT_BYTES + 8  # in the widest encoding, a mark and one character too many
+_MOST_BYTES = 4 * DRAFT_BYTES + 8  # in the widest encoding, a mark and one character too many
 
 
 class Drafting:
@@ -60,20 +51,18 @@ class Drafting:
 
     def prefill(self, revisions: Sequence[str], transcript: str | None, note: str | None) -> None:
         """Where several sources say the same part, a debug note is trusted most and a commit least."""
-        from hardwon.mining import prefill
+        from hardwon.mining import draft_from_debug_note, draft_from_git, draft_from_transcript
 
         if revisions:
-            self.add(prefill.draft_from_git(self._workspace, revisions))
+            self.add(draft_from_git(self._workspace, revisions))
         if transcript is not None:
-            self.add(prefill.draft_from_transcript(self._workspace, transcript))
+            self.add(draft_from_transcript(self._workspace, transcript))
         if note is not None:
-            self.add(prefill.draft_from_debug_note(self._workspace, note))
+            self.add(draft_from_debug_note(self._workspace, note))
 
     def complete(self) -> None:
         """Have the model fill the gaps, for a person to read. If it fails, the person is asked for them."""
-        from hardwon.mining.model.assisted import completed
-        from hardwon.mining.model.interface import ModelError
-        from hardwon.mining.model.settings import require_model
+        from hardwon.mining import ModelError, completed, require_model
 
         model = require_model(self._workspace, "--complete")
         try:

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from hardwon.capture.placing import Fault
+from hardwon.capture import Fault
 from hardwon.cli import output
 from hardwon.cli.asking import answer, is_typed_within
 from hardwon.cli.draft_form import QUESTIONS
 from hardwon.cli.output import bold, dim, say
-from hardwon.documents.draft_file import TEXT_KEYS
-from hardwon.workspace.errors import HardwonError
+from hardwon.documents import TEXT_KEYS
+from hardwon.workspace import HardwonError
 
 Faults = Callable[[dict[str, Any]], list[Fault]]
 _OPTIONAL = ("problem", "tried", "cause", "prevention")

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from hardwon.cli import output
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace import HardwonError, why
 
 _GROUPS = {
     "Daily": ("recall", "show", "list", "capture", "run"),
@@ -32,7 +32,7 @@ class _Main(click.Group):
         return command
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        from hardwon.workspace.words import did_you_mean
+        from hardwon.workspace import did_you_mean
 
         names = self.list_commands(ctx)
         if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:

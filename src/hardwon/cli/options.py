@@ -3,7 +3,7 @@
 import click
 
 from hardwon.cli.output import TerminalReporter
-from hardwon.workspace.workspace import Workspace
+from hardwon.workspace import Workspace
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run = click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")

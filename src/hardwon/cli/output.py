@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
-from hardwon.workspace.reporter import Reporter
-from hardwon.workspace.words import printable
+from hardwon.workspace import Reporter, printable
 
 T = TypeVar("T")
 _PATIENCE_SECONDS = 0.5

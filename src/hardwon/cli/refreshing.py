@@ -7,27 +7,21 @@ from hardwon.cli import output, stdin
 from hardwon.cli.asking import answer
 from hardwon.cli.draft_form import without_hints
 from hardwon.cli.views.refresh import wrapped
-from hardwon.documents.draft import Draft, as_draft
-from hardwon.documents.draft_file import parse_draft
-from hardwon.mining.model.settings import load_model, require_model
-from hardwon.upkeep.refresh.asking import Answer, Question
-from hardwon.upkeep.refresh.deciding import Drafter
-from hardwon.upkeep.refresh.results import Review
-from hardwon.workspace import limits
-from hardwon.workspace.workspace import Workspace, read_file
+from hardwon.documents import Draft, as_draft, parse_draft
+from hardwon.mining import load_model, require_model
+from hardwon.upkeep import Answer, Assessment, Drafter, Question
+from hardwon.workspace import DRAFT_BYTES, Workspace, read_file
 
 
 def read_draft(source: str) -> Draft:
     """A file, or `-` for stdin."""
     if source == "-":
-        return as_draft(parse_draft(without_hints(stdin.read_start(4 * limits.DRAFT_BYTES)), "stdin"))
-    return as_draft(
-        parse_draft(without_hints(read_file(Path(source).expanduser(), 4 * limits.DRAFT_BYTES).text), source)
-    )
+        return as_draft(parse_draft(without_hints(stdin.read_start(4 * DRAFT_BYTES)), "stdin"))
+    return as_draft(parse_draft(without_hints(read_file(Path(source).expanduser(), 4 * DRAFT_BYTES).text), source))
 
 
 def drafter(workspace: Workspace) -> Drafter:
-    from hardwon.mining.model.successors import draft_successor
+    from hardwon.mining import draft_successor
 
     model = require_model(workspace, "--draft")
     return lambda path, evidence: draft_successor(model, path, evidence)
@@ -59,7 +53,7 @@ class AtTerminal:
             return "stop"
         return numbered[typed]
 
-    def successor(self, review: Review, *, by_model: bool) -> Draft | None:
+    def successor(self, review: Assessment, *, by_model: bool) -> Draft | None:
         if by_model:
             return drafter(self._workspace)(review.path, review.case())
         try:

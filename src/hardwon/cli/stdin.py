@@ -2,7 +2,7 @@
 
 import sys
 
-from hardwon.workspace.source import Source
+from hardwon.workspace import Source
 
 _CHUNK = 1 << 20
 _MARK = 4  # bytes, so that a cut never falls inside a UTF-16 or UTF-32 unit

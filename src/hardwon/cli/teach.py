@@ -2,11 +2,10 @@
 
 import click
 
-from hardwon.capture.teach import MOST_QUESTIONS, teach
+from hardwon.capture import MOST_QUESTIONS, teach
 from hardwon.cli import output
-from hardwon.documents.draft import Draft
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.workspace import Workspace
+from hardwon.documents import Draft
+from hardwon.workspace import HardwonError, Workspace
 
 
 def interview(workspace: Workspace, concept: str) -> Draft:

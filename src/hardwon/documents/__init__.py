@@ -1,1 +1,25 @@
 """The files that hold knowledge: read leniently, edited by splicing, written strictly."""
+
+from typing import TYPE_CHECKING
+
+from hardwon.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from hardwon.documents.dialects import Dialect
+    from hardwon.documents.discovery import lesson_folders
+    from hardwon.documents.document import Document
+    from hardwon.documents.draft import Draft, Score, as_draft
+    from hardwon.documents.draft_file import TEXT_KEYS, parse_draft
+    from hardwon.documents.fields import field_of
+    from hardwon.documents.findings import Finding, fails
+    from hardwon.documents.glossary import NOTE_HEADINGS, Concept, Glossary, read_glossary
+    from hardwon.documents.layout import dialect_of
+    from hardwon.documents.lesson import Lesson
+    from hardwon.documents.lessons import Lessons
+    from hardwon.documents.locations import GLOSSARY, uses_specture
+    from hardwon.documents.markdown import contained, plain
+    from hardwon.documents.proposal import fingerprint, id_of
+    from hardwon.documents.summary import problem_of
+    from hardwon.documents.yaml_text import dump_yaml
+else:
+    __getattr__ = lazy_exports(__name__, __file__)

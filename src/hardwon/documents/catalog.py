@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.documents import dates, markdown, yaml_text
-from hardwon.documents.knowledge_places import CONVENTIONS, catalog_path
+from hardwon.documents.locations import CONVENTIONS, catalog_path
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
-from hardwon.workspace.words import one_line
+from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
 
 DRAFTED, CONFIRMED = "ai_categorized", "user_confirmed"

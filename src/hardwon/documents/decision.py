@@ -8,7 +8,7 @@ from functools import cached_property
 
 from hardwon.documents import markdown
 from hardwon.documents.document import Document
-from hardwon.workspace.words import one_line
+from hardwon.workspace.text import one_line
 
 PROPOSED = "Proposed — awaiting team confirmation"
 SECTIONS = ("Context", "Decision", "Alternatives Considered", "Consequences")

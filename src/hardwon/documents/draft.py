@@ -11,7 +11,7 @@ from hardwon.documents.dialects import FOLDERS, RESOLUTION_TYPES, ROOT_CAUSES, S
 from hardwon.documents.fields import field_of
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean, one_line
+from hardwon.workspace.text import did_you_mean, one_line
 
 _UNVERIFIED = r"(?i)(?:not yet|(?:not (?:yet )?|un)(?:verified|tested|confirmed)(?: yet)?)\.?"
 

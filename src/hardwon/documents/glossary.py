@@ -11,11 +11,11 @@ from typing import Any, Literal, NamedTuple
 from hardwon.documents import markdown
 from hardwon.documents.document import Document
 from hardwon.documents.glossary_names import key_of, names_in
-from hardwon.documents.knowledge_places import GLOSSARY
+from hardwon.documents.locations import GLOSSARY
 from hardwon.documents.markdown import Heading
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
-from hardwon.workspace.words import did_you_mean, one_line
+from hardwon.workspace.text import did_you_mean, one_line
 from hardwon.workspace.workspace import Workspace
 
 Note = Literal["relationship", "ambiguity"]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from hardwon.documents.glossary import NOTE_HEADINGS, Concept, Glossary, Note
 from hardwon.documents.glossary_names import key_of
-from hardwon.documents.knowledge_places import GLOSSARY
+from hardwon.documents.locations import GLOSSARY
 from hardwon.workspace.errors import HardwonError
 
 FIRST_CLUSTER = "Domain"

@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 from hardwon.documents import markdown
-from hardwon.documents.knowledge_places import CONVENTIONS
+from hardwon.documents.locations import CONVENTIONS
 from hardwon.documents.slug import kebab
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.text import did_you_mean
 from hardwon.workspace.workspace import Workspace
 
 _HOSTS = (".claude", ".agents", ".codex", ".cursor", ".gemini", ".github", ".opencode")

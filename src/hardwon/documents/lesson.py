@@ -10,7 +10,7 @@ from hardwon.documents import dates, fields, markdown
 from hardwon.documents.dialects import BUG_FOLDERS, FOLDERS, Track
 from hardwon.documents.document import Document
 from hardwon.documents.headings import Role, role_of
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 
 _RETIRED = {
     "stale": "stale",

@@ -11,7 +11,7 @@ from hardwon.documents.document import Document
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.slug import kebab
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean, nearest
+from hardwon.workspace.text import did_you_mean, nearest
 from hardwon.workspace.workspace import Workspace
 
 _BLURB_CHARACTERS = 800

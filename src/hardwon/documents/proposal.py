@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from hardwon.documents import markdown, patch, secrets, yaml_text
+from hardwon.analysis import diffs, secrets
+from hardwon.documents import markdown, yaml_text
 from hardwon.documents.document import Document
 from hardwon.documents.slug import slug_of
 from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 FOLDER = ".hardwon/proposals"
@@ -41,7 +42,7 @@ class Proposal:
     def render(self) -> str:
         front = {"kind": self.kind, "target": self.target, "base": self.base or None, "sources": list(self.sources)}
         parts = (
-            f"---\n{yaml_text.dump(front)}---",
+            f"---\n{yaml_text.dump_yaml(front)}---",
             f"# {self.title}",
             markdown.contained(self.rationale, 1),
             "## Diff",
@@ -70,7 +71,7 @@ def propose(
     rationale, title, *cited = (secrets.redact(text, allow)[0].strip() for text in (rationale, title, *sources))
     title = shorten(one_line(title or rationale.partition("\n")[0]), 120) or f"Edit {one_line(change.path)}"
     diff = change.diff()
-    mark = fingerprint("\n".join([kind, change.path, *filter(lambda line: line[1:], patch.changed_lines(diff))]))[-6:]
+    mark = fingerprint("\n".join([kind, change.path, *filter(lambda line: line[1:], diffs.changed_lines(diff))]))[-6:]
     name = _waiting(workspace, mark) or f"{'-'.join(slug_of(title, kind).split('-')[:6])}-{mark}"
     base = fingerprint(change.before.text) if change.before else ""
     proposal = Proposal(name, kind, change.path, title, rationale, tuple(dict.fromkeys(cited)), base, diff)

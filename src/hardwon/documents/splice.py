@@ -13,11 +13,11 @@ def set_field(text: str, field: str, value: object) -> str:
     """Give a field a value, under the name that the file has for it, or at the end. Its comment stays."""
     front = Frontmatter(text)
     if front.block is None:
-        return f"---\n{yaml_text.dump({field: value})}---\n\n{text}"
+        return f"---\n{yaml_text.dump_yaml({field: value})}---\n\n{text}"
     entry = _own_entry(front, field)
     if entry is None:
-        return _replace(front, front.block.end, front.block.end, yaml_text.dump({field: value}))
-    written = yaml_text.dump({entry.key: value}).removesuffix("\n").split("\n")
+        return _replace(front, front.block.end, front.block.end, yaml_text.dump_yaml({field: value}))
+    written = yaml_text.dump_yaml({entry.key: value}).removesuffix("\n").split("\n")
     if comment := comment_of(front, entry):
         beside = [written[0] + comment, *written[1:]]
         # After free text, a comment would be taken for the rest of the value.

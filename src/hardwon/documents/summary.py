@@ -4,7 +4,7 @@ import re
 
 from hardwon.documents import markdown
 from hardwon.documents.lesson import Lesson
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 
 _FIX_CHARACTERS = 420
 _FIX_LINES = 7

@@ -191,7 +191,7 @@ def bracketed(items: Sequence[object]) -> str:
     return "[" + ", ".join(scalar(item, in_brackets=True) for item in items) + "]"
 
 
-def dump(mapping: Mapping[str, object]) -> str:
+def dump_yaml(mapping: Mapping[str, object]) -> str:
     """A mapping in block style. A tuple is written on one line, in brackets."""
     return "".join(_pair(scalar(key), value) for key, value in mapping.items())
 
@@ -213,7 +213,7 @@ def _pair(key: str, value: object) -> str:
 
 def _block(value: object) -> str:
     if isinstance(value, Mapping):
-        return dump(value) or "{}\n"
+        return dump_yaml(value) or "{}\n"
     if isinstance(value, list):
         return dump_items(value, "") or "[]\n"
     return (bracketed(value) if isinstance(value, tuple) else scalar(value)) + "\n"

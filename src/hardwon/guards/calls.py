@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ast_grep_py import SgNode
 
 from hardwon.guards import patterns
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 
 CALL_KINDS = {
     "c": ("call_expression",),

@@ -8,7 +8,7 @@ from hardwon.guards.guard import OFF, Guard, usable_guards
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
     from hardwon.guards.scanner import Violation
-    from hardwon.search.entries import Card
+    from hardwon.search import Card
     from hardwon.workspace.workspace import Workspace
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from hardwon.guards import globs, languages
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean, one_line
+from hardwon.workspace.text import did_you_mean, one_line
 
 KINDS = ("pattern", "regex", "test")
 KEYS = (*KINDS, "language", "paths", "message")

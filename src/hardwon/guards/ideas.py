@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hardwon.documents import secrets
+from hardwon.analysis import secrets
+from hardwon.analysis.tokens import terms
 from hardwon.guards import globs, languages, regression
 from hardwon.guards.guard import Guard
 from hardwon.guards.trees import Step
-from hardwon.search.tokens import terms
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 
 _MOST_FILES = 40  # a larger change is not one fix
 _FEW_LINES = 20  # in a change this small, whatever was done is the fix

@@ -9,7 +9,7 @@ from ast_grep_py import SgNode, SgRoot
 
 from hardwon.guards.signs import VARIABLE
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 
 _VARIABLE = re.compile(VARIABLE)
 # Alone in a file, `f(x)` is a declaration in C, and `a.f(x)` a conversion in Go. Inside a function both are calls.

@@ -13,7 +13,7 @@ from hardwon.guards.run import violations
 from hardwon.guards.trees import Step, step_of, step_since
 from hardwon.guards.validate import guards_of
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import plural
+from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
 Verdict = Literal["proved", "still-fires", "cannot-fail"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hardwon.mining.paths import kind_of, substance
+from hardwon.analysis.file_kinds import kind_of, substance
 
 # The first row that matches wins, so a leaked token is a matter of security before "leak" makes it one of speed.
 _WORDS = (

@@ -4,18 +4,13 @@ import datetime
 from dataclasses import dataclass
 from typing import Any
 
-from hardwon.documents.glossary import read_glossary
-from hardwon.documents.knowledge_places import GLOSSARY
-from hardwon.documents.lesson import Lesson
-from hardwon.documents.lessons import Lessons
+from hardwon.documents import GLOSSARY, Lesson, Lessons, read_glossary
 from hardwon.report import records
 from hardwon.report.evidence import Evidence
 from hardwon.report.prose import Addresses, Prose
 from hardwon.report.public import Origin, Redactor
-from hardwon.upkeep.audit.history import audit_history
-from hardwon.upkeep.proposals import waiting
-from hardwon.workspace.words import plural
-from hardwon.workspace.workspace import Workspace
+from hardwon.upkeep import audit_history, waiting
+from hardwon.workspace import Workspace, plural
 
 _AUDITS = 120  # the latest, of a history that may have one for every commit
 

@@ -6,16 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hardwon.documents.lesson import Lesson
-from hardwon.guards.guard import OFF, Guard
-from hardwon.guards.run import violations
-from hardwon.guards.trees import Tree
-from hardwon.guards.validate import guards_of
-from hardwon.mining.history.candidates import find_candidates
-from hardwon.mining.paths import substance
-from hardwon.upkeep.drift.survey import Survey
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.workspace import Workspace
+from hardwon.analysis import substance
+from hardwon.documents import Lesson
+from hardwon.guards import OFF, Guard, Tree, guards_of, violations
+from hardwon.mining import find_candidates
+from hardwon.upkeep import Survey
+from hardwon.workspace import HardwonError, Workspace
 
 _PLACES = 20  # of one guard's violations
 _FILES_OF_A_FIX = 3  # its most central: a fix that touches twenty folders is about one or two

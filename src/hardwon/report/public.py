@@ -5,9 +5,8 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from hardwon.documents.secrets import find_secrets, redact
-from hardwon.workspace.words import printable
-from hardwon.workspace.workspace import Workspace
+from hardwon.analysis import find_secrets, redact
+from hardwon.workspace import Workspace, printable
 
 _FORGES = {"github.com": ("blob", "commit"), "gitlab.com": ("-/blob", "-/commit")}
 _REMOTE = re.compile(r"(?:\w+://)?(?:[^/]*@)?(?P<host>[\w.-]+)(?::\d+/|[:/])(?P<project>[\w./~-]+?)(?:\.git)?/?")

@@ -4,17 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hardwon.documents import markdown
-from hardwon.documents.document import Document
-from hardwon.documents.lesson import Lesson
-from hardwon.documents.summary import problem_of
-from hardwon.mining.paths import kind_of, substance
+from hardwon.analysis import kind_of, substance
+from hardwon.documents import Document, Lesson, plain, problem_of
 from hardwon.report.evidence import Evidence
 from hardwon.report.prose import Addresses, Prose
 from hardwon.report.public import Redactor
 from hardwon.report.related import Traits, relate
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace import HardwonError, one_line, shorten
 
 Record = dict[str, Any]
 _SUMMARY = 220
@@ -70,6 +66,6 @@ def add_related(records: Sequence[Record], traits: Mapping[str, Traits]) -> None
 
 def _summary(lesson: Lesson) -> str:
     prose = re.sub(r"(?ms)^\s*(```|~~~).*?(?:^\s*\1|\Z)|^\s*(?:#|\|)[^\n]*", " ", problem_of(lesson)[:4000])
-    unmarked = re.sub(r"(?m)^\s*(?:[-*+>]|\d+\.) ", "", markdown.plain(prose)).replace("`", "")
+    unmarked = re.sub(r"(?m)^\s*(?:[-*+>]|\d+\.) ", "", plain(prose)).replace("`", "")
     said = (one_line(unmarked), *lesson.symptoms[:1])
     return shorten(next((text for text in said if text and text != lesson.title), ""), _SUMMARY)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from hardwon.search.tokens import tokenize
+from hardwon.analysis import tokenize
 
 _ALIKE = 4  # shown beyond those that are linked
 _MOST = 12

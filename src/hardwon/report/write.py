@@ -6,9 +6,7 @@ from pathlib import Path
 
 from hardwon.report.content import gather
 from hardwon.report.page import GENERATOR, render_page
-from hardwon.workspace.atomic import sweep, write_atomic
-from hardwon.workspace.errors import HardwonError, why
-from hardwon.workspace.workspace import Workspace
+from hardwon.workspace import HardwonError, Workspace, sweep, why, write_atomic
 
 DEFAULT_NAME = "hardwon-report.html"
 

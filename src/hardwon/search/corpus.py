@@ -2,7 +2,8 @@
 
 from hardwon.documents import discovery
 from hardwon.documents.discovery import Stamp
-from hardwon.search import knowledge_files, libraries
+from hardwon.libraries import sources as libraries
+from hardwon.search import knowledge_files
 from hardwon.search.entries import Entry
 from hardwon.search.schema import Row, row_of
 from hardwon.workspace.errors import HardwonError

@@ -15,7 +15,7 @@ from hardwon.search.query import Query, parse
 from hardwon.search.view import Answer, View, both
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import plural
+from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from hardwon.search.common import EVERYDAY, FILLER
+from hardwon.analysis.stopwords import EVERYDAY, FILLER
+from hardwon.analysis.tokens import is_cjk
 from hardwon.search.query import Query
-from hardwon.search.tokens import is_cjk
 from hardwon.search.view import Stored, View
 
 _PRIOR_LESSONS = 20  # what is known of words at large weighs as much as this many lessons

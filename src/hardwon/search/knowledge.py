@@ -9,13 +9,13 @@ from hardwon.documents.citations import citations
 from hardwon.documents.decision import Decision
 from hardwon.documents.document import Document
 from hardwon.documents.glossary import Concept, read_glossary
-from hardwon.documents.knowledge_places import GLOSSARY, decision_folders
+from hardwon.documents.locations import GLOSSARY, decision_folders
 from hardwon.documents.summary import opening_of
 from hardwon.search.entries import Card, Entry
 from hardwon.search.knowledge_files import CATALOG, CONCEPTS, DECISION
 from hardwon.search.lesson_entry import passage
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import shorten
+from hardwon.workspace.text import shorten
 from hardwon.workspace.workspace import Workspace
 
 

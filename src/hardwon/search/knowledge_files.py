@@ -5,7 +5,7 @@ import re
 import zlib
 
 from hardwon.documents.discovery import Stamp, scan_folders, stamp_of
-from hardwon.documents.knowledge_places import GLOSSARY, catalog_path, decision_folders
+from hardwon.documents.locations import GLOSSARY, catalog_path, decision_folders
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace

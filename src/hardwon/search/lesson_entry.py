@@ -8,7 +8,7 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.summary import fix_of, problem_of, remedy_of
 from hardwon.search.entries import Card, Entry
 from hardwon.search.standing import slug_of
-from hardwon.workspace.words import one_line
+from hardwon.workspace.text import one_line
 
 _PASSAGE = 900
 _SIGNS = 20

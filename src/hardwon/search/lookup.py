@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
-from hardwon.search import libraries
+from hardwon.libraries import sources as libraries
 from hardwon.workspace.workspace import Workspace
 
 

@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Iterator
 
-from hardwon.search.common import FILLER
+from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.tokens import tokenize
 from hardwon.search.entries import Entry
-from hardwon.search.tokens import tokenize
 
 GUARDED = "guarded"
 NAME = "name"

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from hardwon.search.common import FILLER
-from hardwon.search.reduce import Line, is_output, message_in, reduce_lines
-from hardwon.search.tokens import tokenize
+from hardwon.analysis.error_lines import Line, is_output, message_in, reduce_lines
+from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.tokens import tokenize
 
 _PROSE = 12_000  # characters
 _DOCUMENT_TERMS = 70

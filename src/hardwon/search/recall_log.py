@@ -17,7 +17,7 @@ class Recall(NamedTuple):
     via: str
 
 
-def record(workspace: Workspace, paths: Sequence[str], via: str) -> None:
+def record_recall(workspace: Workspace, paths: Sequence[str], via: str) -> None:
     """Note that `paths` were given as answers. `via` is the way in: `recall`, `run`, `hook` or `mcp`."""
     if paths:
         from hardwon.workspace.logs import append_record

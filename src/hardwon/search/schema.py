@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import tantivy
 
+from hardwon.analysis.error_lines import steady
+from hardwon.analysis.tokens import terms, tokenize
 from hardwon.search.entries import Card, Entry
 from hardwon.search.marks import marks_of
-from hardwon.search.reduce import steady
-from hardwon.search.tokens import terms, tokenize
 
 # Part of the index's folder name: raise it with any change to what is indexed, and old indexes are left behind.
 VERSION = 5

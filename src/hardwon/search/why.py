@@ -2,11 +2,11 @@
 
 import re
 
-from hardwon.search.common import EVERYDAY, FILLER
+from hardwon.analysis.stopwords import EVERYDAY, FILLER
+from hardwon.analysis.tokens import is_cjk, tokenize
 from hardwon.search.evidence import Evidence
 from hardwon.search.query import Query
-from hardwon.search.tokens import is_cjk, tokenize
-from hardwon.workspace.words import shorten
+from hardwon.workspace.text import shorten
 
 _MOST_WORDS = 5
 _PHRASE_WORDS = 3

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hardwon.search.hit import Hit
+from hardwon.search import Hit
 from hardwon.upkeep.drift import gone_from
 from hardwon.workspace.workspace import Workspace
 

@@ -1,1 +1,22 @@
 """The repository on disk: its root, settings, git, safe reads and writes, locks and errors."""
+
+from typing import TYPE_CHECKING
+
+from hardwon.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from hardwon.workspace.atomic import sweep, write_atomic
+    from hardwon.workspace.changes import Change, apply, change_to, diff_of
+    from hardwon.workspace.errors import HardwonError, why
+    from hardwon.workspace.limits import DRAFT_BYTES, MB, QUERY_BYTES
+    from hardwon.workspace.locks import write_lock
+    from hardwon.workspace.logs import append_record
+    from hardwon.workspace.places import state_home
+    from hardwon.workspace.reporter import Reporter
+    from hardwon.workspace.settings import DIALECT_NAMES, FILES
+    from hardwon.workspace.source import Source
+    from hardwon.workspace.text import did_you_mean, one_line, plural, printable, shorten
+    from hardwon.workspace.transaction import WriteMode, real_path
+    from hardwon.workspace.workspace import Workspace, read_file
+else:
+    __getattr__ = lazy_exports(__name__, __file__)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from hardwon.workspace.words import printable
+from hardwon.workspace.text import printable
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from hardwon.workspace.errors import HardwonError, why
 from hardwon.workspace.places import config_home
 from hardwon.workspace.source import Source
-from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.text import did_you_mean
 
 FILES = ("hardwon.toml", "pyproject.toml")
 DIALECT_NAMES = ("autolearn", "compound", "harness", "c31")

@@ -4,7 +4,7 @@ import re
 import time
 from typing import NamedTuple
 
-from hardwon.workspace.workspace import Workspace
+from hardwon.workspace import Workspace
 
 _RECENT_SECONDS = 12 * 3600
 _FIX = (

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, Literal, NamedTuple
 
-from hardwon.workspace.errors import HardwonError
+from hardwon.workspace import HardwonError
 
 Kind = Literal["start", "compaction", "prompt", "command", "edit", "ignored"]
 Payload = dict[str, Any]

@@ -72,7 +72,7 @@ class Journal:
 
     def ended_by(self, words: Sequence[str]) -> list[Step]:
         """If this command passes now: its failures since it last passed, and the changes since the first of them."""
-        from hardwon.agents.hook.shell import covers
+        from hardwon.analysis import covers
 
         found: list[Step] = []
         for step in self.stretches()[-1]:

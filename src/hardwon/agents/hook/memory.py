@@ -12,9 +12,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from hardwon.workspace.errors import why
-from hardwon.workspace.logs import append_record
-from hardwon.workspace.workspace import Workspace
+from hardwon.workspace import Workspace, append_record, why
 
 TWIN_SECONDS = 10  # copies of one event arrive within a host's timeout
 _KEPT_SECONDS = 14 * 86_400
@@ -47,7 +45,7 @@ class Memory:
 
     def hold(self, slot: str, value: object) -> None:
         """Keep a value until it is taken, in place of the slot's last."""
-        from hardwon.workspace.atomic import write_atomic
+        from hardwon.workspace import write_atomic
 
         try:
             self._make_folder()

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from hardwon.workspace.words import one_line, plural, printable, shorten
+from hardwon.workspace import one_line, plural, printable, shorten
 
 if TYPE_CHECKING:
-    from hardwon.documents.findings import Finding
-    from hardwon.search.entries import Card
+    from hardwon.documents import Finding
+    from hardwon.search import Card
 
 MOST_LESSONS = 2
 MOST_CHARACTERS = 2_000

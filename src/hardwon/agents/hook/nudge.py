@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from hardwon.agents.hook.journal import Step, is_same_error
 from hardwon.agents.hook.languages import Phrases
 from hardwon.agents.hook.message import MOST_CHARACTERS
-from hardwon.workspace.words import shorten
+from hardwon.workspace import shorten
 
 _DEAD_ENDS = 4
 

@@ -7,10 +7,8 @@ what the conversation has been told, must follow it there.
 import os
 
 from hardwon.agents.hook.hosts import Event
-from hardwon.documents.discovery import lesson_folders
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.reporter import Reporter
-from hardwon.workspace.workspace import Workspace
+from hardwon.documents import lesson_folders
+from hardwon.workspace import HardwonError, Reporter, Workspace
 
 
 def workspace_of(event: Event, reporter: Reporter) -> Workspace:

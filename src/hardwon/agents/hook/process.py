@@ -8,8 +8,7 @@ import time
 from typing import NoReturn
 
 from hardwon.agents.hook import hosts
-from hardwon.workspace import limits
-from hardwon.workspace.errors import HardwonError
+from hardwon.workspace import MB, QUERY_BYTES, HardwonError
 
 LOG = "hook.log"
 _ROTATE_AT = 200_000
@@ -46,9 +45,7 @@ def answer(data: bytes) -> str:
 
 def log(message: str) -> None:
     """Note why the hook was silent. Nothing of a prompt or of a command's output is passed here."""
-    from hardwon.workspace.logs import append_record
-    from hardwon.workspace.places import state_home
-    from hardwon.workspace.reporter import Reporter
+    from hardwon.workspace import Reporter, append_record, state_home
 
     record = {"ts": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), "message": message[:500]}
     # Gemini reads stderr only when stdout is empty, so a note about the log itself cannot reach a model.
@@ -56,15 +53,15 @@ def log(message: str) -> None:
 
 
 def _read_stdin() -> bytes:
-    data = sys.stdin.buffer.read(limits.QUERY_BYTES + 1)
-    while sys.stdin.buffer.read(limits.MB):  # a host that cannot finish writing reports an error
+    data = sys.stdin.buffer.read(QUERY_BYTES + 1)
+    while sys.stdin.buffer.read(MB):  # a host that cannot finish writing reports an error
         pass
     return data
 
 
 def _parse(data: bytes) -> object:
-    if len(data) > limits.QUERY_BYTES:
-        raise HardwonError(f"the event is over the limit of {limits.QUERY_BYTES // limits.MB} MB")
+    if len(data) > QUERY_BYTES:
+        raise HardwonError(f"the event is over the limit of {QUERY_BYTES // MB} MB")
     try:
         return json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
     except (ValueError, RecursionError) as error:

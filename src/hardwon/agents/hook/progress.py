@@ -7,13 +7,12 @@ from hardwon.agents.hook.hosts import Event
 from hardwon.agents.hook.journal import Journal, Step, was_hard
 from hardwon.agents.hook.memory import Memory
 from hardwon.agents.hook.message import Item, short_line
-from hardwon.workspace.words import shorten
-from hardwon.workspace.workspace import Workspace
+from hardwon.workspace import Workspace, shorten
 
 if TYPE_CHECKING:
     from hardwon.agents.hook.languages import Phrases
-    from hardwon.agents.hook.shell import Command
     from hardwon.agents.hook.triggers import Trigger
+    from hardwon.analysis import Command
 
 _PRIVATE_NAMES = (".env", "secret", "credential", ".pem", ".key", ".npmrc", ".netrc", "id_rsa", ".tfvars")
 
@@ -24,7 +23,7 @@ class Progress:
         self._journal = Journal(memory)
 
     def failed(self, command: "Command") -> None:
-        from hardwon.agents.failures import quote
+        from hardwon.analysis import quote
 
         if command.changes_files and not _is_one_step(self._event.command):
             self._changed_by_command()
@@ -109,17 +108,16 @@ class Progress:
 
 
 def _clean(text: str, length: int) -> str:
-    from hardwon.documents.secrets import redact
+    from hardwon.analysis import redact
 
     return short_line(redact(text[:20_000])[0], length)
 
 
 def _known_by(line: str) -> list[str]:
     """The command's words, taken from the redacted line: apart from its flag, a secret cannot be recognised."""
-    from hardwon.agents.hook.shell import parse
-    from hardwon.documents.secrets import redact
+    from hardwon.analysis import parse_command, redact
 
-    return [short_line(word, 200) for word in parse(redact(line[:20_000])[0]).words[:12]]
+    return [short_line(word, 200) for word in parse_command(redact(line[:20_000])[0]).words[:12]]
 
 
 def _is_one_step(line: str) -> bool:
@@ -128,7 +126,7 @@ def _is_one_step(line: str) -> bool:
 
 
 def _first_new_line(event: Event) -> str:
-    from hardwon.documents.secrets import redact
+    from hardwon.analysis import redact
 
     before = {line.strip() for line in redact(event.replaced[:20_000])[0].split("\n")}
     lines = (line.strip() for line in redact(event.text[:20_000])[0].split("\n"))

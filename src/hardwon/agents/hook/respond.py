@@ -9,14 +9,12 @@ from hardwon.agents.hook.hosts import Event
 from hardwon.agents.hook.memory import Memory
 from hardwon.agents.hook.message import MOST_LESSONS, Item
 from hardwon.agents.hook.progress import Progress
-from hardwon.documents.discovery import lesson_folders
-from hardwon.workspace.reporter import Reporter
-from hardwon.workspace.workspace import Workspace
+from hardwon.documents import lesson_folders
+from hardwon.workspace import Reporter, Workspace
 
 if TYPE_CHECKING:
-    from hardwon.documents.findings import Finding
-    from hardwon.search.engine import Search
-    from hardwon.search.view import Answer
+    from hardwon.documents import Finding
+    from hardwon.search import Answer, Search
 
 _CLOSE = 0.8  # a lesson that merely cites a file is less sure than this
 _MOST_FILES = 8  # of one patch
@@ -42,9 +40,9 @@ class _Response:
         }
         chosen = self._deliver(handlers[self._event.kind]())
         if lessons := list(dict.fromkeys(item.lesson for item in chosen if item.lesson)):
-            from hardwon.search.recall_log import record
+            from hardwon.search import record_recall
 
-            record(self._workspace, lessons, "hook")
+            record_recall(self._workspace, lessons, "hook")
         return message.render(chosen)
 
     def _deliver(self, items: list[Item]) -> list[Item]:
@@ -71,7 +69,7 @@ class _Response:
 
     @cached_property
     def _search(self) -> "Search":
-        from hardwon.search.engine import Search
+        from hardwon.search import Search
 
         return Search(self._workspace, wait=False)
 
@@ -109,16 +107,16 @@ class _Response:
         return items
 
     def _command(self) -> list[Item]:
-        from hardwon.agents.hook import shell
+        from hardwon.analysis import parse_command
 
-        event, command = self._event, shell.parse(self._event.command)
+        event, command = self._event, parse_command(self._event.command)
         if command.words[:1] == ["hardwon"]:
             if command.words[1:2] == ["capture"] and not event.failed:
                 self._progress.captured()
             return []
         failed = bool(event.failed)
         if not failed and command.words and (event.failed is None or command.hides_status):
-            from hardwon.agents.failures import shows_failure
+            from hardwon.analysis import shows_failure
 
             failed = not command.commits and shows_failure(event.text)
         if not failed:
@@ -148,7 +146,7 @@ class _Response:
     def _violations(self, files: Sequence[str]) -> list[Item]:
         if not (cards := self._search.guarded()):
             return []
-        from hardwon.guards.edited import check_edited
+        from hardwon.guards import check_edited
 
         groups: dict[tuple[str, str, str], list[Finding]] = {}
         for file in files:

@@ -11,10 +11,8 @@ from hardwon.agents.install.record import Record
 from hardwon.agents.install.skill_part import Skill
 from hardwon.agents.install.text_parts import Pin, Pointer, is_only_a_pointer
 from hardwon.agents.skills import shipped_skills
-from hardwon.documents.dialects import Dialect
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.settings import FILES
-from hardwon.workspace.workspace import Workspace
+from hardwon.documents import Dialect
+from hardwon.workspace import FILES, HardwonError, Workspace
 
 _COMMON = "AGENTS.md"
 

@@ -8,10 +8,7 @@ from typing import Literal
 from hardwon.agents.install.part import Part
 from hardwon.agents.install.record import Record
 from hardwon.agents.install.skill_part import Skill
-from hardwon.upkeep import writing
-from hardwon.workspace.changes import Change, change_to
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.workspace import Workspace
+from hardwon.workspace import Change, HardwonError, Workspace, change_to, real_path
 
 # kept: an edited skill, which is no fault. skipped: a file that could not be edited.
 Action = Literal["created", "updated", "deleted", "unchanged", "kept", "skipped"]
@@ -28,16 +25,16 @@ class FileResult:
 Edit = tuple[FileResult, Change | None]
 
 
-def real_path(workspace: Workspace, path: str) -> str:
+def resolved(workspace: Workspace, path: str) -> str:
     """Where `path` leads, if that is inside. CLAUDE.md is often a link to AGENTS.md, and must stay one."""
-    return writing.real_path(workspace, path) if workspace.holds(path) else path
+    return real_path(workspace, path) if workspace.holds(path) else path
 
 
 def edits_for(workspace: Workspace, parts: Iterable[Part], record: Record, *, remove: bool) -> list[Edit]:
     """One edit for each file concerned. What is found empty is noted in `record`, or on removal struck from it."""
     by_file: dict[str, list[Part]] = {}
     for part in parts:
-        by_file.setdefault(real_path(workspace, part.path), []).append(part)
+        by_file.setdefault(resolved(workspace, part.path), []).append(part)
     edits: list[Edit] = []
     for path, its_parts in by_file.items():
         labels = tuple(dict.fromkeys(part.label for part in its_parts))

@@ -7,21 +7,25 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from hardwon.agents.install.choice import detect, parts_to_add, parts_to_remove
-from hardwon.agents.install.edits import Edit, FileResult, action_of, edits_for, real_path
+from hardwon.agents.install.edits import Edit, FileResult, action_of, edits_for, resolved
 from hardwon.agents.install.hosts import HOSTS
 from hardwon.agents.install.part import Part
 from hardwon.agents.install.record import RECORD, Record, read_record
 from hardwon.agents.install.text_parts import Pin
 from hardwon.agents.skills import shipped_skills
-from hardwon.documents.layout import dialect_of
-from hardwon.documents.proposal import fingerprint
-from hardwon.workspace.atomic import sweep
-from hardwon.workspace.changes import Change, apply, change_to, diff_of
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.locks import write_lock
-from hardwon.workspace.settings import FILES
-from hardwon.workspace.words import did_you_mean
-from hardwon.workspace.workspace import Workspace
+from hardwon.documents import dialect_of, fingerprint
+from hardwon.workspace import (
+    FILES,
+    Change,
+    HardwonError,
+    Workspace,
+    apply,
+    change_to,
+    did_you_mean,
+    diff_of,
+    sweep,
+    write_lock,
+)
 
 
 @dataclass(frozen=True)
@@ -102,8 +106,8 @@ def _require_a_project(workspace: Workspace, agents: Sequence[str]) -> None:
 def _unneeded(workspace: Workspace, leaving: list[str], staying: list[str], record: Record) -> list[Part]:
     if not staying:  # of every host, in case the record was lost
         return [*parts_to_remove(list(HOSTS), record), *map(Pin, FILES)]
-    needed = {real_path(workspace, p.path) for p in parts_to_add(workspace, staying, dialect_of(workspace), record)}
-    return [part for part in parts_to_remove(leaving, record) if real_path(workspace, part.path) not in needed]
+    needed = {resolved(workspace, p.path) for p in parts_to_add(workspace, staying, dialect_of(workspace), record)}
+    return [part for part in parts_to_remove(leaving, record) if resolved(workspace, part.path) not in needed]
 
 
 def _is_a_file(workspace: Workspace, path: str) -> bool:
@@ -121,7 +125,7 @@ def _changes(edits: Iterable[Edit]) -> list[Change]:
 
 def _folders(workspace: Workspace, paths: Iterable[str]) -> list[str]:
     """The folders that hold `paths`, the deepest first."""
-    inside = (real_path(workspace, path) for path in paths if workspace.holds(path))
+    inside = (resolved(workspace, path) for path in paths if workspace.holds(path))
     return sorted({str(folder) for path in inside for folder in PurePosixPath(path).parents[:-1]}, reverse=True)
 
 
@@ -142,6 +146,6 @@ def _prune(workspace: Workspace, paths: Iterable[str], record: Record) -> None:
 
 
 def _build_index(workspace: Workspace) -> int:
-    from hardwon.search.engine import Search
+    from hardwon.search import Search
 
     return Search(workspace).build()

@@ -8,7 +8,7 @@ from typing import Any
 
 from hardwon.agents.install import jsonc
 from hardwon.agents.install.part import Part
-from hardwon.workspace.errors import HardwonError
+from hardwon.workspace import HardwonError
 
 SERVER_NAME = "hardwon"
 _CALLS_THE_HOOK = re.compile(r"""\bhardwon(?:\.exe)?["']?\s+hook\b""")

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from hardwon.workspace.errors import HardwonError
+from hardwon.workspace import HardwonError
 
 _DEPTH = 100
 _COMMENT = r"//[^\n]*|/\*.*?\*/"

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hardwon.agents.install.hosts import HOSTS
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.workspace import Workspace
+from hardwon.workspace import HardwonError, Workspace
 
 RECORD = ".hardwon/init.json"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hardwon.agents.install.part import Part
-from hardwon.documents.proposal import fingerprint
+from hardwon.documents import fingerprint
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from hardwon.agents.install.json_parts import SERVER_NAME
 from hardwon.agents.install.part import Part
-from hardwon.workspace.errors import HardwonError
+from hardwon.workspace import HardwonError
 
 _BEGIN, _END = "<!-- hardwon:begin -->", "<!-- hardwon:end -->"
 _POINTER = """\

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from hardwon.agents.mcp.tool import Call, Commit, DryRun, Record, Result, Texts, require_none
-from hardwon.upkeep.writing import Writing
+from hardwon.workspace import WriteMode
 
 
 class Catalogued(Result):
@@ -46,9 +46,9 @@ def catalog(
 ) -> Catalogued:
     """Give docs an entry in the catalog, so that `recall` finds them, and point entries at files that have moved. It
     makes the catalog if there is none. New entries are ai_categorized: only a person confirms or re-dates one."""
-    from hardwon.upkeep.catalog.building import add_to_catalog, init_catalog
+    from hardwon.upkeep import add_to_catalog, init_catalog
 
-    workspace, how = call.workspace, Writing(dry_run, commit)
+    workspace, how = call.workspace, WriteMode(dry_run, commit)
     if path and not workspace.locate(workspace.relative(path)).is_dir():
         done = add_to_catalog(
             workspace, path, read_when=read_when, tags=tags, related_code=related_code, propose=propose, how=how
@@ -66,7 +66,7 @@ def audit(
 
     It adds a line to the audit's history and replaces its last `report`. It never changes the catalog or a doc.
     """
-    from hardwon.upkeep.audit.run import run_audit
+    from hardwon.upkeep import run_audit
 
     done = run_audit(call.workspace, dry_run=dry_run)
     return Audited(
@@ -82,9 +82,9 @@ def stats(call: Call, last: Annotated[int | None, Field(ge=1, description="Only 
 
     `builds` compares Specture's planning gate with its baseline, and is null where there are no build metrics.
     """
-    from hardwon.upkeep import stats as figures
+    from hardwon.upkeep import gather_stats
 
-    return Stats(**figures.stats(call.workspace, last))
+    return Stats(**gather_stats(call.workspace, last))
 
 
 def report(call: Call) -> Reported:
@@ -92,6 +92,6 @@ def report(call: Call) -> Reported:
 
     It replaces an earlier one. Give the user its `url`; do not read it yourself.
     """
-    from hardwon.report.write import write_report
+    from hardwon.report import write_report
 
     return Reported(**asdict(write_report(call.workspace)))

@@ -7,8 +7,8 @@ from pydantic import Field, WithJsonSchema
 
 from hardwon.agents.mcp.schemas import plain
 from hardwon.agents.mcp.tool import Call, Commit, DryRun, Record, Result
-from hardwon.capture.outcome import Action, Match, OnDuplicate, Options, Tier
-from hardwon.documents.draft import Draft
+from hardwon.capture import Action, Match, OnDuplicate, Options, Tier
+from hardwon.documents import Draft
 
 # The library reads the draft, as it does a file's: it knows the keys' other names, and names every fault at once.
 GivenDraft = Annotated[Record, WithJsonSchema(plain(Draft.model_json_schema()))]
@@ -44,10 +44,10 @@ def capture(
     `path`, then call again with on_duplicate append (a further case), overwrite (a correction) or create (another
     problem). `skipped` and `unchanged` need nothing more. `tier` full: expand the lesson from `related`.
     """
-    from hardwon.capture import flow
+    from hardwon.capture import capture_draft
 
     options = Options(
         on_duplicate=on_duplicate, into=into, auto=auto, force=force, wait=wait, commit=commit, dry_run=dry_run
     )
     with call.search() as search:
-        return Captured(**asdict(flow.capture(call.workspace, draft, options, search)))
+        return Captured(**asdict(capture_draft(call.workspace, draft, options, search)))

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, Texts, require_none
-from hardwon.documents.findings import Finding
+from hardwon.documents import Finding
 
 Paths = Annotated[Texts, Field(description="Files or folders. By default, all.")]
 Codes = Annotated[Texts, Field(description="Just these findings: codes, or their first word.")]
@@ -57,7 +57,7 @@ def check(
     Errors lose or garble data; warnings are departures from the dialect, broken links, secrets and drift. Each finding
     has its file, line and fix. `repair` mends those that are `fixable`.
     """
-    from hardwon.upkeep.check import run_check
+    from hardwon.upkeep import run_check
 
     report = run_check(call.workspace, paths, drift=drift, only=only)
     return Checked(**listed(report.findings, offset, limit), lessons=report.lessons)
@@ -68,7 +68,7 @@ def repair(call: Call, paths: Paths = (), only: Codes = (), dry_run: DryRun = Fa
 
     `left` counts the findings that need an edit by hand.
     """
-    from hardwon.upkeep.check import run_check
+    from hardwon.upkeep import run_check
 
     report = run_check(call.workspace, paths, fix=True, dry_run=dry_run, only=only)
     left = [finding for finding in report.findings if not finding.fixable]
@@ -89,8 +89,7 @@ def guard(
 
     With `prove`, a guard is proved if it fires on the code before the lesson's fix and is silent after it.
     """
-    from hardwon.guards.prove import prove_lesson
-    from hardwon.guards.run import run_guards
+    from hardwon.guards import prove_lesson, run_guards
 
     if prove:
         require_none("with prove", paths=paths, diff=diff)

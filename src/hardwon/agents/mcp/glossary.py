@@ -6,9 +6,8 @@ from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, Commit, DryRun, Limit, Offset, Page, Record, Result, Texts, require_none
-from hardwon.documents.glossary import read_glossary
-from hardwon.upkeep.writing import Writing
-from hardwon.workspace.errors import HardwonError
+from hardwon.documents import read_glossary
+from hardwon.workspace import HardwonError, WriteMode
 
 
 class Concepts(Page):
@@ -32,7 +31,7 @@ def concepts(
     offset: Offset = 0,
 ) -> Concepts:
     """Read the project's glossary, CONCEPTS.md. Use its terms in what you write, never a synonym under `avoid`."""
-    from hardwon.upkeep.concepts.checking import check_concepts
+    from hardwon.upkeep import check_concepts
 
     glossary = read_glossary(call.workspace)
     chosen = [glossary.require(term)] if term else glossary.concepts
@@ -60,25 +59,25 @@ def edit_concept(
     Only words with a meaning of their own in this project belong, defined with no paths, identifiers, dates or numbers.
     The answer `exists` shows the entry that is there already; `refused` lists `faults`, each with its fix.
     """
-    from hardwon.upkeep.concepts import editing
+    from hardwon.upkeep import add_concept, add_note, merge_concepts, remove_concept
 
-    workspace, how, misfit = call.workspace, Writing(dry_run, commit), f"with the action {action}"
+    workspace, how, misfit = call.workspace, WriteMode(dry_run, commit), f"with the action {action}"
     if action != "merge":
         require_none(misfit, into=into)
     if action in ("add", "update"):
         update = action == "update"
-        done = editing.add_concept(
+        done = add_concept(
             workspace, term, text, avoid=avoid, cluster=cluster, rules=rules, update=update, force=force, how=how
         )
     elif action in ("ambiguity", "relationship"):
         require_none(misfit, term=term, avoid=avoid, rules=rules, cluster=cluster)
-        done = editing.add_note(workspace, action, text, force=force, how=how)
+        done = add_note(workspace, action, text, force=force, how=how)
     else:
         require_none(misfit, text=text, avoid=avoid, rules=rules, cluster=cluster)
         if action == "remove":
-            done = editing.remove_concept(workspace, term, how=how)
+            done = remove_concept(workspace, term, how=how)
         elif into:
-            done = editing.merge_concepts(workspace, term, into, how=how)
+            done = merge_concepts(workspace, term, into, how=how)
         else:
             raise HardwonError("merge needs into, the concept that stays")
     return Edited(**done.to_dict())

@@ -9,7 +9,7 @@ from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, Texts, require_none, require_one
 
 if TYPE_CHECKING:
-    from hardwon.mining.collect.collection import Collection
+    from hardwon.mining import Collection
 
 Since = Annotated[int | None, Field(ge=0, description="Only handoffs numbered this and up.")]
 Sources = Annotated[Texts, Field(description="Files or folders in the repository to read instead.")]
@@ -45,7 +45,7 @@ def candidates(
     offset: Offset = 0,
 ) -> Candidates:
     """Rank the fixes in git history that deserve a lesson and have none, each with its commits, files and evidence."""
-    from hardwon.mining.history.candidates import find_candidates
+    from hardwon.mining import find_candidates
 
     return Candidates(**page("candidates", list(map(asdict, find_candidates(call.workspace, since))), offset, limit))
 
@@ -76,9 +76,9 @@ def collect(
 
 def _labelled(call: Call, since: Since, sources: Sources, target: str, labels: Labels) -> "Collection":
     """The agent sees one item of each group, so its label for that one stands for the rest."""
-    from hardwon.mining.collect import collection
+    from hardwon.mining import collect_learnings
 
-    found = collection.collect(call.workspace, since=since, sources=sources, target=target, labels=labels)
+    found = collect_learnings(call.workspace, since=since, sources=sources, target=target, labels=labels)
     judged = {name for name, each in found.relevance.items() if each.judged_by == "agent"}
     for group in found.groups:
         if group.lead.id in judged:
@@ -97,15 +97,14 @@ def prefill(
 
     What the source does not say is left out. Fill it in only from evidence that you have read.
     """
-    from hardwon.mining.collect import collection, drafts
-    from hardwon.mining.prefill import draft_from_git
+    from hardwon.mining import collect_learnings, draft_from_git, draft_from_item
 
     require_one(commits="".join(commits), item=item)
     if not item:
         require_none("with commits", since=since, sources=sources)
         return Prefilled(draft=draft_from_git(call.workspace, commits))
-    found = collection.collect(call.workspace, since=since, sources=sources)
-    return Prefilled(draft=drafts.draft_from_item(call.workspace, found, item))
+    found = collect_learnings(call.workspace, since=since, sources=sources)
+    return Prefilled(draft=draft_from_item(call.workspace, found, item))
 
 
 def propose(
@@ -127,16 +126,16 @@ def propose(
     if guards_for:
         require_none("with guards_for", since=since, sources=sources, labels=labels)
         return _guards(call, guards_for, against, dry_run)
-    from hardwon.mining.collect import proposing
+    from hardwon.mining import propose_edits
 
     require_none("with target", against=against)
     found = _labelled(call, since, sources, target, labels)
-    return Proposed(**asdict(proposing.propose_edits(call.workspace, found, limit=limit, dry_run=dry_run)))
+    return Proposed(**asdict(propose_edits(call.workspace, found, limit=limit, dry_run=dry_run)))
 
 
 def _guards(call: Call, lesson: str, against: str, dry_run: bool) -> Proposed:
-    from hardwon.documents.proposal import id_of
-    from hardwon.guards.suggest import suggest_for_lesson
+    from hardwon.documents import id_of
+    from hardwon.guards import suggest_for_lesson
 
     found, change = suggest_for_lesson(call.workspace, lesson, against, dry_run=dry_run)
     if change is None:
@@ -155,7 +154,7 @@ def proposals(
 
     No tool approves: show the user the diff, and they decide with `hardwon proposals approve ID`.
     """
-    from hardwon.upkeep.proposals import find_waiting, waiting
+    from hardwon.upkeep import find_waiting, waiting
 
     if id:
         return Proposals(**page("proposals", [find_waiting(call.workspace, id).to_dict()], 0, 1))

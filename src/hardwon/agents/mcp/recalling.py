@@ -6,11 +6,9 @@ from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, Limit, Offset, Result, require_one
-from hardwon.search import libraries, recall_log
-from hardwon.search.hit import Hit
-from hardwon.search.lookup import open_lesson
-from hardwon.upkeep.drift import gone_from
-from hardwon.upkeep.warnings import warned
+from hardwon.libraries import note_unused
+from hardwon.search import Hit, open_lesson, record_recall
+from hardwon.upkeep import gone_from, warned
 
 _PIECE = 1_000  # characters of a lesson that one step of `offset` stands for
 
@@ -49,8 +47,8 @@ def recall(
             hits = search.for_file(call.workspace.relative(file), limit)
         else:
             hits = search.for_diff(diff, limit) if diff.strip() else search.recall(text, limit)
-    recall_log.record(call.workspace, [hit.path for hit in hits if hit.confident], "mcp")
-    libraries.note_unused(call.workspace)
+    record_recall(call.workspace, [hit.path for hit in hits if hit.confident], "mcp")
+    note_unused(call.workspace)
     return Hits(hits=warned(call.workspace, hits))
 
 

@@ -7,8 +7,7 @@ from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, Commit, DryRun, Limit, Offset, Page, Record, Result, require_none
-from hardwon.upkeep.writing import Writing
-from hardwon.workspace.errors import HardwonError
+from hardwon.workspace import HardwonError, WriteMode
 
 Outcome = Literal["keep", "update", "consolidate", "replace", "delete"]
 
@@ -38,9 +37,9 @@ def refresh(
     Each gets an outcome (keep, update, consolidate, replace or delete) with its confidence, open questions and evidence
     from git, old and current code included. Those that need work come first. Judge them, then call `apply_refresh`.
     """
-    from hardwon.upkeep.refresh import review
+    from hardwon.upkeep import assess_lessons
 
-    report = review(call.workspace, scope).to_dict()
+    report = assess_lessons(call.workspace, scope).to_dict()
     lessons = sorted(report["lessons"], key=lambda each: (each["outcome"] == "keep", not each["questions"]))
     concepts = [] if offset else [each for each in report["concepts"] if scope or each["outcome"] != "keep"]
     counts = dict(Counter(each["outcome"] for each in lessons))
@@ -63,12 +62,12 @@ def apply_refresh(
     Without, it does what is safe in the whole scope and marks doubtful lessons stale. What was not done, and why, is
     under `recommended`.
     """
-    from hardwon.upkeep.refresh import apply_review, decide, review
+    from hardwon.upkeep import apply_review, assess_lessons, decide
 
-    workspace, how = call.workspace, Writing(dry_run, commit)
+    workspace, how = call.workspace, WriteMode(dry_run, commit)
     if outcome is None:
         require_none("without outcome", into=into, successor=successor)
-        report = review(workspace, scope)
+        report = assess_lessons(workspace, scope)
         notes = [report.message] if report.message else []
         return Applied(**apply_review(workspace, report, how).to_dict(), notes=notes)
     if not scope.strip():

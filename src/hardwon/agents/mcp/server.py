@@ -19,8 +19,7 @@ from pydantic import ValidationError
 from hardwon.agents.mcp import opening, schemas, sizes
 from hardwon.agents.mcp.tool import Call, Result, Tool, WarmSearch
 from hardwon.agents.mcp.tools import TOOLS
-from hardwon.workspace.errors import HardwonError, why
-from hardwon.workspace.words import did_you_mean, printable
+from hardwon.workspace import HardwonError, did_you_mean, printable, why
 
 INSTRUCTIONS = """\
 This repository keeps lessons: Markdown accounts of problems that were solved here.

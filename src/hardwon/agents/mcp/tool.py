@@ -9,10 +9,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from hardwon.search.engine import Search
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.reporter import Reporter
-from hardwon.workspace.workspace import Workspace
+from hardwon.search import Search
+from hardwon.workspace import HardwonError, Reporter, Workspace
 
 _PATIENCE = 200  # lessons to embed while an agent waits; more are done in the background
 

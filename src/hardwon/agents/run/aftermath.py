@@ -5,13 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.agents.run.history import History, Trouble
-from hardwon.workspace.atomic import write_atomic
-from hardwon.workspace.errors import why
-from hardwon.workspace.words import plural
-from hardwon.workspace.workspace import Workspace
+from hardwon.workspace import Workspace, plural, why, write_atomic
 
 if TYPE_CHECKING:
-    from hardwon.search.hit import Hit
+    from hardwon.search import Hit
 
 _MOST_LESSONS = 2
 
@@ -25,9 +22,8 @@ class Offer(NamedTuple):
 
 def after_failure(workspace: Workspace, command: Sequence[str], output: str) -> list["Hit"]:
     """Remember the failure, and return the lessons that apply. By words alone, so that CI needs no model."""
-    from hardwon.search import recall_log
-    from hardwon.search.engine import Search, hit_of
-    from hardwon.upkeep.warnings import warned
+    from hardwon.search import Search, hit_of, record_recall
+    from hardwon.upkeep import warned
 
     try:
         History(workspace, command).failed(output)
@@ -35,7 +31,7 @@ def after_failure(workspace: Workspace, command: Sequence[str], output: str) -> 
         workspace.reporter.note(f"this failure cannot be remembered in {workspace.state_dir}: {why(error)}")
     answers = Search(workspace, download=False).applying(output, _MOST_LESSONS, output=True) if output.strip() else []
     hits = [hit_of(each) for each in answers]
-    recall_log.record(workspace, [hit.path for hit in hits], "run")
+    record_recall(workspace, [hit.path for hit in hits], "run")
     return warned(workspace, hits)
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple, NoReturn
 
 from hardwon.agents.run.channels import Channel, open_channels
 from hardwon.agents.run.excerpt import Excerpt
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace import HardwonError, why
 
 _FROM_KEYBOARD = ("SIGINT", "SIGQUIT", "SIGBREAK")
 _ENDING = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP", "SIGPIPE")

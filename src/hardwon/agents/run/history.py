@@ -9,11 +9,8 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hardwon.agents.failures import quote
-from hardwon.documents.secrets import redact
-from hardwon.workspace.atomic import write_atomic
-from hardwon.workspace.words import one_line, printable, shorten
-from hardwon.workspace.workspace import Workspace
+from hardwon.analysis import quote, redact
+from hardwon.workspace import Workspace, one_line, printable, shorten, write_atomic
 
 _KEPT_SECONDS = 14 * 86_400
 _MOST_ERRORS = 4

@@ -2,7 +2,7 @@ import click
 
 from hardwon.cli import options
 from hardwon.cli.views import audit as view
-from hardwon.upkeep.audit.run import run_audit
+from hardwon.upkeep import run_audit
 
 
 @click.command("audit")

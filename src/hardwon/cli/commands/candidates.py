@@ -22,10 +22,7 @@ def command(since: str, limit: int | None, out: str | None, draft: bool, dry_run
       hardwon candidates --limit 3 --draft
     """
     from hardwon.cli.views import candidates as view
-    from hardwon.mining.history.candidates import find_candidates
-    from hardwon.mining.history.report import TITLE, render_report
-    from hardwon.mining.model.settings import require_model
-    from hardwon.mining.out_file import write_out
+    from hardwon.mining import TITLE, find_candidates, render_report, require_model, write_out
 
     workspace = options.open_workspace()
     model = require_model(workspace, "--draft") if draft else None
@@ -35,7 +32,7 @@ def command(since: str, limit: int | None, out: str | None, draft: bool, dry_run
     report = write_out(workspace, out, text, title=TITLE, dry_run=dry_run) if out else None
     drafted = []
     if model:
-        from hardwon.mining.model.from_history import propose_lessons
+        from hardwon.mining import propose_lessons
 
         drafted = propose_lessons(workspace, model, best, dry_run=dry_run)
     if as_json:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from hardwon.capture.outcome import OnDuplicate, Options, Outcome
+from hardwon.capture import OnDuplicate, Options, Outcome
 from hardwon.cli import options, output
 from hardwon.cli.draft_flags import draft_flags, given_by
 from hardwon.cli.views.outcome import ask_about, hand_back, note_redactions, show_outcome
@@ -71,8 +71,8 @@ def command(print_draft: bool, as_json: bool, **flags: Any) -> None:
       hardwon capture draft.yaml --on-duplicate append --commit
     """
     from hardwon.cli.drafting import Drafting
-    from hardwon.mining.model.assisted import assisted_capture
-    from hardwon.search.engine import Search
+    from hardwon.mining import assisted_capture
+    from hardwon.search import Search
 
     sources = _Sources(**{field.name: flags.pop(field.name) for field in dataclasses.fields(_Sources)})
     attended = output.on_terminal() and not flags["auto"]

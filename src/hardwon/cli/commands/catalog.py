@@ -2,8 +2,8 @@ import click
 
 from hardwon.cli import options
 from hardwon.cli.views import catalog as view
-from hardwon.upkeep.catalog.building import add_to_catalog, init_catalog
-from hardwon.upkeep.writing import Writing
+from hardwon.upkeep import add_to_catalog, init_catalog
+from hardwon.workspace import WriteMode
 
 
 @click.group("catalog")
@@ -33,7 +33,7 @@ def init(folder: str, prune: bool, dry_run: bool, commit: bool, as_json: bool) -
       hardwon catalog init docs
     """
     view.show(
-        init_catalog(options.open_workspace(), folder, prune=prune, how=Writing(dry_run, commit)), dry_run, as_json
+        init_catalog(options.open_workspace(), folder, prune=prune, how=WriteMode(dry_run, commit)), dry_run, as_json
     )
 
 
@@ -72,7 +72,7 @@ def add(
         tags=tags.split(","),
         related_code=related_code,
         propose=propose,
-        how=Writing(dry_run, commit),
+        how=WriteMode(dry_run, commit),
     )
     view.show(result, dry_run, as_json)
     raise click.exceptions.Exit(int(result.action == "exists"))

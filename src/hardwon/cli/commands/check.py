@@ -4,8 +4,8 @@ import click
 
 from hardwon.cli import options
 from hardwon.cli.views import findings as findings_view
-from hardwon.documents.findings import fails
-from hardwon.workspace.settings import DIALECT_NAMES
+from hardwon.documents import fails
+from hardwon.workspace import DIALECT_NAMES
 
 
 @click.command("check")
@@ -45,7 +45,7 @@ def command(
       hardwon check --drift --only drift --strict
     """
     from hardwon.cli.views import check as view
-    from hardwon.upkeep.check import run_check
+    from hardwon.upkeep import run_check
 
     form = findings_view.chosen_format(form, as_json)
     if dry_run and not fix:

@@ -41,12 +41,15 @@ def command(
       hardwon collect --draft L012 | hardwon capture - --module hooks --severity medium
     """
     from hardwon.cli.views import collect as view
-    from hardwon.mining.collect.collection import collect
-    from hardwon.mining.collect.drafts import draft_from_item
-    from hardwon.mining.collect.proposing import DEFAULT_LIMIT, propose_edits
-    from hardwon.mining.collect.relevance import read_labels
-    from hardwon.mining.collect.report import write_report
-    from hardwon.mining.model.settings import load_model
+    from hardwon.mining import (
+        DEFAULT_LIMIT,
+        collect_learnings,
+        draft_from_item,
+        load_model,
+        propose_edits,
+        read_labels,
+        write_report,
+    )
 
     if draft and (propose or out):
         raise click.UsageError("--draft prints one draft, so it does not go with --propose or --out.")
@@ -55,7 +58,7 @@ def command(
     workspace = options.open_workspace()
     model = None if draft else load_model(workspace)
     given = read_labels(labels) if labels else None
-    found = collect(
+    found = collect_learnings(
         workspace, since=since, sources=sources + more_sources, target=target, labels=given, model=model, anywhere=True
     )
     if draft:

@@ -3,9 +3,9 @@ import click
 from hardwon.cli import options
 from hardwon.cli.views import concept as view
 from hardwon.cli.views import findings
-from hardwon.documents.glossary import read_glossary
-from hardwon.upkeep.concepts import editing
-from hardwon.upkeep.writing import Writing
+from hardwon.documents import read_glossary
+from hardwon.upkeep import add_concept, add_note, merge_concepts, remove_concept
+from hardwon.workspace import WriteMode
 
 
 @click.group("concept")
@@ -57,14 +57,14 @@ def add(
     """
     if [bool(term), ambiguity is not None, relationship is not None].count(True) != 1:
         raise click.UsageError("Give TERM and DEFINITION, or --ambiguity, or --relationship.")
-    workspace, how = options.open_workspace(), Writing(dry_run, commit)
+    workspace, how = options.open_workspace(), WriteMode(dry_run, commit)
     if ambiguity is not None:
-        result = editing.add_note(workspace, "ambiguity", ambiguity, force=force, how=how)
+        result = add_note(workspace, "ambiguity", ambiguity, force=force, how=how)
     elif relationship is not None:
-        result = editing.add_note(workspace, "relationship", relationship, force=force, how=how)
+        result = add_note(workspace, "relationship", relationship, force=force, how=how)
     else:
         names = ",".join(avoid).split(",")
-        result = editing.add_concept(
+        result = add_concept(
             workspace, term, definition, avoid=names, cluster=cluster, rules=rules, update=update, force=force, how=how
         )
     view.show_edit(result, dry_run, as_json)
@@ -96,7 +96,7 @@ def check(ignore: tuple[str, ...], form: str, as_json: bool) -> None:
     Example:
       hardwon concept check --ignore everyday-word
     """
-    from hardwon.upkeep.concepts.checking import check_concepts
+    from hardwon.upkeep import check_concepts
 
     form, workspace = findings.chosen_format(form, as_json), options.open_workspace()
     found = check_concepts(workspace, [code.strip() for code in ",".join(ignore).split(",") if code.strip()])
@@ -117,7 +117,7 @@ def merge(term: str, into: str, dry_run: bool, commit: bool, as_json: bool) -> N
     Example:
       hardwon concept merge Reservation --into Hold
     """
-    result = editing.merge_concepts(options.open_workspace(), term, into, how=Writing(dry_run, commit))
+    result = merge_concepts(options.open_workspace(), term, into, how=WriteMode(dry_run, commit))
     view.show_edit(result, dry_run, as_json)
 
 
@@ -133,5 +133,5 @@ def remove(term: str, dry_run: bool, commit: bool, as_json: bool) -> None:
     Example:
       hardwon concept remove Hold
     """
-    result = editing.remove_concept(options.open_workspace(), term, how=Writing(dry_run, commit))
+    result = remove_concept(options.open_workspace(), term, how=WriteMode(dry_run, commit))
     view.show_edit(result, dry_run, as_json)

@@ -51,19 +51,19 @@ def command(
         raise click.UsageError("--against needs --prove or --suggest. To run guards on a change, use --diff.")
     workspace = options.open_workspace()
     if suggest is not None:
-        from hardwon.guards.suggest import suggest_for_lesson
+        from hardwon.guards import suggest_for_lesson
 
         if form not in ("text", "json"):
             raise click.UsageError(f"--suggest has no findings to print as {form}.")
         view.show_suggestions(*suggest_for_lesson(workspace, suggest, against, dry_run=dry_run), form, dry_run)
     elif prove is not None:
-        from hardwon.guards.prove import prove_lesson
+        from hardwon.guards import prove_lesson
 
         proofs = prove_lesson(workspace, prove, against)
         view.show_proofs(proofs, form)
         raise click.exceptions.Exit(int(any(proof.verdict != "proved" for proof in proofs)))
     else:
-        from hardwon.guards.run import run_guards
+        from hardwon.guards import run_guards
 
         if diff and os.path.exists(diff) and not workspace.git.resolve(diff):  # `--diff src` took a path as its REV
             paths, diff = (diff, *paths), "HEAD"

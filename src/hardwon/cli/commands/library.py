@@ -2,7 +2,7 @@ import click
 
 from hardwon.cli import options, output
 from hardwon.cli.views import library as view
-from hardwon.search.libraries import manage
+from hardwon.libraries import add_library, list_libraries, remove_library, sync_libraries
 
 
 @click.group("library")
@@ -29,7 +29,9 @@ def add(name: str, address: str, dry_run: bool, as_json: bool) -> None:
       hardwon library add platform https://example.com/acme/platform.git
       hardwon library add billing ../billing
     """
-    library, change = manage.add(options.open_workspace(), name, address, dry_run=dry_run, prompts=output.on_terminal())
+    library, change = add_library(
+        options.open_workspace(), name, address, dry_run=dry_run, prompts=output.on_terminal()
+    )
     if as_json:
         output.say_json({"library": library, **view.change_as_json(change)})
     else:
@@ -51,9 +53,9 @@ def sync(names: tuple[str, ...], accept: bool, dry_run: bool, as_json: bool) -> 
     """
     workspace, person = options.open_workspace(), output.on_terminal()
     if dry_run:
-        libraries = manage.list_libraries(workspace, names)
+        libraries = list_libraries(workspace, names)
     else:
-        libraries = manage.sync(
+        libraries = sync_libraries(
             workspace, names, accept=lambda each: accept or (person and view.ask_about(each)), prompts=person
         )
     if as_json:
@@ -75,7 +77,7 @@ def list_(as_json: bool) -> None:
     Example:
       hardwon library list --json
     """
-    libraries = manage.list_libraries(options.open_workspace())
+    libraries = list_libraries(options.open_workspace())
     if as_json:
         output.say_json({"libraries": libraries})
     else:
@@ -93,7 +95,7 @@ def remove(name: str, dry_run: bool, as_json: bool) -> None:
     Example:
       hardwon library remove platform
     """
-    change = manage.remove(options.open_workspace(), name, dry_run=dry_run)
+    change = remove_library(options.open_workspace(), name, dry_run=dry_run)
     if as_json:
         output.say_json({"name": name, **view.change_as_json(change)})
     else:

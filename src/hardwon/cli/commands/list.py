@@ -4,7 +4,7 @@ import click
 
 from hardwon.cli import options, output
 from hardwon.cli.views.lessons import show_list
-from hardwon.documents.lessons import Lessons
+from hardwon.documents import Lessons
 
 
 @click.command("list")

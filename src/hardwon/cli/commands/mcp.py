@@ -3,7 +3,7 @@ import os
 import click
 
 from hardwon.cli import output
-from hardwon.workspace.workspace import Workspace
+from hardwon.workspace import Workspace
 
 
 @click.command("mcp")

@@ -2,8 +2,8 @@ import click
 
 from hardwon.cli import options, output
 from hardwon.cli.views import proposals as view
-from hardwon.upkeep.proposals import Waiting, find_waiting, verdicts, waiting
-from hardwon.upkeep.writing import Writing
+from hardwon.upkeep import Waiting, approve_proposal, find_waiting, reject_proposal, waiting
+from hardwon.workspace import WriteMode
 
 
 @click.group("proposals")
@@ -68,7 +68,7 @@ def approve(name: str, yes: bool, dry_run: bool, commit: bool, as_json: bool) ->
             output.note("there is no terminal to ask at. Once a person has approved this diff, add --yes")
         return click.confirm("Apply this change?", err=True) if asks else yes or dry_run
 
-    verdict = verdicts.approve(options.open_workspace(), name, agrees, Writing(dry_run, commit))
+    verdict = approve_proposal(options.open_workspace(), name, agrees, WriteMode(dry_run, commit))
     view.show_verdict(verdict, dry_run, as_json)
     raise click.exceptions.Exit(int(verdict.action == "refused"))
 
@@ -85,4 +85,4 @@ def reject(name: str, dry_run: bool, commit: bool, as_json: bool) -> None:
     Example:
       hardwon proposals reject 3fa9c1
     """
-    view.show_verdict(verdicts.reject(options.open_workspace(), name, Writing(dry_run, commit)), dry_run, as_json)
+    view.show_verdict(reject_proposal(options.open_workspace(), name, WriteMode(dry_run, commit)), dry_run, as_json)

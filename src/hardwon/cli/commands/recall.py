@@ -7,10 +7,10 @@ import click
 
 from hardwon.cli import options, output, stdin
 from hardwon.cli.views.hits import show_hits, show_nothing
-from hardwon.search import libraries, recall_log
-from hardwon.search.engine import Search
-from hardwon.upkeep.warnings import warned
-from hardwon.workspace import limits
+from hardwon.libraries import note_unused
+from hardwon.search import Search, record_recall
+from hardwon.upkeep import warned
+from hardwon.workspace import MB, QUERY_BYTES
 
 _PATIENCE = 200  # lessons that are embedded before answering: a few seconds' work
 
@@ -62,7 +62,7 @@ def command(
         hits = search.for_diff(revision, limit)
     else:
         hits = search.recall(_query(text), limit)
-    libraries.note_unused(workspace)
+    note_unused(workspace)
     shown = warned(workspace, [hit for hit in hits if hit.confident or weak or as_json])
     if as_json:
         output.say_json({"hits": shown})
@@ -70,15 +70,15 @@ def command(
         show_hits(shown)
     else:
         show_nothing(hits, search.count())
-    recall_log.record(workspace, [hit.path for hit in hits if hit.confident], "recall")
+    record_recall(workspace, [hit.path for hit in hits if hit.confident], "recall")
 
 
 def _query(words: tuple[str, ...]) -> str:
     if words not in ((), ("-",)):
         return " ".join(words)
-    text, cut = stdin.read_end(limits.QUERY_BYTES)
+    text, cut = stdin.read_end(QUERY_BYTES)
     if cut:
-        output.note(f"only the last {limits.QUERY_BYTES // limits.MB} MB of the input are searched")
+        output.note(f"only the last {QUERY_BYTES // MB} MB of the input are searched")
     if not words and not text.strip():
         raise click.UsageError("Give one of TEXT, -, --file or --diff.")
     return text

@@ -51,8 +51,8 @@ def command(
     from hardwon.cli import refreshing
     from hardwon.cli.views import refresh as view
     from hardwon.cli.views.refreshed import show_result
-    from hardwon.upkeep import refresh
-    from hardwon.upkeep.writing import Writing
+    from hardwon.upkeep import apply_review, assess_lessons, decide
+    from hardwon.workspace import WriteMode
 
     if outcome and not scope:
         raise click.UsageError("--outcome decides one lesson. Name it.")
@@ -62,13 +62,13 @@ def command(
         raise click.UsageError("Give --successor or --draft, not both.")
     if commit and not (applying or outcome):
         raise click.UsageError("--commit goes with --apply or --outcome.")
-    workspace, writing = options.open_workspace(), Writing(dry_run, commit)
+    workspace, writing = options.open_workspace(), WriteMode(dry_run, commit)
     if outcome:
         heir = refreshing.drafter(workspace) if by_model else refreshing.read_draft(successor) if successor else None
-        result = refresh.decide(workspace, scope, outcome, into, heir, writing)
+        result = decide(workspace, scope, outcome, into, heir, writing)
         show_result(result, dry_run, as_json)
         raise click.exceptions.Exit(int(bool(result.recommended)))
-    report = refresh.review(workspace, scope)
+    report = assess_lessons(workspace, scope)
     if not (applying or dry_run):
         view.show(report, as_json, in_full=in_full)
         return
@@ -76,4 +76,4 @@ def command(
     if applying and not (headless or attended or dry_run):
         output.note("there is no terminal to ask at, so this is --headless")
     person = refreshing.AtTerminal(workspace) if attended else None
-    show_result(refresh.apply_review(workspace, report, writing, person), dry_run, as_json, report)
+    show_result(apply_review(workspace, report, writing, person), dry_run, as_json, report)

@@ -17,7 +17,7 @@ def command(out: str | None, then_open: bool, dry_run: bool, as_json: bool) -> N
       hardwon report --open
       hardwon report --out site/index.html
     """
-    from hardwon.report.write import DEFAULT_NAME, write_report
+    from hardwon.report import DEFAULT_NAME, write_report
 
     report = write_report(options.open_workspace(), out or DEFAULT_NAME, dry_run=dry_run)
     if as_json:

@@ -4,11 +4,9 @@ import click
 
 from hardwon.cli import options, output
 from hardwon.cli.views.lessons import show_lesson
-from hardwon.documents.document import Document
-from hardwon.documents.lesson import Lesson
-from hardwon.search.lookup import Opened, open_lesson
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.workspace import Workspace
+from hardwon.documents import Document, Lesson
+from hardwon.search import Opened, open_lesson
+from hardwon.workspace import HardwonError, Workspace
 
 
 @click.command("show")

@@ -2,8 +2,8 @@ import click
 
 from hardwon.cli import options
 from hardwon.cli.views import stats as view
-from hardwon.documents.knowledge_places import uses_specture
-from hardwon.upkeep.stats import stats
+from hardwon.documents import uses_specture
+from hardwon.upkeep import gather_stats
 
 
 @click.command("stats")
@@ -21,4 +21,4 @@ def command(last: int | None, as_json: bool) -> None:
       hardwon stats --last 10
     """
     workspace = options.open_workspace()
-    view.show(stats(workspace, last), last is not None or uses_specture(workspace), as_json)
+    view.show(gather_stats(workspace, last), last is not None or uses_specture(workspace), as_json)

@@ -1,9 +1,8 @@
 """An audit's summary. Its report has every finding."""
 
 from hardwon.cli import output
-from hardwon.upkeep.audit.findings import Group
-from hardwon.upkeep.audit.run import Audited
-from hardwon.workspace.words import plural
+from hardwon.upkeep import Audited, Group
+from hardwon.workspace import plural
 
 _LISTED = 5
 _COLOURS = {"high": "red", "medium": "yellow", "low": None}

@@ -4,10 +4,8 @@ import textwrap
 from collections.abc import Sequence
 
 from hardwon.cli import output
-from hardwon.mining.history.candidates import Candidate
-from hardwon.mining.history.report import capture_command, headline
-from hardwon.workspace.changes import Change
-from hardwon.workspace.words import one_line, plural, shorten
+from hardwon.mining import Candidate, capture_command, headline
+from hardwon.workspace import Change, one_line, plural, shorten
 
 _MOST_COMMITS = 6
 _INDENT = "    "

@@ -1,9 +1,9 @@
 """What `catalog init` and `catalog add` did."""
 
 from hardwon.cli import output
-from hardwon.documents.proposal import id_of
-from hardwon.upkeep.catalog.building import Catalogued
-from hardwon.workspace.words import plural, shorten
+from hardwon.documents import id_of
+from hardwon.upkeep import Catalogued
+from hardwon.workspace import plural, shorten
 
 _LISTED = 8
 

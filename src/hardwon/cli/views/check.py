@@ -2,13 +2,13 @@
 
 from hardwon.cli import output
 from hardwon.cli.views import findings as findings_view
-from hardwon.upkeep.check import Report
-from hardwon.workspace.words import plural
+from hardwon.upkeep import CheckReport
+from hardwon.workspace import plural
 
 _NAMED = 5  # more repaired files than this are only counted
 
 
-def show(report: Report, form: str, *, grouped: bool, dry_run: bool, narrowed: bool) -> None:
+def show(report: CheckReport, form: str, *, grouped: bool, dry_run: bool, narrowed: bool) -> None:
     if form == "json":
         output.say_json(report.to_dict())
     elif form != "text":
@@ -24,7 +24,7 @@ def show(report: Report, form: str, *, grouped: bool, dry_run: bool, narrowed: b
         _show_text(report, grouped and findings_view.is_long(report.findings))
 
 
-def _show_text(report: Report, folded: bool) -> None:
+def _show_text(report: CheckReport, folded: bool) -> None:
     findings_view.show(report.findings, grouped=folded)
     if len(report.fixed) > _NAMED:
         output.say(f"Repaired {plural(len(report.fixed), 'lesson')}.")
@@ -38,7 +38,7 @@ def _show_text(report: Report, folded: bool) -> None:
         output.say(output.dim("`--only CODE` lists one kind with its fixes, and `--all` lists everything."))
 
 
-def _summary(report: Report) -> str:
+def _summary(report: CheckReport) -> str:
     flawed = len({finding.path for finding in report.findings})
     lessons = plural(report.lessons, "lesson")
     where = f"{flawed:,} of {lessons}" if 0 < flawed < report.lessons else lessons

@@ -5,13 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from hardwon.cli import output
-from hardwon.documents import yaml_text
-from hardwon.mining.collect.collection import Collection
-from hardwon.mining.collect.groups import Group
-from hardwon.mining.collect.proposing import Proposing
-from hardwon.mining.collect.report import NOTHING_FOUND, judges_of, sources_of
-from hardwon.workspace.changes import Change
-from hardwon.workspace.words import plural
+from hardwon.documents import dump_yaml
+from hardwon.mining import NOTHING_FOUND, Collection, Group, Proposing, judges_of, sources_of
+from hardwon.workspace import Change, plural
 
 _SHOWN = 10
 _MOST_SKILLS = 6
@@ -41,7 +37,7 @@ def show_draft(draft: Mapping[str, Any], as_json: bool) -> None:
     if as_json:
         output.say_json(draft)
     else:
-        output.say(yaml_text.dump(draft).rstrip())
+        output.say(dump_yaml(draft).rstrip())
 
 
 def _show_groups(found: Collection, limit: int, written: bool) -> None:

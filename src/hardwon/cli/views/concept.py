@@ -6,12 +6,9 @@ from collections.abc import Sequence
 
 from hardwon.cli import output
 from hardwon.cli.views import findings
-from hardwon.documents import markdown
-from hardwon.documents.findings import Finding
-from hardwon.documents.glossary import NOTE_HEADINGS, Concept, Glossary
-from hardwon.documents.knowledge_places import GLOSSARY
-from hardwon.upkeep.concepts.editing import Edited
-from hardwon.workspace.words import plural, shorten
+from hardwon.documents import GLOSSARY, NOTE_HEADINGS, Concept, Finding, Glossary, plain
+from hardwon.upkeep import Edited
+from hardwon.workspace import plural, shorten
 
 _NO_GLOSSARY = "There are no concepts yet. `hardwon concept add TERM DEFINITION` defines the first."
 _VERBS = {
@@ -73,7 +70,7 @@ def _show_all(glossary: Glossary) -> None:
         if cluster:
             output.say(output.bold(cluster))
         for concept in concepts:
-            definition = shorten(markdown.plain(concept.definition), max(output.width() - column - 4, 20))
+            definition = shorten(plain(concept.definition), max(output.width() - column - 4, 20))
             output.say("  ", output.styled(f"{concept.term:{column}}", fg="cyan"), f"  {definition}")
             if concept.avoid:
                 output.say(" " * (column + 4), output.dim(f"Avoid: {', '.join(concept.avoid)}"))
@@ -94,7 +91,7 @@ def _show_entry(concept: Concept) -> None:
 
 
 def _wrapped(text: str) -> str:
-    return textwrap.fill(markdown.plain(text), output.width(), initial_indent="  ", subsequent_indent="  ")
+    return textwrap.fill(plain(text), output.width(), initial_indent="  ", subsequent_indent="  ")
 
 
 def show_findings(glossary: Glossary, found: Sequence[Finding], form: str) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hardwon.cli import output
-from hardwon.mining.model.from_history import Drafted
-from hardwon.workspace.words import plural
+from hardwon.mining import Drafted
+from hardwon.workspace import plural
 
 _COLOURS = {"proposed": "green", "waiting": "green", "skipped": "yellow", "failed": "red"}
 

@@ -8,8 +8,8 @@ from urllib.parse import quote
 import click
 
 from hardwon.cli import output
-from hardwon.documents.findings import Finding
-from hardwon.workspace.words import one_line, plural, printable, shorten
+from hardwon.documents import Finding
+from hardwon.workspace import one_line, plural, printable, shorten
 
 FORMATS = ("text", "json", "github", "sarif")
 _LISTED = 10  # more findings than this do not fit on a screen with their fixes
@@ -140,7 +140,7 @@ def _sarif(findings: Sequence[Finding]) -> dict[str, Any]:
 
 def _sarif_rule(code: str) -> dict[str, Any]:
     """GitHub's code scanning requires all three texts."""
-    from hardwon.upkeep.check.codes import CODES, Code
+    from hardwon.upkeep import CODES, Code
 
     rule = CODES.get(code) or Code("error", "A lesson's guard does not hold", "Read the lesson that the result names.")
     return {

@@ -5,14 +5,11 @@ from typing import TYPE_CHECKING
 
 from hardwon.cli import output
 from hardwon.cli.views import findings
-from hardwon.workspace.words import one_line, plural
+from hardwon.workspace import one_line, plural
 
 if TYPE_CHECKING:
-    from hardwon.guards.guard import Guard
-    from hardwon.guards.prove import Proof
-    from hardwon.guards.run import GuardRun
-    from hardwon.guards.suggest import Suggestion
-    from hardwon.workspace.changes import Change
+    from hardwon.guards import Guard, GuardRun, Proof, Suggestion
+    from hardwon.workspace import Change
 
 
 def show_run(done: "GuardRun", form: str) -> None:
@@ -45,7 +42,7 @@ def show_proofs(proofs: Sequence["Proof"], form: str) -> None:
 
 
 def show_suggestions(found: Sequence["Suggestion"], change: "Change | None", form: str, dry_run: bool) -> None:
-    from hardwon.documents.proposal import id_of
+    from hardwon.documents import id_of
 
     if form == "json":
         listed = [{"guard": each.guard.to_dict(), "reason": each.reason, "proof": each.proof.reason} for each in found]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say, styled
-from hardwon.search.hit import Hit
+from hardwon.search import Hit
 
 _WORTH_A_LOOK = 0.2
 

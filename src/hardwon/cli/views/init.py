@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from hardwon.agents.install.hosts import HOSTS
 from hardwon.cli.output import bold, dim, note, path, say, say_diff, styled
-from hardwon.workspace.words import plural
+from hardwon.workspace import plural
 
 if TYPE_CHECKING:
     from hardwon.agents.install.installer import Setup

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say, styled
-from hardwon.documents.lesson import Lesson
-from hardwon.workspace.words import plural, printable, shorten
+from hardwon.documents import Lesson
+from hardwon.workspace import plural, printable, shorten
 
 
 def show_list(lessons: Sequence[Lesson], *, filtered: bool) -> None:

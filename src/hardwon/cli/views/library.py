@@ -6,9 +6,8 @@ import click
 
 from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say, styled
-from hardwon.search.libraries.manage import Library
-from hardwon.workspace.changes import Change
-from hardwon.workspace.words import one_line, plural, printable
+from hardwon.libraries import Library
+from hardwon.workspace import Change, one_line, plural, printable
 
 
 def change_as_json(change: Change) -> dict[str, object]:

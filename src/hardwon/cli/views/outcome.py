@@ -3,12 +3,11 @@
 import functools
 from collections import Counter
 
-from hardwon.capture.gate import PERSONAL
-from hardwon.capture.outcome import DUPLICATE_OPTIONS, Match, OnDuplicate, Outcome
+from hardwon.capture import DUPLICATE_OPTIONS, PERSONAL, Match, OnDuplicate, Outcome
 from hardwon.cli import output
 from hardwon.cli.asking import answer_within, choice_of
 from hardwon.cli.output import bold, dim, say, styled
-from hardwon.workspace.words import plural
+from hardwon.workspace import plural
 
 _ANSWER_SECONDS = 30
 _CHOICES: tuple[OnDuplicate, ...] = ("skip", "append", "overwrite", "create")

@@ -5,9 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from hardwon.cli import output
-from hardwon.upkeep.proposals import Waiting
-from hardwon.upkeep.proposals.verdicts import Verdict
-from hardwon.workspace.words import one_line, plural
+from hardwon.upkeep import Verdict, Waiting
+from hardwon.workspace import one_line, plural
 
 
 def show_all(found: Sequence[Waiting], as_json: bool) -> None:

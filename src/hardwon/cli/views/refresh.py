@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say
-from hardwon.documents.knowledge_places import GLOSSARY
-from hardwon.upkeep.concepts.review import Review as ConceptReview
-from hardwon.upkeep.refresh.results import OUTCOMES, Report, Review
-from hardwon.workspace.words import plural
+from hardwon.documents import GLOSSARY
+from hardwon.upkeep import OUTCOMES, Assessment, ConceptAssessment, RefreshReport
+from hardwon.workspace import plural
 
 _IN_DETAIL, _GROUPED = 2, 8
 _MOST_AREAS, _MOST_EVIDENCE = 12, 3
@@ -44,7 +43,7 @@ def wrapped(text: str, indent: int) -> str:
     )
 
 
-def show(report: Report, as_json: bool, *, in_full: bool) -> None:
+def show(report: RefreshReport, as_json: bool, *, in_full: bool) -> None:
     if as_json:
         output.say_json(report.to_dict())
         return
@@ -62,7 +61,7 @@ def show(report: Report, as_json: bool, *, in_full: bool) -> None:
     _show_summary(report)
 
 
-def _show_in_detail(review: Review) -> None:
+def _show_in_detail(review: Assessment) -> None:
     say(label(review.outcome), " ", output.path(review.path), dim(f"  {review.confidence} confidence"))
     say(bold(wrapped(review.title, 2)))
     say(wrapped(review.reason, 2))
@@ -86,7 +85,7 @@ def _show_in_detail(review: Review) -> None:
     say()
 
 
-def _show_grouped(lessons: Sequence[Review], *, with_keeps: bool = True) -> None:
+def _show_grouped(lessons: Sequence[Assessment], *, with_keeps: bool = True) -> None:
     for outcome in sorted(OUTCOMES, key=_URGENCY.__getitem__):
         group = [each for each in lessons if each.outcome == outcome and (with_keeps or outcome != "keep")]
         if group:
@@ -101,7 +100,7 @@ def _show_grouped(lessons: Sequence[Review], *, with_keeps: bool = True) -> None
         say()
 
 
-def _show_briefly(review: Review) -> None:
+def _show_briefly(review: Assessment) -> None:
     if review.outcome == "keep":
         say("  ", output.path(review.path), dim("  marked stale" if review.status == "stale" else ""))
         return
@@ -114,7 +113,7 @@ def _show_briefly(review: Review) -> None:
         say(dim(wrapped(f"- {fact}", 4)))
 
 
-def _show_triage(lessons: Sequence[Review]) -> None:
+def _show_triage(lessons: Sequence[Assessment]) -> None:
     """The areas that need most first, then the most pressing lessons."""
     areas: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for review in lessons:
@@ -140,7 +139,7 @@ def _show_triage(lessons: Sequence[Review]) -> None:
         say(dim(f"{len(pressing) - _GROUPED:,} more need attention. {area}`--all` lists everything.\n"))
 
 
-def _show_concepts(reviews: Sequence[ConceptReview]) -> None:
+def _show_concepts(reviews: Sequence[ConceptAssessment]) -> None:
     if reviews:
         say(bold("Concepts"))
         for each in reviews:
@@ -151,7 +150,7 @@ def _show_concepts(reviews: Sequence[ConceptReview]) -> None:
         say()
 
 
-def _show_summary(report: Report) -> None:
+def _show_summary(report: RefreshReport) -> None:
     how = _MATCHED.get(report.matched_by, report.matched_by)
     scoped = f" matching {report.scope!r} by {how}" if report.scope.strip() else ""
     outcomes: dict[str, list[str]] = {

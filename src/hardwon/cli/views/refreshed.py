@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say
 from hardwon.cli.views.refresh import label, wrapped
-from hardwon.upkeep.refresh.results import Action, Report, Result
-from hardwon.workspace.words import plural
+from hardwon.upkeep import Action, RefreshReport, Result
+from hardwon.workspace import plural
 
 _COLUMN = len("consolidate ")
 
 
-def show_result(result: Result, dry_run: bool, as_json: bool, report: Report | None = None) -> None:
+def show_result(result: Result, dry_run: bool, as_json: bool, report: RefreshReport | None = None) -> None:
     """With no `report`, the result is that of one decision, and needs no counts."""
     if as_json:
         output.say_json((report.to_dict() if report else {}) | result.to_dict())

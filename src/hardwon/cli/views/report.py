@@ -3,11 +3,10 @@
 from typing import TYPE_CHECKING
 
 from hardwon.cli import output
-from hardwon.workspace.limits import MB
-from hardwon.workspace.words import plural
+from hardwon.workspace import MB, plural
 
 if TYPE_CHECKING:
-    from hardwon.report.write import Report
+    from hardwon.report import Report
 
 
 def show(report: "Report", dry_run: bool) -> None:

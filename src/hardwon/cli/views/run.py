@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from hardwon.agents.run.aftermath import Offer
 from hardwon.agents.run.child import Ending
 from hardwon.cli import output
-from hardwon.workspace.words import plural
+from hardwon.workspace import plural
 
 if TYPE_CHECKING:
-    from hardwon.search.hit import Hit
+    from hardwon.search import Hit
 
 _LISTED_FILES = 5
 
@@ -43,7 +43,7 @@ def show_offer(offer: Offer, ending: Ending) -> None:
 
 def _annotate(hits: Sequence["Hit"], ending: Ending) -> None:
     from hardwon.cli.views import findings
-    from hardwon.documents.findings import Finding
+    from hardwon.documents import Finding
 
     if not ending.ends_a_line:  # a workflow command must start its line
         output.say()

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hardwon.cli import output
-from hardwon.upkeep.stats.builds import METRICS
-from hardwon.workspace.words import one_line, plural, shorten
+from hardwon.upkeep import METRICS
+from hardwon.workspace import one_line, plural, shorten
 
 _LISTED, _BARS, _BAR = 5, 10, 24
 _AGES = {

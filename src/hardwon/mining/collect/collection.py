@@ -15,10 +15,9 @@ from hardwon.mining.collect.relevance import Relevance, judge
 from hardwon.mining.collect.skills import Skill, find_skills
 from hardwon.mining.collect.sources import KINDS, find_sources, parse_since
 from hardwon.mining.model.interface import Model
-from hardwon.search.embedding import load_embedder
-from hardwon.search.vectors import VectorCache
+from hardwon.search import VectorCache, load_embedder
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.text import did_you_mean
 from hardwon.workspace.workspace import Workspace
 
 
@@ -95,7 +94,7 @@ class Collection:
         }
 
 
-def collect(
+def collect_learnings(
     workspace: Workspace,
     *,
     since: int | str | None = None,

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
+from hardwon.analysis.file_kinds import module_of
 from hardwon.documents.headings import role_of
 from hardwon.mining.collect.collection import Collection
 from hardwon.mining.collect.items import item_named
-from hardwon.mining.paths import module_of
 from hardwon.workspace.workspace import Workspace
 
 _TYPES = {

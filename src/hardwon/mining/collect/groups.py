@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.tokens import terms
 from hardwon.mining.collect.items import Item
 from hardwon.mining.collect.meaning import Embed
-from hardwon.search.common import FILLER
-from hardwon.search.tokens import terms
 
 _SAME_IN_MEANING = 0.57
 _SAME_IN_WORDS = 0.5

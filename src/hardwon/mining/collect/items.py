@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hardwon.analysis.secrets import redact
 from hardwon.documents import markdown
 from hardwon.documents.document import Document
-from hardwon.documents.secrets import redact
 from hardwon.mining.collect.extract import extract
 from hardwon.mining.collect.sources import SourceFile
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, plural, shorten
+from hardwon.workspace.text import one_line, plural, shorten
 from hardwon.workspace.workspace import Workspace, read_file
 
 _LEAD = re.compile(r"\*\*(?P<words>[^*\n]+)(?:[:.]\*\*|\*\*(?:[:.]| +[—–-]+|(?=\n)|$))\s*")

@@ -6,7 +6,7 @@ import numpy as np
 
 from hardwon.mining.collect.exemplars import EXEMPLARS
 from hardwon.mining.collect.skills import GENERAL, Skill
-from hardwon.search.vectors import Vectors
+from hardwon.search import Vectors
 
 Embed = Callable[[Sequence[str]], Vectors]
 

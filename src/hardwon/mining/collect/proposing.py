@@ -5,8 +5,8 @@ import textwrap
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from hardwon.analysis.secrets import redact
 from hardwon.documents import instructions, markdown, proposal
-from hardwon.documents.secrets import redact
 from hardwon.documents.slug import kebab
 from hardwon.mining.collect.blocks import blocks_of
 from hardwon.mining.collect.collection import Collection
@@ -15,12 +15,12 @@ from hardwon.mining.collect.report import as_text
 from hardwon.mining.collect.skills import GENERAL
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
 from hardwon.mining.model.skill_edits import draft_skill_edit
-from hardwon.upkeep.proposals import waiting
-from hardwon.upkeep.writing import Writing
+from hardwon.upkeep import waiting
 from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
-from hardwon.workspace.words import one_line, plural, shorten
+from hardwon.workspace.text import one_line, plural, shorten
+from hardwon.workspace.transaction import WriteMode
 from hardwon.workspace.workspace import Workspace
 
 Priority = Literal["high", "medium", "low"]
@@ -76,7 +76,7 @@ def propose_edits(
 
     Those that already wait count towards the limit, so that a second run changes nothing.
     """
-    proposer = _Proposer(workspace, collection, model, Writing(dry_run))
+    proposer = _Proposer(workspace, collection, model, WriteMode(dry_run))
     groups = _ranked(collection)
     made: list[Proposed] = []
     covered = earlier = 0
@@ -106,7 +106,7 @@ def _ranked(collection: Collection) -> list[Group]:
 
 
 class _Proposer:
-    def __init__(self, workspace: Workspace, collection: Collection, model: Model | None, writing: Writing) -> None:
+    def __init__(self, workspace: Workspace, collection: Collection, model: Model | None, writing: WriteMode) -> None:
         self._workspace, self._model, self._writing = workspace, model, writing
         self.target = _target_file(workspace, collection)
         self._before: Source | None = change_to(workspace, self.target, "").before

@@ -14,7 +14,7 @@ from hardwon.mining.model.relevance import classify
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.limits import MB, QUERY_BYTES
 from hardwon.workspace.source import Source
-from hardwon.workspace.words import did_you_mean, plural
+from hardwon.workspace.text import did_you_mean, plural
 from hardwon.workspace.workspace import Workspace
 
 _LABELS_FORM = 'Write them as {"L001": ["test-audit"], "L002": ["general"]}.'

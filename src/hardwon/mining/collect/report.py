@@ -7,7 +7,7 @@ from hardwon.documents import markdown, yaml_text
 from hardwon.mining.collect.collection import Collection
 from hardwon.mining.out_file import write_out
 from hardwon.workspace.changes import Change
-from hardwon.workspace.words import one_line, plural, printable
+from hardwon.workspace.text import one_line, plural, printable
 from hardwon.workspace.workspace import Workspace
 
 NOTHING_FOUND = "No learning items found in scanned sources"
@@ -33,7 +33,7 @@ def write_report(workspace: Workspace, collection: Collection, typed: str, *, dr
 def render_report(collection: Collection) -> str:
     header = collection.header()
     parts = [
-        f"---\n{yaml_text.dump(header)}---",
+        f"---\n{yaml_text.dump_yaml(header)}---",
         f"{_TITLE} {as_text(header['target'])}",
         "## Collection Summary",
         _table(("Measure", "Value"), _summary(collection)),

@@ -6,7 +6,7 @@ from hardwon.documents import instructions
 from hardwon.documents.document import Document
 from hardwon.documents.summary import opening_of
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 GENERAL = "general"

@@ -8,17 +8,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from hardwon.analysis.file_kinds import kind_of, substance
+from hardwon.analysis.secrets import redact
 from hardwon.documents.dates import parse_date
 from hardwon.documents.lessons import Lessons
-from hardwon.documents.secrets import redact
 from hardwon.mining.history.commits import DAY, Commit, read_commits
 from hardwon.mining.history.coverage import Coverage
 from hardwon.mining.history.places import Places
 from hardwon.mining.history.problems import SWEEP_FILES, Hotspot, find_hotspots, group_problems
-from hardwon.mining.paths import kind_of, substance
 from hardwon.mining.problem_types import suggest_type
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import plural, shorten
+from hardwon.workspace.text import plural, shorten
 from hardwon.workspace.workspace import Workspace
 
 _UNITS = {"h": DAY / 24, "d": DAY, "w": 7 * DAY, "m": 30 * DAY, "y": 365 * DAY}

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from hardwon.analysis.file_kinds import substance
 from hardwon.mining.history.messages import Message
-from hardwon.mining.paths import substance
 from hardwon.workspace.git import DIFF_FLAGS, Git
 
 DAY = 24 * 60 * 60

@@ -3,9 +3,9 @@
 import re
 from functools import cached_property
 
-from hardwon.search.common import FILLER
-from hardwon.search.tokens import terms
-from hardwon.workspace.words import one_line
+from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.tokens import terms
+from hardwon.workspace.text import one_line
 
 _PREFIX = re.compile(
     r"(?i)(?:🐛|🚑\ufe0f?|:bug:|:ambulance:) *(?!\w+(?: ?\([^)]*\))?!?:)(?=\S)"

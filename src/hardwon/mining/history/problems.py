@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hardwon.analysis.file_kinds import kind_of
+from hardwon.analysis.tokens import terms
 from hardwon.mining.history.commits import DAY, Commit
 from hardwon.mining.history.places import MOST_FILES, Places
-from hardwon.mining.paths import kind_of
-from hardwon.search.tokens import terms
 
 HOTSPOT_COMMITS = 7  # a file with more than this many in a week is a hotspot
 SWEEP_FILES = 25  # a commit with more is not about any one of them

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hardwon.documents.markdown import code_span
 from hardwon.mining.history.candidates import Candidate
-from hardwon.workspace.words import one_line, plural, printable
+from hardwon.workspace.text import one_line, plural, printable
 
 TITLE = "# Fixes without a lesson"
 _MOST_FILES = 8

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from hardwon.capture import gate
-from hardwon.capture.flow import capture
-from hardwon.capture.outcome import Match, Options, Outcome
-from hardwon.documents import patch, proposal
+from hardwon.analysis import diffs
+from hardwon.capture import Match, Options, Outcome, capture_draft, turn_away
+from hardwon.documents import proposal
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.mining.model import expansion
 from hardwon.mining.model.drafting import complete_draft
@@ -16,11 +15,11 @@ from hardwon.mining.model.evidence import commits_shown, files_shown
 from hardwon.mining.model.interface import Model, ModelError
 from hardwon.mining.model.overlaps import judge_overlap
 from hardwon.mining.model.settings import load_model, require_model
-from hardwon.search.engine import Search
-from hardwon.upkeep.writing import Writing
+from hardwon.search import Search
 from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
+from hardwon.workspace.transaction import WriteMode
 from hardwon.workspace.workspace import Workspace
 
 
@@ -40,18 +39,18 @@ def assisted_capture(
     """
     model = require_model(workspace, "--complete") if complete else _usable_model(workspace)
     if model is None:
-        return capture(workspace, given, options, search)
+        return capture_draft(workspace, given, options, search)
     expansion.tell_of_failures(workspace)
     draft = original = as_draft(given)
-    if complete and draft.route in ("lesson", "guard") and not gate.turn_away(draft, options):
+    if complete and draft.route in ("lesson", "guard") and not turn_away(draft, options):
         try:
             draft = completed(model, draft)
         except ModelError as error:
             workspace.reporter.note(f"the draft is as you gave it, because {error}")
-            return capture(workspace, draft, options, search)
+            return capture_draft(workspace, draft, options, search)
     if from_history and draft != original:
         return propose_draft(model, draft, options, search)
-    outcome = capture(workspace, draft, _judged(model, options), search)
+    outcome = capture_draft(workspace, draft, _judged(model, options), search)
     notes = [f"{model.name} wrote {', '.join(filled)}."] if (filled := _filled(original, draft)) else []
     if outcome.action == "created" and outcome.tier == "full" and outcome.path and not options.dry_run:
         notes += expansion.start(model, outcome.path, outcome.related)
@@ -67,13 +66,13 @@ def completed(model: Model, draft: Draft) -> Draft:
 def propose_draft(model: Model, draft: Draft, options: Options, search: Search | None = None) -> Outcome:
     """The gate, the checks and the overlap of any capture, but what it would write is filed as a proposal."""
     workspace = model.workspace
-    trial = capture(workspace, draft, replace(_judged(model, options), dry_run=True, commit=False), search)
+    trial = capture_draft(workspace, draft, replace(_judged(model, options), dry_run=True, commit=False), search)
     if trial.action not in ("created", "updated") or trial.path is None:
         return trial
-    writing = Writing(options.dry_run, options.commit)
+    writing = WriteMode(options.dry_run, options.commit)
     with writing.lock(workspace):
         before = change_to(workspace, trial.path, "").before
-        change = Change(trial.path, before, patch.patched(before.text if before else "", trial.diff))
+        change = Change(trial.path, before, diffs.patched(before.text if before else "", trial.diff))
         why = f"The model {model.name} drafted this from history, and nobody has read it. Check its cause above all."
         filed = proposal.propose(workspace, "lesson", change, why, draft.commits, title=draft.title)
         commit = writing.make(

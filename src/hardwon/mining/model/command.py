@@ -12,12 +12,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import IO
 
-from hardwon.documents.secrets import redact
+from hardwon.analysis.secrets import redact
 from hardwon.mining.model.interface import ModelError, Schema
 from hardwon.workspace.errors import why
 from hardwon.workspace.limits import MB
 from hardwon.workspace.source import Source
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 
 _OUTPUT_BYTES = 4 * MB
 

@@ -5,9 +5,9 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from hardwon.documents.secrets import redact
+from hardwon.analysis.secrets import redact
 from hardwon.mining.model.interface import REPLY_TOKENS, MalformedReplyError, ModelError, Schema
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 
 if TYPE_CHECKING:
     import openai

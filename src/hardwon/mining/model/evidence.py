@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 
-from hardwon.mining.paths import kind_of
+from hardwon.analysis.file_kinds import kind_of
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS
 from hardwon.workspace.workspace import Workspace

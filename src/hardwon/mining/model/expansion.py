@@ -7,8 +7,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 
-from hardwon.capture.flow import capture
-from hardwon.capture.outcome import Options
+from hardwon.capture import Options, capture_draft
 from hardwon.documents.headings import Role
 from hardwon.documents.lessons import Lessons
 from hardwon.mining.model.drafting import write_parts
@@ -57,7 +56,7 @@ def expand(model: Model, path: str, related: Mapping[str, Sequence[str]]) -> lis
     if parts:
         credit = f"Written by the model {model.name}: {', '.join(parts)}"
         options = Options(into=path, on_duplicate="overwrite", wait=_WAIT_SECONDS)
-        outcome = capture(workspace, parts | {"related": [credit]}, options)
+        outcome = capture_draft(workspace, parts | {"related": [credit]}, options)
         if outcome.action == "refused":
             raise HardwonError(outcome.reason)
     return list(parts)

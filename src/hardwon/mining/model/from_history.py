@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from hardwon.capture.flow import lacking
-from hardwon.capture.outcome import Options
+from hardwon.capture import Options, lacking
 from hardwon.documents.draft import as_draft
 from hardwon.mining.history.candidates import Candidate
 from hardwon.mining.model.assisted import completed, propose_draft
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
 from hardwon.mining.prefill.from_git import draft_from_git
-from hardwon.search.engine import Search
-from hardwon.upkeep.proposals import waiting
+from hardwon.search import Search
+from hardwon.upkeep import waiting
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line
+from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
 
 

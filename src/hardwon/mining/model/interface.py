@@ -8,11 +8,11 @@ from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from hardwon.documents.secrets import redact
+from hardwon.analysis.secrets import redact
 from hardwon.documents.slug import kebab
 from hardwon.mining.model.budget import fit, tokens_in
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 Reply = TypeVar("Reply", bound=BaseModel)

@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
-from hardwon.documents.secrets import redact
+from hardwon.analysis.secrets import redact
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
 from hardwon.workspace.atomic import write_atomic
-from hardwon.workspace.words import shorten
+from hardwon.workspace.text import shorten
 
 _TASK = (
     "For each item, name every skill that the item could improve. Judge by what the item means, not by the words in "

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.places import config_home
 from hardwon.workspace.settings import user_settings
-from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.text import did_you_mean
 from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

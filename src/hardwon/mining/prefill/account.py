@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hardwon.documents.headings import Role
 from hardwon.mining.history.messages import Message
 from hardwon.mining.prefill import parts, prose
-from hardwon.workspace.words import one_line
+from hardwon.workspace.text import one_line
 
 _BOOKKEEPING = re.compile(r"(?im)^(?:this reverts commit .*|(?:fix(?:es)?|closes?|refs?):? \S+|revert \".*\")$")
 _PAST = re.compile(r"(?i)\b(?:was|were|had|did|would|could|previously|used to|when)\b")

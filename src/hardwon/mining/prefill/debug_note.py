@@ -8,7 +8,7 @@ from hardwon.documents.document import Document
 from hardwon.documents.headings import role_of
 from hardwon.mining.prefill import parts, prose
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import ESCAPES, one_line
+from hardwon.workspace.text import ESCAPES, one_line
 from hardwon.workspace.workspace import Workspace, read_file
 
 FOLDER = ".harness/debug/active"

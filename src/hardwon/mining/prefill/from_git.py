@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from hardwon.analysis.file_kinds import kind_of
 from hardwon.documents.headings import Role
 from hardwon.documents.markdown import code_span
-from hardwon.guards import regression
-from hardwon.guards.trees import step_of
+from hardwon.guards import is_test_file, new_tests, step_of
 from hardwon.mining.history.candidates import files_of, lead_of
 from hardwon.mining.history.commits import Commit, read_commits
 from hardwon.mining.history.problems import reverted_by
-from hardwon.mining.paths import kind_of
 from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.account import Account
 from hardwon.workspace.errors import HardwonError
@@ -170,6 +169,6 @@ class _History:
             except GitError:
                 texts = [(file, "", "") for file in files if file in commit.added]
             for path, before, after in texts:
-                names = regression.new_tests(before, after)
-                is_new_file = path in commit.added and regression.is_test_file(path)
+                names = new_tests(before, after)
+                is_new_file = path in commit.added and is_test_file(path)
                 yield from ((path, name) for name in names or [""] * is_new_file)

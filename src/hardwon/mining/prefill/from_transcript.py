@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from hardwon.analysis.secrets import redact
 from hardwon.documents.markdown import code_block, code_span
-from hardwon.documents.secrets import redact
-from hardwon.guards import regression
+from hardwon.guards import is_test_file, new_tests
 from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.debug_note import draft_from_debug_note
 from hardwon.mining.prefill.episodes import Attempt, Episode, Story
 from hardwon.mining.prefill.events import Command, Edit, Step
 from hardwon.mining.prefill.stream import read_events
 from hardwon.workspace.errors import HardwonError, why
-from hardwon.workspace.words import ESCAPES, one_line, shorten
+from hardwon.workspace.text import ESCAPES, one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 _REQUEST_CHARACTERS = 600
@@ -123,7 +123,7 @@ class _Drafter:
         if not steps:
             return ""
         edits = [(self._path(step), step.diff) for step in steps if isinstance(step, Edit)]
-        code = [(path, diff) for path, diff in edits if path and not regression.is_test_file(path)]
+        code = [(path, diff) for path, diff in edits if path and not is_test_file(path)]
         diff = "".join(f"--- a/{path}\n+++ b/{path}\n{self._clean(diff).rstrip()}\n" for path, diff in code)
         told = prose.labelled(summary).get("solution") or summary
         return parts.paragraphs(shorten(told, _SUMMARY_CHARACTERS), self._steps(steps), parts.short_diff(diff))
@@ -133,5 +133,5 @@ class _Drafter:
             if isinstance(step, Edit) and (path := self._path(step)):
                 lines = step.diff.split("\n")
                 old, new = ("\n".join(line[1:] for line in lines if line[:1] in (" ", sign)) for sign in "-+")
-                if regression.is_test_file(path) or path.endswith(".rs"):
-                    yield from ((path, name) for name in regression.new_tests(old, new))
+                if is_test_file(path) or path.endswith(".rs"):
+                    yield from ((path, name) for name in new_tests(old, new))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from hardwon.analysis.file_kinds import module_of, resolution_of
+from hardwon.analysis.secrets import redact
 from hardwon.documents.markdown import code_block, code_span
-from hardwon.documents.secrets import redact
-from hardwon.mining.paths import module_of, resolution_of
 from hardwon.mining.problem_types import suggest_type
-from hardwon.workspace.words import plural
+from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
 MOST_FILES = 20

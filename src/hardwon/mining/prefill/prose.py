@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from hardwon.documents.headings import Role, role_of
-from hardwon.workspace.words import ESCAPES, one_line, shorten
+from hardwon.workspace.text import ESCAPES, one_line, shorten
 
 _LABEL = re.compile(
     r"(?:#{1,6} +(?P<heading>.{1,60})$|(?:[-*] +)?\**(?P<label>[^\W\d][\w '’]{1,28})\**[:：]\**(?:\s+|$))"

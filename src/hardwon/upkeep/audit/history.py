@@ -3,7 +3,7 @@
 from typing import Any
 
 from hardwon.documents.json_lines import read_lines
-from hardwon.documents.knowledge_places import logs_folder
+from hardwon.documents.locations import logs_folder
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 

@@ -2,7 +2,7 @@
 
 from hardwon.documents.markdown import code_span
 from hardwon.upkeep.audit.findings import Audit
-from hardwon.workspace.words import plural, printable
+from hardwon.workspace.text import plural, printable
 
 
 def render(audit: Audit) -> str:

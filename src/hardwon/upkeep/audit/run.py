@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hardwon.documents.catalog import read_catalog
-from hardwon.documents.knowledge_places import logs_folder
+from hardwon.documents.locations import logs_folder
 from hardwon.upkeep.audit import page
 from hardwon.upkeep.audit.findings import Audit, examine
 from hardwon.upkeep.audit.history import audit_history, history_path

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from hardwon.documents import discovery, proposal, secrets
+from hardwon.analysis import secrets
+from hardwon.documents import discovery, proposal
 from hardwon.documents.catalog import CONFIRMED, Catalog, CatalogEntry, clean_path, docs_folder, read_catalog
 from hardwon.documents.catalog_edit import edited, new_catalog
 from hardwon.documents.slug import kebab
 from hardwon.upkeep.catalog import coverage
 from hardwon.upkeep.catalog.describe import describe
-from hardwon.upkeep.writing import WRITE, Writing
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, plural, printable, shorten
+from hardwon.workspace.text import one_line, plural, printable, shorten
+from hardwon.workspace.transaction import WRITE, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 
@@ -36,7 +37,7 @@ class Catalogued:
     commit: str = ""
 
 
-def init_catalog(workspace: Workspace, folder: str = "", *, prune: bool = False, how: Writing = WRITE) -> Catalogued:
+def init_catalog(workspace: Workspace, folder: str = "", *, prune: bool = False, how: WriteMode = WRITE) -> Catalogued:
     """Give every doc under `folder` an entry, and follow those that moved.
 
     `prune` also drops the unconfirmed entries whose file is gone.
@@ -73,7 +74,7 @@ def add_to_catalog(
     tags: Sequence[str] = (),
     related_code: Sequence[str] = (),
     propose: bool = False,
-    how: Writing = WRITE,
+    how: WriteMode = WRITE,
 ) -> Catalogued:
     """Add one doc. What is not given is taken from the doc. With `propose`, the entry waits for approval."""
     path, today = _doc_path(workspace, file), datetime.date.today()

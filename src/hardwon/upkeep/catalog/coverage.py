@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from hardwon.documents import discovery
 from hardwon.documents.catalog import Catalog, CatalogEntry
-from hardwon.documents.knowledge_places import GLOSSARY
+from hardwon.documents.locations import GLOSSARY
 from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.tree import Tree

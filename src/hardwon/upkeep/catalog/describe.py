@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections import Counter
 
-from hardwon.documents import markdown, secrets
+from hardwon.analysis import secrets
+from hardwon.documents import markdown
 from hardwon.documents.catalog import CatalogEntry
 from hardwon.documents.citations import citations
 from hardwon.documents.document import Document
 from hardwon.documents.slug import kebab, slug_of
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 _MOST_TAGS, _MOST_PATHS, _TRIGGER_CHARACTERS = 6, 5, 200

@@ -1,5 +1,5 @@
 """`hardwon check`: what is wrong with the lessons, and the repairs that need no judgement."""
 
-from hardwon.upkeep.check.run import Report, check, run_check
+from hardwon.upkeep.check.run import CheckReport, check, run_check
 
-__all__ = ["Report", "check", "run_check"]
+__all__ = ["CheckReport", "check", "run_check"]

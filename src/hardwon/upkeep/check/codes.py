@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hardwon.documents.findings import Severity
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.text import did_you_mean
 
 
 class Code(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hardwon.documents.findings import Finding
 from hardwon.upkeep.check.codes import CODES
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 
 
 class Edit(NamedTuple):

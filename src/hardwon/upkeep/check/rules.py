@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hardwon.analysis.secrets import find_secrets
 from hardwon.documents.dialects import AUTOLEARN, C31, COMPOUND, Dialect
 from hardwon.documents.findings import Finding
 from hardwon.documents.layout import dialect_of, layout_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
-from hardwon.documents.secrets import find_secrets
-from hardwon.guards.validate import validate_guards
+from hardwon.guards import validate_guards
 from hardwon.upkeep.check.flaw import Flaw
 from hardwon.upkeep.check.links import Links
 from hardwon.upkeep.check.place import place_flaws

@@ -20,7 +20,7 @@ from hardwon.workspace.workspace import Workspace
 
 
 @dataclass
-class Report:
+class CheckReport:
     """`findings` describe the files as they are on disk when the run ends."""
 
     findings: list[Finding] = field(default_factory=list)
@@ -53,7 +53,7 @@ def run_check(
     dry_run: bool = False,
     only: Sequence[str] = (),
     ignore: Sequence[str] = (),
-) -> Report:
+) -> CheckReport:
     """Check, and with `fix` repair. `only` and `ignore` name codes, and limit the repairs as well."""
     wanted = codes.selected(only, ignore)
     lessons = Lessons(workspace)
@@ -62,7 +62,7 @@ def run_check(
     checker = partial(_Checker, known, dialect, wanted if fix else frozenset(), dry_run)
     results = list(filter(None, spread(workspace, checker, files, "Checking lessons")))
     repairs = [result.repair for result in results if result.repair]
-    report = Report(
+    report = CheckReport(
         findings=[finding for result in results for finding in result.findings],
         lessons=len(results),
         dialects=sorted({result.dialect for result in results if result.dialect}),
@@ -110,7 +110,7 @@ class _Checker:
         return _Result(path, findings, self._rules.dialect_for(lesson).name, change)
 
 
-def _add_drift(report: Report, found: list[Drift], wanted: frozenset[str]) -> None:
+def _add_drift(report: CheckReport, found: list[Drift], wanted: frozenset[str]) -> None:
     """Where drift knows what became of a link, it takes the place of the bare finding that the link is broken."""
     report.drift = [each for each in found if f"drift-{each.kind}" in wanted]
     explained = {(each.doc, each.line) for each in report.drift if each.reference.lower().endswith(".md")}

@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterator
 from hardwon.documents.findings import Finding
 from hardwon.documents.glossary import Concept, Glossary, read_glossary
 from hardwon.documents.glossary_names import Mentions, key_of, words_of
-from hardwon.documents.knowledge_places import GLOSSARY
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
+from hardwon.documents.locations import GLOSSARY
 from hardwon.upkeep.concepts.editing import keys_of
 from hardwon.upkeep.concepts.faults import Fault, faults_of
 from hardwon.upkeep.concepts.likeness import twins
 from hardwon.upkeep.concepts.undefined import undefined_terms
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.text import did_you_mean
 from hardwon.workspace.workspace import Workspace
 
 _CERTAIN = ("duplicate-term", "no-definition")

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from hardwon.documents import glossary_edit, secrets
+from hardwon.analysis import secrets
+from hardwon.documents import glossary_edit
 from hardwon.documents.glossary import AVOID, NOTE_HEADINGS, Concept, Glossary, Note, read_glossary
 from hardwon.documents.glossary_names import Mentions, base_of, key_of, words_of
-from hardwon.documents.knowledge_places import GLOSSARY
+from hardwon.documents.locations import GLOSSARY
 from hardwon.upkeep.concepts.faults import Fault, details_in, faults_of
 from hardwon.upkeep.concepts.likeness import twins_of
-from hardwon.upkeep.writing import WRITE, Writing
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line, printable
+from hardwon.workspace.text import one_line, printable
+from hardwon.workspace.transaction import WRITE, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 Action = Literal["created", "updated", "unchanged", "exists", "refused", "merged", "removed"]
@@ -51,7 +52,7 @@ def add_concept(
     rules: str = "",
     update: bool = False,
     force: bool = False,
-    how: Writing = WRITE,
+    how: WriteMode = WRITE,
 ) -> Edited:
     """Define a term, unless it is there already or has a fault. `force` overrides faults, never a duplicate."""
     term, cluster = (_clean(workspace, name, _LONGEST_TERM).strip("#* ") for name in (term, cluster))
@@ -92,7 +93,7 @@ def add_concept(
     return Edited("updated" if known else "created", concept, "", faults, change.diff(), commit)
 
 
-def add_note(workspace: Workspace, kind: Note, note: str, *, force: bool = False, how: Writing = WRITE) -> Edited:
+def add_note(workspace: Workspace, kind: Note, note: str, *, force: bool = False, how: WriteMode = WRITE) -> Edited:
     """Add a relationship or a flagged ambiguity."""
     note = _clean(workspace, note).removeprefix("- ")
     if not note:
@@ -113,7 +114,7 @@ def add_note(workspace: Workspace, kind: Note, note: str, *, force: bool = False
     return Edited("updated", None, f"the {kind}", faults, change.diff(), commit)
 
 
-def merge_concepts(workspace: Workspace, term: str, into: str, *, how: Writing = WRITE) -> Edited:
+def merge_concepts(workspace: Workspace, term: str, into: str, *, how: WriteMode = WRITE) -> Edited:
     """Retire `term` as a synonym of `into`."""
     with how.lock(workspace):
         glossary = read_glossary(workspace)
@@ -127,7 +128,7 @@ def merge_concepts(workspace: Workspace, term: str, into: str, *, how: Writing =
     return Edited("merged", after.require(kept.term), other.term, [], change.diff(), commit)
 
 
-def remove_concept(workspace: Workspace, term: str, *, how: Writing = WRITE) -> Edited:
+def remove_concept(workspace: Workspace, term: str, *, how: WriteMode = WRITE) -> Edited:
     with how.lock(workspace):
         glossary = read_glossary(workspace)
         concept = glossary.require(term)

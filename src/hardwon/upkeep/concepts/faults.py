@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hardwon.documents.citations import paths_in
 from hardwon.documents.glossary_names import key_of
 from hardwon.upkeep.concepts.everyday import everyday_kind
-from hardwon.workspace.words import one_line, shorten
+from hardwon.workspace.text import one_line, shorten
 
 
 class Fault(NamedTuple):

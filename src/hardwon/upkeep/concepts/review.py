@@ -8,8 +8,8 @@ from hardwon.documents import glossary_edit
 from hardwon.documents.citations import paths_in
 from hardwon.documents.glossary import Concept, Glossary, read_glossary
 from hardwon.documents.glossary_names import Mentions, key_of
-from hardwon.documents.knowledge_places import GLOSSARY
 from hardwon.documents.lessons import Lessons
+from hardwon.documents.locations import GLOSSARY
 from hardwon.upkeep.concepts import editing
 from hardwon.upkeep.concepts.likeness import Twins, agreement, twins
 from hardwon.upkeep.concepts.traces import Past, Traces
@@ -24,7 +24,7 @@ _OUTCOMES: dict[str, Outcome] = {
 
 
 @dataclass(frozen=True)
-class Review:
+class ConceptAssessment:
     """A `clear` outcome needs nobody's judgement. `evidence` stays the same until the facts change."""
 
     term: str
@@ -40,7 +40,7 @@ class Review:
         return {"path": GLOSSARY} | vars(self) | {"evidence": list(self.evidence), "moved": dict(self.moved)}
 
 
-def review_concepts(workspace: Workspace, scope: str = "") -> list[Review]:
+def review_concepts(workspace: Workspace, scope: str = "") -> list[ConceptAssessment]:
     """One review for each concept in `scope`: a term, a cluster or the glossary's path; by default all."""
     glossary = read_glossary(workspace)
     concepts = _in_scope(glossary, scope)
@@ -53,7 +53,7 @@ def review_concepts(workspace: Workspace, scope: str = "") -> list[Review]:
         review = _of_twins(doubles[concept]) if concept in doubles else None
         if traces and not review:
             review = _of_domain(traces, glossary, concept) or _of_paths(traces, concept)
-        reviews.append(review or Review(concept.term, concept.line, "keep"))
+        reviews.append(review or ConceptAssessment(concept.term, concept.line, "keep"))
     return _sparing_what_git_lacks(workspace, reviews)
 
 
@@ -65,19 +65,19 @@ def _in_scope(glossary: Glossary, scope: str) -> list[Concept]:
     return [each for each in glossary.concepts if key_of(each.term if named else each.cluster) == wanted]
 
 
-def _of_twins(pair: Twins) -> Review:
+def _of_twins(pair: Twins) -> ConceptAssessment:
     """Clear only where the merge loses no word of the definition that goes."""
     other, kept = pair.other, pair.kept
     is_same = not other.definition or agreement(other.definition, kept.definition) == 1
     evidence = (f"{other.term}: {other.definition}", f"{kept.term}: {kept.definition}")
-    return Review(other.term, other.line, "consolidate", f"it {pair.reason}", evidence, is_same, kept.term)
+    return ConceptAssessment(other.term, other.line, "consolidate", f"it {pair.reason}", evidence, is_same, kept.term)
 
 
-def _of_domain(traces: Traces, glossary: Glossary, concept: Concept) -> Review | None:
+def _of_domain(traces: Traces, glossary: Glossary, concept: Concept) -> ConceptAssessment | None:
     past = None if traces.in_code(concept.names) else traces.past_of(concept)
     if past is None:
         return None
-    review = Review(concept.term, concept.line, "refresh", evidence=_evidence(past))
+    review = ConceptAssessment(concept.term, concept.line, "refresh", evidence=_evidence(past))
     if retired := next((name for name in concept.avoid if traces.in_code([name])), ""):
         return replace(review, reason=f"the code no longer uses this name, and still says {retired}")
     if past.live:
@@ -114,7 +114,7 @@ def _doubt_about_deleting(traces: Traces, glossary: Glossary, concept: Concept, 
     return f"{user} still uses the word" if user else ""
 
 
-def _of_paths(traces: Traces, concept: Concept) -> Review | None:
+def _of_paths(traces: Traces, concept: Concept) -> ConceptAssessment | None:
     cited = dict.fromkeys(path.rstrip("/") for path in paths_in(f"{concept.definition} {concept.rules}"))
     gone = [path for path in cited if "/" in path and not traces.tree.has(path) and path in traces.moves.removed]
     if not gone:
@@ -122,12 +122,12 @@ def _of_paths(traces: Traces, concept: Concept) -> Review | None:
     moved = traces.moves.follow(gone)
     evidence = tuple(f"{path} moved to {moved[path]}" if path in moved else f"{path} was deleted" for path in gone)
     reason = "it cites a path that has " + ("moved" if len(moved) == len(gone) else "gone")
-    return Review(
+    return ConceptAssessment(
         concept.term, concept.line, "refresh", reason, evidence, len(moved) == len(gone), "", tuple(moved.items())
     )
 
 
-def _sparing_what_git_lacks(workspace: Workspace, reviews: list[Review]) -> list[Review]:
+def _sparing_what_git_lacks(workspace: Workspace, reviews: list[ConceptAssessment]) -> list[ConceptAssessment]:
     if not any(review.clear and review.outcome == "delete" for review in reviews) or workspace.git.holds(GLOSSARY):
         return reviews
     doubt = f", but {GLOSSARY} has changes that are not committed"
@@ -137,7 +137,7 @@ def _sparing_what_git_lacks(workspace: Workspace, reviews: list[Review]) -> list
     ]
 
 
-def decided(workspace: Workspace, term: str, outcome: str, into: str = "") -> Review:
+def decided(workspace: Workspace, term: str, outcome: str, into: str = "") -> ConceptAssessment:
     """The review that a person or their agent has settled on. `update` is another word for `refresh`."""
     glossary = read_glossary(workspace)
     concept = glossary.require(term)
@@ -157,7 +157,7 @@ def decided(workspace: Workspace, term: str, outcome: str, into: str = "") -> Re
     return replace(review, into=glossary.require(into or found.into).term)
 
 
-def plan_review(workspace: Workspace, review: Review, glossary: Glossary | None = None) -> Change | None:
+def plan_review(workspace: Workspace, review: ConceptAssessment, glossary: Glossary | None = None) -> Change | None:
     """The edit of `glossary`, by default the file. None where there is nothing to do, or only a person can write it."""
     glossary = glossary or read_glossary(workspace)
     namesakes = [concept for concept in glossary.concepts if concept.term == review.term]
@@ -181,7 +181,7 @@ def _repointed(glossary: Glossary, concept: Concept, moved: dict[str, str]) -> s
     return glossary.text[:start] + entry + glossary.text[end:]
 
 
-def commit_message(review: Review) -> tuple[str, str]:
+def commit_message(review: ConceptAssessment) -> tuple[str, str]:
     """The subject, and the `Op` trailer."""
     if review.outcome == "consolidate":
         return f"Merge the concept {review.term} into {review.into}", "purge"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from hardwon.documents import discovery
 from hardwon.documents.glossary import Concept
-from hardwon.documents.knowledge_places import GLOSSARY
-from hardwon.guards.regression import is_test_file
+from hardwon.documents.locations import GLOSSARY
+from hardwon.guards import is_test_file
 from hardwon.upkeep.drift.history import Commit, History
 from hardwon.upkeep.drift.moves import GLOBS, OURS, Moves
 from hardwon.upkeep.drift.tree import Tree

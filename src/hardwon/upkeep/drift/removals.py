@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from hardwon.analysis.definitions import NOT_SOURCE, defined_in, is_source
 from hardwon.upkeep.drift import store
-from hardwon.upkeep.drift.definitions import NOT_SOURCE, defined_in, is_source
 from hardwon.upkeep.drift.history import Commit, History
 from hardwon.upkeep.drift.moves import GLOBS, OURS
 from hardwon.workspace.git import DIFF_FLAGS, GitError

@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from hardwon.analysis.definitions import is_comment, is_source
 from hardwon.upkeep.drift.cited import Reference, Suspect
-from hardwon.upkeep.drift.definitions import is_comment, is_source
 from hardwon.upkeep.drift.removals import Removal, Removals
 from hardwon.upkeep.drift.tree import Tree, is_foreign
 from hardwon.workspace.errors import HardwonError

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from hardwon.documents import patch
+from hardwon.analysis import diffs
 from hardwon.documents.proposal import Proposal, fingerprint, id_of, proposal_ids, read_proposal
 from hardwon.upkeep.proposals.targets import require_fit_target, require_sound
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import did_you_mean
+from hardwon.workspace.text import did_you_mean
 from hardwon.workspace.workspace import Workspace
 
 
@@ -69,6 +69,6 @@ def _change_of(workspace: Workspace, proposal: Proposal) -> Change:
     if (fingerprint(before.text) if before else "") != proposal.base:
         what = "has been deleted" if before is None else "has changed" if proposal.base else "has been created"
         raise HardwonError(f"{target} {what} since this was proposed", fix="Propose it again, or reject it.")
-    change = Change(target, before, patch.patched(before.text if before else "", proposal.diff))
+    change = Change(target, before, diffs.patched(before.text if before else "", proposal.diff))
     require_sound(workspace, proposal.kind, change)
     return change

@@ -4,16 +4,17 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from hardwon.documents import discovery, instructions, secrets
+from hardwon.analysis import secrets
+from hardwon.documents import discovery, instructions
 from hardwon.documents.catalog import CONFIRMED, Catalog
 from hardwon.documents.decision import Decision
 from hardwon.documents.document import Document
-from hardwon.documents.knowledge_places import catalog_path, decision_folders
+from hardwon.documents.locations import catalog_path, decision_folders
 from hardwon.documents.proposal import Kind, Proposal
-from hardwon.upkeep.writing import real_path
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
+from hardwon.workspace.transaction import real_path
 from hardwon.workspace.workspace import Workspace
 
 
@@ -77,7 +78,7 @@ def _require_unconfirmed(old: Catalog, new: Catalog) -> None:
 
 
 def _require_valid_lesson(kind: Kind, old: Document, new: Document) -> None:
-    from hardwon.guards.validate import guards_of
+    from hardwon.guards import guards_of
 
     if len(new.front.faults) > len(old.front.faults):
         raise HardwonError(f"it would break the lesson's frontmatter: {new.front.faults[0].message}")

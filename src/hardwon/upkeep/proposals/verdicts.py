@@ -7,8 +7,8 @@ from typing import Literal
 from hardwon.documents.proposal import FOLDER
 from hardwon.upkeep.proposals.carry import carried_over
 from hardwon.upkeep.proposals.pending import Waiting, find_id, find_waiting, waiting
-from hardwon.upkeep.writing import WRITE, Writing
 from hardwon.workspace.changes import change_to
+from hardwon.workspace.transaction import WRITE, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 
@@ -24,7 +24,9 @@ class Verdict:
     commit: str = ""
 
 
-def approve(workspace: Workspace, name: str, agrees: Callable[[Waiting], bool], how: Writing = WRITE) -> Verdict:
+def approve_proposal(
+    workspace: Workspace, name: str, agrees: Callable[[Waiting], bool], how: WriteMode = WRITE
+) -> Verdict:
     """Make a proposal's change and remove its file, if `agrees` says yes to that very change."""
     shown = find_waiting(workspace, name)
     proposal, change = shown.proposal, shown.change
@@ -44,7 +46,7 @@ def approve(workspace: Workspace, name: str, agrees: Callable[[Waiting], bool], 
     return Verdict("approved", proposal.id, proposal.target, "", shown.diff, commit)
 
 
-def reject(workspace: Workspace, name: str, how: Writing = WRITE) -> Verdict:
+def reject_proposal(workspace: Workspace, name: str, how: WriteMode = WRITE) -> Verdict:
     """Remove a proposal's file, even one that cannot be read as a proposal."""
     with how.lock(workspace):
         found = find_id(workspace, name)

@@ -2,6 +2,6 @@
 
 from hardwon.upkeep.refresh.applying import apply_review
 from hardwon.upkeep.refresh.deciding import decide
-from hardwon.upkeep.refresh.reviewing import review
+from hardwon.upkeep.refresh.reviewing import assess_lessons
 
-__all__ = ["apply_review", "decide", "review"]
+__all__ = ["apply_review", "assess_lessons", "decide"]

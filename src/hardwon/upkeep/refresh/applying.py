@@ -9,19 +9,19 @@ from hardwon.upkeep.refresh.asking import Answer, Person, Question, question_for
 from hardwon.upkeep.refresh.editor import Editor, Texts
 from hardwon.upkeep.refresh.inbound import slug_of
 from hardwon.upkeep.refresh.judging import some
-from hardwon.upkeep.refresh.results import Action, Report, Result, Review
+from hardwon.upkeep.refresh.results import Action, Assessment, RefreshReport, Result
 from hardwon.upkeep.refresh.reviewing import Reviewer
 from hardwon.upkeep.refresh.steps import Steps
-from hardwon.upkeep.writing import WRITE, Writing
 from hardwon.workspace.changes import diff_of
 from hardwon.workspace.errors import BusyError, HardwonError
 from hardwon.workspace.git import GitError
-from hardwon.workspace.words import plural
+from hardwon.workspace.text import plural
+from hardwon.workspace.transaction import WRITE, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 
 def apply_review(
-    workspace: Workspace, report: Report, writing: Writing = WRITE, person: Person | None = None
+    workspace: Workspace, report: RefreshReport, writing: WriteMode = WRITE, person: Person | None = None
 ) -> Result:
     """With no `person`, nothing is asked, and a lesson that may be wrong is marked stale."""
     editor = Editor(workspace, writing)
@@ -40,7 +40,7 @@ def apply_review(
 
 
 class Run:
-    def __init__(self, editor: Editor, reviews: Sequence[Review]) -> None:
+    def __init__(self, editor: Editor, reviews: Sequence[Assessment]) -> None:
         self.editor, self.reviews = editor, reviews
         self._going = going = [each for each in reviews if each.outcome not in ("keep", "update")]
         self.steps = Steps(editor, {*(each.path for each in going), *(each.into for each in going if each.into)})
@@ -57,13 +57,13 @@ class Run:
                 self.carry_out(review, "merge" if review.outcome == "consolidate" else "delete")
         return any(each.path in self._settled for each in clear)
 
-    def update(self, reviews: Sequence[Review]) -> None:
-        def detail(review: Review) -> str:
+    def update(self, reviews: Sequence[Assessment]) -> None:
+        def detail(review: Assessment) -> str:
             return some([f"{each.reference} → {each.moved_to}" for each in review.evidence if each.moved_to])
 
         self._edit_each(reviews, self.steps.updated, "update", detail, "Repoint moved references in {}")
 
-    def mark_stale(self, reviews: Sequence[Review] | None = None) -> None:
+    def mark_stale(self, reviews: Sequence[Assessment] | None = None) -> None:
         """Overlap casts no doubt on what a lesson says, and a removal that is not committed may yet be undone."""
         if reviews is None:
             doubtful = (each for each in self._open() if each.outcome != "consolidate" and not each.into)
@@ -72,10 +72,10 @@ class Run:
 
     def _edit_each(
         self,
-        reviews: Sequence[Review],
-        edit: Callable[[Review], str],
+        reviews: Sequence[Assessment],
+        edit: Callable[[Assessment], str],
         outcome: str,
-        detail: Callable[[Review], str],
+        detail: Callable[[Assessment], str],
         subject: str,
     ) -> None:
         """The same edit to many lessons is one concern."""
@@ -107,7 +107,7 @@ class Run:
                         self.carry_out(review, answer)
         return person
 
-    def _ask_for_successor(self, person: Person, review: Review, *, by_model: bool) -> None:
+    def _ask_for_successor(self, person: Person, review: Assessment, *, by_model: bool) -> None:
         self.steps.require_deletable(review)
         try:
             draft = person.successor(review, by_model=by_model)
@@ -121,7 +121,7 @@ class Run:
             if person.choose(Question(planned[0], [], "Is this successor right?", choices, diff)) == "yes":
                 self.replace(review, *planned)
 
-    def carry_out(self, review: Review, answer: Answer) -> None:
+    def carry_out(self, review: Assessment, answer: Answer) -> None:
         if answer == "merge":
             self.steps.consolidate(review, review.into)
             self._done(review, "consolidate", f"merged into {review.into}", review.into)
@@ -142,7 +142,7 @@ class Run:
         else:
             self._settled.add(review.path)
 
-    def replace(self, review: Review, heir: str, texts: Texts) -> None:
+    def replace(self, review: Assessment, heir: str, texts: Texts) -> None:
         self.steps.replace(review, texts)
         self._done(review, "replace", f"replaced by {heir}", heir)
 
@@ -160,16 +160,16 @@ class Run:
                 actions.append(("split", f"It covers {len(review.split)} problems: {some(review.split)}."))
             self.editor.result.recommended += [Action(review.path, *each, review.into or None) for each in actions]
 
-    def _open(self) -> list[Review]:
+    def _open(self) -> list[Assessment]:
         return [each for each in self._going if each.path not in self._settled]
 
-    def _done(self, review: Review, outcome: str, detail: str, into: str | None = None) -> None:
+    def _done(self, review: Assessment, outcome: str, detail: str, into: str | None = None) -> None:
         self._settled.add(review.path)
         self._heirs |= {review.path: into} if into else {}
         self.editor.result.applied.append(Action(review.path, outcome, detail, into))
 
     @contextmanager
-    def _trying(self, review: Review) -> Iterator[None]:
+    def _trying(self, review: Assessment) -> Iterator[None]:
         """One lesson that cannot be edited does not stop the rest; a disk or a git that fails does."""
         try:
             yield

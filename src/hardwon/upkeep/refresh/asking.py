@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from hardwon.documents.draft import Draft
-from hardwon.upkeep.refresh.results import Review
+from hardwon.upkeep.refresh.results import Assessment
 
 Answer = Literal["merge", "reverse", "draft", "successor", "delete", "stale", "keep", "skip", "stop", "yes"]
 
@@ -24,14 +24,14 @@ class Person(Protocol):
 
     def choose(self, question: Question) -> Answer: ...
 
-    def successor(self, review: Review, *, by_model: bool) -> Draft | None:
+    def successor(self, review: Assessment, *, by_model: bool) -> Draft | None:
         """A draft from a file that they name, or from their model. None if they think better of it."""
 
 
 LATER: dict[Answer, str] = {"skip": "Decide later", "stop": "Decide this and the rest later"}
 
 
-def question_for(review: Review, other_title: str, *, has_model: bool) -> Question:
+def question_for(review: Assessment, other_title: str, *, has_model: bool) -> Question:
     """`other_title` is that of the lesson that it may go into."""
     stale: dict[Answer, str] = {"stale": "Mark it stale"} if review.status == "active" else {}
     keep: dict[Answer, str] = {"keep": "Keep it, and remember that"}

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from hardwon.upkeep.refresh.facts import Facts
 from hardwon.upkeep.refresh.inbound import Link
 from hardwon.upkeep.refresh.overlap import CLOSE, Overlap
-from hardwon.upkeep.refresh.results import Evidence, Review
+from hardwon.upkeep.refresh.results import Assessment, Evidence
 from hardwon.upkeep.refresh.sentences import disagreement
-from hardwon.workspace.words import shorten
+from hardwon.workspace.text import shorten
 
 
 def key_of(pair: Overlap, other: str) -> str:
@@ -16,7 +16,10 @@ def key_of(pair: Overlap, other: str) -> str:
 
 
 def consolidate(
-    pairs: Sequence[Overlap], reviews: Mapping[str, Review], facts: Mapping[str, Facts], links: Mapping[str, list[Link]]
+    pairs: Sequence[Overlap],
+    reviews: Mapping[str, Assessment],
+    facts: Mapping[str, Facts],
+    links: Mapping[str, list[Link]],
 ) -> None:
     """Give each lesson that another makes needless the outcome Consolidate. None goes into one that itself goes."""
     partners: defaultdict[str, dict[str, Overlap]] = defaultdict(dict)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from hardwon.documents.glossary import Glossary, read_glossary
-from hardwon.documents.knowledge_places import GLOSSARY
 from hardwon.documents.lessons import Lessons
-from hardwon.upkeep.concepts.review import Review, commit_message, decided, plan_review, review_concepts
+from hardwon.documents.locations import GLOSSARY
+from hardwon.upkeep.concepts.review import ConceptAssessment, commit_message, decided, plan_review, review_concepts
 from hardwon.upkeep.refresh.asking import LATER, Answer, Person, Question
 from hardwon.upkeep.refresh.editor import Editor, RefusalError
 from hardwon.upkeep.refresh.inbound import slug_of
@@ -15,7 +15,7 @@ from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
 
-def reviews(workspace: Workspace, scope: str, kept: Mapping[str, list[str]]) -> list[Review]:
+def reviews(workspace: Workspace, scope: str, kept: Mapping[str, list[str]]) -> list[ConceptAssessment]:
     """A glossary that cannot be read costs a note, and the lessons go on."""
     try:
         found = review_concepts(workspace, scope)
@@ -23,7 +23,7 @@ def reviews(workspace: Workspace, scope: str, kept: Mapping[str, list[str]]) -> 
         workspace.reporter.note(f"skipped {error}")
         return []
     return [
-        Review(each.term, each.line, "keep", "its findings were reviewed and kept")
+        ConceptAssessment(each.term, each.line, "keep", "its findings were reviewed and kept")
         if each.evidence and set(each.evidence).issubset(kept.get(_name(each), ()))
         else each
         for each in found
@@ -48,7 +48,7 @@ def decide(editor: Editor, term: str, outcome: str, into: str) -> None:
         _carry_out(editor, review)
 
 
-def apply_all(editor: Editor, found: Sequence[Review], person: Person | None) -> None:
+def apply_all(editor: Editor, found: Sequence[ConceptAssessment], person: Person | None) -> None:
     """What is doubtful is left untouched unless a person says otherwise."""
     for review in (each for each in found if each.outcome != "keep"):
         answer: Answer = "yes" if review.clear else "skip"
@@ -63,15 +63,15 @@ def apply_all(editor: Editor, found: Sequence[Review], person: Person | None) ->
             editor.result.recommended.append(_action(review, review.reason))
 
 
-def _name(review: Review) -> str:
+def _name(review: ConceptAssessment) -> str:
     return f"{GLOSSARY}#{review.term}"
 
 
-def _action(review: Review, detail: str) -> Action:
+def _action(review: ConceptAssessment, detail: str) -> Action:
     return Action(GLOSSARY, review.outcome, detail, review.into or None, review.term)
 
 
-def _question(review: Review) -> Question:
+def _question(review: ConceptAssessment) -> Question:
     wordings = {"consolidate": f"Merge it into {review.into}", "delete": "Delete it"}
     keep: dict[Answer, str] = {"keep": "Keep it, and remember that"}
     choices = {"yes": wordings[review.outcome], **keep, **LATER} if review.outcome in wordings else LATER | keep
@@ -79,7 +79,7 @@ def _question(review: Review) -> Question:
     return Question(f"{GLOSSARY}:{review.line}", facts, "What should be done?", choices)
 
 
-def _carry_out(editor: Editor, review: Review) -> None:
+def _carry_out(editor: Editor, review: ConceptAssessment) -> None:
     try:
         if review.outcome != "refresh":
             editor.require_deletable(GLOSSARY)
@@ -92,6 +92,6 @@ def _carry_out(editor: Editor, review: Review) -> None:
         editor.result.recommended.append(_action(review, f"Not done: {error}"))
 
 
-def _keep(editor: Editor, review: Review) -> None:
+def _keep(editor: Editor, review: ConceptAssessment) -> None:
     if editor.make(editor.remembering(_name(review), review.evidence), f"Keep the concept {review.term}", "correct"):
         editor.result.applied.append(_action(replace(review, outcome="keep"), "kept, until the evidence changes"))

@@ -11,10 +11,10 @@ from hardwon.upkeep.refresh.applying import Run
 from hardwon.upkeep.refresh.editor import Editor, RefusalError
 from hardwon.upkeep.refresh.judging import some
 from hardwon.upkeep.refresh.naming import gone_already, require_whole_name
-from hardwon.upkeep.refresh.results import OUTCOMES, Action, Result, Review
+from hardwon.upkeep.refresh.results import OUTCOMES, Action, Assessment, Result
 from hardwon.upkeep.refresh.reviewing import Reviewer
-from hardwon.upkeep.writing import WRITE, Writing
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.transaction import WRITE, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 Drafter = Callable[[str, str], Draft]  # from a lesson's path and the evidence against it
@@ -22,7 +22,12 @@ Successor = Draft | Mapping[str, Any] | Drafter | None
 
 
 def decide(
-    workspace: Workspace, name: str, outcome: str, into: str = "", successor: Successor = None, writing: Writing = WRITE
+    workspace: Workspace,
+    name: str,
+    outcome: str,
+    into: str = "",
+    successor: Successor = None,
+    writing: WriteMode = WRITE,
 ) -> Result:
     """Carry out `outcome` for the lesson or concept `name`. What is refused comes back as recommended, with why."""
     _require_sense(outcome, into, successor)
@@ -59,7 +64,7 @@ def _require_sense(outcome: str, into: str, successor: Successor) -> None:
         raise HardwonError("a successor goes with the outcome replace")
 
 
-def _carry_out(editor: Editor, review: Review, successor: Successor) -> None:
+def _carry_out(editor: Editor, review: Assessment, successor: Successor) -> None:
     run = Run(editor, [review])
     if review.outcome == "update":
         lost = [each.reference for each in review.evidence if each.was and not each.moved_to]

@@ -7,10 +7,10 @@ from functools import cached_property
 from hardwon.upkeep.drift.kept import KEPT_FILE, format_kept, parse_kept
 from hardwon.upkeep.refresh.results import Result
 from hardwon.upkeep.refresh.sparing import spared
-from hardwon.upkeep.writing import Writing
 from hardwon.workspace.changes import Change, diff_of
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
+from hardwon.workspace.transaction import WriteMode
 from hardwon.workspace.workspace import Workspace
 
 Texts = dict[str, str | None]  # each file's new text, or None for its deletion
@@ -23,7 +23,7 @@ class RefusalError(HardwonError):
 class Editor:
     """A dry run sees its own earlier edits too, so that its diff is that of a real run."""
 
-    def __init__(self, workspace: Workspace, writing: Writing) -> None:
+    def __init__(self, workspace: Workspace, writing: WriteMode) -> None:
         self.workspace, self.writing = workspace, writing
         self.result = Result()
         if writing.commit:

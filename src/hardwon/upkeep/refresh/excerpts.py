@@ -4,11 +4,11 @@ import contextlib
 import re
 from collections.abc import Sequence
 
-from hardwon.documents.secrets import redact
+from hardwon.analysis.secrets import redact
 from hardwon.upkeep.drift.survey import Survey
 from hardwon.upkeep.drift.symbols import names_in
 from hardwon.upkeep.refresh.facts import squeezed
-from hardwon.upkeep.refresh.results import Evidence, Review
+from hardwon.upkeep.refresh.results import Assessment, Evidence
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
 
@@ -17,7 +17,7 @@ _BEFORE, _LINES, _WIDTH = 3, 24, 160
 _BATCH = 200
 
 
-def add_code(survey: Survey, reviews: Sequence[Review]) -> None:
+def add_code(survey: Survey, reviews: Sequence[Assessment]) -> None:
     """Fill in `old_code` and `current_code` where something was lost. A plain move needs neither."""
     wanted: list[tuple[Evidence, str]] = []
     for review in (each for each in reviews if each.outcome != "keep"):
@@ -40,7 +40,7 @@ def add_code(survey: Survey, reviews: Sequence[Review]) -> None:
                 evidence.current_code = redact(_excerpt(home, new, _same_place(old, at, new)), allowed)[0]
 
 
-def _version(survey: Survey, review: Review, evidence: Evidence) -> str:
+def _version(survey: Survey, review: Assessment, evidence: Evidence) -> str:
     if evidence.kind == "reworked":
         return f"{survey.history.versions(review.path)[0].commit.id}:{evidence.was}"
     return f"{evidence.commit}^:{evidence.was}" if evidence.commit else f"HEAD:{evidence.was}"

@@ -3,8 +3,8 @@
 import zlib
 from dataclasses import dataclass
 
+from hardwon.analysis.definitions import is_comment
 from hardwon.documents.lesson import Lesson
-from hardwon.upkeep.drift.definitions import is_comment
 from hardwon.upkeep.refresh.splitting import independent_problems
 
 _TELLING = 20  # characters; a shorter line of code could be anywhere

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hardwon.documents.lesson import Lesson
-from hardwon.guards.unmatched import unmatched_guards
+from hardwon.guards import unmatched_guards
 from hardwon.upkeep.drift.survey import Survey
 from hardwon.upkeep.refresh.results import Evidence
 

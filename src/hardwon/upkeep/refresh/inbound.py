@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
+from hardwon.analysis.definitions import is_source
 from hardwon.documents.document import Document
 from hardwon.documents.fields import field_of
 from hardwon.documents.headings import role_of
-from hardwon.upkeep.drift.definitions import is_source
 from hardwon.upkeep.drift.mentions import Mention, mentions_on
 from hardwon.upkeep.drift.tree import PathIndex, Tree, is_foreign, readings
 from hardwon.upkeep.refresh.entries import is_listing

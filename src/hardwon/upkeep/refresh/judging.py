@@ -8,15 +8,15 @@ from hardwon.upkeep.drift.cited import Lapse, Standing
 from hardwon.upkeep.drift.survey import Survey
 from hardwon.upkeep.refresh.facts import Facts
 from hardwon.upkeep.refresh.inbound import Link
-from hardwon.upkeep.refresh.results import Confidence, Evidence, Outcome, Review
-from hardwon.workspace.words import plural
+from hardwon.upkeep.refresh.results import Assessment, Confidence, Evidence, Outcome
+from hardwon.workspace.text import plural
 
 _MUCH = 1 / 3  # of what a solution names; less than this can go, and the solution still stand
 _MOST = 0.6
 _MANY = 3
 
 
-def _settle(review: Review, outcome: Outcome, confidence: Confidence, reason: str, *questions: str) -> None:
+def _settle(review: Assessment, outcome: Outcome, confidence: Confidence, reason: str, *questions: str) -> None:
     review.outcome, review.confidence, review.reason, review.questions = outcome, confidence, reason, [*questions]
 
 
@@ -31,7 +31,7 @@ class Judge:
         self._lessons = tuple(f"{folder}/" for folder in survey.lessons.folders)
         self._names: set[str] | None = None
 
-    def by_code(self, review: Review, facts: Facts, standing: Standing) -> None:
+    def by_code(self, review: Assessment, facts: Facts, standing: Standing) -> None:
         """The outcome that the state of the code calls for, whatever other lessons say."""
         lost = self._lost(standing.lapses)
         reworked = next((each for each in review.evidence if each.kind == "reworked"), None)
@@ -90,7 +90,7 @@ class Judge:
             return False
         return not moves.follow(path for home in homes for path in moves.held[home])
 
-    def _in_a_lost_area(self, review: Review, facts: Facts, standing: Standing, lost: list[Lapse]) -> None:
+    def _in_a_lost_area(self, review: Assessment, facts: Facts, standing: Standing, lost: list[Lapse]) -> None:
         names = some([lapse.drift.reference for lapse in lost])
         if len(standing.symbols) > len(lost):
             reason = f"Part of the code that it is about has gone, with its folder: {names}."
@@ -109,7 +109,7 @@ class Judge:
         reason = f"All the code that it cites has gone, with its folder: {names}."
         _settle(review, "delete", "medium" if questions else "high", reason, *questions)
 
-    def _update_or_keep(self, review: Review, standing: Standing) -> None:
+    def _update_or_keep(self, review: Assessment, standing: Standing) -> None:
         moved, stuck = [each for each in review.evidence if each.key and each.moved_to], review.stuck
         questions = [_question(each) for each in stuck]
         if moved or stuck:
@@ -129,7 +129,7 @@ class Judge:
             _settle(review, "keep", "medium", "It cites none of this repository's code, so nothing speaks against it.")
 
 
-def weigh_links(review: Review, links: Sequence[Link]) -> None:
+def weigh_links(review: Assessment, links: Sequence[Link]) -> None:
     """A lesson that others lean on is not deleted: they need something to point to."""
     leaning = list(dict.fromkeys(f"{link.file}:{link.mention.line + 1}" for link in links if link.substantive))
     review.evidence += [Evidence("inbound", f"{place} relies on it", reference=place) for place in leaning[:10]]

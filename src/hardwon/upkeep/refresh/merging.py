@@ -4,8 +4,7 @@ import datetime
 import re
 from collections.abc import Iterator
 
-from hardwon.capture.editing import Body
-from hardwon.capture.parts import bullet, continued, joined
+from hardwon.capture import Body, bullet, continued, joined
 from hardwon.documents import splice, yaml_text
 from hardwon.documents.dialects import Dialect
 from hardwon.documents.fields import field_of

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.tokens import tokenize
 from hardwon.documents.lesson import Lesson
-from hardwon.search.common import FILLER
-from hardwon.search.tokens import tokenize
 from hardwon.upkeep.refresh.inbound import slug_of
 
 _HEAVY = 0.5  # the cosine from which two lessons overlap heavily

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, get_args
 
-from hardwon.upkeep.concepts.review import Review as ConceptReview
+from hardwon.upkeep.concepts.review import ConceptAssessment
 from hardwon.upkeep.drift.cited import Lapse
 
 Outcome = Literal["keep", "update", "consolidate", "replace", "delete"]
@@ -42,7 +42,7 @@ class Evidence:
 
 
 @dataclass
-class Review:
+class Assessment:
     """One lesson's outcome. Only with `high` confidence is a lesson merged or deleted unasked."""
 
     path: str
@@ -80,14 +80,14 @@ class Review:
 
 
 @dataclass
-class Report:
+class RefreshReport:
     """`matched_by` says how the scope was read. Where there is nothing to review, `message` says why."""
 
     scope: str = ""
     matched_by: str = "all"
     message: str = ""
-    lessons: list[Review] = field(default_factory=list)
-    concepts: list[ConceptReview] = field(default_factory=list)
+    lessons: list[Assessment] = field(default_factory=list)
+    concepts: list[ConceptAssessment] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         lists = {"lessons": [e.to_dict() for e in self.lessons], "concepts": [e.to_dict() for e in self.concepts]}

@@ -13,7 +13,7 @@ from hardwon.upkeep.refresh.guarding import idle_guards
 from hardwon.upkeep.refresh.inbound import Inbound, slug_of
 from hardwon.upkeep.refresh.judging import Judge, weigh_links
 from hardwon.upkeep.refresh.overlap import Overlap, Overlaps
-from hardwon.upkeep.refresh.results import Evidence, Report, Review
+from hardwon.upkeep.refresh.results import Assessment, Evidence, RefreshReport
 from hardwon.upkeep.refresh.rework import reworked
 from hardwon.upkeep.refresh.scope import Scope
 from hardwon.workspace.workspace import Workspace
@@ -22,12 +22,14 @@ _CAPTURE = "`hardwon capture` writes one."
 _ON_RECORD = ("deprecated", "superseded")
 
 
-def review(workspace: Workspace, scope: str = "") -> Report:
+def assess_lessons(workspace: Workspace, scope: str = "") -> RefreshReport:
     """Every lesson is read, since one outside the scope may repeat or link to one inside it."""
     reviewer = Reviewer(workspace, scope)
     matched_by, paths = reviewer.scope.chosen()
     kept = reviewer.kept
-    report = Report(scope, matched_by, "", reviewer.reviews(paths), concepts.reviews(workspace, scope.strip(), kept))
+    report = RefreshReport(
+        scope, matched_by, "", reviewer.reviews(paths), concepts.reviews(workspace, scope.strip(), kept)
+    )
     if not paths:
         report.matched_by = "concept" if report.concepts else "nothing"
     if not reviewer.facts and not (scope and report.concepts):
@@ -56,7 +58,7 @@ class Reviewer:
                 self._guarded.append(lesson)
             yield lesson
 
-    def reviews(self, paths: Collection[str], *, forget: bool = False) -> list[Review]:
+    def reviews(self, paths: Collection[str], *, forget: bool = False) -> list[Assessment]:
         """With `forget`, findings that a Keep has answered count again."""
         if not paths:
             return []
@@ -76,7 +78,9 @@ class Reviewer:
         add_code(self.survey, found)
         return found
 
-    def _by_code(self, paths: set[str], successors: dict[str, str], kept: dict[str, list[str]]) -> dict[str, Review]:
+    def _by_code(
+        self, paths: set[str], successors: dict[str, str], kept: dict[str, list[str]]
+    ) -> dict[str, Assessment]:
         lessons = [each for path, each in self.facts.items() if path in paths]
         reviews = {each.path: self._opened(each) for each in lessons}
         guards = idle_guards(self.survey, [lesson for lesson in self._guarded if lesson.path in paths])
@@ -102,9 +106,9 @@ class Reviewer:
                     each.confidence, each.questions = "low", ["It is marked stale. Does that reason still hold?"]
         return reviews
 
-    def _opened(self, facts: Facts) -> Review:
+    def _opened(self, facts: Facts) -> Assessment:
         lapses = self._standings[facts.path].lapses
-        opened = Review(facts.path, facts.title, facts.area, facts.retired or "active", split=facts.split)
+        opened = Assessment(facts.path, facts.title, facts.area, facts.retired or "active", split=facts.split)
         opened.evidence, opened.checksum = list(map(Evidence.of, lapses)), facts.checksum
         return opened
 
@@ -127,6 +131,6 @@ def _answered(pair: Overlap, kept: dict[str, list[str]]) -> bool:
     return any(canonical.key_of(pair, other) in kept.get(one, ()) for one, other in sides)
 
 
-def _may_merge(review: Review, pair: Overlap) -> bool:
+def _may_merge(review: Assessment, pair: Overlap) -> bool:
     """What is wrong is not merged into what is right; but two copies of a wrong lesson are still one too many."""
     return review.outcome in ("keep", "update") or (pair.identical and review.outcome == "replace")

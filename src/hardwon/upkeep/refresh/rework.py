@@ -3,8 +3,8 @@
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 
+from hardwon.analysis.definitions import is_source
 from hardwon.upkeep.drift.cited import Standing
-from hardwon.upkeep.drift.definitions import is_source
 from hardwon.upkeep.drift.history import Commit
 from hardwon.upkeep.drift.survey import Survey
 from hardwon.upkeep.drift.symbols import sources

@@ -4,10 +4,10 @@ import re
 from itertools import combinations
 from statistics import mean
 
+from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.tokens import terms
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.markdown import plain
-from hardwon.search.common import FILLER
-from hardwon.search.tokens import terms
 
 _NUMBERED = re.compile(
     r"(?i)\W*(?:problema?|issue|bug|finding|incident|gotcha|问题|問題|문제) ?#?(?:\d+|[a-e]\b|[一二三四五])(?!\d\d)"

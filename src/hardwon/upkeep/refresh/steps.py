@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from hardwon.capture import compose
 from hardwon.documents import splice
 from hardwon.documents.dates import parse_date
 from hardwon.documents.dialects import DIALECTS, Dialect
@@ -20,11 +21,11 @@ from hardwon.upkeep.refresh.facts import checksum
 from hardwon.upkeep.refresh.inbound import Inbound, Link, slug_of
 from hardwon.upkeep.refresh.merging import merged
 from hardwon.upkeep.refresh.relinking import rebased, relinked, unlinked
-from hardwon.upkeep.refresh.results import Review
+from hardwon.upkeep.refresh.results import Assessment
 from hardwon.upkeep.refresh.rewriting import repointed
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
-from hardwon.workspace.words import shorten
+from hardwon.workspace.text import shorten
 
 
 class Steps:
@@ -46,20 +47,20 @@ class Steps:
     def lesson(self, path: str, text: str | None = None) -> Lesson:
         return self._lessons.parse(Document(path, self.editor.text(path) if text is None else text))
 
-    def _judged(self, review: Review) -> Lesson:
+    def _judged(self, review: Assessment) -> Lesson:
         lesson = self.lesson(review.path)
         if not self.editor.wrote(review.path) and checksum(lesson.text) != review.checksum:
             raise RefusalError("it has changed since it was reviewed", fix="Run refresh again.")
         return lesson
 
-    def updated(self, review: Review) -> str:
+    def updated(self, review: Assessment) -> str:
         return repointed(self.workspace, self._judged(review), review.evidence)
 
-    def marked_stale(self, review: Review) -> str:
+    def marked_stale(self, review: Assessment) -> str:
         text = self._judged(review).text
         return _with_stale_mark(text, review, datetime.date.today()) if review.status == "active" else text
 
-    def require_deletable(self, review: Review) -> None:
+    def require_deletable(self, review: Assessment) -> None:
         """A stale mark that an earlier refresh left uncommitted is nobody's work, and need not be held by git."""
         if review.status == "stale" and not self.editor.is_committed(review.path):
             now = self.lesson(review.path)
@@ -69,14 +70,14 @@ class Steps:
                 self.editor.vouch_for(review.path)
         self.editor.require_deletable(review.path)
 
-    def keep(self, review: Review) -> bool:
+    def keep(self, review: Assessment) -> bool:
         """Remember the findings, and lift a stale mark."""
         text = self._judged(review).text
         texts = self.editor.remembering(review.path, [each.key for each in review.evidence if each.key])
         texts[review.path] = _without_stale_mark(text, review) if review.status == "stale" else text
         return self.editor.make(texts, f"Keep the lesson {slug_of(review.path)}", "correct")
 
-    def consolidate(self, review: Review, into: str) -> None:
+    def consolidate(self, review: Assessment, into: str) -> None:
         self.require_deletable(review)
         old = self.lesson(review.path, self.updated(review))
         survivor = self.lesson(into, repointed(self.workspace, self.lesson(into), review.evidence))
@@ -88,7 +89,7 @@ class Steps:
         texts = {into: merged(own, other, dialect)} | self._repointing(old, survivor) | self._going(review.path)
         self.editor.make(texts, f"Merge the lesson {old.slug} into {survivor.slug}", "purge")
 
-    def replacement(self, review: Review, successor: Draft | None) -> tuple[str, Texts]:
+    def replacement(self, review: Assessment, successor: Draft | None) -> tuple[str, Texts]:
         """The successor's path, and the edits. Without a draft, the successor is the one already written."""
         self.require_deletable(review)
         old = self._judged(review)
@@ -98,10 +99,10 @@ class Steps:
             self.workspace.reporter.note(f"the guards of {old.path} go with it, and its successor has none")
         return heir.path, {heir.path: heir.text} | self._repointing(old, heir) | self._going(review.path)
 
-    def replace(self, review: Review, texts: Texts) -> None:
+    def replace(self, review: Assessment, texts: Texts) -> None:
         self.editor.make(texts, f"Replace the lesson {slug_of(review.path)}", "correct")
 
-    def delete(self, review: Review) -> list[str]:
+    def delete(self, review: Assessment) -> list[str]:
         """Delete it, and give the files that still name it."""
         self.require_deletable(review)
         self._judged(review)
@@ -111,8 +112,7 @@ class Steps:
         self.editor.make(texts | self._going(review.path), f"Delete the lesson {slug_of(review.path)}", "purge")
         return [file for file, _ in self._links_to(review.path)]
 
-    def _written(self, review: Review, draft: Draft) -> Lesson:
-        from hardwon.capture.compose import compose
+    def _written(self, review: Assessment, draft: Draft) -> Lesson:
 
         if draft.verified is False:
             raise RefusalError("the successor says that its fix was not verified")
@@ -150,14 +150,14 @@ class Steps:
             return {path: None}
 
 
-def _with_stale_mark(text: str, review: Review, day: datetime.date) -> str:
+def _with_stale_mark(text: str, review: Assessment, day: datetime.date) -> str:
     status = "review" if layout_of(review.path) == "c31" else "stale"  # its statuses are a closed list
     mark = {"status": status, "stale_reason": shorten(review.reason, 300), "stale_date": day}
     previous = Frontmatter(text).text("status")
     return splice.set_fields(text, mark | ({"previous_status": previous} if previous else {}))
 
 
-def _without_stale_mark(text: str, review: Review) -> str:
+def _without_stale_mark(text: str, review: Assessment) -> str:
     status = Frontmatter(text).text("previous_status") or ("active" if layout_of(review.path) == "c31" else "")
     text = splice.set_field(text, "status", status) if status else splice.remove_field(text, "status")
     for field in ("stale_reason", "stale_date", "previous_status"):

@@ -7,6 +7,6 @@ from hardwon.upkeep.stats.lessons import lesson_stats
 from hardwon.workspace.workspace import Workspace
 
 
-def stats(workspace: Workspace, last: int | None = None) -> dict[str, Any]:
+def gather_stats(workspace: Workspace, last: int | None = None) -> dict[str, Any]:
     """What `stats --json` prints. `builds` is None where there are no metrics, and `last` limits its epics."""
     return {"lessons": lesson_stats(workspace), "builds": build_stats(workspace, last)}

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from hardwon.documents.json_lines import read_lines
-from hardwon.documents.knowledge_places import SPECTURE_LOGS
+from hardwon.documents.locations import SPECTURE_LOGS
 from hardwon.upkeep.stats.readings import readings
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace

@@ -7,7 +7,7 @@ from typing import Any
 
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
-from hardwon.search.recall_log import recalls
+from hardwon.search import recalls
 from hardwon.workspace.workspace import Workspace
 
 AGES = {"30d": 30, "90d": 90, "180d": 180, "365d": 365}  # each up to and with so many days

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hardwon.workspace.words import plural
+from hardwon.workspace.text import plural
 
 _SILENT_SHARE = 0.8
 _EPICS_TO_WEIGH = 10

@@ -18,8 +18,8 @@ from hardwon.documents.fields import field_of
 from hardwon.documents.headings import Role
 from hardwon.documents.markdown import contained
 from hardwon.documents.slug import slug_of
-from hardwon.search.engine import Search
-from hardwon.workspace.words import one_line
+from hardwon.search import Search
+from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
 
 
@@ -47,7 +47,7 @@ def new_lesson(workspace: Workspace, placed: Placed, neighbours: Sequence[Match]
     *usual, last = [_section(heading, roles, parts) for heading, roles in dialect.sections[placed.track]]
     further = [f"{heading_line(2, name)}\n\n{contained(text, 2)}" for name, text in parts.further.items()]
     front = _frontmatter(placed)
-    text = joined(f"---\n{yaml_text.dump(front)}---", heading_line(1, draft.title), *usual, *further, last) + "\n"
+    text = joined(f"---\n{yaml_text.dump_yaml(front)}---", heading_line(1, draft.title), *usual, *further, last) + "\n"
     require_whole(path, text, front, [draft.title, *map(gist, [*parts.texts.values(), *parts.further.values()])])
     return NewLesson(path, text)
 

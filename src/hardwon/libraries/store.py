@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hardwon.documents.lessons import Lessons
-from hardwon.search.libraries import ledger
-from hardwon.search.libraries.address import is_path
-from hardwon.search.libraries.checkout import Remote
-from hardwon.search.libraries.ledger import Copy
-from hardwon.search.libraries.reading import Shelf, folder_named_in
+from hardwon.libraries import ledger
+from hardwon.libraries.address import is_path
+from hardwon.libraries.checkout import Remote
+from hardwon.libraries.ledger import Copy
+from hardwon.libraries.reading import Shelf, folder_named_in
 from hardwon.workspace.errors import HardwonError, why
 from hardwon.workspace.locks import file_lock
 

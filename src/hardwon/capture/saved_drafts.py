@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from hardwon.analysis.secrets import redact
 from hardwon.capture.redaction import redacted_values
 from hardwon.documents import yaml_text
-from hardwon.documents.secrets import redact
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
@@ -23,7 +23,7 @@ def rescue(workspace: Workspace, typed: Mapping[str, Any] | str) -> Path | str:
     if isinstance(typed, str):
         text, suffix = redact(typed, allow)[0], ".txt"
     else:
-        text, suffix = yaml_text.dump(redacted_values(typed, allow)), ".yaml"
+        text, suffix = yaml_text.dump_yaml(redacted_values(typed, allow)), ".yaml"
     for folder in (workspace.state_dir / "drafts", Path(tempfile.gettempdir())):
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from hardwon.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Writing:
+class WriteMode:
     """`--dry-run` and `--commit`."""
 
     dry_run: bool = False
@@ -36,7 +36,7 @@ class Writing:
         return workspace.git.commit(paths, subject, op) if self.commit and paths else ""
 
 
-WRITE = Writing()
+WRITE = WriteMode()
 
 
 def real_path(workspace: Workspace, path: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from hardwon.workspace.words import ESCAPES, one_line, printable, shorten
+from hardwon.workspace.text import ESCAPES, one_line, printable, shorten
 
 _HEAD = 10_000
 _TAIL = 40_000
@@ -35,7 +35,7 @@ def shows_failure(output: str) -> bool:
 
 def quote(output: str) -> list[str]:
     """The few lines that best say what went wrong, redacted."""
-    from hardwon.documents.secrets import redact
+    from hardwon.analysis.secrets import redact
 
     # Redaction comes first: a secret that was cut short would no longer be recognised.
     lines = [line.rpartition("\r")[2] for line in redact(_ends(output))[0].split("\n")]

@@ -20,14 +20,14 @@ def sources(workspace: Workspace) -> dict[str, Stamp]:
     named = workspace.settings.libraries
     if not named:
         return {}
-    from hardwon.search.libraries.ledger import copies_in_use
+    from hardwon.libraries.ledger import copies_in_use
 
     return {PREFIX + name: (copy.made, 0, copy.lessons) for name, copy in copies_in_use(workspace, named).items()}
 
 
 def entries(workspace: Workspace, source: str) -> "list[Entry]":
     """The lessons of one of `sources`. Their paths read `NAME:PATH`."""
-    from hardwon.search.libraries.reading import entries_of
+    from hardwon.libraries.reading import entries_of
 
     return entries_of(workspace, source.removeprefix(PREFIX))
 
@@ -40,7 +40,7 @@ def find_lesson(workspace: Workspace, name: str) -> "tuple[str, Lesson] | None":
     library, colon, rest = name.partition(":")
     if not colon or library not in workspace.settings.libraries:
         return None
-    from hardwon.search.libraries.reading import open_lesson
+    from hardwon.libraries.reading import open_lesson
 
     return library, open_lesson(workspace, library, rest)
 
@@ -50,7 +50,7 @@ def note_unused(workspace: Workspace) -> None:
     named = workspace.settings.libraries
     used = sources(workspace)
     if unused := [name for name in named if PREFIX + name not in used]:
-        from hardwon.workspace.words import shorten
+        from hardwon.workspace.text import shorten
 
         which = "the library" if len(unused) == 1 else "the libraries"
         listed = shorten(", ".join(unused), 80)

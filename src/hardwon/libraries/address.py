@@ -58,7 +58,7 @@ def _is_url(given: str) -> bool:
 
 def without_credentials(given: str) -> str:
     """`given`, fit to be printed: a password, a token for a user and a query become `***`."""
-    from hardwon.documents.secrets import find_secrets
+    from hardwon.analysis.secrets import find_secrets
 
     if is_path(given):
         return given

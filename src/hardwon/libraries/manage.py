@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Literal
 
 from hardwon.documents.discovery import lesson_folders
-from hardwon.search.libraries import ledger, naming, store
-from hardwon.search.libraries.address import address_of, is_path, require_name, require_plain, without_credentials
-from hardwon.search.libraries.checkout import needs_a_person
-from hardwon.search.libraries.ledger import Copy
+from hardwon.libraries import ledger, naming, store
+from hardwon.libraries.address import address_of, is_path, require_name, require_plain, without_credentials
+from hardwon.libraries.checkout import needs_a_person
+from hardwon.libraries.ledger import Copy
 from hardwon.workspace.changes import Change, apply
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.locks import write_lock
-from hardwon.workspace.words import did_you_mean, one_line, shorten
+from hardwon.workspace.text import did_you_mean, one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 _AT_ONCE = 8
@@ -62,7 +62,7 @@ def list_libraries(workspace: Workspace, names: Sequence[str] = ()) -> list[Libr
     return [look_up(name) for name in dict.fromkeys(names or named)]
 
 
-def add(
+def add_library(
     workspace: Workspace, name: str, typed: str, *, dry_run: bool = False, prompts: bool = False
 ) -> tuple[Library, Change]:
     """Fetch a library, accept it for this user and name it in the settings. If it cannot be fetched, do none."""
@@ -88,7 +88,7 @@ def add(
     return replace(_ready(name, given, copy), changed=changed), change
 
 
-def sync(
+def sync_libraries(
     workspace: Workspace,
     names: Sequence[str] = (),
     *,
@@ -120,7 +120,7 @@ def sync(
     return [done.get(library.name, library) for library in listed]
 
 
-def remove(workspace: Workspace, name: str, *, dry_run: bool = False) -> Change:
+def remove_library(workspace: Workspace, name: str, *, dry_run: bool = False) -> Change:
     """Take a library out of the settings. Its acceptance and its copy go too, unless they serve another repository."""
     with write_lock(workspace):
         list_libraries(workspace, [name])
@@ -183,7 +183,7 @@ def _names_it(root: str, address: str) -> bool:
 
 def _reason(error: HardwonError) -> str:
     """git's complaint without its advice. It may quote a URL that the user's own configuration gave a password."""
-    from hardwon.documents.secrets import find_secrets
+    from hardwon.analysis.secrets import find_secrets
 
     said = one_line(str(error).partition("\n\n")[0])
     for secret in reversed(find_secrets(said)):

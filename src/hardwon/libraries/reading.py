@@ -6,8 +6,8 @@ from hardwon.documents import discovery
 from hardwon.documents.document import Document
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
+from hardwon.libraries import ledger
 from hardwon.search.entries import Entry
-from hardwon.search.libraries import ledger
 from hardwon.search.standing import slug_of
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.reporter import Reporter

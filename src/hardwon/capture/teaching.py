@@ -6,7 +6,7 @@ from collections.abc import Callable
 from hardwon.documents import instructions
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.words import one_line
+from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
 
 MOST_QUESTIONS = 6

@@ -29,7 +29,7 @@ class Command(NamedTuple):
     commits: bool
 
 
-def parse(line: str) -> Command:
+def parse_command(line: str) -> Command:
     line = line[:4000].replace("\\\n", " ")
     script = ""
     if heredoc := re.search(r"<<-? ?['\"]?(\w+)['\"]?(.*)\n((?s:.*?))(?:\n\s*\1\b|\Z)", line):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hardwon.search.libraries.address import address_of, is_name
+from hardwon.libraries.address import address_of, is_name
 from hardwon.workspace import places
 from hardwon.workspace.errors import HardwonError, why
 from hardwon.workspace.workspace import Workspace

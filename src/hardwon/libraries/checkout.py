@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from hardwon.documents.discovery import C31_FOLDER, SHARED_FOLDER
-from hardwon.search.libraries.reading import folder_named_in
+from hardwon.libraries.reading import folder_named_in
 from hardwon.workspace.git import Git, GitError
 from hardwon.workspace.settings import FILES
 

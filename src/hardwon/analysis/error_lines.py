@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from hardwon.workspace.words import ESCAPES
+from hardwon.workspace.text import ESCAPES
 
 _SMALL = 12_000  # characters that are read line by line; of more, only what surrounds signs of trouble
 _LINE = 600
