@@ -36,7 +36,7 @@ def test_edits_made_by_the_shell_are_noticed():
 def test_a_wider_run_covers_a_narrower_one_and_no_other():
     narrow = ["pytest", "tests/a.py::test_b"]
     assert all(covers(wide, narrow) for wide in (narrow, ["pytest"], ["pytest", "tests"], ["pytest", "tests/a.py"]))
-    assert covers(parse_command("npm run test").words, parse("npm test -- --watch=false").words)
+    assert covers(parse_command("npm run test").words, parse_command("npm test -- --watch=false").words)
     assert not covers(narrow, ["pytest"])
     assert not covers(["pytest", "tests/b.py"], narrow)
     assert not covers(["make"], ["make", "test"])
