@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from hardwon.upkeep.audit.run import run_audit
+from hardwon.upkeep.audit import run_audit
 from hardwon.workspace.errors import HardwonError
 from tests.faults import run_read_only
 

@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from hardwon.documents.catalog import read_catalog
-from hardwon.upkeep.audit.run import run_audit
-from hardwon.upkeep.catalog.building import add_to_catalog, init_catalog
+from hardwon.upkeep.audit import run_audit
+from hardwon.upkeep.catalog import add_to_catalog, init_catalog
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hardwon.upkeep.concepts.review import decided, plan_review, review_concepts
+from hardwon.upkeep.concepts.assessment import assess_concepts, decide_concept, plan_change
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
 
@@ -22,23 +22,23 @@ def delete(project, path):
 
 
 def last(project):
-    review = review_concepts(project.workspace)[-1]
-    return review.outcome, review.clear
+    assessment = assess_concepts(project.workspace)[-1]
+    return assessment.outcome, assessment.clear
 
 
 def test_a_concept_is_kept_however_old_even_if_no_code_ever_named_it(project):
     start(project)
-    assert [review.outcome for review in review_concepts(project.workspace)] == ["keep", "keep"]
+    assert [assessment.outcome for assessment in assess_concepts(project.workspace)] == ["keep", "keep"]
 
 
 def test_a_concept_whose_code_has_left_is_deleted(project):
     start(project, {"perks/rank.py": "class LoyaltyTier:\n    pass\n"})
     assert last(project) == ("keep", False)
     delete(project, "perks/rank.py")
-    review = review_concepts(project.workspace)[-1]
-    assert (review.outcome, review.clear) == ("delete", True)
-    assert "perks/rank.py" in review.evidence[0]
-    assert plan_review(project.workspace, review).after == f"# Concepts\n\n## Shop\n\n{PARCEL}"
+    assessment = assess_concepts(project.workspace)[-1]
+    assert (assessment.outcome, assessment.clear) == ("delete", True)
+    assert "perks/rank.py" in assessment.evidence[0]
+    assert plan_change(project.workspace, assessment).after == f"# Concepts\n\n## Shop\n\n{PARCEL}"
 
 
 @pytest.mark.parametrize(
@@ -76,28 +76,28 @@ def test_code_that_lives_on_under_another_name_needs_a_person(project):
     project.commit()
     assert last(project) == ("refresh", False)
     with pytest.raises(HardwonError, match="needs new words"):
-        decided(project.workspace, "loyalty tiers", "update")
+        decide_concept(project.workspace, "loyalty tiers", "update")
 
 
 def test_a_path_that_moved_is_refreshed(project):
     start(project, {"shop/labels.py": "WIDTH = 4\nHEIGHT = 6\n"}, "\n### Waybill\nWhat `shop/labels.py` prints.\n")
     project.git("mv", "shop/labels.py", "shop/paper.py")
     project.commit()
-    review = review_concepts(project.workspace, "waybills")[0]
-    assert (review.outcome, review.clear) == ("refresh", True)
-    assert plan_review(project.workspace, review).after.endswith("What `shop/paper.py` prints.\n")
+    assessment = assess_concepts(project.workspace, "waybills")[0]
+    assert (assessment.outcome, assessment.clear) == ("refresh", True)
+    assert plan_change(project.workspace, assessment).after.endswith("What `shop/paper.py` prints.\n")
 
 
 def test_twins_are_consolidated_and_the_other_name_becomes_an_alias(project):
     start(project, entries="\n### Carton\nOne box of the order.\n\n### Parcle\nWhat the carrier takes.\n")
     with_same_words = project.read("CONCEPTS.md").replace("One box of", "One sealed and labelled box of")
     project.write("CONCEPTS.md", with_same_words)
-    _, same, near = review_concepts(project.workspace)
+    _, same, near = assess_concepts(project.workspace)
     assert [(each.outcome, each.into, each.clear) for each in (same, near)] == [
         ("consolidate", "Parcel", True),
         ("consolidate", "Parcel", False),
     ]
-    assert "an order.\n*Avoid:* Carton\n\n### Parcle" in plan_review(project.workspace, same).after
+    assert "an order.\n*Avoid:* Carton\n\n### Parcle" in plan_change(project.workspace, same).after
 
 
 def test_headless_refresh_applies_the_clear_and_leaves_the_doubtful(project):

@@ -4,9 +4,8 @@ import pytest
 
 from hardwon.documents.catalog import read_catalog
 from hardwon.documents.proposal import FOLDER, Proposal, fingerprint, id_of, propose
-from hardwon.upkeep.catalog.building import add_to_catalog, init_catalog
-from hardwon.upkeep.proposals import find_waiting, waiting
-from hardwon.upkeep.proposals.verdicts import approve_proposal, reject_proposal
+from hardwon.upkeep.catalog import add_to_catalog, init_catalog
+from hardwon.upkeep.proposals import approve_proposal, find_proposal, pending_proposals, reject_proposal
 from hardwon.workspace.changes import Change, apply, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
@@ -58,7 +57,7 @@ def test_approve_shows_the_diff_and_asks_at_a_terminal(project, name, reply, app
     assert screen.index("+Migrate first.") < screen.index("Apply this change?")
     assert code == int(not applied)
     assert project.read(SKILL) == TEXT + "\nMigrate first.\n" * applied
-    assert len(waiting(project.workspace)) == int(not applied)
+    assert len(pending_proposals(project.workspace)) == int(not applied)
 
 
 def test_without_a_terminal_only_the_flag_approves(project, name):
@@ -75,7 +74,7 @@ def test_without_a_terminal_only_the_flag_approves(project, name):
 
 def test_reject_removes_the_proposal_alone_even_a_broken_one(project, name):
     project.write(f"{FOLDER}/broken.md", "nothing")
-    assert len(waiting(project.workspace)) == 1
+    assert len(pending_proposals(project.workspace)) == 1
     assert "broken.md" in project.notes[0]
     reject_proposal(project.workspace, "broken")
     project.run("proposals", "reject", name)
@@ -92,7 +91,7 @@ def test_a_name_must_mean_one_proposal(project, name):
     }.items():
         with pytest.raises(HardwonError, match=cause):
             reject_proposal(project.workspace, given)
-    assert find_waiting(project.workspace, f"{FOLDER}/{name}.md").proposal.id == name
+    assert find_proposal(project.workspace, f"{FOLDER}/{name}.md").proposal.id == name
 
 
 def test_a_target_that_changed_underneath_is_refused(project, name):
@@ -194,7 +193,7 @@ def test_a_proposal_is_never_written_through_a_link(project, name):
 def test_a_folder_of_proposals_outside_the_repository_is_neither_read_nor_written(project, name, tmp_path):
     (project.root / FOLDER).rename(tmp_path / "outside")
     (project.root / FOLDER).symlink_to(tmp_path / "outside")
-    assert waiting(project.workspace) == []
+    assert pending_proposals(project.workspace) == []
     with pytest.raises(HardwonError, match="outside"):
         proposed(project, "\nMore.\n")
     assert os.listdir(tmp_path / "outside") == [f"{name}.md"]
@@ -251,4 +250,4 @@ def test_a_killed_approval_loses_neither_the_skill_nor_the_change(project, name)
     for step in kill_steps(project, *args, count=3):
         run_killed(project, *args, step=step)
         assert_whole(project, old, new)
-        assert "Migrate first." in project.read(SKILL) or waiting(project.workspace)
+        assert "Migrate first." in project.read(SKILL) or pending_proposals(project.workspace)

@@ -15,7 +15,7 @@ from hardwon.mining.collect.report import as_text
 from hardwon.mining.collect.skills import GENERAL
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
 from hardwon.mining.model.skill_edits import draft_skill_edit
-from hardwon.upkeep import waiting
+from hardwon.upkeep.proposals import pending_proposals
 from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
@@ -114,7 +114,7 @@ class _Proposer:
         self._words = kebab(self._text)
         self._embed = collection.embed
         self._said = [one_line(markdown.plain(block.text)) for block in blocks_of(self._text) if block.shape != "code"]
-        self._waiting = [each for each in waiting(workspace) if each.proposal.target == self.target]
+        self._waiting = [each for each in pending_proposals(workspace) if each.proposal.target == self.target]
 
     def waits(self, group: Group) -> bool:
         titles = {one_line(item.title) for item in group.items}

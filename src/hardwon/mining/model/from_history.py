@@ -11,7 +11,7 @@ from hardwon.mining.model.assisted import completed, propose_draft
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
 from hardwon.mining.prefill.from_git import draft_from_git
 from hardwon.search import Search
-from hardwon.upkeep import waiting
+from hardwon.upkeep.proposals import pending_proposals
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
@@ -33,7 +33,7 @@ def propose_lessons(
 ) -> list[Drafted]:
     """Each is filed as soon as it is drafted, and not drafted again, so a run that fails can simply be repeated."""
     search = Search(workspace)
-    proposals = (each.proposal for each in waiting(workspace) if each.proposal.kind == "lesson")
+    proposals = (each.proposal for each in pending_proposals(workspace) if each.proposal.kind == "lesson")
     filed = {source[:7]: each.path for each in proposals for source in each.sources}
     results: list[Drafted] = []
     is_down = False

@@ -1,1 +1,246 @@
-"""How well the catalog still matches the docs."""
+"""What an audit finds, what each finding costs, and what to do about it."""
+
+import datetime
+import os
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hardwon.documents.catalog import CONFIRMED, Catalog, CatalogEntry, docs_folder, read_catalog
+from hardwon.documents.json_lines import read_lines
+from hardwon.documents.locations import logs_folder
+from hardwon.documents.markdown import code_span
+from hardwon.upkeep.catalog import moves_of, orphans, uncovered
+from hardwon.workspace.changes import apply, change_to
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.logs import append_record
+from hardwon.workspace.text import plural, printable
+from hardwon.workspace.workspace import Workspace
+
+_STALE_DAYS, _VERY_STALE_DAYS = 180, 365
+_REBUILD_UNDER = 70
+_MANY_UNCOVERED = 5
+
+
+class AuditFinding(NamedTuple):
+    """One finding: `words`, with a `{}` for each of the `names`, which come from the repository."""
+
+    words: str
+    names: Sequence[str]
+
+    def text(self, shown: Callable[[str], str]) -> str:
+        return self.words.format(*(shown(name.replace("\n", "\\n")) for name in self.names))
+
+
+class FindingGroup(NamedTuple):
+    """All the findings of one kind. Each costs `points`."""
+
+    name: str
+    severity: str
+    points: int
+    items: list[AuditFinding]
+    action: str
+
+
+@dataclass(frozen=True)
+class Audit:
+    at: datetime.datetime
+    catalog: str
+    folder: str
+    total_entries: int
+    unconfirmed: int
+    orphans: list[CatalogEntry]
+    moved: dict[str, str]
+    duplicates: list[list[str]]
+    very_stale: list[CatalogEntry]
+    stale: list[CatalogEntry]
+    uncovered: list[str]
+    unknown_age: list[CatalogEntry]
+
+    @property
+    def groups(self) -> list[FindingGroup]:
+        """The gravest first."""
+        orphans = [self._fate(each) for each in self.orphans]
+        duplicates = [AuditFinding(", ".join(["{}"] * len(group)), group) for group in self.duplicates]
+        uncovered = [AuditFinding("{}", [path]) for path in self.uncovered]
+        reread = "Read each doc against the code, then set its last_verified."
+        return [
+            FindingGroup("Orphans", "high", 10, orphans, "Point each entry at its file, or remove it."),
+            FindingGroup("Duplicate groups", "medium", 5, duplicates, "Merge each group, or say how the docs differ."),
+            FindingGroup("Very stale", "medium", 3, _with_dates(self.very_stale), reread),
+            FindingGroup("Stale", "low", 1, _with_dates(self.stale), reread),
+            FindingGroup(
+                "Uncovered", "low", 2, uncovered, "Add them all with `hardwon catalog init`, or one with `add`."
+            ),
+            FindingGroup("Unknown age", "low", 0, _with_dates(self.unknown_age), "Set last_verified, as YYYY-MM-DD."),
+        ]
+
+    def _fate(self, orphan: CatalogEntry) -> AuditFinding:
+        if orphan.file in self.moved:
+            return AuditFinding("{}: {} moved to {}", [orphan.concept, orphan.file, self.moved[orphan.file]])
+        return AuditFinding("{}: {} is missing", [orphan.concept, orphan.file])
+
+    @property
+    def health_score(self) -> int:
+        return max(0, 100 - sum(group.points * len(group.items) for group in self.groups))
+
+    @property
+    def verdict(self) -> str:
+        if self.health_score > 85:
+            return "The catalog is healthy. Run the audit again in one to three months."
+        if self.health_score >= 60:
+            return "Clean up the high and medium findings."
+        return "Significant drift: the catalog no longer matches the docs."
+
+    @property
+    def suggestions(self) -> list[str]:
+        rebuild = "Rebuild the catalog with `hardwon catalog init --prune`, which keeps confirmed entries."
+        capture = "Many docs are uncovered. Capture what they teach with `hardwon capture`, or catalog them."
+        follow = "`hardwon catalog init` repoints the entries whose file moved."
+        is_low = self.health_score < _REBUILD_UNDER
+        wanted = {rebuild: is_low, follow: self.moved and not is_low, capture: len(self.uncovered) >= _MANY_UNCOVERED}
+        return [text for text, applies in wanted.items() if applies]
+
+    def to_dict(self) -> dict[str, Any]:
+        """A line of the history. An orphan has `moved_to` only where git knows."""
+        moved = {old: {"moved_to": new} for old, new in self.moved.items()}
+        return {
+            "ts": self.at.astimezone(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "total_entries": self.total_entries,
+            "orphans": [
+                {"concept": each.concept, "file": each.file, **moved.get(each.file, {})} for each in self.orphans
+            ],
+            "duplicates": [{"group": group} for group in self.duplicates],
+            "stale": {"180d": _concepts(self.stale), "365d": _concepts(self.very_stale)},
+            "uncovered": self.uncovered,
+            "unknown_age": _concepts(self.unknown_age),
+            "health_score": self.health_score,
+        }
+
+
+def _concepts(entries: list[CatalogEntry]) -> list[str]:
+    return [entry.concept for entry in entries]
+
+
+def _with_dates(entries: list[CatalogEntry]) -> list[AuditFinding]:
+    said = ((each, "{}: last verified {}" if each.last_verified else "{}: never verified") for each in entries)
+    return [AuditFinding(words, [each.concept, each.last_verified]) for each, words in said]
+
+
+def examine(workspace: Workspace, catalog: Catalog, now: datetime.datetime) -> Audit:
+    folder, missing = docs_folder(workspace, catalog), orphans(workspace, catalog)
+    if not workspace.exists(folder):
+        workspace.reporter.note(f"the docs folder {folder} does not exist, so no doc counts as uncovered")
+    alike: defaultdict[object, list[str]] = defaultdict(list)
+    for entry in catalog.entries:
+        if entry.read_when:
+            alike[entry.likeness].append(entry.concept)
+    ages = [(entry, (now.date() - day).days) for entry in catalog.entries if (day := entry.verified_on)]
+    return Audit(
+        at=now,
+        catalog=catalog.path,
+        folder=folder,
+        total_entries=len(catalog.entries),
+        unconfirmed=sum(entry.confidence != CONFIRMED for entry in catalog.entries),
+        orphans=missing,
+        moved=moves_of(workspace, catalog, missing),
+        duplicates=[group for group in alike.values() if len(group) > 1],
+        very_stale=[entry for entry, days in ages if days > _VERY_STALE_DAYS],
+        stale=[entry for entry, days in ages if _STALE_DAYS < days <= _VERY_STALE_DAYS],
+        uncovered=uncovered(workspace, catalog, folder),
+        unknown_age=[entry for entry in catalog.entries if entry.verified_on is None],
+    )
+
+
+@dataclass(frozen=True)
+class AuditResult:
+    """`report` is the page's path, or empty if it could not be written. `previous` is the score before this one."""
+
+    audit: Audit
+    previous: int | None
+    report: str = ""
+    diff: str = ""
+
+
+def run_audit(workspace: Workspace, *, dry_run: bool = False) -> AuditResult:
+    catalog = read_catalog(workspace)
+    if catalog.source is None:
+        raise HardwonError(f"there is no catalog at {catalog.path}", fix="Make one with `hardwon catalog init [DIR]`.")
+    audit = examine(workspace, catalog, datetime.datetime.now().astimezone())
+    history = audit_history(workspace)
+    previous = history[-1]["health_score"] if history else None
+    report = f"{logs_folder(workspace)}/last-audit.md"
+    try:
+        log = _own_file(workspace, history_path(workspace))
+        if not dry_run:
+            append_record(log, audit.to_dict(), workspace.reporter)
+        _own_file(workspace, report)
+        change = change_to(workspace, report, _render_page(audit))
+        apply(workspace, [] if dry_run else [change])
+    except HardwonError as error:
+        workspace.reporter.note(f"the audit's report is not written: {error}")
+        return AuditResult(audit, previous)
+    return AuditResult(audit, previous, report, change.diff())
+
+
+def _own_file(workspace: Workspace, path: str) -> Path:
+    """A log that is a link would have the audit write into whatever it leads to."""
+    file = workspace.locate(path)
+    if os.path.islink(file):
+        raise HardwonError("is a link", path=path)
+    return file
+
+
+def history_path(workspace: Workspace) -> str:
+    return f"{logs_folder(workspace)}/audit-history.jsonl"
+
+
+def audit_history(workspace: Workspace) -> list[dict[str, Any]]:
+    """Oldest first, each with a text `ts` and a whole `health_score`. Whatever else is there costs a note."""
+    path = history_path(workspace)
+    try:
+        lines = read_lines(workspace, path) if workspace.exists(path) else []
+    except HardwonError as error:
+        workspace.reporter.note(f"skipped {error}")
+        return []
+    records = []
+    for number, record in lines:
+        score = record.get("health_score") if record else None
+        if record and isinstance(record.get("ts"), str) and isinstance(score, int | float) and 0 <= score <= 100:
+            records.append(record | {"health_score": round(score)})
+        else:
+            workspace.reporter.note(f"{path}:{number}: not the record of an audit, and skipped")
+    return records
+
+
+def _render_page(audit: Audit) -> str:
+    """Names are in code spans, so that whatever they hold stays text."""
+    groups = audit.groups
+    size = plural(audit.total_entries, "entry", "entries")
+    rows = (f"| {g.name} | {g.severity} | {len(g.items)} | {g.points * len(g.items)} |" for g in groups)
+    parts = [
+        f"# Knowledge Index Audit — {audit.at.date()}",
+        f"**Health score: {audit.health_score}/100.** {audit.verdict}",
+        f"{_text(audit.catalog)} has {size}, for the docs under {_text(audit.folder)}.",
+        "\n".join(["| Finding | Severity | Count | Points |", "|---|---|---|---|", *rows]),
+        "## Suggested actions",
+        "\n".join(f"- {text}" for text in audit.suggestions),
+    ]
+    for severity in ("high", "medium", "low"):
+        found = [group for group in groups if group.severity == severity and group.items]
+        parts += [f"### {severity.capitalize()} severity"] if found else []
+        for group in found:
+            parts += [f"**{group.name}.** {group.action}", "\n".join(f"- {item.text(_text)}" for item in group.items)]
+    parts += [] if any(group.items for group in groups) else ["None."]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _text(text: str) -> str:
+    return code_span(printable(text).replace("\n", "\\n"))
+
+
+# Former names, until their users have moved.
+Audited = AuditResult
+Group = FindingGroup

@@ -23,7 +23,7 @@ _LONGEST_TERM, _LONGEST_TEXT = 100, 4000
 
 
 @dataclass(frozen=True)
-class Edited:
+class GlossaryResult:
     """`exists` means that the term is there and says something else; `concept` is the entry as it stands after."""
 
     action: Action
@@ -53,7 +53,7 @@ def add_concept(
     update: bool = False,
     force: bool = False,
     how: WriteMode = WRITE,
-) -> Edited:
+) -> GlossaryResult:
     """Define a term, unless it is there already or has a fault. `force` overrides faults, never a duplicate."""
     term, cluster = (_clean(workspace, name, _LONGEST_TERM).strip("#* ") for name in (term, cluster))
     definition, rules = _clean(workspace, definition), _clean(workspace, rules)
@@ -68,9 +68,9 @@ def add_concept(
             raise HardwonError(f"{term} is not in the glossary yet, and needs a definition")
         names = _further_names(names, [*known.names, *known.avoid] if known else [term])
         if known and definition in ("", known.definition) and rules in ("", known.rules) and not names:
-            return Edited("unchanged", known, _as_existing(term, known))
+            return GlossaryResult("unchanged", known, _as_existing(term, known))
         if known and not update:
-            return Edited("exists", known, _as_existing(term, known))
+            return GlossaryResult("exists", known, _as_existing(term, known))
         if taken := _taken_names(glossary, names):
             return _refusal(taken)
         if known:
@@ -90,10 +90,12 @@ def add_concept(
         change = Change(GLOSSARY, glossary.source, text)
         subject, op = (f"Redefine {concept.term}", "correct") if known else (f"Define {term}", "extend")
         commit = how.make(workspace, [change], subject, op)
-    return Edited("updated" if known else "created", concept, "", faults, change.diff(), commit)
+    return GlossaryResult("updated" if known else "created", concept, "", faults, change.diff(), commit)
 
 
-def add_note(workspace: Workspace, kind: Note, note: str, *, force: bool = False, how: WriteMode = WRITE) -> Edited:
+def add_note(
+    workspace: Workspace, kind: Note, note: str, *, force: bool = False, how: WriteMode = WRITE
+) -> GlossaryResult:
     """Add a relationship or a flagged ambiguity."""
     note = _clean(workspace, note).removeprefix("- ")
     if not note:
@@ -105,30 +107,30 @@ def add_note(workspace: Workspace, kind: Note, note: str, *, force: bool = False
                 "there is no concept yet", fix="Define one first: `hardwon concept add TERM DEFINITION`."
             )
         if any(" ".join(words_of(note)) in " ".join(words_of(each)) for each in glossary.notes(kind)):
-            return Edited("unchanged", reason=f"this {kind} is already there")
+            return GlossaryResult("unchanged", reason=f"this {kind} is already there")
         faults = list(details_in(note, keys_of(glossary)))
         if faults and not force:
             return _refusal(faults)
         change = Change(GLOSSARY, glossary.source, glossary_edit.with_note(glossary, kind, note))
         commit = how.make(workspace, [change], f"Add to the glossary: {kind}", "extend")
-    return Edited("updated", None, f"the {kind}", faults, change.diff(), commit)
+    return GlossaryResult("updated", None, f"the {kind}", faults, change.diff(), commit)
 
 
-def merge_concepts(workspace: Workspace, term: str, into: str, *, how: WriteMode = WRITE) -> Edited:
+def merge_concepts(workspace: Workspace, term: str, into: str, *, how: WriteMode = WRITE) -> GlossaryResult:
     """Retire `term` as a synonym of `into`."""
     with how.lock(workspace):
         glossary = read_glossary(workspace)
         other, kept = pair_of(glossary, term, into)
         if other is kept:
-            return Edited("unchanged", kept, f"{term} and {into} are one concept already")
+            return GlossaryResult("unchanged", kept, f"{term} and {into} are one concept already")
         change = Change(GLOSSARY, glossary.source, merged(glossary, other, kept))
         commit = how.make(workspace, [change], f"Merge the concept {other.term} into {kept.term}", "purge")
     after = Glossary.of_text(change.after or "")
     _note_users(workspace, after, other)
-    return Edited("merged", after.require(kept.term), other.term, [], change.diff(), commit)
+    return GlossaryResult("merged", after.require(kept.term), other.term, [], change.diff(), commit)
 
 
-def remove_concept(workspace: Workspace, term: str, *, how: WriteMode = WRITE) -> Edited:
+def remove_concept(workspace: Workspace, term: str, *, how: WriteMode = WRITE) -> GlossaryResult:
     with how.lock(workspace):
         glossary = read_glossary(workspace)
         concept = glossary.require(term)
@@ -137,7 +139,7 @@ def remove_concept(workspace: Workspace, term: str, *, how: WriteMode = WRITE) -
         change = Change(GLOSSARY, glossary.source, glossary_edit.without(glossary, concept))
         commit = how.make(workspace, [change], f"Remove the concept {concept.term}", "purge")
     _note_users(workspace, Glossary.of_text(change.after or ""), concept)
-    return Edited("removed", concept, "", [], change.diff(), commit)
+    return GlossaryResult("removed", concept, "", [], change.diff(), commit)
 
 
 def pair_of(glossary: Glossary, term: str, into: str) -> tuple[Concept, Concept]:
@@ -216,8 +218,8 @@ def _near_duplicates(glossary: Glossary, new: Concept) -> list[Fault]:
     return [Fault("near-duplicate", f"{new.term} {pair.reason}", fix) for pair in pairs]
 
 
-def _refusal(faults: list[Fault]) -> Edited:
-    return Edited("refused", None, "; ".join(fault.message for fault in faults), faults)
+def _refusal(faults: list[Fault]) -> GlossaryResult:
+    return GlossaryResult("refused", None, "; ".join(fault.message for fault in faults), faults)
 
 
 def _likeliest_cluster(glossary: Glossary, text: str) -> str:
@@ -227,3 +229,7 @@ def _likeliest_cluster(glossary: Glossary, text: str) -> str:
     words = {base_of(word) for word in words_of(text) if len(word) > 3}
     names = [each.cluster for each in glossary.concepts if each.cluster] or [each.text for each in glossary.clusters]
     return max(names[::-1], key=lambda name: (votes[name], len(words & set(map(base_of, words_of(name))))), default="")
+
+
+# Former names, until their users have moved.
+Edited = GlossaryResult

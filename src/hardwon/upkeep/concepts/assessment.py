@@ -1,0 +1,192 @@
+"""What `refresh` should do with each concept. Age and style never count."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from hardwon.documents import glossary_edit
+from hardwon.documents.citations import paths_in
+from hardwon.documents.glossary import Concept, Glossary, read_glossary
+from hardwon.documents.glossary_names import Mentions, key_of
+from hardwon.documents.lessons import Lessons
+from hardwon.documents.locations import GLOSSARY
+from hardwon.upkeep.concepts import editing
+from hardwon.upkeep.concepts.likeness import Twins, agreement, twins
+from hardwon.upkeep.concepts.traces import Past, Traces
+from hardwon.workspace.changes import Change
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.workspace import Workspace
+
+Outcome = Literal["keep", "refresh", "consolidate", "delete"]
+_OUTCOMES: dict[str, Outcome] = {
+    "keep": "keep", "refresh": "refresh", "update": "refresh", "consolidate": "consolidate", "delete": "delete",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class ConceptAssessment:
+    """A `clear` outcome needs nobody's judgement. `evidence` stays the same until the facts change."""
+
+    term: str
+    line: int
+    outcome: Outcome
+    reason: str = ""
+    evidence: tuple[str, ...] = ()
+    clear: bool = False
+    into: str = ""
+    moved: tuple[tuple[str, str], ...] = ()  # the paths that it cites, and where they are now
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"path": GLOSSARY} | vars(self) | {"evidence": list(self.evidence), "moved": dict(self.moved)}
+
+
+def assess_concepts(workspace: Workspace, scope: str = "") -> list[ConceptAssessment]:
+    """One review for each concept in `scope`: a term, a cluster or the glossary's path; by default all."""
+    glossary = read_glossary(workspace)
+    concepts = _in_scope(glossary, scope)
+    if not concepts:
+        return []
+    doubles = {pair.other: pair for pair in reversed(twins(glossary.concepts))}
+    traces = Traces(workspace) if workspace.git.resolve("HEAD") else None
+    assessments = []
+    for concept in workspace.reporter.progress(concepts, "Reviewing concepts"):
+        assessment = _of_twins(doubles[concept]) if concept in doubles else None
+        if traces and not assessment:
+            assessment = _of_domain(traces, glossary, concept) or _of_paths(traces, concept)
+        assessments.append(assessment or ConceptAssessment(concept.term, concept.line, "keep"))
+    return _sparing_what_git_lacks(workspace, assessments)
+
+
+def _in_scope(glossary: Glossary, scope: str) -> list[Concept]:
+    if scope.replace("\\", "/").rpartition("/")[2] == GLOSSARY or not scope:
+        return glossary.concepts
+    named = glossary.find(scope)
+    wanted = key_of(named.term if named else scope)
+    return [each for each in glossary.concepts if key_of(each.term if named else each.cluster) == wanted]
+
+
+def _of_twins(pair: Twins) -> ConceptAssessment:
+    """Clear only where the merge loses no word of the definition that goes."""
+    other, kept = pair.other, pair.kept
+    is_same = not other.definition or agreement(other.definition, kept.definition) == 1
+    evidence = (f"{other.term}: {other.definition}", f"{kept.term}: {kept.definition}")
+    return ConceptAssessment(other.term, other.line, "consolidate", f"it {pair.reason}", evidence, is_same, kept.term)
+
+
+def _of_domain(traces: Traces, glossary: Glossary, concept: Concept) -> ConceptAssessment | None:
+    past = None if traces.in_code(concept.names) else traces.past_of(concept)
+    if past is None:
+        return None
+    assessment = ConceptAssessment(concept.term, concept.line, "refresh", evidence=_evidence(past))
+    if retired := next((name for name in concept.avoid if traces.in_code([name])), ""):
+        return replace(assessment, reason=f"the code no longer uses this name, and still says {retired}")
+    if past.live:
+        return replace(assessment, reason="the code that used this name lives on without it")
+    many = len(past.files) > 1
+    reason = f"the {len(past.files):,} files that used it are gone" if many else "the only file that used it is gone"
+    doubt = _doubt_about_deleting(traces, glossary, concept, past)
+    return replace(assessment, outcome="delete", reason=f"{reason}, but {doubt}" if doubt else reason, clear=not doubt)
+
+
+def _evidence(past: Past) -> tuple[str, ...]:
+    lines = [f"was named in {_some(past.files)}"]
+    lines += [f"no longer named in {_some(past.live)}"] if past.live else []
+    if past.deleted and not past.live:
+        commit = past.deleted
+        lines.append(f"deleted in {commit.id[:7]} ({commit.subject})" if commit.id else "deleted, and not committed")
+    return tuple(lines)
+
+
+def _some(items: list[str]) -> str:
+    return ", ".join(items[:3]) + (f" and {len(items) - 3:,} more" if len(items) > 3 else "")
+
+
+def _doubt_about_deleting(traces: Traces, glossary: Glossary, concept: Concept, past: Past) -> str:
+    if past.deleted is None or not past.deleted.id:
+        return "that is not committed"
+    if past.was_replaced:
+        return "others came as they went, so it may only have a new name"
+    if users := editing.users_of(glossary, concept):
+        return f"it is still named by {_some(users)}"
+    mentions = Mentions(concept.names)
+    lessons = (lesson for lesson in Lessons(traces.workspace) if not lesson.retired)
+    user = next((lesson.path for lesson in lessons if any(mentions.within(lesson.text))), "")
+    return f"{user} still uses the word" if user else ""
+
+
+def _of_paths(traces: Traces, concept: Concept) -> ConceptAssessment | None:
+    cited = dict.fromkeys(path.rstrip("/") for path in paths_in(f"{concept.definition} {concept.rules}"))
+    gone = [path for path in cited if "/" in path and not traces.tree.has(path) and path in traces.moves.removed]
+    if not gone:
+        return None
+    moved = traces.moves.follow(gone)
+    evidence = tuple(f"{path} moved to {moved[path]}" if path in moved else f"{path} was deleted" for path in gone)
+    reason = "it cites a path that has " + ("moved" if len(moved) == len(gone) else "gone")
+    return ConceptAssessment(
+        concept.term, concept.line, "refresh", reason, evidence, len(moved) == len(gone), "", tuple(moved.items())
+    )
+
+
+def _sparing_what_git_lacks(workspace: Workspace, assessments: list[ConceptAssessment]) -> list[ConceptAssessment]:
+    if not any(
+        assessment.clear and assessment.outcome == "delete" for assessment in assessments
+    ) or workspace.git.holds(GLOSSARY):
+        return assessments
+    doubt = f", but {GLOSSARY} has changes that are not committed"
+    return [
+        replace(each, clear=False, reason=each.reason + doubt) if each.clear and each.outcome == "delete" else each
+        for each in assessments
+    ]
+
+
+def decide_concept(workspace: Workspace, term: str, outcome: str, into: str = "") -> ConceptAssessment:
+    """The review that a person or their agent has settled on. `update` is another word for `refresh`."""
+    glossary = read_glossary(workspace)
+    concept = glossary.require(term)
+    if outcome not in _OUTCOMES:
+        raise HardwonError(f"a concept has no outcome {outcome}", fix="Use keep, update, consolidate or delete.")
+    assessments = assess_concepts(workspace, concept.term)
+    found = next((each for each in assessments if each.outcome == _OUTCOMES[outcome]), assessments[-1])
+    assessment = replace(found, outcome=_OUTCOMES[outcome], clear=True)
+    if assessment.outcome == "refresh" and not assessment.moved:
+        raise HardwonError(
+            f"{concept.term} needs new words", fix=f'Run `hardwon concept add "{concept.term}" DEFINITION --update`.'
+        )
+    if assessment.outcome != "consolidate":
+        return assessment
+    if not (into or found.into):
+        raise HardwonError(f"{concept.term} has no twin to be consolidated into", fix="Name one with --into.")
+    return replace(assessment, into=glossary.require(into or found.into).term)
+
+
+def plan_change(workspace: Workspace, assessment: ConceptAssessment, glossary: Glossary | None = None) -> Change | None:
+    """The edit of `glossary`, by default the file. None where there is nothing to do, or only a person can write it."""
+    glossary = glossary or read_glossary(workspace)
+    namesakes = [concept for concept in glossary.concepts if concept.term == assessment.term]
+    concept = min(namesakes, key=lambda each: abs(each.line - assessment.line), default=None)
+    if concept is None:
+        return None
+    if assessment.outcome == "delete":
+        return Change(GLOSSARY, glossary.source, glossary_edit.without(glossary, concept))
+    if assessment.outcome == "consolidate" and glossary.find(assessment.into):
+        other, kept = editing.pair_of(glossary, assessment.term, assessment.into)
+        return None if other is kept else Change(GLOSSARY, glossary.source, editing.merged(glossary, other, kept))
+    if assessment.outcome == "refresh" and assessment.moved:
+        return Change(GLOSSARY, glossary.source, _repointed(glossary, concept, dict(assessment.moved)))
+    return None
+
+
+def _repointed(glossary: Glossary, concept: Concept, moved: dict[str, str]) -> str:
+    start, end = concept.span
+    olds = "|".join(map(re.escape, sorted(moved, key=len, reverse=True)))
+    entry = re.sub(rf"(?<![\w/.-])(?:{olds})(?!/?[\w-]|\.\w)", lambda old: moved[old[0]], glossary.text[start:end])
+    return glossary.text[:start] + entry + glossary.text[end:]
+
+
+def commit_message(assessment: ConceptAssessment) -> tuple[str, str]:
+    """The subject, and the `Op` trailer."""
+    if assessment.outcome == "consolidate":
+        return f"Merge the concept {assessment.term} into {assessment.into}", "purge"
+    if assessment.outcome == "delete":
+        return f"Remove the concept {assessment.term}", "purge"
+    return f"Refresh the concept {assessment.term}", "correct"
