@@ -10,15 +10,16 @@ if TYPE_CHECKING:
     from hardwon.documents.document import Document
     from hardwon.documents.draft import Draft, Score, as_draft
     from hardwon.documents.draft_file import TEXT_KEYS, parse_draft
-    from hardwon.documents.fields import field_of
+    from hardwon.documents.fields import DRAFT_FIELDS, FIELDS, SECTION_KEYS, Field, field_of
     from hardwon.documents.findings import Finding, fails
     from hardwon.documents.glossary import NOTE_HEADINGS, Concept, Glossary, read_glossary
     from hardwon.documents.layout import dialect_of
     from hardwon.documents.lesson import Lesson
     from hardwon.documents.lessons import Lessons
     from hardwon.documents.locations import GLOSSARY, uses_specture
-    from hardwon.documents.markdown import contained, plain
+    from hardwon.documents.markdown import code_block, code_span, contained, escape, plain, without_fences
     from hardwon.documents.proposal import fingerprint, id_of
+    from hardwon.documents.slug import slug_of_path
     from hardwon.documents.summary import problem_of
     from hardwon.documents.yaml_text import dump_yaml
 else:

@@ -60,7 +60,7 @@ def _opener(lines: Sequence[str]) -> int | None:
 
 def _is_field(line: str) -> bool:
     key = KEY.match(line)
-    return bool(key and key[1].islower() and fields.field_of(key[1]) in fields.ALIASES)
+    return bool(key and key[1].islower() and fields.field_of(key[1]) in fields.FRONTMATTER_FIELDS)
 
 
 def _starts_with_fields(lines: Sequence[str]) -> bool:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model, field_validator
 
 from hardwon.documents import yaml_text
-from hardwon.documents.dialects import FOLDERS, RESOLUTION_TYPES, ROOT_CAUSES, SEVERITIES
-from hardwon.documents.fields import field_of
+from hardwon.documents.fields import DRAFT_FIELDS, field_of
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import did_you_mean, one_line
@@ -64,41 +63,74 @@ class Score(BaseModel):
         return self.severity * self.frequency * self.uniqueness * self.scope
 
 
-class Draft(BaseModel):
+# The type and the default of a key: by its shape, or by its name where the shape is `other`.
+_TYPES: dict[str, tuple[Any, Any]] = {
+    "line": (Line, ""),
+    "date": (Line, ""),
+    "markdown": (Markdown, ""),
+    "items": (Items, []),
+    "names": (Names, []),
+    "verified": (bool | str | None, None),
+    "score": (Score | None, None),
+    "route": (Route, "lesson"),
+    "guards": (list[dict[str, Any]], []),
+    "fields": (dict[str, Any], {}),
+    "sections": (dict[Line, Markdown], {}),
+}
+
+
+def _model_of_the_table() -> type[BaseModel]:
+    keys: dict[str, Any] = {}
+    for name, field in DRAFT_FIELDS.items():
+        kind, default = _TYPES[name if field.shape == "other" else field.shape]
+        keys[name] = (kind, Field(default, description=field.description))
+    return create_model("DraftKeys", **keys)
+
+
+if TYPE_CHECKING:
+
+    class _DraftKeys(BaseModel):
+        """What a type checker is told. A new field needs a line here only if code reads it by name."""
+
+        title: str = ""
+        problem_type: str = ""
+        module: str = ""
+        component: str = ""
+        severity: str = ""
+        root_cause: str = ""
+        resolution_type: str = ""
+        category: str = ""
+        track: str = ""
+        problem: str = ""
+        tried: str = ""
+        cause: str = ""
+        solution: str = ""
+        prevention: str = ""
+        examples: str = ""
+        target: str = ""
+        date: str = ""
+        tags: list[str] = []
+        symptoms: list[str] = []
+        applies_when: list[str] = []
+        files: list[str] = []
+        commits: list[str] = []
+        related: list[str] = []
+        supersedes: list[str] = []
+        verified: bool | str | None = None
+        score: Score | None = None
+        route: Route = "lesson"
+        guards: list[dict[str, Any]] = []
+        fields: dict[str, Any] = {}
+        sections: dict[str, str] = {}
+
+else:
+    _DraftKeys = _model_of_the_table()
+
+
+class Draft(_DraftKeys):
     """A solved problem. Which keys are required depends on the repository's dialect."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
-
-    title: Line = Field("", description="The problem and its cause in one line.")
-    problem_type: Line = Field("", description=f"One of {', '.join(FOLDERS)}.")
-    module: Line = Field("", description="The area of the code.")
-    component: Line = Field("", description="Defaults to module.")
-    severity: Line = Field("", description=f"One of {', '.join(SEVERITIES)}.")
-    root_cause: Line = Field("", description=f"For a bug: one of {', '.join(ROOT_CAUSES)}.")
-    resolution_type: Line = Field("", description=f"For a bug: one of {', '.join(RESOLUTION_TYPES)}.")
-    category: Line = Field("", description="Follows from problem_type unless given.")
-    track: Line = Field("", description="bug or knowledge. Follows from problem_type unless given.")
-    tags: Names = Field([], description="Lower case, with hyphens.")
-    symptoms: Items = Field([], description="What was seen, with error messages quoted exactly.")
-    applies_when: Items = Field([], description="The situations in which guidance holds.")
-    problem: Markdown = Field("", description="What went wrong, or the context.")
-    tried: Markdown = Field("", description="What did not work, and why.")
-    cause: Markdown = Field("", description="Why it happened, or why it matters.")
-    solution: Markdown = Field("", description="The fix, or the guidance.")
-    prevention: Markdown = Field("", description="How to keep it from returning.")
-    examples: Markdown = Field("", description="Code or commands that show it.")
-    files: Items = Field([], description="Paths from the repository's root.")
-    commits: Names = Field([], description="The commits of the fix.")
-    related: Items = Field([], description="Other lessons, issues or links.")
-    verified: bool | str | None = Field(None, description="How the fix was shown to work; false refuses it.")
-    score: Score | None = None
-    route: Route = Field("lesson", description="Where this knowledge belongs.")
-    target: Line = Field("", description="With route skill: the skill's name, or an instruction file.")
-    supersedes: Items = Field([], description="The lessons that this one replaces.")
-    guards: list[dict[str, Any]] = Field([], description="Checks that enforce the lesson.")
-    date: Line = Field("", description="YYYY-MM-DD. Defaults to today.")
-    fields: dict[str, Any] = Field({}, description="Further frontmatter, written as given.")
-    sections: dict[Line, Markdown] = Field({}, description="Further sections, by heading.")
 
     @field_validator("verified", mode="before")
     @classmethod

@@ -7,13 +7,13 @@ from typing import Any
 from hardwon.documents import yaml_text
 from hardwon.documents.document import Document
 from hardwon.documents.draft import Draft
-from hardwon.documents.fields import field_of
+from hardwon.documents.fields import SECTION_KEYS, field_of
 from hardwon.documents.frontmatter import Mapping
 from hardwon.documents.lesson import Lesson
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 
-TEXT_KEYS = ("problem", "tried", "cause", "solution", "prevention", "examples")
+TEXT_KEYS = SECTION_KEYS
 
 
 def parse_draft(text: str, name: str = "the draft") -> dict[str, Any]:
@@ -47,7 +47,7 @@ def draft_of(lesson: Lesson) -> dict[str, Any]:
     if document.title_heading and not draft.get("title"):
         draft["title"] = lesson.title
     for section in filter(lambda section: section.text, lesson.sections):
-        if section.role in TEXT_KEYS and not draft.get(section.role):
+        if section.role in SECTION_KEYS and not draft.get(section.role):
             draft[section.role] = section.text
         else:
             draft["sections"][section.heading] = _joined(draft["sections"].get(section.heading), section.text)

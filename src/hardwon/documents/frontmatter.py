@@ -38,7 +38,7 @@ class Mapping:
         self.faults = sorted((f._replace(line=f.line + start) for f in self.faults), key=lambda f: f.line)
         self.values: dict[str, Any] = {entry.key: entry.value for entry in self.entries}
         self._by_field = {fields.field_of(entry.key): entry for entry in self.entries}
-        self._by_field |= {entry.key: entry for entry in self.entries if entry.key in fields.ALIASES}
+        self._by_field |= {entry.key: entry for entry in self.entries if entry.key in fields.FRONTMATTER_FIELDS}
 
     def entry(self, field: str) -> Entry | None:
         """The entry for a field, under its own name or else under another that means it."""

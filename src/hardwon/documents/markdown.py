@@ -4,6 +4,8 @@ import functools
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from hardwon.workspace.text import one_line, printable
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -149,6 +151,7 @@ _BOLD = (
     r"`[^`\n]*`|(?<![A-Za-z\d/])\*\*(?!\s|/\*)"
     r"(?P<inside>(?>`[^`\n]*`|[^*\n]|\*(?!\*(?!\*))|\n(?!\n)){1,1000}+)(?<![\s(])\*\*(?!/\*[^*])"
 )
+_FENCED = r"(?ms)^[ \t]*+(?P<fence>(?P<mark>[`~])(?P=mark){2,}+)(?![^\n]*`).*?(?:^[ \t]*+(?P=fence)(?P=mark)*+|\Z)"
 
 
 def plain(text: str) -> str:
@@ -183,6 +186,16 @@ def _html_closer(block: str) -> str:
         if block.startswith(opener):
             return closer
     return "</" + re.split(r"[\s>]", block[1:], maxsplit=1)[0] + ">"
+
+
+def without_fences(text: str) -> str:
+    """`text` with a blank line in place of each fenced code block. It may be an excerpt that ends inside one."""
+    return re.sub(_FENCED, "", text) if "```" in text or "~~~" in text else text
+
+
+def escape(text: str) -> str:
+    """One line that Markdown shows as it was typed, also as a link's label or in a table's cell."""
+    return re.sub(r"[\\`*\[\]<>&~|]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(one_line(text)))
 
 
 def code_span(text: str) -> str:

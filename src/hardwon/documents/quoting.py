@@ -26,6 +26,15 @@ _CONTROL = re.compile("[\0-\t\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _SYMBOL = "(?:=|<<)"  # whole values that are YAML's own
 _COLON = re.compile(r":(?:\s|$)")
 
+# Keys that hold text or lists of text, never mappings, whatever their punctuation suggests. Those spelled out belong
+# to other YAML that is read the same way: drafts, guards, the catalog and other tools' lessons.
+_KNOWN = fields.FRONTMATTER_FIELDS.values()
+_TEXT_LISTS = {field.name for field in _KNOWN if field.is_list or field.one_or_many}
+_TEXT_LISTS |= {"paths", "files", "commits", "related_code", "tried"}
+_TEXTS = {field.name for field in _KNOWN if field.shape == "line" and not (field.closed or field.one_or_many)}
+_TEXTS |= {"summary", "description", "message", "read_when"}
+_OTHER_CLOSED = ("confidence", "language")
+
 _LONG = 2_000  # characters, beyond which a value is spared the slow tests
 _field_of = functools.lru_cache(maxsize=1024)(fields.field_of)
 
@@ -98,7 +107,7 @@ def _item_is_mapping(lines: Sequence[str], number: int, pair: re.Match[str], hol
         return True
     if indent >= pair.start() and (KEY.match(below, indent) or pair.end() == len(pair.string)):
         return named or pair.end() == len(pair.string)
-    if not named or fields.field_of(holder) in fields.TEXT_LISTS:
+    if not named or fields.field_of(holder) in _TEXT_LISTS:
         return False
     neighbours = lines[max(number - 1, 0) : number + 2]
     return pair[1][0] in "\"'" or not any(_is_text_item(line, pair.start()) for line in neighbours)
@@ -182,22 +191,23 @@ def _is_reference(text: str, anchors: set[str], lines: Sequence[str]) -> bool:
 
 def _swallows_a_field(text: str) -> bool:
     keys = (KEY.match(line.lstrip()) for line in text.split("\n")[1:])
-    return any(key and key[1] in fields.ALIASES for key in keys)
+    return any(key and key[1] in fields.FRONTMATTER_FIELDS for key in keys)
 
 
 def _is_comment(value: _Value, kept: str, remark: str) -> bool:
     if "\n" in remark or not kept:
         return False
-    if value.key in fields.CLOSED and _NAME.fullmatch(kept):
+    field = fields.spec_of(value.key)
+    if (field.closed or value.key in _OTHER_CLOSED) and _NAME.fullmatch(kept):
         return not remark[:1].isdigit()
-    is_date = value.key in ("date", "last_updated", "stale_date") and dates.is_only_a_date(kept)
+    is_date = field.shape == "date" and dates.is_only_a_date(kept)
     return bool(is_date or _TYPED.fullmatch(kept)) and remark[:1] in ("", " ")
 
 
 def _enclosed_fault(value: _Value) -> Fault | None:
     """The fault in a value that starts with a quote or a bracket."""
     text = value.text
-    wants_text = value.key in (fields.TEXT_LISTS if value.is_item else fields.TEXTS)
+    wants_text = value.key in (_TEXT_LISTS if value.is_item else _TEXTS)
     if not wants_text and _SIMPLE_LIST.fullmatch(text):
         return None
     parsed = _parses(_as_item(text))
@@ -206,7 +216,7 @@ def _enclosed_fault(value: _Value) -> Fault | None:
     if isinstance(found, str) and not re.search(r"""["']\s+#\d[^"']*$""", text):
         return None
     if isinstance(found, list) and is_list:
-        is_as_meant = value.key not in fields.TEXT_LISTS or all(isinstance(item, str) for item in found)
+        is_as_meant = value.key not in _TEXT_LISTS or all(isinstance(item, str) for item in found)
         unquoted = re.sub(rf"(?<=[\[{{,:])\s*{_QUOTED}", "", text)  # within an item, a quote is a mere character
         if is_as_meant and not re.search(rf"[\[,]\s*(?:{_SYMBOL}\s*[,\]]|!(?!!))", unquoted):
             return None

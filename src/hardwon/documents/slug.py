@@ -1,5 +1,6 @@
-"""File names from titles."""
+"""Slugs: file names from titles, and the names of lessons from their paths."""
 
+import posixpath
 import re
 import unicodedata
 
@@ -21,3 +22,8 @@ def slug_of(title: str, fallback: str = "lesson") -> str:
         cut = slug.encode()[: _MAX_BYTES + 1].decode(errors="ignore")
         slug = cut.rpartition("-")[0] if cut.rfind("-") > len(cut) // 2 else cut[:-1]
     return f"{slug}-{fallback}" if _RESERVED.fullmatch(slug) else slug or fallback
+
+
+def slug_of_path(path: str) -> str:
+    """The name that a lesson goes by: its file's without `.md`, or its folder's if the file is a README or index."""
+    return posixpath.basename(re.sub(r"(?i)(?:/readme|/index)?\.md$", "", path))

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 
 from hardwon.documents import placeholders, yaml_text
 from hardwon.documents.document import Document
+from hardwon.documents.fields import FRONTMATTER_FIELDS
 from hardwon.upkeep.check.flaw import Flaw, shown
-
-_LISTS = ("symptoms", "applies_when", "tags")
-_TEXTS = ("title", "date", "last_updated", "category", "problem_type", "severity", "root_cause", "resolution_type")
 
 
 def placeholder_flaws(document: Document) -> Iterator[Flaw]:
@@ -24,11 +22,12 @@ def placeholder_flaws(document: Document) -> Iterator[Flaw]:
 
 def _in_frontmatter(document: Document) -> Iterator[Flaw]:
     for entry in document.front.entries:
-        if entry.key not in (*_TEXTS, *_LISTS, "module", "component"):
+        field = FRONTMATTER_FIELDS.get(entry.key)
+        if field is None or field.shape == "other" or not (field.in_draft or field.shape == "date"):
             continue
         values = yaml_text.as_list(entry.value)
         is_bracketed = isinstance(entry.value, list) and "[" in document.front.lines[entry.start]
-        if is_bracketed and entry.key not in _LISTS and len(values) == 1:  # `severity: [high | low]`
+        if is_bracketed and not field.is_list and len(values) == 1:  # `severity: [high | low]`
             values = [f"[{values[0]}]"]
         if found := next((value for value in values if placeholders.VALUE.fullmatch(value)), None):
             yield _left_over(entry.start, found)

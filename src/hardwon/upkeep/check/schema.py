@@ -25,7 +25,7 @@ def schema_flaws(lesson: Lesson, dialect: Dialect) -> Iterator[Flaw]:
         if (entry := own_entry(lesson, field)) and entry.value and isinstance(entry.value, str):
             yield from _closed(lesson, field, entry, allowed, dialect)
     for entry in front.entries:
-        if fields.field_of(entry.key) in fields.CLOSED and entry.value and splice.comment_of(front, entry):
+        if fields.spec_of(fields.field_of(entry.key)).closed and entry.value and splice.comment_of(front, entry):
             yield Flaw("value-comment", entry.start, f"{entry.key} has a comment, which simple readers keep")
     if "compound_score" in dialect.order and (entry := front.entry("compound_score")) and entry.value:
         score = front.text("compound_score")

@@ -5,27 +5,25 @@ from collections.abc import Iterator
 
 from hardwon.documents import dates, yaml_text
 from hardwon.documents.dialects import Dialect
+from hardwon.documents.fields import EXTRA_KEYS, FRONTMATTER_FIELDS
 from hardwon.documents.frontmatter import Entry, Frontmatter
 from hardwon.documents.yaml_text import Scalar
 from hardwon.upkeep.check.flaw import Edit, Flaw, shown
 
-_LISTS = ("symptoms", "applies_when", "tags", "related_components")
-_NAMES = ("tags", "related_components")  # typed as one value, these have commas between their items
-_TEXTS = ("title", "module", "component", "category", "problem_type", "severity", "root_cause", "resolution_type")
-_DATES = ("date", "last_updated", "stale_date")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _TAG_BREAKS = re.compile(r"[\s_]+")
 
 
 def value_flaws(front: Frontmatter, dialect: Dialect) -> Iterator[Flaw]:
     for entry in front.entries:
-        if not entry.value:
+        field = FRONTMATTER_FIELDS.get(entry.key)
+        if not entry.value or field is None:
             continue
-        if entry.key in _LISTS:
+        if field.is_list and not field.one_or_many:
             yield from _list(front, entry, dialect)
-        elif entry.key in _DATES:
+        elif field.shape == "date":
             yield from _date(front, entry, dialect)
-        elif entry.key in _TEXTS and entry.key in dialect.order:
+        elif field.shape == "line" and entry.key in (*dialect.order, *EXTRA_KEYS):
             yield from _text(front, entry)
 
 
@@ -81,7 +79,7 @@ def _as_list(front: Frontmatter, entry: Entry) -> Edit | None:
     if not isinstance(entry.value, str) or len(scalars) != 1 or not scalars[0].is_simple:
         return None
     scalar, written = scalars[0], front.written(entry)
-    if entry.key in _NAMES:
+    if FRONTMATTER_FIELDS[entry.key].shape == "names":
         names = [name for part in entry.value.split(",") if (name := part.strip())]
         return _replace(entry, scalar, yaml_text.bracketed(names))
     if scalar.line:
