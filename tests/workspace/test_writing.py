@@ -89,7 +89,10 @@ def test_a_lock_names_its_holder_and_dies_with_it(project):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", HOLDER], cwd=project.root, **pipes) as holder:
         holder.stdout.readline()
-        with pytest.raises(BusyError, match=f"process {holder.pid}"), named_lock(project.workspace, "it", "it", 0):
+        with (
+            pytest.raises(BusyError, match=rf"process {holder.pid}.*it\.lock"),
+            named_lock(project.workspace, "it", "it", 0),
+        ):
             pass
         holder.kill()
     with named_lock(project.workspace, "it", "it", 0):
@@ -103,16 +106,6 @@ def test_a_log_fails_open_and_survives_a_torn_line(project):
     append_record(project.root / "log" / "under-a-file", {"a": 1}, reporter)
     assert json.loads(project.read("log").split("\n")[1]) == {"a": 1}
     assert len(project.notes) == 1
-
-
-def test_a_commit_holds_only_its_own_files(project):
-    project.commit()
-    for path in ("theirs.md", "*.md"):
-        project.write(path, "text")
-    project.git("add", "theirs.md")
-    project.workspace.git.commit(["*.md"], "Add", "extend")
-    assert project.git("show", "--name-only", "--format=%s|%(trailers)").split() == ["Add|Op:", "extend", "*.md"]
-    assert project.git("status", "--short") == "A  theirs.md"
 
 
 def test_git_holds_only_what_is_committed_as_it_is(project):

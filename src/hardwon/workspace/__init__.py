@@ -6,8 +6,11 @@ from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
     from hardwon.workspace.atomic import sweep, write_atomic
+    from hardwon.workspace.cache import JsonCache
     from hardwon.workspace.changes import Change, apply, change_to, diff_of
     from hardwon.workspace.errors import HardwonError, why
+    from hardwon.workspace.git_log import DAY, Commit, read_log
+    from hardwon.workspace.json_value import NOT_IN_JSON, OMIT_IF_EMPTY, json_fields, to_json
     from hardwon.workspace.limits import DRAFT_BYTES, MB, QUERY_BYTES
     from hardwon.workspace.locks import write_lock
     from hardwon.workspace.logs import append_record
@@ -15,8 +18,8 @@ if TYPE_CHECKING:
     from hardwon.workspace.reporter import Reporter
     from hardwon.workspace.settings import DIALECT_NAMES, FILES
     from hardwon.workspace.source import Source
-    from hardwon.workspace.text import did_you_mean, one_line, plural, printable, shorten
-    from hardwon.workspace.transaction import WriteMode, real_path
+    from hardwon.workspace.text import did_you_mean, one_line, plural, printable, shorten, without_accents
+    from hardwon.workspace.transaction import ConflictError, Transaction, WriteMode, real_path
     from hardwon.workspace.workspace import Workspace, read_file
 else:
     __getattr__ = lazy_exports(__name__, __file__)

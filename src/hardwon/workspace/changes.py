@@ -4,6 +4,7 @@ import contextlib
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from hardwon.workspace.atomic import sweep, write_atomic
@@ -23,6 +24,11 @@ class Change:
     @property
     def is_empty(self) -> bool:
         return (self.before.text if self.before else None) == self.after
+
+    @cached_property
+    def data(self) -> bytes | None:
+        """`after` as it goes to disk, in the encoding and with the line ends of `before`."""
+        return None if self.after is None else (self.before or Source()).encode(self.after)
 
     def diff(self) -> str:
         lines = difflib.unified_diff(
@@ -72,11 +78,13 @@ def _require_unchanged(file: Path, change: Change) -> None:
 def _make(file: Path, change: Change) -> None:
     missing = [folder for folder in file.parents if not folder.exists()]
     try:
-        if change.after is None:
+        if change.data is None:
             file.unlink()
         else:
-            write_atomic(file, (change.before or Source()).encode(change.after))
+            write_atomic(file, change.data)
             sweep(file.parent)
+            if file.read_bytes() != change.data:
+                raise HardwonError("does not read back as it was written", path=change.path)
     except OSError as error:
         for folder in missing:
             with contextlib.suppress(OSError):

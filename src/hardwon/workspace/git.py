@@ -84,6 +84,13 @@ class Git:
             return False
         return bool(self.run("rev-parse", "--git-dir", ok=(0, 128)))
 
+    @cached_property
+    def folder(self) -> Path:
+        """git's own folder for this work tree."""
+        if (self.root / ".git").is_dir():
+            return self.root / ".git"
+        return Path(os.fsdecode(self.run_bytes("rev-parse", "--absolute-git-dir").rstrip(b"\n")))
+
     def require(self, purpose: str) -> None:
         if not self.available:
             raise GitError(f"{purpose} needs a git repository, and {self.root} is not one")

@@ -25,7 +25,8 @@ def file_lock(file: Path, what: str, wait: float) -> Iterator[None]:
     try:
         lock.acquire(timeout=wait, poll_interval=0.02)
     except filelock.Timeout:
-        raise BusyError(f"{what} is locked by {_holder(holder)}") from None
+        cause = f"{what} is locked by {_holder(holder)}, which holds {file}"
+        raise BusyError(cause, fix="The lock clears when that process finishes or is ended.") from None
     try:
         with contextlib.suppress(OSError):
             holder.write_text(str(os.getpid()))
@@ -65,9 +66,7 @@ def _lock_folder(workspace: Workspace) -> Path:
 
 
 def _lock_folders(workspace: Workspace) -> Iterator[Path]:
-    if (workspace.root / ".git").is_dir():
-        yield workspace.root / ".git" / "hardwon"
-    elif workspace.git.available:
-        yield Path(workspace.git.run("rev-parse", "--absolute-git-dir").rstrip("\n")) / "hardwon"
+    if (workspace.root / ".git").is_dir() or workspace.git.available:
+        yield workspace.git.folder / "hardwon"
     yield workspace.cache_dir / "locks"
     yield Path(tempfile.gettempdir()) / f"hardwon-{workspace.key}"

@@ -19,11 +19,17 @@ class Reporter:
     def __init__(self, on_note: Callable[[str], None] | None = None) -> None:
         self._on_note = on_note or _to_stderr
         self._said: set[str] = set()
+        self.refused = False
 
     def note(self, message: str) -> None:
         if message not in self._said:
             self._said.add(message)
             self._on_note(message)
+
+    def refuse(self, message: str) -> None:
+        """Note a part of the request that was not carried out, although the rest was. A command then exits 1."""
+        self.refused = True
+        self.note(message)
 
     def progress(self, items: Sequence[T], label: str) -> Iterator[T]:
         """Iterate over work that may take long."""

@@ -24,6 +24,32 @@ def shorten(text: str, length: int) -> str:
     return (cut[:space] if space > length * 0.7 else cut).rstrip(" ,;:") + "…"
 
 
+def without_accents(text: str) -> str:
+    """`café` as `cafe`. The marks of Asian scripts stay, since there a mark makes another letter."""
+    if text.isascii():
+        return text
+    import unicodedata
+
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
+
+
+def conflict_line(text: str) -> int:
+    """The line, from 1, on which an unresolved merge conflict starts; else 0. One that a code block quotes is none."""
+    if ">>>>>>>" not in text:
+        return 0
+    in_code, start, divided = False, 0, False
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.lstrip().startswith(("```", "~~~")):
+            in_code = not in_code
+        elif re.match(r"<{7}(?: |$)", line) and not in_code:
+            start, divided = number, False
+        elif line.rstrip() == "=======":
+            divided = True
+        elif start and divided and re.match(r">{7}(?: |$)", line):
+            return start
+    return 0
+
+
 def printable(text: str) -> str:
     """`text` with control characters spelled out, so that it cannot drive a terminal."""
     if text.replace("\n", "").replace("\t", "").isprintable():
