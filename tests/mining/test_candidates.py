@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hardwon.mining.history.candidates import find_candidates
-from hardwon.mining.history.messages import Message
+from hardwon.mining.history.commits import Message
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
 

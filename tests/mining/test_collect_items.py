@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from hardwon.mining.collect.collection import collect_learnings
-from hardwon.mining.collect.report import render_report, write_report
+from hardwon.mining.collect.report import render_collection, write_collection
 from hardwon.workspace.errors import HardwonError
 from tests.mining.notes import HANDOFF, handoff
 
@@ -162,7 +162,7 @@ def test_awkward_text_stays_text_in_the_file_and_on_the_terminal(project):
     for number in (1, 2):
         handoff(project, number, *awkward, "Escape \x1b[2J <script>alert(1)</script> | [x](y) everywhere")
     found = collect_learnings(project.workspace)
-    report = render_report(found)
+    report = render_collection(found)
     assert [item["content"] for item in parsed(report)[1]["items"]] == [item.content for item in found.items]
     assert "\\<script>alert(1)\\</script> \\|" in report
     assert "\x1b" not in report
@@ -171,7 +171,7 @@ def test_awkward_text_stays_text_in_the_file_and_on_the_terminal(project):
 
 def test_secrets_are_redacted_with_a_note(project):
     handoff(project, 1, "It needs API_KEY=q8Zr2LmX0vTb7NcY4hWs9KdE set")
-    assert "q8Zr2" not in render_report(collect_learnings(project.workspace))
+    assert "q8Zr2" not in render_collection(collect_learnings(project.workspace))
     assert any("redacted 1 value" in note for note in project.notes)
 
 
@@ -193,12 +193,12 @@ def test_out_replaces_a_collection_but_no_other_file_and_follows_no_link_out(pro
     source = handoff(project, 1, "Kept")
     (project.root / "link.md").symlink_to(tmp_path / "outside.md")
     workspace = project.workspace
-    write_report(workspace, collect_learnings(workspace, since=2), "found.md")
-    write_report(workspace, collect_learnings(workspace), "found.md")
+    write_collection(workspace, collect_learnings(workspace, since=2), "found.md")
+    write_collection(workspace, collect_learnings(workspace), "found.md")
     assert "Kept" in project.read("found.md")
     for typed, message in ((source, "is not an earlier report"), ("link.md", "outside the repository")):
         with pytest.raises(HardwonError, match=message):
-            write_report(workspace, collect_learnings(workspace), typed)
+            write_collection(workspace, collect_learnings(workspace), typed)
     assert not (tmp_path / "outside.md").exists()
 
 

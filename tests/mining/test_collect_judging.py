@@ -6,9 +6,8 @@ import pytest
 
 from hardwon.capture.flow import capture_draft
 from hardwon.capture.outcome import Options
-from hardwon.mining.collect.collection import collect_learnings
-from hardwon.mining.collect.drafts import draft_from_item
-from hardwon.mining.collect.proposing import propose_edits
+from hardwon.mining.collect.collection import collect_learnings, draft_from_item
+from hardwon.mining.collect.skill_proposals import propose_edits
 from hardwon.mining.model.settings import load_model
 from hardwon.workspace.errors import HardwonError
 from tests.mining.chat_server import keys_asked, refusal

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 from pydantic import BaseModel
 
-from hardwon.mining.model.budget import tokens_in
-from hardwon.mining.model.interface import MalformedReplyError, ModelError
+from hardwon.mining.model.interface import MalformedReplyError, ModelError, tokens_in
 from hardwon.mining.model.settings import load_model
 from hardwon.workspace.processes import is_alive
 from tests.mining.chat_server import SILENCE, Raw, completion, refusal

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from hardwon.mining.model.overlaps import Verdict
+from hardwon.mining.model.drafting import DuplicateVerdict
 from hardwon.mining.model.settings import load_model, require_model
 from hardwon.workspace.errors import HardwonError
 
@@ -19,7 +19,7 @@ def config(tmp_path, monkeypatch):
 
 
 def ask(project):
-    return load_model(project.workspace).ask("The same?", {}, Verdict).same
+    return load_model(project.workspace).ask("The same?", {}, DuplicateVerdict).same
 
 
 def test_there_is_no_model_until_one_is_chosen(project, monkeypatch):

@@ -11,10 +11,10 @@ from hardwon.documents.draft import Draft, as_draft
 from hardwon.mining.history.candidates import find_candidates
 from hardwon.mining.model import expansion
 from hardwon.mining.model.assisted import assisted_capture
+from hardwon.mining.model.drafting import draft_successor
 from hardwon.mining.model.from_history import propose_lessons
 from hardwon.mining.model.interface import MalformedReplyError
 from hardwon.mining.model.settings import load_model
-from hardwon.mining.model.successors import draft_successor
 from tests.mining.chat_server import SILENCE, keys_asked, parts, refusal
 
 SECRET = "q8Zr2LmX0vTb7NcY4hWs9KdE"

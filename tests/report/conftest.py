@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from hardwon.report.write import write_report
+from hardwon.report.page import write_report
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 

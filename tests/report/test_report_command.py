@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from hardwon.report.content import gather
+from hardwon.report.page import write_report
 from hardwon.report.related import Traits, relate
-from hardwon.report.write import write_report
 from hardwon.workspace.errors import HardwonError
 from tests.faults import run_on_full_disk
 from tests.project import Project

@@ -5,20 +5,43 @@ from typing import TYPE_CHECKING
 from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from hardwon.mining.collect.collection import Collection, collect_learnings
-    from hardwon.mining.collect.drafts import draft_from_item
-    from hardwon.mining.collect.groups import Group
-    from hardwon.mining.collect.proposing import DEFAULT_LIMIT, Proposing, propose_edits
+    from hardwon.mining.collect.collection import Collection, collect_learnings, draft_from_item
+    from hardwon.mining.collect.groups import Group, ItemGroup
     from hardwon.mining.collect.relevance import read_labels
-    from hardwon.mining.collect.report import NOTHING_FOUND, judges_of, sources_of, write_report
-    from hardwon.mining.history.candidates import Candidate, find_candidates
-    from hardwon.mining.history.report import TITLE, capture_command, headline, render_report
-    from hardwon.mining.model.assisted import assisted_capture, completed
-    from hardwon.mining.model.from_history import Drafted, propose_lessons
+    from hardwon.mining.collect.report import (
+        NOTHING_FOUND,
+        describe_judges,
+        describe_sources,
+        judges_of,
+        sources_of,
+        write_collection,
+        write_report,
+    )
+    from hardwon.mining.collect.skill_proposals import (
+        DEFAULT_LIMIT,
+        DEFAULT_PROPOSAL_LIMIT,
+        Proposing,
+        SkillProposals,
+        propose_edits,
+    )
+    from hardwon.mining.history.candidates import (
+        TITLE,
+        Candidate,
+        candidates_headline,
+        capture_command,
+        find_candidates,
+        headline,
+        render_report,
+        write_candidates,
+    )
+    from hardwon.mining.model.assisted import assisted_capture, complete_from_repository, completed
+    from hardwon.mining.model.drafting import draft_successor
+    from hardwon.mining.model.from_history import Drafted, DraftResult, propose_lessons
     from hardwon.mining.model.interface import ModelError
     from hardwon.mining.model.settings import load_model, require_model
-    from hardwon.mining.model.successors import draft_successor
     from hardwon.mining.out_file import write_out
-    from hardwon.mining.prefill import draft_from_debug_note, draft_from_git, draft_from_transcript
+    from hardwon.mining.prefill.debug_note import draft_from_debug_note
+    from hardwon.mining.prefill.from_git import draft_from_git
+    from hardwon.mining.prefill.from_transcript import draft_from_transcript
 else:
     __getattr__ = lazy_exports(__name__, __file__)

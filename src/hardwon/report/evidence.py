@@ -17,7 +17,7 @@ _PLACES = 20  # of one guard's violations
 _FILES_OF_A_FIX = 3  # its most central: a fix that touches twenty folders is about one or two
 
 
-class Evidence:
+class CodeEvidence:
     """By lesson's path. What could not be found out is named in `unknown`, so that the page does not call it none."""
 
     def __init__(self, workspace: Workspace, lessons: Sequence[Lesson]) -> None:

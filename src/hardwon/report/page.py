@@ -1,20 +1,83 @@
-"""The one HTML file: its shell, styles, script and data."""
+"""Making the report, and putting it where it was asked for."""
 
 import base64
 import hashlib
 import json
+import os
+from dataclasses import dataclass
 from importlib import resources
+from pathlib import Path
 
 import jinja2
 
-from hardwon.report.content import Content
+from hardwon.report.content import PageContent, gather
+from hardwon.workspace import HardwonError, Workspace, sweep, why, write_atomic
+
+DEFAULT_NAME = "hardwon-report.html"
 
 GENERATOR = '<meta name="generator" content="hardwon">'
 _STYLES = ("base", "overview", "lessons", "prose")
 _SCRIPTS = ("dom", "model", "search", "charts", "map", "overview", "code", "reader", "lessons", "pages", "app")
 
 
-def render_page(content: Content) -> str:
+@dataclass(frozen=True)
+class ReportResult:
+    """The file, and how much is in it. `path` is from the root where it is inside the repository."""
+
+    path: str
+    url: str
+    size: int
+    lessons: int
+    drifted: int
+    guards: int
+    candidates: int
+    concepts: int
+    proposals: int
+
+
+def write_report(workspace: Workspace, out: str = DEFAULT_NAME, *, dry_run: bool = False) -> ReportResult:
+    file = Path(os.path.normpath(workspace.start / os.path.expanduser(out)))
+    is_inside = file.is_relative_to(workspace.root)
+    path = file.relative_to(workspace.root).as_posix() if is_inside else str(file)
+    if is_inside:  # the user may name any place, but a link that came with the repository may not lead out of it
+        workspace.locate(path)
+    _require_replaceable(file, path)
+    content = gather(workspace)
+    page = render_page(content).encode(errors="replace")
+    if not dry_run:
+        try:
+            write_atomic(file, page)
+            sweep(file.parent)
+        except OSError as error:
+            raise HardwonError(f"cannot be written: {why(error)}", path=path) from error
+    facts = content.facts
+    return ReportResult(
+        path=path,
+        url=file.as_uri(),
+        size=len(page),
+        lessons=len(facts["lessons"]),
+        drifted=sum(bool(lesson["drift"]) for lesson in facts["lessons"]),
+        guards=sum(len(lesson["guards"]) for lesson in facts["lessons"]),
+        candidates=len(facts["fixes"]),
+        concepts=len(facts["concepts"]),
+        proposals=len(facts["proposals"]),
+    )
+
+
+def _require_replaceable(file: Path, path: str) -> None:
+    """An earlier report is, and so is a page that was named outright. A slip of the keys must not cost a README."""
+    if not file.exists():
+        return
+    if not file.is_file():
+        raise HardwonError("is not a file", path=path, fix="Name the page itself, as in --out site/index.html.")
+    with file.open("rb") as existing:
+        head = existing.read(1000)
+    is_page = file.suffix.lower() in (".html", ".htm") and not file.is_symlink()
+    if head and not is_page and GENERATOR.encode() not in head:
+        raise HardwonError("exists, and is not a report", path=path, fix="Name another file with --out.")
+
+
+def render_page(content: PageContent) -> str:
     style = "\n".join(_asset(f"{name}.css") for name in _STYLES)
     script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
     # Should anything get past the escaping, the browser still runs this script alone and loads nothing.
@@ -41,3 +104,7 @@ def _hash(text: str) -> str:
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+# Former names, until their users have moved.
+Report = ReportResult

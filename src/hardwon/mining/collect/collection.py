@@ -2,16 +2,18 @@
 
 import datetime
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hardwon.analysis.file_kinds import module_of
+from hardwon.documents.headings import role_of
 from hardwon.documents.slug import kebab
-from hardwon.mining.collect.groups import Group, group_items
-from hardwon.mining.collect.items import Item, read_items
-from hardwon.mining.collect.meaning import Embed
-from hardwon.mining.collect.relevance import Relevance, judge
+from hardwon.mining.collect.groups import ItemGroup, group_items
+from hardwon.mining.collect.items import Embed, LearningItem, item_named, read_items
+from hardwon.mining.collect.relevance import Relevance, judge_relevance
 from hardwon.mining.collect.skills import Skill, find_skills
 from hardwon.mining.collect.sources import KINDS, find_sources, parse_since
 from hardwon.mining.model.interface import Model
@@ -19,6 +21,28 @@ from hardwon.search import VectorCache, load_embedder
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import did_you_mean
 from hardwon.workspace.workspace import Workspace
+
+_TYPES = {
+    "defect-pattern": "best_practice",
+    "workflow-improvement": "workflow_issue",
+    "tool-behavior": "developer_experience",
+    "framework-observation": "developer_experience",
+    "architecture-decision": "architecture_pattern",
+}
+_LABELLED = re.compile(
+    r"(?:[-*+] +)?(?:\*\*)?(?P<label>[^\W\d][\w '-]{1,30}?)(?::\*\*|\*\*:|:) +(?P<text>.*)", re.DOTALL
+)
+_LABELS = {
+    "bug": "problem",
+    "finding": "problem",
+    "impact": "problem",
+    "consequence": "problem",
+    "symptoms": "problem",
+    "rationale": "cause",
+    "alternatives": "tried",
+    "lesson": "prevention",
+}
+_PARTS = ("problem", "tried", "cause", "solution", "prevention")
 
 
 @dataclass(frozen=True)
@@ -28,9 +52,9 @@ class Collection:
     target: str
     sources: dict[str, int]
     since: int | None
-    items: list[Item]
+    items: list[LearningItem]
     relevance: dict[str, Relevance]
-    groups: list[Group]
+    groups: list[ItemGroup]
     skills: dict[str, Skill]
     embed: Embed | None
 
@@ -44,11 +68,11 @@ class Collection:
         return dict(Counter(each.judged_by for each in self.relevance.values()).most_common())
 
     @property
-    def recurring(self) -> list[Group]:
+    def recurring(self) -> list[ItemGroup]:
         return [group for group in self.groups if group.times > 1]
 
     @property
-    def for_target(self) -> list[Group]:
+    def for_target(self) -> list[ItemGroup]:
         """The groups of which half or more is relevant to the target. With no target, all of them."""
         return [
             group
@@ -83,7 +107,7 @@ class Collection:
             "items": items,
         }
 
-    def record(self, item: Item) -> dict[str, Any]:
+    def record(self, item: LearningItem) -> dict[str, Any]:
         return {
             "id": item.id,
             "source": item.source,
@@ -117,7 +141,7 @@ def collect_learnings(
         sources={kind: sum(file.kind == kind for file in files) for kind in KINDS},
         since=first,
         items=items,
-        relevance=judge(workspace, items, skills, labels, model, embed),
+        relevance=judge_relevance(workspace, items, skills, labels, model, embed),
         groups=group_items(items, embed),
         skills=skills,
         embed=embed,
@@ -134,3 +158,41 @@ def _target(workspace: Workspace, typed: str, skills: dict[str, Skill]) -> str:
             return skill.name
     fix = did_you_mean(typed, skills) or f"The skills are {', '.join(skills)}."
     raise HardwonError(f"no skill is called {typed!r}", fix=fix)
+
+
+def draft_from_item(workspace: Workspace, collection: Collection, item_id: str) -> dict[str, Any]:
+    """A mapping that `capture` takes. It cites every source that says the same.
+
+    An item that names no problem has where it was noted for its context.
+    """
+    item = item_named(collection.items, item_id)
+    group = next(group for group in collection.groups if item in group.items)
+    mentioned = re.findall(r"`([\w.][\w./@-]{0,200}\.\w+)(?::[\d-]+)?`", item.content)
+    files = [path for path in dict.fromkeys(mentioned) if workspace.exists(path)]
+    parts = _parts(item.body)
+    again = f" It is in {len(group.sources)} sources in all." if group.times > 1 else ""
+    draft = {
+        "title": item.title,
+        "problem_type": _TYPES[item.category],
+        "module": module_of(files),
+        **parts,
+        "problem": parts["problem"] or f"Noted in `{item.source}`, under {item.section or 'its title'}.{again}",
+        "files": files,
+        "related": [f"`{source}`" for source in group.sources],
+    }
+    return {key: value for key, value in draft.items() if value}
+
+
+def _parts(body: str) -> dict[str, str]:
+    """Bullets such as `**Rationale**: ...` go where their label says; the rest is the guidance."""
+    parts: dict[str, list[str]] = {name: [] for name in _PARTS}
+    for piece in re.split(r"\n(?=[-*+] )", body) if "```" not in body else [body]:
+        labelled = _LABELLED.fullmatch(piece)
+        label = labelled["label"].lower() if labelled else ""
+        role = _LABELS.get(label.partition(" ")[0]) or role_of(label) or ""
+        part = _LABELS.get(role, role)
+        if labelled and part in parts and (label != "impact" or not parts["solution"]):
+            parts[part].append(labelled["text"])
+        else:
+            parts["solution"].append(piece)
+    return {name: "\n\n".join(pieces).replace("\n\n- ", "\n- ") for name, pieces in parts.items()}

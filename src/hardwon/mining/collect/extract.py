@@ -1,12 +1,15 @@
 """The learning items of one file."""
 
+import functools
 import re
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from markdown_it import MarkdownIt
 
 from hardwon.documents.document import Document
 from hardwon.mining.collect import cues
-from hardwon.mining.collect.blocks import Block, blocks_of, cells_of
 
 _DEFECT, _WORKFLOW, _TOOL = "defect-pattern", "workflow-improvement", "tool-behavior"
 _DECISION, _FRAMEWORK = "architecture-decision", "framework-observation"
@@ -18,8 +21,31 @@ _LESSONS = re.compile(r"(?i)lesson|learning|gotcha|pitfall|root cause")
 _PASTED_SPACE = re.compile(r"(?m)^( *(?:#+|[-*+]))\xa0")
 _CHECKBOX = re.compile(r"^\[[ xX]\] +")
 
+Shape = Literal["heading", "bullet", "row", "paragraph", "code"]
 
-class Found(NamedTuple):
+_MARKER = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]*")
+_SHAPES: dict[tuple[str, int], Shape] = {
+    ("heading_open", 0): "heading",
+    ("list_item_open", 1): "bullet",
+    ("tr_open", 2): "row",
+    ("paragraph_open", 0): "paragraph",
+    ("blockquote_open", 0): "paragraph",
+    ("fence", 0): "code",
+    ("code_block", 0): "code",
+}
+
+
+class Block(NamedTuple):
+    """On the lines `start:end`, from 0. A bullet's `text` has its sub-bullets but not its own marker."""
+
+    shape: Shape
+    text: str
+    start: int
+    end: int
+    level: int = 0
+
+
+class ExtractedItem(NamedTuple):
     section: str
     category: str
     content: str
@@ -103,7 +129,7 @@ _KNOWN = _HANDOFF | _MEMORY
 _OTHER_NAMES = {"blockers": "blockers issues", "key learnings": "learnings", "hook behaviour": "hook behavior"}
 
 
-def extract(document: Document, *, is_memory: bool, was_named: bool) -> list[Found]:
+def extract(document: Document, *, is_memory: bool, was_named: bool) -> list[ExtractedItem]:
     """In the file's order. A file that the user named is one item if it has no known heading."""
     if document.front.text("run_slug") and document.front.text("total_items"):  # an earlier collection
         return []
@@ -116,10 +142,10 @@ def extract(document: Document, *, is_memory: bool, was_named: bool) -> list[Fou
     if all(cues.is_nothing(block.text) for _, parts in sections for part in parts for block in part.blocks):
         return []
     title = document.title_heading.text if document.title_heading else ""
-    return [Found(title or "Whole file", _WORKFLOW, body.strip(), 1)]
+    return [ExtractedItem(title or "Whole file", _WORKFLOW, body.strip(), 1)]
 
 
-def _items(title: str, parts: list[_Part], lines: Sequence[str], is_memory: bool) -> Iterator[Found]:
+def _items(title: str, parts: list[_Part], lines: Sequence[str], is_memory: bool) -> Iterator[ExtractedItem]:
     known = _KNOWN.get(_key(title))
     if not known and not is_memory:
         return
@@ -132,7 +158,7 @@ def _items(title: str, parts: list[_Part], lines: Sequence[str], is_memory: bool
         for block in pick(part, lines):
             text = " | ".join(filter(None, cells_of(block.text))) if block.shape == "row" else block.text
             if not cues.is_nothing(text := _CHECKBOX.sub("", text)):
-                yield Found(title, cues.category_of(text, categories), text, block.start + 1)
+                yield ExtractedItem(title, cues.category_of(text, categories), text, block.start + 1)
 
 
 def _sections(body: str) -> Iterator[tuple[str, list[_Part]]]:
@@ -153,3 +179,33 @@ def _key(heading: str) -> str:
     words = re.findall(r"[a-z]+", re.sub(r"\([^()]*\)", "", heading.lower()))
     key = " ".join(word for word in words if word != "and")
     return _OTHER_NAMES.get(key, key)
+
+
+def blocks_of(text: str) -> Iterator[Block]:
+    lines = text.split("\n")
+    tokens = _parser().parse(text)
+    for index, token in enumerate(tokens):
+        shape = _SHAPES.get((token.type, token.level))
+        if shape is None or token.map is None or (shape == "row" and tokens[index - 1].type == "thead_open"):
+            continue
+        start, end = token.map
+        if shape == "heading":
+            yield Block(shape, tokens[index + 1].content.strip(), start, end, int(token.tag[1]))
+        elif shape == "bullet":
+            yield Block(shape, _without_marker(lines[start:end]), start, end)
+        else:
+            yield Block(shape, "\n".join(lines[start:end]).strip(), start, end)
+
+
+def cells_of(row: str) -> list[str]:
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))]
+
+
+def _without_marker(lines: list[str]) -> str:
+    first = _MARKER.sub("", lines[0], count=1)
+    return f"{first}\n{textwrap.dedent(chr(10).join(lines[1:]))}".strip()
+
+
+@functools.cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "text_join"])

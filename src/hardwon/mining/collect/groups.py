@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from hardwon.analysis.stopwords import FILLER
 from hardwon.analysis.tokens import terms
-from hardwon.mining.collect.items import Item
-from hardwon.mining.collect.meaning import Embed
+from hardwon.mining.collect.items import Embed, LearningItem
 
 _SAME_IN_MEANING = 0.57
 _SAME_IN_WORDS = 0.5
@@ -25,11 +24,11 @@ _ROWS = 256
 
 
 @dataclass(frozen=True)
-class Group:
+class ItemGroup:
     """`items` are in the collection's order, so oldest first. `lead` speaks for them."""
 
-    items: list[Item]
-    lead: Item
+    items: list[LearningItem]
+    lead: LearningItem
 
     @property
     def ids(self) -> list[str]:
@@ -53,7 +52,7 @@ class Group:
         return {"id": self.lead.id, "text": self.lead.headline, "times": self.times, "ids": self.ids}
 
 
-def group_items(items: Sequence[Item], embed: Embed | None) -> list[Group]:
+def group_items(items: Sequence[LearningItem], embed: Embed | None) -> list[ItemGroup]:
     """Every item in one group. What was learned most often comes first, and then what is latest.
 
     The closest pairs join first, and only while their groups are alike on average, so that a chain of near misses
@@ -75,14 +74,14 @@ def group_items(items: Sequence[Item], embed: Embed | None) -> list[Group]:
     return sorted(groups, key=lambda each: (-max(each.learned, 1), -each.times, each.lead.category != "defect-pattern"))
 
 
-def _group(typicality: dict[Item, float]) -> Group:
+def _group(typicality: dict[LearningItem, float]) -> ItemGroup:
     """The latest leads, because a later note often corrects an earlier one; but not an open issue, or an outlier."""
     fit = [item for item in typicality if not item.is_status] or list(typicality)
     if len(fit) > 3:
         middle = statistics.median_low(typicality[item] for item in fit)
         fit = [item for item in fit if typicality[item] >= middle]
     latest = (item for item in fit if item.source == fit[-1].source)
-    return Group(list(typicality), max(latest, key=lambda item: len(item.content)))
+    return ItemGroup(list(typicality), max(latest, key=lambda item: len(item.content)))
 
 
 @dataclass(eq=False)
@@ -139,3 +138,7 @@ def _close_pairs(singles: Sequence[_Cluster], enough: float) -> Iterator[tuple[f
 
 def _opening(text: str) -> str:
     return re.split(r"(?<=[.!?。])\s", text, maxsplit=1)[0][:160]
+
+
+# Former names, until their users have moved.
+Group = ItemGroup

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from hardwon.analysis.secrets import redact
@@ -10,9 +10,12 @@ from hardwon.documents import markdown
 from hardwon.documents.document import Document
 from hardwon.mining.collect.extract import extract
 from hardwon.mining.collect.sources import SourceFile
+from hardwon.search import Vectors
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, plural, shorten
 from hardwon.workspace.workspace import Workspace, read_file
+
+Embed = Callable[[Sequence[str]], Vectors]
 
 _LEAD = re.compile(r"\*\*(?P<words>[^*\n]+)(?:[:.]\*\*|\*\*(?:[:.]| +[—–-]+|(?=\n)|$))\s*")
 _NOISE = re.compile(
@@ -22,7 +25,7 @@ _NOISE = re.compile(
 
 
 @dataclass(frozen=True)
-class Item:
+class LearningItem:
     id: str
     source: str
     line: int
@@ -71,9 +74,9 @@ class Item:
         return one_line(_NOISE.sub("", self.text[:2000]))
 
 
-def read_items(workspace: Workspace, sources: Sequence[SourceFile], *, were_named: bool) -> list[Item]:
+def read_items(workspace: Workspace, sources: Sequence[SourceFile], *, were_named: bool) -> list[LearningItem]:
     """Redacted, because they go on into files that are committed. A file that cannot be read costs a note."""
-    items: list[Item] = []
+    items: list[LearningItem] = []
     hidden: list[str] = []
     allow = workspace.settings.allow
     for source in workspace.reporter.progress(sources, "Reading"):
@@ -89,13 +92,13 @@ def read_items(workspace: Workspace, sources: Sequence[SourceFile], *, were_name
             content, kinds = redact(found.content, allow)
             hidden += kinds
             section = redact(found.section, allow)[0]
-            items.append(Item(f"L{len(items) + 1:03}", name, found.line, section, found.category, content))
+            items.append(LearningItem(f"L{len(items) + 1:03}", name, found.line, section, found.category, content))
     if hidden:
         workspace.reporter.note(f"redacted {plural(len(hidden), 'value')}: {', '.join(sorted(set(hidden)))}")
     return items
 
 
-def item_named(items: Sequence[Item], name: str) -> Item:
+def item_named(items: Sequence[LearningItem], name: str) -> LearningItem:
     number = re.fullmatch(r"[Ll]?([0-9]{1,9})", name.strip())
     if number and 0 < int(number[1]) <= len(items):
         return items[int(number[1]) - 1]

@@ -4,13 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO, NamedTuple
 
+import numpy as np
+
 from hardwon.documents import yaml_text
 from hardwon.documents.slug import kebab
-from hardwon.mining.collect.items import Item, item_named
-from hardwon.mining.collect.meaning import Embed, judge_by_meaning
-from hardwon.mining.collect.skills import GENERAL, Skill
+from hardwon.mining.collect.items import Embed, LearningItem, item_named
+from hardwon.mining.collect.skills import EXEMPLARS, GENERAL, Skill
 from hardwon.mining.model.interface import Model
-from hardwon.mining.model.relevance import classify
+from hardwon.mining.model.skills import classify
+from hardwon.search import Vectors
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.limits import MB, QUERY_BYTES
 from hardwon.workspace.source import Source
@@ -18,6 +20,13 @@ from hardwon.workspace.text import did_you_mean, plural
 from hardwon.workspace.workspace import Workspace
 
 _LABELS_FORM = 'Write them as {"L001": ["test-audit"], "L002": ["general"]}.'
+
+_OF_A_TYPE = 0.4
+_OF_THE_BEST = 0.6  # a type that scores less than this share of the best is only its echo
+_NEAREST = 3  # exemplars, whose mean is an item's closeness to everyday notes
+_SKILL_CLEAR = 0.45
+_SKILL_FLOOR, _SKILL_LEAD = 0.3, 0.1
+_RUNNER_UP = 0.08
 
 
 class Relevance(NamedTuple):
@@ -27,9 +36,9 @@ class Relevance(NamedTuple):
     judged_by: str
 
 
-def judge(
+def judge_relevance(
     workspace: Workspace,
-    items: Sequence[Item],
+    items: Sequence[LearningItem],
     skills: Mapping[str, Skill],
     labels: Any,
     model: Model | None,
@@ -65,7 +74,7 @@ def read_labels(file: BinaryIO) -> Any:
         raise error.at(name) from None
 
 
-def _handed_back(labels: Any, items: Sequence[Item], skills: Mapping[str, Skill]) -> dict[str, list[str]]:
+def _handed_back(labels: Any, items: Sequence[LearningItem], skills: Mapping[str, Skill]) -> dict[str, list[str]]:
     """A mapping of ids to skills, or the collection's own `items` with their `skill_relevance` edited."""
     if isinstance(labels, Mapping) and "items" in labels:
         labels = labels["items"]
@@ -82,3 +91,36 @@ def _handed_back(labels: Any, items: Sequence[Item], skills: Mapping[str, Skill]
             fix = did_you_mean(unknown, skills) or f"The skills are {', '.join(skills)}."
             raise HardwonError(f"the label {unknown!r} of {name} is not a skill", fix=fix)
     return {name: list(dict.fromkeys(given)) or [GENERAL] for name, given in found.items()}
+
+
+def judge_by_meaning(embed: Embed, texts: Sequence[str], skills: Mapping[str, Skill]) -> list[list[str]]:
+    """For each text, the specific types, then the repository's skills, then `general`."""
+    vectors = embed(texts)
+    return [
+        list(dict.fromkeys(sorted([*types, *own], key=lambda name: name == GENERAL))) or [GENERAL]
+        for types, own in zip(_types(embed, vectors), _own_skills(embed, vectors, skills), strict=True)
+    ]
+
+
+def _types(embed: Embed, vectors: Vectors) -> list[list[str]]:
+    """A ridge regression on the exemplars, which unlike plain closeness ignores what all notes on software share."""
+    known = embed([sentence for sentences in EXEMPLARS.values() for sentence in sentences])
+    answers = np.repeat(np.eye(len(EXEMPLARS)), [len(sentences) for sentences in EXEMPLARS.values()], axis=0)
+    scores = vectors @ (known.T @ np.linalg.solve(known @ known.T + np.eye(len(known)), answers))
+    floors = np.maximum(_OF_A_TYPE, _OF_THE_BEST * scores.max(axis=1))
+    return [
+        [name for name, score in zip(EXEMPLARS, row, strict=True) if score >= floor]
+        for row, floor in zip(scores, floors, strict=True)
+    ]
+
+
+def _own_skills(embed: Embed, vectors: Vectors, skills: Mapping[str, Skill]) -> list[list[str]]:
+    """An item must be close to a description, or clearly closer to it than to everyday notes."""
+    own = [skill for skill in skills.values() if skill.path]
+    described = vectors @ embed([f"{skill.name.replace('-', ' ')}: {skill.description}" for skill in own]).T
+    everyday = np.sort(vectors @ embed(EXEMPLARS[GENERAL]).T, axis=1)[:, -_NEAREST:].mean(axis=1)
+    floors = np.clip(everyday + _SKILL_LEAD, _SKILL_FLOOR, _SKILL_CLEAR)
+    return [
+        [own[at].name for at in np.argsort(-row) if row[at] >= max(floor, row.max() - _RUNNER_UP)]
+        for row, floor in zip(described, floors, strict=True)
+    ]

@@ -16,21 +16,21 @@ _SOURCES = {"session_handoffs": "handoff", "memory_files": "memory file", "custo
 _JUDGES = {"agent": "the agent", "model": "the model", "embeddings": "embeddings", "none": "nothing"}
 
 
-def sources_of(collection: Collection) -> str:
+def describe_sources(collection: Collection) -> str:
     read = [plural(count, _SOURCES[kind]) for kind, count in collection.sources.items() if count]
     return ", ".join(read) or "no files"
 
 
-def judges_of(collection: Collection) -> str:
+def describe_judges(collection: Collection) -> str:
     judges = collection.judges
     return ", ".join(_JUDGES[name] + (f" ({count})" if len(judges) > 1 else "") for name, count in judges.items())
 
 
-def write_report(workspace: Workspace, collection: Collection, typed: str, *, dry_run: bool = False) -> Change:
-    return write_out(workspace, typed, render_report(collection), title=_TITLE, dry_run=dry_run)
+def write_collection(workspace: Workspace, collection: Collection, typed: str, *, dry_run: bool = False) -> Change:
+    return write_out(workspace, typed, render_collection(collection), title=_TITLE, dry_run=dry_run)
 
 
-def render_report(collection: Collection) -> str:
+def render_collection(collection: Collection) -> str:
     header = collection.header()
     parts = [
         f"---\n{yaml_text.dump_yaml(header)}---",
@@ -46,9 +46,12 @@ def render_report(collection: Collection) -> str:
 
 
 def _summary(collection: Collection) -> list[tuple[object, ...]]:
-    rows: list[tuple[object, ...]] = [("Sources", sources_of(collection)), ("Learning items", len(collection.items))]
+    rows: list[tuple[object, ...]] = [
+        ("Sources", describe_sources(collection)),
+        ("Learning items", len(collection.items)),
+    ]
     if collection.items:
-        rows += [("Recurring", len(collection.recurring)), ("Relevance judged by", judges_of(collection))]
+        rows += [("Recurring", len(collection.recurring)), ("Relevance judged by", describe_judges(collection))]
     return rows + [(f"Relevant to {name}", count) for name, count in collection.skill_counts.items()]
 
 
@@ -82,3 +85,9 @@ def _literal(text: str) -> str:
     if text != text.strip() or not text.replace("\n", "").replace("\t", "").isprintable():
         return yaml_text.quoted(text)
     return "|-\n" + "\n".join(f"      {line}" if line else "" for line in text.split("\n"))
+
+
+# Former names, until their users have moved.
+judges_of = describe_judges
+sources_of = describe_sources
+write_report = write_collection

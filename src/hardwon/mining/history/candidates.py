@@ -12,17 +12,22 @@ from hardwon.analysis.file_kinds import kind_of, substance
 from hardwon.analysis.secrets import redact
 from hardwon.documents.dates import parse_date
 from hardwon.documents.lessons import Lessons
+from hardwon.documents.markdown import code_span
 from hardwon.mining.history.commits import DAY, Commit, read_commits
 from hardwon.mining.history.coverage import Coverage
-from hardwon.mining.history.places import Places
-from hardwon.mining.history.problems import SWEEP_FILES, Hotspot, find_hotspots, group_problems
+from hardwon.mining.history.grouping import SWEEP_FILES, ChangedLines, Hotspot, find_hotspots, group_problems
+from hardwon.mining.out_file import write_out
 from hardwon.mining.problem_types import suggest_type
+from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.text import plural, shorten
+from hardwon.workspace.text import one_line, plural, printable, shorten
 from hardwon.workspace.workspace import Workspace
 
 _UNITS = {"h": DAY / 24, "d": DAY, "w": 7 * DAY, "m": 30 * DAY, "y": 365 * DAY}
 _RECENT, _REMEMBERED = 180 * DAY, 5 * 365 * DAY  # half-lives: age first tells quickly, then slowly
+
+_REPORT_TITLE = "# Fixes without a lesson"
+_MAX_LISTED_FILES = 8
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
     judge = _Judge(workspace, history, hotspots)
     problems = [
         group
-        for group in group_problems(commits, Places(workspace.git, commits))
+        for group in group_problems(commits, ChangedLines(workspace.git, commits))
         if not all(commit.message.answers_a_review for commit in group) and not any(map(coverage.covers, group))
     ]
     uncovered = [spot for spot in _unexplained(hotspots, problems) if not coverage.covers_hotspot(*spot)]
@@ -67,14 +72,6 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
         )
         for each in found[: limit or None]
     ]
-
-
-def undocumented_fixes(workspace: Workspace) -> dict[str, int]:
-    """For each file that still exists, how many of the candidates are about it. Empty without git."""
-    if not workspace.git.available:
-        return {}
-    counts = Counter(file for each in find_candidates(workspace) for file in substance(each.files)[:SWEEP_FILES])
-    return {file: count for file, count in counts.most_common() if workspace.exists(file)}
 
 
 def _start_of(since: str) -> float:
@@ -206,3 +203,52 @@ def files_of(commits: Sequence[Commit]) -> list[str]:
 
 def _plain_words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]{3,}", text.lower()))
+
+
+def capture_command(candidate: Candidate) -> str:
+    return f"hardwon capture --from-git {','.join(commit[:8] for commit in candidate.commits)}"
+
+
+def candidates_headline(shown: int, total: int, since: str) -> str:
+    period = f" (since {since})" if since else ""
+    if not total:
+        return f"No fix in the history{period} is waiting for a lesson."
+    count = plural(total, "candidate")
+    return f"The best {shown} of {count}{period}." if shown < total else f"{count}{period}."
+
+
+def write_candidates(
+    workspace: Workspace, candidates: Sequence[Candidate], total: int, since: str, out: str, *, dry_run: bool = False
+) -> Change:
+    """Write the candidates as a Markdown page, for a weekly job to publish."""
+    return write_out(workspace, out, render_candidates(candidates, total, since), title=_REPORT_TITLE, dry_run=dry_run)
+
+
+def render_candidates(candidates: Sequence[Candidate], total: int, since: str = "") -> str:
+    parts = [_REPORT_TITLE, _literal(candidates_headline(len(candidates), total, since))]
+    for number, candidate in enumerate(candidates, 1):
+        files = [code_span(printable(one_line(file))) for file in candidate.files[:_MAX_LISTED_FILES]]
+        more = [f"{len(candidate.files) - _MAX_LISTED_FILES} more"] if len(candidate.files) > _MAX_LISTED_FILES else []
+        commits = zip(candidate.commits, candidate.subjects, strict=True)
+        facts = [
+            f"- Last change: {candidate.date}",
+            f"- Suggested type: `{candidate.problem_type}`",
+            f"- Evidence: {_literal('; '.join(candidate.evidence))}",
+            f"- Files: {', '.join(files + more) or 'none'}",
+            "- Commits:",
+            *(f"  - {commit[:8]} {_literal(subject)}" for commit, subject in commits),
+            f"- Draft it: `{capture_command(candidate)}`",
+        ]
+        parts += [f"## {number}. {_literal(candidate.title)}", "\n".join(facts)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _literal(text: str) -> str:
+    """Text that Markdown shows as it was typed."""
+    return re.sub(r"[\\`*\[\]<>&~]|(?<!\w)_", r"\\\g<0>", printable(one_line(text)))
+
+
+# Former names, until their users have moved.
+TITLE = _REPORT_TITLE
+headline = candidates_headline
+render_report = render_candidates

@@ -10,8 +10,7 @@ from datetime import UTC, date, datetime
 from hardwon.analysis.tokens import terms
 from hardwon.documents.citations import paths_in
 from hardwon.documents.lesson import Lesson
-from hardwon.mining.history.commits import Commit
-from hardwon.mining.history.messages import tickets_in
+from hardwon.mining.history.commits import Commit, tickets_in
 
 # The share of a subject's words, weighted by rarity, that a lesson's summary has to hold.
 _ALONE, _WITH_A_FILE, _WITH_A_TICKET = 0.75, 0.5, 0.15

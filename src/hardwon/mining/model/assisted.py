@@ -10,10 +10,8 @@ from hardwon.capture import Match, Options, Outcome, capture_draft, turn_away
 from hardwon.documents import proposal
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.mining.model import expansion
-from hardwon.mining.model.drafting import complete_draft
-from hardwon.mining.model.evidence import commits_shown, files_shown
+from hardwon.mining.model.drafting import commit_evidence, complete_draft, file_evidence, judge_duplicate
 from hardwon.mining.model.interface import Model, ModelError
-from hardwon.mining.model.overlaps import judge_overlap
 from hardwon.mining.model.settings import load_model, require_model
 from hardwon.search import Search
 from hardwon.workspace.changes import Change, change_to
@@ -44,7 +42,7 @@ def assisted_capture(
     draft = original = as_draft(given)
     if complete and draft.route in ("lesson", "guard") and not turn_away(draft, options):
         try:
-            draft = completed(model, draft)
+            draft = complete_from_repository(model, draft)
         except ModelError as error:
             workspace.reporter.note(f"the draft is as you gave it, because {error}")
             return capture_draft(workspace, draft, options, search)
@@ -57,10 +55,12 @@ def assisted_capture(
     return replace(outcome, notes=outcome.notes + notes)
 
 
-def completed(model: Model, draft: Draft) -> Draft:
+def complete_from_repository(model: Model, draft: Draft) -> Draft:
     """From the commits that the draft cites or, failing those, from its files."""
     workspace = model.workspace
-    return complete_draft(model, draft, commits_shown(workspace, draft.commits) or files_shown(workspace, draft.files))
+    return complete_draft(
+        model, draft, commit_evidence(workspace, draft.commits) or file_evidence(workspace, draft.files)
+    )
 
 
 def propose_draft(model: Model, draft: Draft, options: Options, search: Search | None = None) -> Outcome:
@@ -105,7 +105,7 @@ def _judged(model: Model, options: Options) -> Options:
 def _is_same(model: Model, draft: Draft, match: Match) -> bool:
     reporter = model.workspace.reporter
     try:
-        verdict = judge_overlap(model, draft, match.path)
+        verdict = judge_duplicate(model, draft, match.path)
     except ModelError as error:
         reporter.note(f"the overlap with {match.path} is not judged, because {error}")
         return False
@@ -116,3 +116,7 @@ def _is_same(model: Model, draft: Draft, match: Match) -> bool:
 
 def _filled(before: Draft, after: Draft) -> list[str]:
     return [name for name, value in after if value != getattr(before, name)]
+
+
+# Former names, until their users have moved.
+completed = complete_from_repository

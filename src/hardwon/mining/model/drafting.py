@@ -1,14 +1,20 @@
 """Having the model write parts of a draft."""
 
+import contextlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, WithJsonSchema, create_model
 
+from hardwon.analysis.file_kinds import kind_of
 from hardwon.documents.dialects import FOLDERS, RESOLUTION_TYPES, ROOT_CAUSES, SEVERITIES
 from hardwon.documents.draft import Draft, Items, Line, Markdown, Names, as_draft
+from hardwon.documents.lessons import Lessons
 from hardwon.mining.model.interface import Model
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git import DIFF_FLAGS
+from hardwon.workspace.workspace import Workspace
 
 _CLOSED = {
     "problem_type": tuple(FOLDERS),
@@ -30,13 +36,27 @@ _OPEN: dict[str, tuple[Any, dict[str, int]]] = {
     "module": (Line, {"max_length": 80}),
     "tags": (Names, {}),
 }
-_MOST_ITEMS = 5
+_MAX_ITEMS = 5
 WRITABLE = tuple(name for name in (*_OPEN, *_CLOSED) if name != "examples")  # those come with an expansion
 
-_COMPLETE = (
+_COMPLETE_TASK = (
     "The draft describes a solved problem, for a colleague who will meet it again. Give the parts that it lacks. "
     "Quote error messages exactly. If neither the draft nor the evidence shows the cause, leave it empty: never guess."
 )
+
+_SUCCESSOR_TASK = (
+    "The lesson is out of date: the evidence shows how the code that it relies on has changed. Write its successor. "
+    "Keep what is still true of the problem and its cause, and describe the solution as the current code has it. "
+    "Name only files and symbols that exist now."
+)
+
+_DUPLICATE_TASK = (
+    "Do the draft and the lesson describe the same problem: the same cause, mended in the same way? "
+    "A shared module, symptom or topic is not enough. If in doubt, they are not the same."
+)
+
+_MOST = 12
+_CHARACTERS = 400_000  # of one commit: well over the model's cap, and soon redacted
 
 
 def complete_draft(model: Model, draft: Draft, evidence: str = "") -> Draft:
@@ -45,7 +65,9 @@ def complete_draft(model: Model, draft: Draft, evidence: str = "") -> Draft:
     if not gaps:
         return draft
     given = draft.model_dump(exclude_defaults=True)
-    return as_draft(given | write_parts(model, _COMPLETE, {"draft": as_material(draft), "evidence": evidence}, gaps))
+    return as_draft(
+        given | write_parts(model, _COMPLETE_TASK, {"draft": as_material(draft), "evidence": evidence}, gaps)
+    )
 
 
 def write_parts(
@@ -58,7 +80,7 @@ def write_parts(
 
     fields: dict[str, Any] = {name: _field(name) for name in names}
     reply = model.ask(task, material, create_model("Parts", **fields), fault_in)
-    return {name: value[:_MOST_ITEMS] if isinstance(value, list) else value for name, value in reply if value}
+    return {name: value[:_MAX_ITEMS] if isinstance(value, list) else value for name, value in reply if value}
 
 
 def as_material(draft: Draft) -> str:
@@ -82,7 +104,7 @@ def _field(name: str) -> tuple[Any, Any]:
         return Annotated[Literal[choices], BeforeValidator(_spelling)], ...
     kind, limits = _OPEN[name]
     # A server turns the schema into a grammar, and some cannot hold a length of thousands.
-    shown: dict[str, Any] = {"type": "array", "items": {"type": "string"}, "maxItems": _MOST_ITEMS}
+    shown: dict[str, Any] = {"type": "array", "items": {"type": "string"}, "maxItems": _MAX_ITEMS}
     if limits:
         shown = {"type": "string"} | ({"maxLength": limits["max_length"]} if kind is Line else {})
     shown["description"] = Draft.model_fields[name].description or "Code, before and after."
@@ -91,3 +113,58 @@ def _field(name: str) -> tuple[Any, Any]:
 
 def _spelling(value: object) -> str:
     return str(value or "").strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def draft_successor(model: Model, lesson_path: str, evidence: str) -> Draft:
+    """A draft that supersedes the lesson. It has been neither checked against the dialect nor written."""
+    lesson = Lessons(model.workspace).find(lesson_path)
+    material = {"lesson": lesson.text, "evidence": evidence}
+    written = write_parts(model, _SUCCESSOR_TASK, material, WRITABLE, needed=("title", "problem", "solution"))
+    inherited = {"symptoms": lesson.symptoms[:5], "tags": lesson.tags[:8]}
+    place = {"module": lesson.module} if lesson.module else {}
+    return as_draft(inherited | written | place | {"supersedes": [lesson.path]})
+
+
+class DuplicateVerdict(BaseModel):
+    reason: str = Field(description="One sentence.")
+    same: bool
+
+
+def judge_duplicate(model: Model, draft: Draft, lesson_path: str) -> DuplicateVerdict:
+    return model.ask(
+        _DUPLICATE_TASK,
+        {"draft": as_material(draft), "lesson": model.workspace.read(lesson_path).text},
+        DuplicateVerdict,
+    )
+
+
+def commit_evidence(workspace: Workspace, revisions: Sequence[str]) -> str:
+    """Every message, and then every patch without its lock files and the like. Authors are left out."""
+    git, messages, patches = workspace.git, [], []
+    for commit in filter(None, map(git.resolve, revisions[-_MOST:])):
+        with contextlib.suppress(HardwonError):  # a clone may lack its objects
+            messages.append(git.run("show", "--no-patch", "--format=commit %h%n%B", commit, "--").strip())
+            show = ("show", "--format=", "--first-parent", *DIFF_FLAGS)
+            changed = git.paths(*show, "--name-only", "-z", commit, "--")
+            if files := [file for file in changed if _may_be_shown(file)][: 4 * _MOST]:
+                patches.append(_whole_lines(git.run(*show, commit, "--", *files)))
+    return "\n\n".join(messages + patches)
+
+
+def file_evidence(workspace: Workspace, paths: Sequence[str]) -> str:
+    """Only files that git tracks or would: what it ignores is often private."""
+    known = set(workspace.git.files()) if paths and workspace.git.available else set()
+    shown = []
+    for path in [path for path in paths if path in known and _may_be_shown(path)][:_MOST]:
+        with contextlib.suppress(HardwonError):
+            if not workspace.locate(path).is_symlink() and "\0" not in (text := workspace.read(path).text):
+                shown.append(f"==> {path} <==\n{_whole_lines(text)}")
+    return "\n\n".join(shown)
+
+
+def _may_be_shown(path: str) -> bool:
+    return kind_of(path) != "generated" and not path.rpartition("/")[2].startswith(".env")
+
+
+def _whole_lines(text: str) -> str:
+    return text if len(text) <= _CHARACTERS else text[:_CHARACTERS].rpartition("\n")[0]

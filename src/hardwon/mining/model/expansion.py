@@ -10,8 +10,7 @@ from collections.abc import Mapping, Sequence
 from hardwon.capture import Options, capture_draft
 from hardwon.documents.headings import Role
 from hardwon.documents.lessons import Lessons
-from hardwon.mining.model.drafting import write_parts
-from hardwon.mining.model.evidence import commits_shown, files_shown
+from hardwon.mining.model.drafting import commit_evidence, file_evidence, write_parts
 from hardwon.mining.model.interface import Model
 from hardwon.mining.model.settings import require_model
 from hardwon.workspace.atomic import write_atomic
@@ -47,9 +46,9 @@ def expand(model: Model, path: str, related: Mapping[str, Sequence[str]]) -> lis
         return []
     material = {
         "lesson": workspace.read(path).text,
-        "commits": commits_shown(workspace, related.get("commits", ())[:4]),
-        "files": files_shown(workspace, related.get("files", ())),
-        "related-lessons": files_shown(workspace, related.get("lessons", ())[:3]),
+        "commits": commit_evidence(workspace, related.get("commits", ())[:4]),
+        "files": file_evidence(workspace, related.get("files", ())),
+        "related-lessons": file_evidence(workspace, related.get("lessons", ())[:3]),
     }
     written = write_parts(model, _TASK, material, gaps)
     parts = {role: written[role] for role in _gaps(workspace, path) if role in written}

@@ -10,7 +10,6 @@ from pydantic import BaseModel, ValidationError
 
 from hardwon.analysis.secrets import redact
 from hardwon.documents.slug import kebab
-from hardwon.mining.model.budget import fit, tokens_in
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, shorten
 from hardwon.workspace.workspace import Workspace
@@ -26,6 +25,11 @@ _RULES = (
     "State only what it supports, and leave empty what it does not say. Write in its language. "
     "Answer with one JSON object and nothing else."
 )
+
+# Tokenizers spend about one token on a short word, on a digit or two, on a sign, and on a character of CJK.
+_TOKEN = re.compile(r"[A-Za-z]{1,6}|\d{1,2}|\s{2,16}|\n|[^\sA-Za-z\d]")
+_GAP = "\n[… cut …]\n"
+_MAX_CHARACTERS_PER_TOKEN = 17
 
 
 class ModelError(HardwonError):
@@ -131,3 +135,27 @@ def _explain(error: ValueError) -> str:
         return str(error)
     faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
     return shorten(one_line("; ".join(faults)), 300)
+
+
+def tokens_in(text: str) -> int:
+    return _TOKEN.subn("", text)[1]
+
+
+def fit(parts: Mapping[str, str], tokens: int) -> dict[str, str]:
+    """The parts within `tokens` in all. Short ones stay whole, and the long ones share the rest."""
+    fitted = dict(parts)
+    for done, name in enumerate(sorted(parts, key=lambda name: len(parts[name]))):
+        fitted[name] = _cut(parts[name], max(tokens, 0) // (len(parts) - done))
+        tokens -= tokens_in(fitted[name])
+    return fitted
+
+
+def _cut(text: str, tokens: int) -> str:
+    """Its start and its end: a log ends with its error, and a lesson starts with its point."""
+    keep = min(len(text), tokens * _MAX_CHARACTERS_PER_TOKEN)
+    while keep:
+        kept = text if keep == len(text) else text[: keep * 2 // 3] + _GAP + text[len(text) - keep // 3 :]
+        if (size := tokens_in(kept)) <= tokens:
+            return kept
+        keep = min(keep - 1, int(keep * 0.98 * tokens / size))
+    return ""

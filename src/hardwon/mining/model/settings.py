@@ -33,8 +33,7 @@ def load_model(workspace: Workspace) -> "Model | None":
     name, url = str(chosen.get("name", "")), str(chosen.get("url", ""))
     if name.lower() in _OFF or not (name or url or chosen.get("command")):
         return None
-    from hardwon.mining.model.command import Command
-    from hardwon.mining.model.endpoint import Endpoint
+    from hardwon.mining.model.backends import CommandBackend, ServerBackend
     from hardwon.mining.model.interface import Model
 
     timeout, tokens = _number(chosen, "timeout"), int(_number(chosen, "input_tokens"))
@@ -42,10 +41,10 @@ def load_model(workspace: Workspace) -> "Model | None":
         raise HardwonError("the model has both a url and a command", fix="Keep one.")
     if chosen.get("command"):
         words = _words(chosen["command"])
-        return Model(workspace, name or os.path.basename(words[0]), Command(words, timeout), tokens)
+        return Model(workspace, name or os.path.basename(words[0]), CommandBackend(words, timeout), tokens)
     if not name:
         raise HardwonError("the model has a url but no name", fix="Set HARDWON_MODEL, or name under [model].")
-    return Model(workspace, name, Endpoint(name, url, str(chosen.get("key", "")), timeout), tokens)
+    return Model(workspace, name, ServerBackend(name, url, str(chosen.get("key", "")), timeout), tokens)
 
 
 def require_model(workspace: Workspace, purpose: str) -> "Model":

@@ -11,15 +11,15 @@ from hardwon.documents.markdown import code_span
 from hardwon.guards import is_test_file, new_tests, step_of
 from hardwon.mining.history.candidates import files_of, lead_of
 from hardwon.mining.history.commits import Commit, read_commits
-from hardwon.mining.history.problems import reverted_by
+from hardwon.mining.history.grouping import reverted_by
 from hardwon.mining.prefill import parts, prose
-from hardwon.mining.prefill.account import Account
+from hardwon.mining.prefill.message_parts import MessageParts
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS, GitError
 from hardwon.workspace.workspace import Workspace
 
-_MOST_COMMITS = 50
-_MOST_FILES = 40
+_MAX_COMMITS = 50
+_MAX_FILES = 40
 _A_TRY = re.compile(r"(?i)^(?:\w+(?:\(.*?\))?!?: *)?(?:try(?:ing)?|attempt|maybe|experiment)\b|\battempt #?\d")
 
 
@@ -32,7 +32,7 @@ def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict
     # A revert is the fix only where nothing else is.
     kept = [commit for commit in kept if not commit.message.is_revert] or kept
     lead = lead_of(kept)
-    said = {commit: Account(commit.message) for commit in commits}
+    said = {commit: MessageParts(commit.message) for commit in commits}
 
     def told(role: Role, among: Iterable[Commit] = kept) -> str:
         return parts.paragraphs(*(said[commit].on(role) for commit in among))
@@ -78,7 +78,7 @@ def _as_today(workspace: Workspace, files: Sequence[str], last: Commit) -> list[
             told = workspace.git.paths("diff", *flags, last.id, "HEAD", "--")
             moved = dict(zip(told[1::3], told[2::3], strict=True))
     today = (file if workspace.exists(file) else moved.get(file, file) for file in files)
-    return [file for file in dict.fromkeys(today) if workspace.exists(file)][: parts.MOST_FILES]
+    return [file for file in dict.fromkeys(today) if workspace.exists(file)][: parts.MAX_FILES]
 
 
 def _commits(workspace: Workspace, revisions: str | Sequence[str]) -> list[Commit]:
@@ -89,8 +89,8 @@ def _commits(workspace: Workspace, revisions: str | Sequence[str]) -> list[Commi
     ids = list(dict.fromkeys(found for name in names for found in _ids(workspace, name)))
     if not ids:
         raise HardwonError(f"{','.join(names)!r} holds no commits", fix="In A..B, A is the commit before the first.")
-    if len(ids) > _MOST_COMMITS:
-        raise HardwonError(f"{','.join(names)} holds over {_MOST_COMMITS} commits", fix="Name those of one fix.")
+    if len(ids) > _MAX_COMMITS:
+        raise HardwonError(f"{','.join(names)} holds over {_MAX_COMMITS} commits", fix="Name those of one fix.")
     return sorted(read_commits(git, "--no-walk=unsorted", *ids[::-1]), key=lambda commit: commit.landed)
 
 
@@ -103,7 +103,7 @@ def _ids(workspace: Workspace, name: str) -> list[str]:
         start = f"{end}^"
     else:
         return [end]
-    flags = ("--no-merges", "--reverse", f"--max-count={_MOST_COMMITS + 1}")
+    flags = ("--no-merges", "--reverse", f"--max-count={_MAX_COMMITS + 1}")
     return workspace.git.run("rev-list", *flags, f"{start}..{end}", "--").split()
 
 
@@ -125,7 +125,7 @@ class _History:
 
     def _patch(self, commit: Commit) -> str:
         files = sorted(commit.substance)
-        if not 0 < len(files) <= _MOST_FILES:
+        if not 0 < len(files) <= _MAX_FILES:
             return ""
         try:
             step = step_of(self._workspace, commit.id)
@@ -150,7 +150,7 @@ class _History:
             added = self._lines(commit, "+") - self._lines(commit, "-")
             undone = added & set().union(*(self._lines(each, "-") - self._lines(each, "+") for each in later))
             if revert := next((each for each in later if commit in reverted_by(each, self._commits)), None):
-                account = Account(revert.message)
+                account = MessageParts(revert.message)
                 why = " ".join(prose.sentences(account.on("problem") or account.on("solution"))[:2])
                 failed[commit] = f"was reverted. {why}".strip()
             elif commit.message.is_revert or not (commit.message.is_fix or _A_TRY.search(commit.message.subject)):
@@ -165,7 +165,7 @@ class _History:
         for commit in commits:
             files = [file for file in commit.files if kind_of(file) == "test" or file.endswith(".rs")]
             try:
-                texts = list(step_of(self._workspace, commit.id).texts(files[:_MOST_FILES])) if files else []
+                texts = list(step_of(self._workspace, commit.id).texts(files[:_MAX_FILES])) if files else []
             except GitError:
                 texts = [(file, "", "") for file in files if file in commit.added]
             for path, before, after in texts:

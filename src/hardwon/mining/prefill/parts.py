@@ -10,9 +10,9 @@ from hardwon.mining.problem_types import suggest_type
 from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
-MOST_FILES = 20
-_MOST_TESTS = 8
-_MOST_DIFF_LINES = 40
+MAX_FILES = 20
+_MAX_TESTS = 8
+_MAX_DIFF_LINES = 40
 
 
 def finished(workspace: Workspace, said: dict[str, Any], files: Sequence[str]) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def finished(workspace: Workspace, said: dict[str, Any], files: Sequence[str]) -
         "problem_type": suggest_type(words, files),
         "module": module_of(files),
         "resolution_type": resolution_of(files) if said.get("solution") else "",
-        "files": list(files[:MOST_FILES]),
+        "files": list(files[:MAX_FILES]),
     }
     allow = workspace.settings.allow
     kinds: list[str] = []
@@ -51,11 +51,11 @@ def bullets(items: Iterable[str]) -> str:
 
 def short_diff(diff: str) -> str:
     """A diff that can be read at a glance, as a code block. A longer one is left to git."""
-    return code_block(diff.strip("\n"), "diff") if 0 < diff.strip().count("\n") < _MOST_DIFF_LINES else ""
+    return code_block(diff.strip("\n"), "diff") if 0 < diff.strip().count("\n") < _MAX_DIFF_LINES else ""
 
 
 def tests_added(tests: Sequence[tuple[str, str]]) -> str:
     """Each test is a path and a name, which is empty where only the file is known."""
     named = [f"{code_span(name)} in {code_span(path)}" if name else code_span(path) for path, name in tests]
-    more = [plural(len(named) - _MOST_TESTS, "other")] if len(named) > _MOST_TESTS else []
-    return f"Tests added:\n\n{bullets(named[:_MOST_TESTS] + more)}" if tests else ""
+    more = [plural(len(named) - _MAX_TESTS, "other")] if len(named) > _MAX_TESTS else []
+    return f"Tests added:\n\n{bullets(named[:_MAX_TESTS] + more)}" if tests else ""

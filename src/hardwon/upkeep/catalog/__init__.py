@@ -26,7 +26,7 @@ from hardwon.workspace.text import one_line, plural, printable, shorten
 from hardwon.workspace.transaction import WRITE, WriteMode
 from hardwon.workspace.workspace import Workspace
 
-_MOST_TAGS, _MOST_PATHS, _TRIGGER_CHARACTERS = 6, 5, 200
+_MAX_TAGS, _MAX_PATHS, _TRIGGER_CHARACTERS = 6, 5, 200
 _SAYS_WHEN = ("read_when", "applies_when", "when_to_use")
 _SAYS_WHAT = ("applicability", "description", "summary")
 _NOT_PROSE = re.compile(r"[#|<!=\[]|[-*+] |\d+[.)] |[-*_]{3}|\*\*[^*]{1,30}(?::\*\*|\*\*:)|[A-Z][\w ]{0,20}: ")
@@ -242,7 +242,7 @@ def describe(workspace: Workspace, path: str, folder: str) -> CatalogEntry:
         concept=slug_of(name, "doc"),
         file=path,
         read_when=secrets.redact(_trigger(document, name), workspace.settings.allow)[0],
-        tags=tuple(dict.fromkeys(tags))[:_MOST_TAGS],
+        tags=tuple(dict.fromkeys(tags))[:_MAX_TAGS],
         related_code=_related_code(workspace, document),
     )
 
@@ -296,7 +296,7 @@ def _related_code(workspace: Workspace, document: Document) -> tuple[str, ...]:
     )
     found: list[str] = []
     for path, _ in cited.most_common():
-        if len(found) < _MOST_PATHS and "/" in path and not path.startswith("docs/") and workspace.exists(path):
+        if len(found) < _MAX_PATHS and "/" in path and not path.startswith("docs/") and workspace.exists(path):
             found.append(f"{path}/" if workspace.locate(path).is_dir() else path)
     return tuple(found)
 

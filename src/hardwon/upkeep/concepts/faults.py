@@ -23,7 +23,7 @@ class _Detail(NamedTuple):
     fix: str
 
 
-_MOST_READ = 10_000
+_MAX_READ = 10_000
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _YEAR = r"(?:19|20)\d\d"
 _UNIT = (
@@ -103,7 +103,7 @@ def sentences_in(text: str) -> int:
 
 
 def details_in(text: str, known: Collection[str]) -> Iterator[Fault]:
-    text = re.sub(r"\]\(#[^)]*\)", "]", text[:_MOST_READ])  # a link to another entry
+    text = re.sub(r"\]\(#[^)]*\)", "]", text[:_MAX_READ])  # a link to another entry
     for detail in _DETAILS:
         if detail.code == "code-identifier" and (paths := _paths_in(text)):
             yield Fault("file-path", f"it has a file path: {_examples(paths)}", "Say what it is, not where it is kept.")

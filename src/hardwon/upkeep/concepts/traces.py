@@ -22,7 +22,7 @@ _ABOUT_THE_CODE = (GLOSSARY, "docs/**", "doc/**", ".hardwon/**", ".specture/**",
 _LOOKS_BACK = 3
 _PROSE = (".md", ".mdc", ".mdx", ".txt", ".rst")
 _COMMENT = re.compile(r"""\s*(?:#(?!\[|define)|//|/?\*|--\s|;|<!--|\"{3}|'{3})""")
-_MOST_READ = 200
+_MAX_READ = 200
 
 
 class Past(NamedTuple):
@@ -105,7 +105,7 @@ class Traces:
         built = [path for path in files if not is_test_file(path)]
         if any(spelling in path.lower() for path in built for spelling in spellings):
             return files
-        sources = [f":(literal){path}" for path in built if not path.lower().endswith(_PROSE)][:_MOST_READ]
+        sources = [f":(literal){path}" for path in built if not path.lower().endswith(_PROSE)][:_MAX_READ]
         lines = self._search(spellings, "-h", commit, "--", *sources).splitlines() if sources else []
         return files if any(not _COMMENT.match(line.decode(errors="replace")) for line in lines) else []
 

@@ -12,7 +12,7 @@ from hardwon.workspace.workspace import Workspace
 
 AGES = {"30d": 30, "90d": 90, "180d": 180, "365d": 365}  # each up to and with so many days
 _FURTHER_CASE = re.compile(r"(?:#{2,6}|[-*]) +Further case, \d{4}-\d\d-\d\d")
-_MOST_RECALLED = 10
+_MAX_RECALLED = 10
 
 
 def lesson_stats(workspace: Workspace) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def lesson_stats(workspace: Workspace) -> dict[str, Any]:
         "repeats": [{"path": p, "title": titles[p], "occurrences": n} for p, n in _ranked(occurrences) if n > 1],
         "recalls": len(log),
         "recalls_since": log[0].ts if log else None,
-        "most_recalled": [{"path": p, "title": titles[p], "recalls": n} for p, n in _ranked(recalled)[:_MOST_RECALLED]],
+        "most_recalled": [{"path": p, "title": titles[p], "recalls": n} for p, n in _ranked(recalled)[:_MAX_RECALLED]],
         "never_recalled": [path for path in titles if path not in recalled],
     }
 

@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 from hardwon.analysis.secrets import redact
 from hardwon.documents import instructions, markdown, proposal
 from hardwon.documents.slug import kebab
-from hardwon.mining.collect.blocks import blocks_of
 from hardwon.mining.collect.collection import Collection
-from hardwon.mining.collect.groups import Group
+from hardwon.mining.collect.extract import blocks_of
+from hardwon.mining.collect.groups import ItemGroup
 from hardwon.mining.collect.report import as_text
 from hardwon.mining.collect.skills import GENERAL
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
-from hardwon.mining.model.skill_edits import draft_skill_edit
+from hardwon.mining.model.skills import draft_skill_edit
 from hardwon.upkeep.proposals import pending_proposals
 from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
@@ -24,7 +24,7 @@ from hardwon.workspace.transaction import WriteMode
 from hardwon.workspace.workspace import Workspace
 
 Priority = Literal["high", "medium", "low"]
-DEFAULT_LIMIT = 5
+DEFAULT_PROPOSAL_LIMIT = 5
 _SECTION = "Lessons learned"
 _HOMES = re.compile(r"(?i)lessons|learnings|gotchas|pitfalls|common mistakes")
 _SAID_ALREADY = 0.8
@@ -32,7 +32,7 @@ _LONGEST_ADDITION = 2_000
 
 
 @dataclass(frozen=True)
-class Proposed:
+class SkillProposal:
     """`path` is the proposal's file, and `diff` is what approving it would do to `target`."""
 
     id: str
@@ -48,11 +48,11 @@ class Proposed:
 
 
 @dataclass(frozen=True)
-class Proposing:
+class SkillProposals:
     """Of what is relevant, `covered` is in the target, `waiting` was proposed before, and `left` is past the limit."""
 
     target: str
-    proposals: list[Proposed]
+    proposals: list[SkillProposal]
     covered: int
     waiting: int
     left: int
@@ -68,17 +68,17 @@ def propose_edits(
     workspace: Workspace,
     collection: Collection,
     *,
-    limit: int = DEFAULT_LIMIT,
+    limit: int = DEFAULT_PROPOSAL_LIMIT,
     model: Model | None = None,
     dry_run: bool = False,
-) -> Proposing:
+) -> SkillProposals:
     """One proposal for each group that is relevant to the collection's target, by priority. A `limit` of 0 is none.
 
     Those that already wait count towards the limit, so that a second run changes nothing.
     """
     proposer = _Proposer(workspace, collection, model, WriteMode(dry_run))
     groups = _ranked(collection)
-    made: list[Proposed] = []
+    made: list[SkillProposal] = []
     covered = earlier = 0
     for group in groups:
         if limit and len(made) + earlier >= limit:
@@ -89,14 +89,14 @@ def propose_edits(
             made.append(proposer.file(group, addition))
         else:
             covered += 1
-    return Proposing(proposer.target, made, covered, earlier, len(groups) - len(made) - covered - earlier)
+    return SkillProposals(proposer.target, made, covered, earlier, len(groups) - len(made) - covered - earlier)
 
 
-def _priority(group: Group) -> Priority:
+def _priority(group: ItemGroup) -> Priority:
     return "high" if group.learned > 2 else "medium" if group.learned == 2 else "low"
 
 
-def _ranked(collection: Collection) -> list[Group]:
+def _ranked(collection: Collection) -> list[ItemGroup]:
     """By priority, and within one by closeness to the skill. Open issues come last."""
     groups, embed = collection.for_target, collection.embed
     description = collection.skills[collection.target].description
@@ -116,11 +116,11 @@ class _Proposer:
         self._said = [one_line(markdown.plain(block.text)) for block in blocks_of(self._text) if block.shape != "code"]
         self._waiting = [each for each in pending_proposals(workspace) if each.proposal.target == self.target]
 
-    def waits(self, group: Group) -> bool:
+    def waits(self, group: ItemGroup) -> bool:
         titles = {one_line(item.title) for item in group.items}
         return any(each.change and each.proposal.title in titles for each in self._waiting)
 
-    def addition(self, group: Group) -> _Addition | None:
+    def addition(self, group: ItemGroup) -> _Addition | None:
         """None if the target says it already."""
         if self._is_said(group):
             return None
@@ -141,7 +141,7 @@ class _Proposer:
         headings = (each.text for each in markdown.Outline(self._text).headings if each.level > 1)
         return _Addition(next(filter(_HOMES.search, headings), _SECTION), _bullet(group), "")
 
-    def file(self, group: Group, addition: _Addition) -> Proposed:
+    def file(self, group: ItemGroup, addition: _Addition) -> SkillProposal:
         workspace, lead = self._workspace, group.lead
         section, text, validation = (redact(each, workspace.settings.allow)[0] for each in addition)
         validation = validation or f"Repeat the work of {lead.source} with the edit in place: this should not recur."
@@ -160,11 +160,11 @@ class _Proposer:
             gone = [change_to(workspace, path, None) for path in stale if path != filed.path]
             self._writing.make(workspace, [filed, *gone], "", "")
         name = proposal.id_of(filed.path)
-        return Proposed(
+        return SkillProposal(
             name, filed.path, lead.title, self.target, section, text, priority, group.ids, validation, edit.diff()
         )
 
-    def _is_said(self, group: Group) -> bool:
+    def _is_said(self, group: ItemGroup) -> bool:
         if any(kebab(item.body) in self._words for item in group.items if len(kebab(item.body)) > 15):
             return True
         if not (self._embed and self._said):
@@ -183,6 +183,11 @@ def _target_file(workspace: Workspace, collection: Collection) -> str:
     return path
 
 
-def _bullet(group: Group) -> str:
+def _bullet(group: ItemGroup) -> str:
     first, _, rest = markdown.contained(shorten(group.lead.content, _LONGEST_ADDITION), 3).partition("\n")
     return f"- {first}\n{textwrap.indent(rest, '  ')}".rstrip()
+
+
+# Former names, until their users have moved.
+Proposing = SkillProposals
+DEFAULT_LIMIT = DEFAULT_PROPOSAL_LIMIT

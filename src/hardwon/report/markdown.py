@@ -13,13 +13,13 @@ from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
-from hardwon.report.public import Origin
+from hardwon.report.privacy import Origin
 
 _WEB = re.compile(r"(?i)https?://")
 _SCHEME = re.compile(r"(?i)[a-z][\w+.-]*:|[/\\]{2}|~")
 
 
-class Addresses:
+class LessonIds:
     """The name of each lesson in the page's links: its slug, or its path where two share one."""
 
     def __init__(self, slugs: Mapping[str, str]) -> None:
@@ -41,7 +41,7 @@ class Addresses:
 @dataclass
 class _Rendering:
     source: str
-    addresses: Addresses
+    lesson_ids: LessonIds
     origin: Origin
     linked: list[str] = field(default_factory=list)
     closers: list[str] = field(default_factory=list)  # of the links that are open
@@ -61,22 +61,22 @@ class _Rendering:
         return "<span>", "</span>"
 
     def to_lesson(self, target: str) -> str:
-        path = self.addresses.lesson_at(target, self.source)
+        path = self.lesson_ids.lesson_at(target, self.source)
         if not path:
             return ""
         self.linked.append(path)
-        return f'<a href="#/lessons/{quote(self.addresses.ids[path], safe="", errors="replace")}">'
+        return f'<a href="#/lessons/{quote(self.lesson_ids.ids[path], safe="", errors="replace")}">'
 
 
-class Prose:
+class HtmlRenderer:
     """Renders text that has been redacted."""
 
-    def __init__(self, addresses: Addresses, origin: Origin) -> None:
-        self._addresses, self._origin = addresses, origin
+    def __init__(self, lesson_ids: LessonIds, origin: Origin) -> None:
+        self._lesson_ids, self._origin = lesson_ids, origin
 
     def render(self, text: str, source: str) -> tuple[str, list[str]]:
         """The HTML of Markdown from the file `source`, and the lessons that it links to."""
-        rendering = _Rendering(source, self._addresses, self._origin)
+        rendering = _Rendering(source, self._lesson_ids, self._origin)
         text = text.replace("\xa0", " ")  # pasted from a web page, it would keep `#` from making a heading
         return _parser().render(text, {"rendering": rendering}), rendering.linked
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hardwon.documents.headings import Role
-from hardwon.mining.history.messages import Message
+from hardwon.mining.history.commits import Message
 from hardwon.mining.prefill import parts, prose
 from hardwon.workspace.text import one_line
 
@@ -19,7 +19,7 @@ _REMEDY = re.compile(
 _AS_IT_WAS = re.compile(r"(?i)(?:previously|before this|until now|without (?:this|it)|the (?:previous|old) \w+)\b")
 
 
-class Account:
+class MessageParts:
     """`steps` are the subjects of the commits that were squashed into it. Unlabelled, a body opens with the problem."""
 
     def __init__(self, message: Message) -> None:

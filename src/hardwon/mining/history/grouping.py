@@ -1,5 +1,6 @@
 """Which commits belong to one problem, and which files were hotspots."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from hardwon.analysis.file_kinds import kind_of
 from hardwon.analysis.tokens import terms
 from hardwon.mining.history.commits import DAY, Commit
-from hardwon.mining.history.places import MOST_FILES, Places
+from hardwon.workspace.git import DIFF_FLAGS, Git, GitError
 
 HOTSPOT_COMMITS = 7  # a file with more than this many in a week is a hotspot
 SWEEP_FILES = 25  # a commit with more is not about any one of them
@@ -16,15 +17,73 @@ _BUSY_FIXES = 12  # two fixes to a file with more than this many are not related
 _LARGEST_PROBLEM = 12
 _NEAR_LINES = 20  # for two fixes with a word in common; any others have to touch
 
+_FEW_LINES = 60
+_MAX_COMMITS = 600  # diffs are the dear part of history, so only the latest are read
+_SMALL_FIX_FILES = 6
+_HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+
+_Span = tuple[int, int]
+
 
 class Hotspot(NamedTuple):
     file: str
     commits: list[Commit]
 
 
-def group_problems(commits: Sequence[Commit], places: Places) -> list[list[Commit]]:
+class ChangedLines:
+    def __init__(self, git: Git, commits: Sequence[Commit]) -> None:
+        self._old: dict[tuple[str, str], list[_Span]] = defaultdict(list)
+        self._new: dict[tuple[str, str], list[_Span]] = defaultdict(list)
+        wanted = "".join(f"{commit.id}\n" for commit in _in_doubt(commits)[-_MAX_COMMITS:])
+        flags = ("--stdin", "-r", "-p", "-U0", "--no-renames", "--diff-filter=M", *DIFF_FLAGS)
+        try:
+            self._read(git.run("diff-tree", *flags, stdin=wanted) if wanted else "")
+        except GitError:  # a partial clone has no contents, and then no two fixes are known to be apart
+            return
+
+    def _read(self, patches: str) -> None:
+        commit = file = ""
+        for line in re.findall(r"(?m)^(?:[0-9a-f]{40,64}$|\+\+\+ b/.*|@@ .*)", patches):
+            if line.startswith("+"):
+                file = line[6:].rstrip("\t")
+            elif hunk := _HUNK.match(line):
+                self._old[commit, file].append((int(hunk[1]), int(hunk[1]) + int(hunk[2] or 1)))
+                self._new[commit, file].append((int(hunk[3]), int(hunk[3]) + int(hunk[4] or 1)))
+            else:
+                commit = line
+
+    def is_large(self, commit: Commit) -> bool:
+        """A large change meets other changes by chance."""
+        spans = (span for file in commit.substance for span in self._new.get((commit.id, file), ()))
+        return sum(end - start for start, end in spans) > _FEW_LINES
+
+    def are_apart(self, earlier: Commit, later: Commit, lines: int) -> bool:
+        """Whether the later commit is known to have changed nothing within so many lines of what the earlier did."""
+        for file in earlier.substance & later.substance:
+            left, found = self._new.get((earlier.id, file)), self._old.get((later.id, file))
+            if not left or not found:
+                return False
+            if any(a - lines <= d and c <= b + lines for a, b in left[:200] for c, d in found[:200]):
+                return False
+        return True
+
+
+def _in_doubt(commits: Sequence[Commit]) -> list[Commit]:
+    """The small fixes that have another to the same file within days."""
+    latest: dict[str, Commit] = {}
+    found: dict[Commit, None] = {}
+    for commit in commits:
+        if commit.message.is_fix and len(commit.substance) <= _SMALL_FIX_FILES:
+            for file in commit.substance:
+                if file in latest and abs(commit.written - latest[file].written) <= 3 * DAY:
+                    found |= {latest[file]: None, commit: None}
+                latest[file] = commit
+    return list(found)
+
+
+def group_problems(commits: Sequence[Commit], changed_lines: ChangedLines) -> list[list[Commit]]:
     """The fixes and reverts among `commits`, each problem's together and in order, with what was reverted."""
-    grouper = _Grouper(commits, places)
+    grouper = _Grouper(commits, changed_lines)
     for commit in commits:
         if not commit.is_trivial and (commit.message.is_fix or commit.message.is_revert):
             grouper.place(commit)
@@ -44,9 +103,9 @@ def reverted_by(revert: Commit, commits: Sequence[Commit]) -> list[Commit]:
 
 
 class _Grouper:
-    def __init__(self, commits: Sequence[Commit], places: Places) -> None:
+    def __init__(self, commits: Sequence[Commit], changed_lines: ChangedLines) -> None:
         self.groups: list[list[Commit]] = []
-        self._places = places
+        self._changed_lines = changed_lines
         self._commits = commits
         self._fixes_to = Counter(file for commit in commits if commit.message.is_fix for file in commit.substance)
         self._group_of: dict[Commit, list[Commit]] = {}
@@ -98,10 +157,10 @@ class _Grouper:
         is_follow_up = later.message.tries_again or earlier.message.is_revert
         says_so = (words >= 0.5 and common >= 2) or (days <= 3 and files >= 0.3 and (common >= 2 or is_follow_up))
         looks_so = days <= 3 and files >= 0.5 and is_quiet_place and (common >= 1 or days <= 1)
-        looks_so = looks_so and len(shared) <= MOST_FILES
-        looks_so = looks_so and (common >= 2 or not any(map(self._places.is_large, (earlier, later))))
+        looks_so = looks_so and len(shared) <= _SMALL_FIX_FILES
+        looks_so = looks_so and (common >= 2 or not any(map(self._changed_lines.is_large, (earlier, later))))
         looks_so = looks_so and (common >= 1 or not _are_scoped_apart(earlier, later))
-        looks_so = looks_so and not self._places.are_apart(earlier, later, _NEAR_LINES if common else 0)
+        looks_so = looks_so and not self._changed_lines.are_apart(earlier, later, _NEAR_LINES if common else 0)
         is_repeat = earlier.message.title == later.message.title and bool(later.message.words)
         return words + files if says_so or looks_so or is_repeat else 0
 

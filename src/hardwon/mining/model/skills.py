@@ -10,11 +10,12 @@ from typing import Any
 from pydantic import BaseModel, Field, create_model
 
 from hardwon.analysis.secrets import redact
+from hardwon.documents.draft import Line, Markdown
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
 from hardwon.workspace.atomic import write_atomic
 from hardwon.workspace.text import shorten
 
-_TASK = (
+_RELEVANCE_TASK = (
     "For each item, name every skill that the item could improve. Judge by what the item means, not by the words in "
     "it: one that merely mentions a test or a review is not about testing or reviewing. If none fits, answer general."
 )
@@ -22,6 +23,12 @@ _BATCH = 25
 _ITEM_CHARACTERS = 700
 _TOKENS_PER_ITEM = 500  # of the model's input, with the skills' share
 _MALFORMED_BATCHES = 2
+
+_EDIT_TASK = (
+    "Write the smallest addition to the skill that would make an agent act on the learning: one instruction, in the "
+    "skill's own style, with its reason and without the history. Where the notes disagree, the first is the newest."
+)
+_MAX_EDIT_CHARACTERS = 2_000
 
 
 def classify(model: Model, texts: Sequence[str], skills: Mapping[str, str]) -> dict[str, list[str]]:
@@ -55,7 +62,7 @@ def _ask(model: Model, texts: Sequence[str], skills: Mapping[str, str]) -> dict[
         judged_nothing = len(keyed) > 2 and all(len(set(given)) == len(skills) for _, given in answer)
         return "it names every skill for every item" if judged_nothing else ""
 
-    reply = model.ask(_TASK, material, create_model("Relevance", **fields), fault_in).model_dump(mode="json")
+    reply = model.ask(_RELEVANCE_TASK, material, create_model("Relevance", **fields), fault_in).model_dump(mode="json")
     return {text: list(dict.fromkeys(reply[key])) for key, text in keyed.items()}
 
 
@@ -63,7 +70,9 @@ class _Memory:
     """Answers in the cache, for one model and one set of skills."""
 
     def __init__(self, model: Model, skills: Mapping[str, str]) -> None:
-        self._file = model.workspace.cache_dir / f"relevance-{_digest(json.dumps([model.name, _TASK, skills]))}.json"
+        self._file = (
+            model.workspace.cache_dir / f"relevance-{_digest(json.dumps([model.name, _RELEVANCE_TASK, skills]))}.json"
+        )
         self._known: dict[str, list[str]] = {}
         with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
             saved = json.loads(self._file.read_bytes())
@@ -80,3 +89,20 @@ class _Memory:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+class SkillEdit(BaseModel):
+    covered: bool = Field(description="True if the skill already says this.")
+    section: Line = Field(description="The skill's heading under which it belongs, or a new one.")
+    text: Markdown = Field(description="The Markdown to add.")
+    validation: Line = Field(description="One sentence: how to check that the skill has improved.")
+
+
+def draft_skill_edit(model: Model, skill_text: str, learning: str) -> SkillEdit:
+    return model.ask(_EDIT_TASK, {"skill": skill_text, "learning": learning}, SkillEdit, _fault_in)
+
+
+def _fault_in(edit: SkillEdit) -> str:
+    if not (edit.covered or edit.text.strip()):
+        return "text is empty"
+    return f"text is over {_MAX_EDIT_CHARACTERS} characters" if len(edit.text) > _MAX_EDIT_CHARACTERS else ""
