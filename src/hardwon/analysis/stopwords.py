@@ -1,7 +1,7 @@
-"""How common a word is in programmers' writing at large, for repositories too small to tell by themselves."""
+"""Words that are common in all programmers' writing. A small repository has too few lessons to show which they are."""
 
-# Stems, as `tokens.stem` gives them. These say nothing, and are left out of queries.
-FILLER = frozenset(
+# Stems, as `tokens.stem` gives them. These carry no meaning, and are left out of queries.
+STOPWORDS = frozenset(
     """
     a about again all also am an and ani are as at be becaus been befor both but by can could did do doe dont doesnt
     each for from get got had has have he her here him his how i id if ill im in into is isnt it ive just let like me
@@ -16,7 +16,7 @@ FILLER = frozenset(
 )
 
 # These turn up in any project's errors and requests, so that sharing one with a lesson is little evidence.
-EVERYDAY = frozenset(
+COMMON_WORDS = frozenset(
     """
     0 1 2 3 4 5 6 7 8 9 10 abov actual add ad after alreadi alway anoth anonym api app arg argument assert avail back
     bad base bash between bin break broke bug build call cannot cant case caus chang check class code command commit
@@ -33,3 +33,5 @@ EVERYDAY = frozenset(
     write wrong yet
     """.split()  # noqa: SIM905
 )
+
+FILLER, EVERYDAY = STOPWORDS, COMMON_WORDS

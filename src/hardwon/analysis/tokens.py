@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import tantivy
 
-_LONGEST = 64
+from hardwon.analysis.stopwords import STOPWORDS
+
+_MAX_WORD_LENGTH = 64  # anything longer is a hash or encoded data
 _STEMMER = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw()).filter(tantivy.Filter.stemmer("english")).build()
 _WORD = re.compile(r"\w+(?:'[a-z]{1,2}\b|(?<![a-zA-Z]{2})(?:\+\+|#)(?!\w))?")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
@@ -29,7 +31,7 @@ def tokenize(text: str) -> Tokens:
     words: list[str] = []
     wholes: list[str] = []
     for chunk in text.split():
-        parts, whole = _of_chunk(chunk)
+        parts, whole = _tokenize_chunk(chunk)
         words += parts
         wholes += whole
     return Tokens(words, wholes)
@@ -38,6 +40,21 @@ def tokenize(text: str) -> Tokens:
 def terms(text: str) -> list[str]:
     words, wholes = tokenize(text)
     return words + wholes
+
+
+def content_terms(text: str) -> list[str]:
+    """`terms` without the stopwords."""
+    return [term for term in terms(text) if term not in STOPWORDS]
+
+
+def plain_words(text: str) -> list[str]:
+    """The runs of letters and digits in lower case, unstemmed, for comparing texts word for word."""
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def identifier_parts(name: str) -> list[str]:
+    """`parseHTTPHeader` and `parse_http_header` both give parse, http, header."""
+    return [part.casefold() for part in (_PART.findall(name) if name.isascii() else name.split("_")) if part]
 
 
 def stem(word: str) -> str:
@@ -49,8 +66,8 @@ def is_cjk(term: str) -> bool:
 
 
 @functools.lru_cache(maxsize=200_000)
-def _of_chunk(chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The words and identifiers in what stands between two spaces."""
+def _tokenize_chunk(chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The words and identifiers in a run of text without spaces."""
     words: list[str] = []
     wholes: list[str] = []
     for run, unspaced in _runs(chunk):
@@ -59,13 +76,14 @@ def _of_chunk(chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
             wholes += [char for char in run if "\u3400" <= char <= "\u9fff" and char != run]
             continue
         for word in _WORD.findall(run):
-            parts, whole = _of_word(word)
+            parts, whole = _tokenize_word(word)
             words += parts
             wholes += whole
     return tuple(words), tuple(wholes)
 
 
 def _runs(chunk: str) -> list[tuple[str, bool]]:
+    """The chunk without accents, cut where its script changes. Each run comes with whether it is CJK."""
     if chunk.isascii():
         return [(chunk, False)]
     decomposed = unicodedata.normalize("NFKD", chunk.replace("’", "'"))
@@ -81,12 +99,11 @@ def _cjk_runs() -> re.Pattern[str]:
 
 
 @functools.lru_cache(maxsize=200_000)
-def _of_word(word: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _tokenize_word(word: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     word = word.removesuffix("'s").replace("'", "")
-    if len(word) > _LONGEST:
+    if len(word) > _MAX_WORD_LENGTH:
         return (), ()
     if word[-1] in "+#":
         return (word.lower(),), ()
-    parts = _PART.findall(word) if word.isascii() else [part for part in word.split("_") if part]
-    stems = tuple(stem(part.casefold()) for part in parts)
-    return stems, (stem("".join(parts).casefold()),) if len(parts) > 1 else ()
+    parts = identifier_parts(word)
+    return tuple(map(stem, parts)), (stem("".join(parts)),) if len(parts) > 1 else ()
