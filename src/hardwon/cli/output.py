@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
-from hardwon.workspace import Reporter, printable
+from hardwon.workspace import Reporter, printable, to_json
 
 T = TypeVar("T")
 _PATIENCE_SECONDS = 0.5
@@ -51,16 +51,8 @@ def error(message: str) -> None:
 
 
 def say_json(value: object) -> None:
-    """JSON in ASCII, so that it is the same in every terminal's encoding. Dataclasses become objects."""
-    click.echo(json.dumps(value, indent=2, default=_plain))
-
-
-def _plain(value: Any) -> Any:
-    import dataclasses
-
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return value.isoformat()
+    """JSON in ASCII, so that it is the same in every terminal's encoding."""
+    click.echo(json.dumps(to_json(value), indent=2))
 
 
 def say_diff(diff: str) -> None:

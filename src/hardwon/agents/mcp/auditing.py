@@ -1,12 +1,11 @@
 """Tools for the catalog, and those that sum the repository up."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from pydantic import Field
 
 from hardwon.agents.mcp.tool import Call, Commit, DryRun, Record, Result, Texts, require_none
-from hardwon.workspace import WriteMode
+from hardwon.workspace import WriteMode, to_json
 
 
 class Catalogued(Result):
@@ -56,7 +55,7 @@ def catalog(
     else:
         require_none("with a folder", read_when=read_when, tags=tags, related_code=related_code, propose=propose)
         done = init_catalog(workspace, path, how=how)
-    return Catalogued.model_validate(asdict(done) | {"diff": done.diff if dry_run else ""})
+    return Catalogued.model_validate(to_json(done) | {"diff": done.diff if dry_run else ""})
 
 
 def audit(
@@ -70,7 +69,7 @@ def audit(
 
     done = run_audit(call.workspace, dry_run=dry_run)
     return Audited(
-        **done.audit.to_dict(),
+        **to_json(done.audit),
         previous_score=done.previous,
         advice=[done.audit.verdict, *done.audit.suggestions],
         report=None if dry_run else done.report or None,
@@ -94,4 +93,4 @@ def report(call: Call) -> Reported:
     """
     from hardwon.report import write_report
 
-    return Reported(**asdict(write_report(call.workspace)))
+    return Reported(**to_json(write_report(call.workspace)))

@@ -1,6 +1,5 @@
 """The tool that writes a lesson."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from pydantic import Field, WithJsonSchema
@@ -9,6 +8,7 @@ from hardwon.agents.mcp.schemas import plain
 from hardwon.agents.mcp.tool import Call, Commit, DryRun, Record, Result
 from hardwon.capture import Action, Match, OnDuplicate, Options, Tier
 from hardwon.documents import Draft
+from hardwon.workspace import to_json
 
 # The library reads the draft, as it does a file's: it knows the keys' other names, and names every fault at once.
 GivenDraft = Annotated[Record, WithJsonSchema(plain(Draft.model_json_schema()))]
@@ -50,4 +50,4 @@ def capture(
         on_duplicate=on_duplicate, into=into, auto=auto, force=force, wait=wait, commit=commit, dry_run=dry_run
     )
     with call.search() as search:
-        return Captured(**asdict(capture_draft(call.workspace, draft, options, search)))
+        return Captured(**to_json(capture_draft(call.workspace, draft, options, search)))

@@ -9,6 +9,7 @@ from pydantic import Field
 from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, Texts, require_none
 from hardwon.documents import Finding
+from hardwon.workspace import to_json
 
 Paths = Annotated[Texts, Field(description="Files or folders. By default, all.")]
 Codes = Annotated[Texts, Field(description="Just these findings: codes, or their first word.")]
@@ -37,7 +38,7 @@ class Guarded(Findings):
 def listed(findings: Sequence[Finding], offset: int, limit: int) -> dict[str, Any]:
     """The fields of `Findings`. Errors come first, since most repositories have pages of warnings."""
     ordered = sorted(findings, key=lambda finding: finding.severity != "error")
-    return page("findings", [finding.to_dict() for finding in ordered], offset, limit) | {"by_code": _counts(findings)}
+    return page("findings", to_json(ordered), offset, limit) | {"by_code": _counts(findings)}
 
 
 def _counts(findings: Sequence[Finding]) -> dict[str, int]:
@@ -95,7 +96,7 @@ def guard(
         require_none("with prove", paths=paths, diff=diff)
         proofs = prove_lesson(call.workspace, prove, against)
         failed = [proof.finding() for proof in proofs if proof.verdict != "proved"]
-        return Guarded(**listed(failed, offset, limit), guards=len(proofs), proofs=[each.to_dict() for each in proofs])
+        return Guarded(**listed(failed, offset, limit), guards=len(proofs), proofs=to_json(proofs))
     require_none("without prove", against=against)
     done = run_guards(call.workspace, paths, diff or None)
     return Guarded(**listed(done.findings, offset, limit), guards=done.guards)

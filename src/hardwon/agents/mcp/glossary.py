@@ -7,7 +7,7 @@ from pydantic import Field
 from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, Commit, DryRun, Limit, Offset, Page, Record, Result, Texts, require_none
 from hardwon.documents import read_glossary
-from hardwon.workspace import HardwonError, WriteMode
+from hardwon.workspace import HardwonError, WriteMode, to_json
 
 
 class Concepts(Page):
@@ -35,10 +35,10 @@ def concepts(
 
     glossary = read_glossary(call.workspace)
     chosen = [glossary.require(term)] if term else glossary.concepts
-    beside = {} if offset else {key: value for key, value in glossary.to_dict().items() if key != "concepts"}
+    beside = {} if offset else {key: value for key, value in to_json(glossary).items() if key != "concepts"}
     if check:
-        beside["findings"] = [each.to_dict() for each in check_concepts(call.workspace)]
-    return Concepts(**page("concepts", [each.to_dict() for each in chosen], offset, limit, **beside))
+        beside["findings"] = to_json(check_concepts(call.workspace))
+    return Concepts(**page("concepts", to_json(chosen), offset, limit, **beside))
 
 
 def edit_concept(
@@ -80,4 +80,4 @@ def edit_concept(
             done = merge_concepts(workspace, term, into, how=how)
         else:
             raise HardwonError("merge needs into, the concept that stays")
-    return Edited(**done.to_dict())
+    return Edited(**to_json(done))

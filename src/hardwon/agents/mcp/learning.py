@@ -1,12 +1,12 @@
 """Tools that find the lessons that nobody wrote down, and those for what then waits for a person."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, DryRun, Limit, Offset, Page, Record, Result, Texts, require_none, require_one
+from hardwon.workspace import to_json
 
 if TYPE_CHECKING:
     from hardwon.mining import Collection
@@ -47,7 +47,7 @@ def candidates(
     """Rank the fixes in git history that deserve a lesson and have none, each with its commits, files and evidence."""
     from hardwon.mining import find_candidates
 
-    return Candidates(**page("candidates", list(map(asdict, find_candidates(call.workspace, since))), offset, limit))
+    return Candidates(**page("candidates", to_json(find_candidates(call.workspace, since)), offset, limit))
 
 
 def collect(
@@ -130,7 +130,7 @@ def propose(
 
     require_none("with target", against=against)
     found = _labelled(call, since, sources, target, labels)
-    return Proposed(**asdict(propose_edits(call.workspace, found, limit=limit, dry_run=dry_run)))
+    return Proposed(**to_json(propose_edits(call.workspace, found, limit=limit, dry_run=dry_run)))
 
 
 def _guards(call: Call, lesson: str, against: str, dry_run: bool) -> Proposed:
@@ -140,7 +140,7 @@ def _guards(call: Call, lesson: str, against: str, dry_run: bool) -> Proposed:
     found, change = suggest_for_lesson(call.workspace, lesson, against, dry_run=dry_run)
     if change is None:
         return Proposed(proposals=[], notes=["the fix suggests no new guard"])
-    guards = [{"guard": each.guard.to_dict(), "reason": each.reason, "proof": each.proof.reason} for each in found]
+    guards = [{"guard": to_json(each.guard), "reason": each.reason, "proof": each.proof.reason} for each in found]
     return Proposed(proposals=[{"id": id_of(change.path), "path": change.path, "suggestions": guards}])
 
 
@@ -157,7 +157,7 @@ def proposals(
     from hardwon.upkeep import find_waiting, waiting
 
     if id:
-        return Proposals(**page("proposals", [find_waiting(call.workspace, id).to_dict()], 0, 1))
-    found = [each.to_dict() for each in waiting(call.workspace)]
+        return Proposals(**page("proposals", [to_json(find_waiting(call.workspace, id))], 0, 1))
+    found = to_json(waiting(call.workspace))
     brief = [{key: value for key, value in each.items() if key not in ("diff", "rationale")} for each in found]
     return Proposals(**page("proposals", brief, offset, limit))

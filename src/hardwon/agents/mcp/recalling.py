@@ -9,6 +9,7 @@ from hardwon.agents.mcp.tool import Call, Limit, Offset, Result, require_one
 from hardwon.libraries import note_unused
 from hardwon.search import Hit, open_lesson, record_recall
 from hardwon.upkeep import gone_from, warned
+from hardwon.workspace import to_json
 
 _PIECE = 1_000  # characters of a lesson that one step of `offset` stands for
 
@@ -65,7 +66,7 @@ def show(
     pieces = [lesson.text[start : start + _PIECE] for start in range(0, len(lesson.text), _PIECE)]
     part = page("text", pieces, offset, len(pieces))
     return Shown(
-        **lesson.to_dict(),
+        **to_json(lesson),
         origin=origin,
         warnings=[] if origin else gone_from(call.workspace, [lesson.path]).get(lesson.path, []),
         text="".join(part["text"]),

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from hardwon.agents.mcp.sizes import page
 from hardwon.agents.mcp.tool import Call, Commit, DryRun, Limit, Offset, Page, Record, Result, require_none
-from hardwon.workspace import HardwonError, WriteMode
+from hardwon.workspace import HardwonError, WriteMode, to_json
 
 Outcome = Literal["keep", "update", "consolidate", "replace", "delete"]
 
@@ -39,7 +39,7 @@ def refresh(
     """
     from hardwon.upkeep import assess_lessons
 
-    report = assess_lessons(call.workspace, scope).to_dict()
+    report = to_json(assess_lessons(call.workspace, scope))
     lessons = sorted(report["lessons"], key=lambda each: (each["outcome"] == "keep", not each["questions"]))
     concepts = [] if offset else [each for each in report["concepts"] if scope or each["outcome"] != "keep"]
     counts = dict(Counter(each["outcome"] for each in lessons))
@@ -69,7 +69,7 @@ def apply_refresh(
         require_none("without outcome", into=into, successor=successor)
         report = assess_lessons(workspace, scope)
         notes = [report.message] if report.message else []
-        return Applied(**apply_review(workspace, report, how).to_dict(), notes=notes)
+        return Applied(**to_json(apply_review(workspace, report, how)), notes=notes)
     if not scope.strip():
         raise HardwonError("an outcome is for one lesson or concept", fix="Name it in scope.")
-    return Applied(**decide(workspace, scope, outcome, into, successor, how).to_dict())
+    return Applied(**to_json(decide(workspace, scope, outcome, into, successor, how)))

@@ -10,6 +10,7 @@ from hardwon.capture import OnDuplicate, Options, Outcome
 from hardwon.cli import options, output
 from hardwon.cli.draft_flags import draft_flags, given_by
 from hardwon.cli.views.outcome import ask_about, hand_back, note_redactions, show_outcome
+from hardwon.workspace import to_json
 
 if TYPE_CHECKING:
     from hardwon.cli.drafting import Drafting
@@ -129,7 +130,7 @@ def _attend(drafting: "Drafting", sources: _Sources, *, whole: bool) -> None:
 def _report(outcome: Outcome, how: Options, prefilled: "Drafting | None", *, as_json: bool) -> None:
     note_redactions(outcome)
     if as_json:
-        output.say_json(dataclasses.asdict(outcome) | ({"draft": prefilled.draft} if prefilled else {}))
+        output.say_json(to_json(outcome) | ({"draft": prefilled.draft} if prefilled else {}))
     elif prefilled and outcome.missing:
         hand_back(outcome, prefilled.form())
     else:

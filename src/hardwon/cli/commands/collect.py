@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 import click
 
 from hardwon.cli import options, output
+from hardwon.workspace import to_json
 
 
 @click.command("collect")
@@ -69,6 +70,6 @@ def command(
     proposing = propose_edits(workspace, found, limit=most, model=model, dry_run=dry_run) if propose else None
     if as_json:
         written: dict[str, Any] = {"path": report.path} | ({"diff": report.diff()} if dry_run else {}) if report else {}
-        output.say_json(found.to_dict() | written | ({"proposals": proposing.proposals} if proposing else {}))
+        output.say_json(to_json(found) | written | ({"proposals": proposing.proposals} if proposing else {}))
     else:
         view.show(found, report, proposing, limit, dry_run)

@@ -5,6 +5,7 @@ import click
 from hardwon.cli import options, output
 from hardwon.cli.views.lessons import show_list
 from hardwon.documents import Lessons
+from hardwon.workspace import to_json
 
 
 @click.command("list")
@@ -24,6 +25,6 @@ def command(as_json: bool, **filters: str) -> None:
     """
     lessons = Lessons(options.open_workspace()).matching(**filters)
     if as_json:
-        output.say_json({"lessons": [lesson.to_dict() for lesson in lessons]})
+        output.say_json({"lessons": to_json(lessons)})
     else:
         show_list(lessons, filtered=any(filters.values()))

@@ -23,7 +23,7 @@ def command(lesson: str, as_json: bool) -> None:
     """
     opened = _open(options.open_workspace(), lesson)
     if as_json:
-        output.say_json(opened.to_dict())
+        output.say_json(opened)
     else:
         show_lesson(opened.lesson)
 

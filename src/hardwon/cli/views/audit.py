@@ -10,7 +10,7 @@ _COLOURS = {"high": "red", "medium": "yellow", "low": None}
 
 def show(audited: Audited, fail_under: int, dry_run: bool, as_json: bool) -> None:
     if as_json:
-        output.say_json(audited.audit.to_dict())
+        output.say_json(audited.audit)
     else:
         if dry_run:
             output.say_diff(audited.diff)

@@ -10,7 +10,7 @@ _NAMED = 5  # more repaired files than this are only counted
 
 def show(report: CheckReport, form: str, *, grouped: bool, dry_run: bool, narrowed: bool) -> None:
     if form == "json":
-        output.say_json(report.to_dict())
+        output.say_json(report)
     elif form != "text":
         findings_view.show(report.findings, form)
         if form == "github":

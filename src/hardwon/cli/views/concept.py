@@ -8,7 +8,7 @@ from hardwon.cli import output
 from hardwon.cli.views import findings
 from hardwon.documents import GLOSSARY, NOTE_HEADINGS, Concept, Finding, Glossary, plain
 from hardwon.upkeep import Edited
-from hardwon.workspace import plural, shorten
+from hardwon.workspace import plural, shorten, to_json
 
 _NO_GLOSSARY = "There are no concepts yet. `hardwon concept add TERM DEFINITION` defines the first."
 _VERBS = {
@@ -21,7 +21,7 @@ _VERBS = {
 
 def show_edit(result: Edited, dry_run: bool, as_json: bool) -> None:
     if as_json:
-        output.say_json(result.to_dict())
+        output.say_json(result)
     elif result.action == "refused":
         output.say(output.styled("Refused:", fg="red", bold=True))
         for fault in result.faults:
@@ -55,7 +55,7 @@ def _show_change(result: Edited, dry_run: bool) -> None:
 
 def show_glossary(glossary: Glossary, only: Concept | None, as_json: bool) -> None:
     if as_json:
-        output.say_json(glossary.to_dict() | ({"concepts": [only.to_dict()]} if only else {}))
+        output.say_json(to_json(glossary) | ({"concepts": [to_json(only)]} if only else {}))
     elif only:
         _show_entry(only)
     elif glossary.concepts:

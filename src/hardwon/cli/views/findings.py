@@ -9,7 +9,7 @@ import click
 
 from hardwon.cli import output
 from hardwon.documents import Finding
-from hardwon.workspace import one_line, plural, printable, shorten
+from hardwon.workspace import one_line, plural, printable, shorten, to_json
 
 FORMATS = ("text", "json", "github", "sarif")
 _LISTED = 10  # more findings than this do not fit on a screen with their fixes
@@ -31,7 +31,7 @@ def chosen_format(form: str, as_json: bool) -> str:
 def show(findings: Sequence[Finding], form: str = "text", *, grouped: bool = False, **more: object) -> None:
     """Print findings in one of `FORMATS`. `grouped` folds long text by kind, and `more` joins the JSON."""
     if form == "json":
-        output.say_json({"findings": [finding.to_dict() for finding in findings], **more})
+        output.say_json({"findings": to_json(findings), **more})
     elif form == "sarif":
         output.say_json(_sarif(findings))
     elif form == "github":

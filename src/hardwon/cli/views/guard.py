@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from hardwon.cli import output
 from hardwon.cli.views import findings
-from hardwon.workspace import one_line, plural
+from hardwon.workspace import one_line, plural, to_json
 
 if TYPE_CHECKING:
     from hardwon.guards import Guard, GuardRun, Proof, Suggestion
@@ -31,7 +31,7 @@ def show_run(done: "GuardRun", form: str) -> None:
 def show_proofs(proofs: Sequence["Proof"], form: str) -> None:
     if form != "text":
         failed = [proof.finding() for proof in proofs if proof.verdict != "proved"]
-        findings.show(failed, form, proofs=[proof.to_dict() for proof in proofs])
+        findings.show(failed, form, proofs=to_json(proofs))
         return
     for proof in proofs:
         colour = "green" if proof.verdict == "proved" else "red"
@@ -45,7 +45,7 @@ def show_suggestions(found: Sequence["Suggestion"], change: "Change | None", for
     from hardwon.documents import id_of
 
     if form == "json":
-        listed = [{"guard": each.guard.to_dict(), "reason": each.reason, "proof": each.proof.reason} for each in found]
+        listed = [{"guard": to_json(each.guard), "reason": each.reason, "proof": each.proof.reason} for each in found]
         diff = {"diff": change.diff() if change else ""} if dry_run else {}
         output.say_json({"suggestions": listed, "proposal": change.path if change else None, **diff})
     elif change is None:

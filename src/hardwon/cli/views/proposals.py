@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from hardwon.cli import output
 from hardwon.upkeep import Verdict, Waiting
-from hardwon.workspace import one_line, plural
+from hardwon.workspace import one_line, plural, to_json
 
 
 def show_all(found: Sequence[Waiting], as_json: bool) -> None:
     if as_json:
-        output.say_json({"proposals": [each.to_dict() for each in found]})
+        output.say_json({"proposals": to_json(found)})
         return
     for each in found:
         _show_head(each)
@@ -23,7 +23,7 @@ def show_all(found: Sequence[Waiting], as_json: bool) -> None:
 
 def show_one(found: Waiting, as_json: bool) -> None:
     if as_json:
-        output.say_json(found.to_dict())
+        output.say_json(found)
         return
     show_for_approval(found)
     _show_problem(found)

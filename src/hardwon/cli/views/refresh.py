@@ -45,7 +45,7 @@ def wrapped(text: str, indent: int) -> str:
 
 def show(report: RefreshReport, as_json: bool, *, in_full: bool) -> None:
     if as_json:
-        output.say_json(report.to_dict())
+        output.say_json(report)
         return
     lessons = report.lessons
     if report.message:

@@ -7,7 +7,7 @@ from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say
 from hardwon.cli.views.refresh import label, wrapped
 from hardwon.upkeep import Action, RefreshReport, Result
-from hardwon.workspace import plural
+from hardwon.workspace import plural, to_json
 
 _COLUMN = len("consolidate ")
 
@@ -15,7 +15,7 @@ _COLUMN = len("consolidate ")
 def show_result(result: Result, dry_run: bool, as_json: bool, report: RefreshReport | None = None) -> None:
     """With no `report`, the result is that of one decision, and needs no counts."""
     if as_json:
-        output.say_json((report.to_dict() if report else {}) | result.to_dict())
+        output.say_json((to_json(report) if report else {}) | to_json(result))
         return
     if report and report.message:
         say(report.message)
