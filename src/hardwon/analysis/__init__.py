@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from hardwon.analysis.failures import quote, shows_failure
+    from hardwon.analysis.failures import FAILURE_KEYWORDS, quote_failure, shows_failure
     from hardwon.analysis.file_kinds import kind_of, substance
     from hardwon.analysis.secrets import find_secrets, redact
     from hardwon.analysis.shell import Command, covers, parse_command

@@ -23,13 +23,13 @@ class Progress:
         self._journal = Journal(memory)
 
     def failed(self, command: "Command") -> None:
-        from hardwon.analysis import quote
+        from hardwon.analysis import quote_failure
 
         if command.changes_files and not _is_one_step(self._event.command):
             self._changed_by_command()
         if command.words:
             line, words = _clean(self._event.command, 160), _known_by(self._event.command)
-            self._journal.add(Step("failed", line, words, quote(self._event.text), call=self._event.call))
+            self._journal.add(Step("failed", line, words, quote_failure(self._event.text), call=self._event.call))
 
     def passed(self, command: "Command") -> list[Item]:
         if self._journal.has_failure:

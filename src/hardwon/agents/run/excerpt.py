@@ -1,19 +1,20 @@
-"""What is worth keeping of output that may never end."""
+"""A bounded excerpt of a command's output, however long that is."""
 
 import threading
 from collections import deque
 
+from hardwon.analysis import FAILURE_KEYWORDS
+
 _HEAD = 64 * 1024
 _TAIL = 512 * 1024
-# The first few find a report even among lines that all say "0 errors" or "failures=0".
-_SIGNS = (b"error:", b"error[", b"exception:", b"failed", b"error", b"fail", b"panic", b"fatal", b"exception")
-_LOOKS = 6  # for each sign, in each stretch that leaves the tail
-_FIRST, _LATEST = 50, 200
-_BEFORE, _AFTER = 300, 700
+_KEYWORDS = [keyword.encode() for keyword in FAILURE_KEYWORDS]
+_MAX_MATCHES = 6  # of each keyword, in each chunk that is dropped from the tail
+_FIRST, _LATEST = 50, 200  # errors that are kept from the middle
+_BEFORE, _AFTER = 300, 700  # bytes around each
 
 
 class Excerpt:
-    """The beginning, the end, and from between them the surroundings of each distinct sign of trouble."""
+    """The beginning, the end, and from between them the surroundings of each distinct error."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -28,22 +29,22 @@ class Excerpt:
             if len(self._tail) > 2 * _TAIL:
                 # Whole lines where possible: half a secret would not be recognised as one.
                 cut = self._tail.rfind(b"\n", 0, -_TAIL) + 1 or len(self._tail) - _TAIL
-                leaving = bytes(self._tail[:cut])
+                dropped = bytes(self._tail[:cut])
                 del self._tail[:cut]
-                self._head = self._head or leaving[: leaving.rfind(b"\n", 0, _HEAD) + 1 or _HEAD]
-                self._sift(leaving)
+                self._head = self._head or dropped[: dropped.rfind(b"\n", 0, _HEAD) + 1 or _HEAD]
+                self._keep_errors(dropped)
 
     def text(self) -> str:
         with self._lock:
             middle = [*self._first.values(), *dict(self._latest).values()]
             return b"\n".join(filter(None, [self._head, *middle, self._tail])).decode(errors="replace")
 
-    def _sift(self, data: bytes) -> None:
+    def _keep_errors(self, data: bytes) -> None:
         lowered = data.lower()
-        for sign in _SIGNS:
+        for keyword in _KEYWORDS:
             at = -1
-            for _ in range(_LOOKS):
-                if (at := lowered.find(sign, at + 1)) < 0:
+            for _ in range(_MAX_MATCHES):
+                if (at := lowered.find(keyword, at + 1)) < 0:
                     break
                 self._keep(data, at)
 

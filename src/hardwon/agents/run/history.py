@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hardwon.analysis import quote, redact
+from hardwon.analysis import quote_failure, redact
 from hardwon.workspace import Workspace, one_line, printable, shorten, write_atomic
 
 _KEPT_SECONDS = 14 * 86_400
@@ -35,7 +35,7 @@ class History:
 
     def failed(self, output: str) -> None:
         trouble = self._read() or self._begin()
-        error = quote(output)
+        error = quote_failure(output)
         is_new = error and error not in trouble.errors and len(trouble.errors) < _MOST_ERRORS
         trouble = trouble._replace(failures=trouble.failures + 1, errors=trouble.errors + [error] * bool(is_new))
         self._file.parent.mkdir(0o700, parents=True, exist_ok=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from hardwon.analysis.failures import describes_problem, shows_failure
 from hardwon.mining.prefill.events import Command, Edit, Event, Folder, Step, Words
-from hardwon.mining.prefill.prose import TROUBLE
 
 _MOST_STEPS = 200
 _MOST_ATTEMPTS = 12
@@ -28,11 +28,6 @@ _HAS_VERBS = re.compile(
 _CHANGES = re.compile(
     r"\b(?:install|uninstall|add|remove|upgrade|update|sync|migrate|rm|mv|cp|ln|chmod|mkdir"
     r"|restart|clean|config|sed -i)\b"
-)
-# A failure that is piped into `tail` has the status 0.
-_FAILED = re.compile(
-    r"(?m)^Traceback \(most|^(?:--- )?FAIL(?:ED)?\b|\b[1-9]\d* (?:failed|failing|fail)\b|panicked at"
-    r"|^error(?:\[[\w-]+\])?: |\berror TS\d+|^npm (?:ERR!|error)|^\w*(?:Error|Exception): "
 )
 _FOLLOWS_UP = re.compile(r"(?i)\b(?:still|again|instead|try|same|fix|revert|undo|what about|go ahead)\b")
 
@@ -108,13 +103,14 @@ class Story:
         if len(words.text) > 20 or not self._request:  # "go on" and "yes" belong to the request before them
             self._end_turn()
             self._request = words.text
-            if not (_FOLLOWS_UP.search(words.text) or TROUBLE.search(words.text)):  # other work is no try at a fix
+            if not (_FOLLOWS_UP.search(words.text) or describes_problem(words.text)):  # other work is no try at a fix
                 self._unsolved = self._best_unsolved()
                 self._open.clear()
 
     def _end_turn(self) -> None:
         """The last request that tells of trouble is kept, and failing that the last of all."""
-        is_outranked = self._edited and TROUBLE.search(self._edited.request) and not TROUBLE.search(self._request)
+        was_problem = self._edited and describes_problem(self._edited.request)
+        is_outranked = was_problem and not describes_problem(self._request)
         if self._edits and not is_outranked:
             self._edited = Episode(self._request, Command(""), steps=list(self._edits), words=self._words.copy())
         self._edits.clear()
@@ -132,7 +128,7 @@ class Story:
         if not kinds:
             return
         kind, hides_status = kinds[-1], command.status is None or bool(re.search(r"[|;]", command.text))
-        failed = bool(command.status) or (hides_status and bool(_FAILED.search(command.output)))
+        failed = bool(command.status) or (hides_status and shows_failure(command.output))
         episode = self._open.get(kind)
         if _CHANGES.search(command.text) and (len(kinds) > 1 or not (failed or episode)):
             self._changed(command._replace(output=""))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from hardwon.analysis.failures import errors_in_output, errors_in_prose
 from hardwon.analysis.secrets import redact
 from hardwon.documents.markdown import code_block, code_span
 from hardwon.guards import is_test_file, new_tests
@@ -54,7 +55,7 @@ class _Drafter:
         is_solved = bool(success) or not failure.text
         fix = episode.steps if is_solved else []
         request = self._clean(episode.request)
-        errors = prose.errors_in_output(self._clean(failure.output)) or prose.quoted_errors(request)
+        errors = self._errors(failure) or errors_in_prose(request)
         words = [self._clean(text) for text in episode.words] if is_solved else []
         touched = [*fix, *(step for attempt in episode.attempts for step in attempt.steps)]
         tests = [*self._new_tests([*episode.before, *touched])]
@@ -82,6 +83,9 @@ class _Drafter:
             self._workspace.reporter.note("secrets in the transcript were redacted")
         return text
 
+    def _errors(self, command: Command) -> list[str]:
+        return [shorten(line, 300) for line in errors_in_output(self._clean(command.output))[:-4:-1]]
+
     def _path(self, edit: Edit) -> str:
         """From the root; empty for a file outside the repository."""
         path = edit.path.replace("\\", "/")
@@ -102,7 +106,7 @@ class _Drafter:
         )
 
     def _attempt(self, attempt: Attempt, first: Sequence[str]) -> str:
-        errors = prose.errors_in_output(self._clean(attempt.result.output))
+        errors = self._errors(attempt.result)
         outcome = f"Then: {code_span(errors[0])}" if errors and errors[0] not in first else "It still failed."
         return f"{self._steps(attempt.steps, quoting=True) or 'Edited a file outside the repository.'} {outcome}"
 

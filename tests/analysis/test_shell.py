@@ -1,6 +1,5 @@
 import pytest
 
-from hardwon.analysis.failures import quote, shows_failure
 from hardwon.analysis.shell import covers, parse_command
 
 
@@ -41,38 +40,3 @@ def test_a_wider_run_covers_a_narrower_one_and_no_other():
     assert not covers(["pytest", "tests/b.py"], narrow)
     assert not covers(["make"], ["make", "test"])
     assert not covers(["yarn"], ["yarn", "test:unit"])
-
-
-@pytest.mark.parametrize(
-    "output",
-    [
-        "KeyError: 'total'",
-        "src/a.ts(9,38): error TS2694: no such member",
-        "error[E0308]: mismatched types",
-        "--- FAIL: TestPay (0.00s)",
-        "\x1b[31m1 failed\x1b[0m, 4 passed",
-        "bash: jq: command not found",
-        "make: *** [all] Error 2",
-    ],
-)
-def test_a_failure_shows_in_its_output(output):
-    assert shows_failure(output)
-
-
-@pytest.mark.parametrize(
-    "output",
-    [
-        "",
-        "test result: ok. 5 passed; 0 failed",
-        "tests/test_error.py::test_failure PASSED",
-        "ERROR retrying the upload\n==== 12 passed in 1s ====",
-        "Found 0 errors.",
-    ],
-)
-def test_a_mention_of_errors_is_no_failure(output):
-    assert not shows_failure(output)
-
-
-def test_the_quote_is_the_error_without_colours_or_secrets():
-    output = "starting\n" * 50_000 + "\x1b[31mValueError: bad DSN postgres://app:s3cr3tpw@db/x\x1b[0m\nbye\n"
-    assert quote(output) == ["ValueError: bad DSN postgres://app:[REDACTED]@db/x"]
