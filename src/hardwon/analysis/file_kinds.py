@@ -1,4 +1,4 @@
-"""What a file is for, told from its path."""
+"""What a file is for, judged by its path."""
 
 import functools
 import re
@@ -8,11 +8,14 @@ from typing import Literal
 
 Kind = Literal["generated", "test", "doc", "dependencies", "migration", "config", "code"]
 
+_TEST_PATH = (
+    r"(^|/)(tests?|__tests__|spec|e2e|testdata|fixtures)/|(^|/)(test_[^/]*|tests?\.\w+|conftest\.py)$"
+    r"|[._-](tests?|spec)\.\w+$|(?-i:[a-z]Tests?)\.\w+$|\.bats$|(^|/)test-[^/]*\.([cm]?[jt]s|sh|py|c)$"
+)
 _KINDS: tuple[tuple[Kind, str], ...] = (
     ("generated", r"(^|/)(dist|vendor|node_modules|__snapshots__|\.changeset|\.hardwon)/|[.-]lock(b|\.json|\.yaml)?$"
                   r"|(^|/)go\.sum$|\.(min\.\w+|map|snap|png|jpe?g|gif|ico|pdf)$|release-please"),
-    ("test", r"(^|/)(tests?|__tests__|spec|e2e|testdata|fixtures)/|(^|/)(test_[^/]*|tests?\.\w+|conftest\.py)$"
-             r"|[._-](tests?|spec)\.\w+$"),
+    ("test", _TEST_PATH),
     ("doc", r"(^|/)(docs?|plans|todos|sessions|memory)/.*\.(mdx?|rst|txt|adoc)$"
             r"|(^|/)(readme|changelog|changes|history|news|license|contributing|authors|todo)(\.(md|rst|txt))?$"),
     ("dependencies", r"(^|/)(package\.json|cargo\.toml|go\.mod|gemfile|pom\.xml"
@@ -20,12 +23,17 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
     ("migration", r"(^|/)(migrations?|migrate)/"),
     ("config", r"\.(ya?ml|toml|jsonc?|json5|ini|cfg|conf)$|(^|/)(\.[^/]+|dockerfile|makefile|justfile)$"),
 )  # fmt: skip
-_WRAPPERS = frozenset({"src", "lib", "app", "apps", "packages", "pkg", "internal", "crates", "main", "java"})
+_GENERIC_FOLDERS = frozenset({"src", "lib", "app", "apps", "packages", "pkg", "internal", "crates", "main", "java"})
 
 
 @functools.lru_cache(maxsize=65536)
 def kind_of(path: str) -> Kind:
-    return next((kind for kind, pattern in _KINDS if re.search(pattern, path.lower())), "code")
+    return next((kind for kind, pattern in _KINDS if re.search(pattern, path, re.IGNORECASE)), "code")
+
+
+def is_test_file(path: str) -> bool:
+    """Whether a file holds tests or their data. Unlike `kind_of`, this also counts generated ones."""
+    return bool(re.search(_TEST_PATH, path, re.IGNORECASE))
 
 
 def substance(files: Iterable[str]) -> list[str]:
@@ -40,8 +48,8 @@ def module_of(files: Iterable[str]) -> str:
     changed = substance(files)
     for file in [file for file in changed if kind_of(file) == "code"] or changed:
         *folders, name = file.split("/")
-        telling = [folder for folder in folders if folder not in _WRAPPERS]
-        areas[telling[-1] if telling else name.lstrip(".").partition(".")[0]] += 1
+        specific = [folder for folder in folders if folder not in _GENERIC_FOLDERS]
+        areas[specific[-1] if specific else name.lstrip(".").partition(".")[0]] += 1
     return areas.most_common(1)[0][0] if areas else ""
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hardwon.analysis import secrets
+from hardwon.analysis.file_kinds import is_test_file
 from hardwon.analysis.tokens import terms
 from hardwon.guards import globs, languages, regression
 from hardwon.guards.guard import Guard
@@ -45,7 +46,7 @@ class Idea(NamedTuple):
 def ideas_in(step: Step, topic: Topic) -> Iterator[Idea]:
     paths = [path for path in step.changed if languages.language_of(path) and not _FOREIGN.search(path)]
     if not set(topic.files).isdisjoint(paths):
-        paths = [path for path in paths if path in topic.files or regression.is_test_file(path)]
+        paths = [path for path in paths if path in topic.files or is_test_file(path)]
     texts = list(step.texts(paths)) if len(paths) <= _MOST_FILES else []
     allow = step.after.workspace.settings.allow
     topic = topic._replace(title=shorten(one_line(secrets.redact(topic.title, allow)[0]), 160).rstrip("."))
@@ -57,7 +58,7 @@ def ideas_in(step: Step, topic: Topic) -> Iterator[Idea]:
 def _call_ideas(step: Step, texts: _Texts, topic: Topic) -> Iterator[Idea]:
     from hardwon.guards.calls import CALL_KINDS, call_fixes
 
-    code = [each for each in texts if not regression.is_test_file(each[0])]
+    code = [each for each in texts if not is_test_file(each[0])]
     is_small = sum(_changed_lines(before, after) for _, before, after in code) <= _FEW_LINES
     titled = set(terms(topic.title))
     passages = [set(terms(passage)) for passage in re.split(r"\n\s*(?:\n|[-*] )", topic.text)]
@@ -79,7 +80,7 @@ def _call_ideas(step: Step, texts: _Texts, topic: Topic) -> Iterator[Idea]:
 
 def _test_ideas(step: Step, texts: _Texts, topic: Topic) -> Iterator[Idea]:
     """Of many new tests, only one whose name speaks of the lesson stands for the bug."""
-    held = [each for each in texts if regression.is_test_file(each[0]) or each[0].endswith(".rs")]
+    held = [each for each in texts if is_test_file(each[0]) or each[0].endswith(".rs")]
     old = {name for _, before, _ in held for name in regression.tests_in(before)}
     new = [(path, name) for path, _, after in held for name in regression.tests_in(after) if name not in old]
     titled, told = set(terms(topic.title)), set(terms(topic.text))

@@ -15,15 +15,7 @@ _DEFINITION = re.compile(
     rf"[ (]\s{{0,80}}{_TITLE}"
     r")"
 )
-_TEST_FILE = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|spec|e2e)/|(?:^|/)(?:test[_-]|tests?\.|conftest\.)|[._-](?:tests?|spec)\.\w+$"
-    r"|[a-z]Tests?\.\w+$|\.bats$"
-)
 _DECLARES = r"\b(?:def|fn|fun|func|function|sub|void|Task|class|mod|TEST\w*\(\w+,)[ \t]*(?:\([^)\n]*\) *)?"
-
-
-def is_test_file(path: str) -> bool:
-    return bool(_TEST_FILE.search(path))
 
 
 def tests_in(text: str) -> list[str]:
