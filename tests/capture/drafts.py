@@ -4,7 +4,7 @@ import datetime
 
 import yaml
 
-from hardwon.capture.flow import capture_draft as _capture
+from hardwon.capture.flow import capture_draft
 from hardwon.capture.outcome import Options
 
 DIALECTS = ("autolearn", "compound", "harness", "c31")
@@ -43,8 +43,8 @@ GUIDANCE = {
 }
 
 
-def capture_draft(project, draft, **options):
-    return _capture(project.workspace, draft, Options(**options))
+def capture(project, draft, **options):
+    return capture_draft(project.workspace, draft, Options(**options))
 
 
 def use_dialect(project, dialect):
