@@ -6,7 +6,7 @@ import pytest
 from hardwon import Repo
 from hardwon.documents.decision import Decision
 from hardwon.documents.document import Document
-from hardwon.upkeep.proposals import waiting
+from hardwon.upkeep.proposals import pending_proposals
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
 
@@ -30,7 +30,7 @@ def test_route_skill_files_one_proposal_and_leaves_the_skill_untouched(project):
     assert (outcome["action"], outcome["kind"]) == ("created", "proposal")
     assert project.json("capture", "-", stdin=draft)["action"] == "unchanged"
     assert project.snapshot() == before | {outcome["path"]: project.read(outcome["path"]).encode()}
-    [found] = waiting(project.workspace)
+    [found] = pending_proposals(project.workspace)
     assert (found.proposal.rationale, found.proposal.sources) == ("Workers crashed.", (lesson,))
 
     project.run(*outcome["reason"].split("`")[1].split()[1:], "--yes")
@@ -53,7 +53,7 @@ def test_the_target_is_the_one_that_the_draft_points_at(project, keys, target, k
     for path in (SKILL, "CLAUDE.md", ".specture/conventions.md"):
         project.write(path, "# Text\n")
     capture(project, "skill", **keys)
-    [found] = waiting(project.workspace)
+    [found] = pending_proposals(project.workspace)
     assert (found.proposal.target, found.proposal.kind, found.problem) == (target, kind, "")
 
 

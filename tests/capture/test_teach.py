@@ -1,7 +1,7 @@
 import pytest
 
 from hardwon.capture.teaching import teach
-from hardwon.upkeep.proposals import waiting
+from hardwon.upkeep.proposals import pending_proposals
 from hardwon.workspace.errors import HardwonError
 from tests.terminal import converse
 
@@ -34,7 +34,7 @@ def test_without_a_terminal_nothing_is_asked(project):
 def test_a_skill_can_be_named_and_is_left_untouched(project):
     skill = project.write(".claude/skills/billing/SKILL.md", "# Billing\n")
     converse(project, ["capture", "--teach", "money"], [("> ", each) for each in (RULE, "billing", "", "", "", "")])
-    assert [each.proposal.target for each in waiting(project.workspace)] == [skill]
+    assert [each.proposal.target for each in pending_proposals(project.workspace)] == [skill]
     assert project.read(skill) == "# Billing\n"
 
 
