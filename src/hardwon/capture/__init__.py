@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from hardwon.capture.duplicates.matches import duplicate_features, find_duplicates
     from hardwon.capture.duplicates.pairs import DuplicatePair, PairFinder
     from hardwon.capture.editing import Body
     from hardwon.capture.flow import capture_draft, lacking
     from hardwon.capture.gate import PERSONAL, turn_away
     from hardwon.capture.new_lesson import compose
     from hardwon.capture.outcome import DUPLICATE_OPTIONS, Action, Match, OnDuplicate, Options, Outcome, Tier
-    from hardwon.capture.duplicates.matches import duplicate_features, find_duplicates
     from hardwon.capture.parts import LABELS, bullet, continued, joined
     from hardwon.capture.placing import Fault
     from hardwon.capture.saved_drafts import rescue

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hardwon.capture import expansion, gate
+from hardwon.capture.duplicates.matches import find_duplicates
 from hardwon.capture.guarding import suggested_guards
 from hardwon.capture.locks import category_lock
 from hardwon.capture.merge import Merge
 from hardwon.capture.new_lesson import new_lesson
 from hardwon.capture.outcome import DUPLICATE_OPTIONS, Match, OnDuplicate, Options, Outcome
-from hardwon.capture.duplicates.matches import find_duplicates
 from hardwon.capture.placing import Placed, place, respelled
 from hardwon.capture.vocabulary import Vocabulary
 from hardwon.documents.draft import Draft
