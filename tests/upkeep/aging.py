@@ -4,8 +4,7 @@ import datetime
 import random
 import string
 
-from hardwon.upkeep.drift import find_drift
-from hardwon.upkeep.refresh import apply_review, assess_lessons
+from hardwon.upkeep import apply_assessments, assess_lessons, find_drift
 from hardwon.workspace.transaction import WriteMode
 from tests.project import Project
 
@@ -70,12 +69,12 @@ class Aging(Project):
     def drift(self):
         return {each.reference: each.moved_to for each in find_drift(self.workspace)}
 
-    def reviews(self, scope=""):
+    def assessments(self, scope=""):
         return {each.path: each for each in assess_lessons(self.workspace, scope).lessons}
 
     def refresh(self, person=None, **writing):
         workspace = self.workspace
-        return apply_review(workspace, assess_lessons(workspace), WriteMode(**writing), person)
+        return apply_assessments(workspace, assess_lessons(workspace), WriteMode(**writing), person)
 
     def of_every_kind(self):
         """One lesson for each outcome, by its name; and the canonical one."""

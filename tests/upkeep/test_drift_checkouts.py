@@ -45,7 +45,7 @@ def test_a_shallow_clone_says_that_it_lacks_history(repo):
     shallow = clone(repo, "--depth=1")
     assert shallow.drift() == {}
     assert "shallow" in shallow.notes[0]
-    assert [(each.outcome, each.confidence) for each in shallow.reviews().values()] == [("keep", "medium")]
+    assert [(each.outcome, each.confidence) for each in shallow.assessments().values()] == [("keep", "medium")]
 
 
 def test_a_clone_with_objects_missing_finds_what_it_can_and_fetches_nothing(repo):
@@ -54,7 +54,7 @@ def test_a_clone_with_objects_missing_finds_what_it_can_and_fetches_nothing(repo
     objects = partial.git("count-objects", "-v")
     assert partial.drift() == MOVED
     assert "objects are missing" in partial.notes[0]
-    assert len(partial.reviews()) == 1
+    assert len(partial.assessments()) == 1
     assert partial.git("count-objects", "-v") == objects
 
 

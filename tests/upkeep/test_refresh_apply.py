@@ -5,8 +5,8 @@ import yaml
 
 from hardwon import HardwonError
 from hardwon.documents.proposal import proposal_ids
+from hardwon.upkeep import apply_outcome
 from hardwon.upkeep.check import check
-from hardwon.upkeep.refresh import decide
 from tests.upkeep.aging import SUCCESSOR, Aging
 
 
@@ -87,7 +87,7 @@ def test_a_merge_repoints_every_kind_of_link_and_keeps_the_others_fields(repo):
     repo.write("docs/guide.md", "[x](solutions/other/old-retry-notes.md#fix) and [[old-retry-notes]]\n")
     repo.write("src/note.py", f"# See {old}\n")
     repo.commit()
-    decide(repo.workspace, old, "consolidate", into="new-retry")
+    apply_outcome(repo.workspace, old, "consolidate", into="new-retry")
     assert repo.read("docs/guide.md") == f"[x]({new.removeprefix('docs/')}#fix) and [[new-retry-notes]]\n"
     assert repo.read("src/note.py") == f"# See {new}\n"
     assert (front(repo, new)["tags"], front(repo, new)["ticket"]) == (["money", "retry"], "OPS-1")
@@ -128,7 +128,7 @@ def test_a_successor_is_written_with_supersedes_even_after_an_uncommitted_stale_
     old = repo.of_every_kind()["replace"]
     repo.write("docs/guide.md", f"As `{old}` says.\n")
     repo.refresh()
-    [action] = decide(repo.workspace, "charges", "replace", successor=SUCCESSOR).applied
+    [action] = apply_outcome(repo.workspace, "charges", "replace", successor=SUCCESSOR).applied
     assert front(repo, action.into)["supersedes"] == [old]
     assert repo.read("docs/guide.md") == f"As `{action.into}` says.\n"
     assert not repo.has(old)
@@ -137,9 +137,9 @@ def test_a_successor_is_written_with_supersedes_even_after_an_uncommitted_stale_
 
 def test_a_successor_may_keep_the_title_and_the_path(repo):
     old = repo.of_every_kind()["replace"]
-    [action] = decide(repo.workspace, old, "replace", successor=SUCCESSOR | {"title": "Charges"}).applied
+    [action] = apply_outcome(repo.workspace, old, "replace", successor=SUCCESSOR | {"title": "Charges"}).applied
     assert "enqueue_charge" in repo.read(action.into)
-    assert repo.reviews()[action.into].outcome == "keep"
+    assert repo.assessments()[action.into].outcome == "keep"
 
 
 @pytest.mark.parametrize("successor", [None, {"title": "No more than this"}, SUCCESSOR | {"severity": "dire"}])
@@ -147,7 +147,7 @@ def test_without_a_valid_successor_the_old_lesson_stays(repo, successor):
     old = repo.of_every_kind()["replace"]
     before = repo.snapshot()
     with pytest.raises(HardwonError):
-        decide(repo.workspace, old, "replace", successor=successor)
+        apply_outcome(repo.workspace, old, "replace", successor=successor)
     assert repo.snapshot() == before
 
 
@@ -167,7 +167,7 @@ def test_what_git_does_not_hold_is_never_deleted(repo, state):
     before = repo.snapshot()
     decisions = {"delete": {}, "replace": {"successor": SUCCESSOR}, "consolidate": {"into": paths["keep"]}}
     for outcome, more in decisions.items():
-        assert "git does not hold it" in decide(repo.workspace, path, outcome, **more).recommended[0].detail
+        assert "git does not hold it" in apply_outcome(repo.workspace, path, outcome, **more).recommended[0].detail
     assert repo.snapshot() == before
 
 
@@ -177,29 +177,29 @@ def test_a_keep_is_remembered_until_the_evidence_changes(repo):
     repo.commit()
     repo.remove("src/pay.py")
     repo.refresh()
-    decide(repo.workspace, "pay", "keep")
+    apply_outcome(repo.workspace, "pay", "keep")
     assert repo.read(path) == text
-    assert (repo.reviews()[path].outcome, repo.drift()) == ("keep", {})
-    assert decide(repo.workspace, "pay", "keep").applied == []
+    assert (repo.assessments()[path].outcome, repo.drift()) == ("keep", {})
+    assert apply_outcome(repo.workspace, "pay", "keep").applied == []
     repo.write("src/cart.py", "")
     repo.commit()
-    assert (repo.reviews()[path].outcome, repo.drift()) == ("replace", {"add_item": None})
+    assert (repo.assessments()[path].outcome, repo.drift()) == ("replace", {"add_item": None})
 
 
 def test_twins_that_were_kept_are_not_merged(repo):
     copy, _ = repo.twins()
     repo.commit()
-    decide(repo.workspace, copy, "keep")
+    apply_outcome(repo.workspace, copy, "keep")
     assert repo.refresh().applied == []
 
 
 def test_a_damaged_list_of_keeps_is_noted_and_not_overwritten(repo):
     path = repo.of_every_kind()["replace"]
     repo.write(".hardwon/kept.json", "<<<<<<< ours\n")
-    assert repo.reviews()[path].outcome == "replace"
+    assert repo.assessments()[path].outcome == "replace"
     assert "kept.json:1: is not valid JSON" in repo.notes[0]
     with pytest.raises(HardwonError, match="not valid JSON"):
-        decide(repo.workspace, path, "keep")
+        apply_outcome(repo.workspace, path, "keep")
     assert repo.read(".hardwon/kept.json") == "<<<<<<< ours\n"
 
 
@@ -216,5 +216,5 @@ def test_nothing_is_read_or_written_through_a_link_out_of_the_repository(repo, t
     repo.remove("src/pay.py")
     assert outcomes(repo.refresh().applied) == {copy: "consolidate", path: "stale"}
     with pytest.raises(HardwonError, match="outside the repository"):
-        decide(repo.workspace, path, "keep")
+        apply_outcome(repo.workspace, path, "keep")
     assert {file.name: file.read_text() for file in outside.iterdir()} == {"notes.md": said}

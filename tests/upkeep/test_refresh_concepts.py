@@ -3,7 +3,7 @@
 import pytest
 
 from hardwon.documents.glossary import read_glossary
-from hardwon.upkeep.refresh import assess_lessons, decide
+from hardwon.upkeep import apply_outcome, assess_lessons
 from tests.upkeep.aging import Aging
 
 ENTRIES = {
@@ -47,14 +47,14 @@ def test_headless_does_what_is_clear_and_leaves_the_doubtful_untouched(repo):
 
 
 def test_a_decision_can_name_a_concept_and_a_keep_is_remembered(repo):
-    decide(repo.workspace, "waybill", "keep")
+    apply_outcome(repo.workspace, "waybill", "keep")
     assert [each.outcome for each in assess_lessons(repo.workspace, "Waybill").concepts] == ["keep"]
-    decide(repo.workspace, "Waybill", "consolidate", into="Settlement")
+    apply_outcome(repo.workspace, "Waybill", "consolidate", into="Settlement")
     assert concepts(repo)["Settlement"].avoid == ("Waybill",)
 
 
 def test_a_concept_is_not_deleted_from_a_glossary_that_git_does_not_hold(repo):
     repo.write("CONCEPTS.md", repo.read("CONCEPTS.md").replace("a fax.", "a fax, in my own words."))
-    assert "git does not hold it" in decide(repo.workspace, "Cover Sheet", "delete").recommended[0].detail
+    assert "git does not hold it" in apply_outcome(repo.workspace, "Cover Sheet", "delete").recommended[0].detail
     repo.refresh()
     assert "in my own words" in repo.read("CONCEPTS.md")

@@ -3,7 +3,7 @@
 import pytest
 
 from hardwon import HardwonError
-from hardwon.upkeep.refresh import decide
+from hardwon.upkeep import apply_outcome
 from tests.upkeep.aging import SUCCESSOR, prose
 
 FAX = "docs/solutions/runtime-errors/faxes.md"
@@ -12,7 +12,7 @@ FAX = "docs/solutions/runtime-errors/faxes.md"
 def merge(repo, kept, going):
     survivor, other = repo.lesson("kept", **kept), repo.lesson("going", **going)
     repo.commit()
-    decide(repo.workspace, other, "consolidate", into=survivor)
+    apply_outcome(repo.workspace, other, "consolidate", into=survivor)
     return repo.read(survivor)
 
 
@@ -51,7 +51,7 @@ def test_near_identical_lessons_that_disagree_wait_for_a_decision(repo, one, oth
     repo.lesson("ios", problem=prose(1), solution=one)
     repo.lesson("android", problem=prose(1), solution=other)
     repo.commit()
-    [question] = [question for each in repo.reviews().values() for question in each.questions]
+    [question] = [question for each in repo.assessments().values() for question in each.questions]
     assert one[:-1] in question
     assert other[:-1] in question
     assert repo.refresh().applied == []
@@ -76,7 +76,7 @@ def test_a_deletion_drops_only_the_entries_that_list_the_lesson(repo, before, af
     repo.citing("faxes", "Dial.")
     repo.write("AGENTS.md", before.format(FAX))
     repo.commit()
-    decide(repo.workspace, FAX, "delete")
+    apply_outcome(repo.workspace, FAX, "delete")
     assert repo.read("AGENTS.md") == after.format(FAX)
 
 
@@ -86,7 +86,7 @@ def test_a_sentence_in_a_list_or_a_table_leans_on_the_lesson(repo, line):
     repo.write("AGENTS.md", line.format(FAX))
     repo.commit()
     repo.remove("legacy")
-    assert repo.reviews()[FAX].outcome == "replace"
+    assert repo.assessments()[FAX].outcome == "replace"
 
 
 @pytest.mark.parametrize("committed", [False, True])
@@ -96,11 +96,11 @@ def test_a_deletion_given_twice_takes_nothing_else(repo, name, committed):
     repo.citing("faxes-on-sunday", "Rest.")
     repo.write("CONCEPTS.md", "## Fax\nA page sent by wire.\n")
     repo.commit()
-    assert [each.path for each in decide(repo.workspace, name, "delete").applied] == [FAX]
+    assert [each.path for each in apply_outcome(repo.workspace, name, "delete").applied] == [FAX]
     if committed:
         repo.commit()
     after = repo.snapshot()
-    assert decide(repo.workspace, name, "delete").applied == []
+    assert apply_outcome(repo.workspace, name, "delete").applied == []
     assert (repo.snapshot(), repo.notes) == (after, [f"{FAX} has gone already"])
 
 
@@ -108,7 +108,7 @@ def test_part_of_a_name_is_not_enough_to_delete_by(repo):
     repo.citing("faxes", "Dial.")
     repo.commit()
     with pytest.raises(HardwonError, match=f"whole name or its path: {FAX}"):
-        decide(repo.workspace, "fax", "delete")
+        apply_outcome(repo.workspace, "fax", "delete")
 
 
 def test_a_keep_gives_back_the_status_that_a_stale_mark_replaced(repo):
@@ -118,12 +118,12 @@ def test_a_keep_gives_back_the_status_that_a_stale_mark_replaced(repo):
     repo.remove("src/pay.py")
     repo.refresh()
     assert "\nstatus: stale" in repo.read(path)
-    decide(repo.workspace, path, "keep")
+    apply_outcome(repo.workspace, path, "keep")
     assert repo.read(path) == text
 
 
 def test_a_successor_without_the_old_guards_is_noted(repo):
     path = repo.citing("pay", "Wait.", front="guards:\n  - regex: modem\n    message: No.\n")
     repo.commit()
-    decide(repo.workspace, path, "replace", successor=SUCCESSOR)
+    apply_outcome(repo.workspace, path, "replace", successor=SUCCESSOR)
     assert any("its successor has none" in note for note in repo.notes)

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
         merge_concepts,
         remove_concept,
     )
-    from hardwon.upkeep.drift import Drift, find_drift, gone_from
-    from hardwon.upkeep.drift.survey import Survey
+    from hardwon.upkeep.drift.findings import Drift
+    from hardwon.upkeep.drift.scanner import DriftScanner, Survey, find_drift
+    from hardwon.upkeep.drift.warnings import drift_warnings, gone_from, warned, with_drift_warnings
     from hardwon.upkeep.proposals import (
         PendingProposal,
         ProposalResult,
@@ -33,12 +34,20 @@ if TYPE_CHECKING:
         reject_proposal,
         waiting,
     )
-    from hardwon.upkeep.refresh import apply_review, assess_lessons, decide
-    from hardwon.upkeep.refresh.asking import Answer, Question
-    from hardwon.upkeep.refresh.deciding import Drafter
-    from hardwon.upkeep.refresh.results import OUTCOMES, Action, Assessment, RefreshReport, Result
+    from hardwon.upkeep.refresh.apply.applier import apply_assessments, apply_review
+    from hardwon.upkeep.refresh.apply.manual_outcome import Drafter, Successor, apply_outcome, decide
+    from hardwon.upkeep.refresh.apply.questions import Answer, Person, Prompter, Question
+    from hardwon.upkeep.refresh.assess.assessor import assess_lessons
+    from hardwon.upkeep.refresh.results import (
+        OUTCOMES,
+        Action,
+        Assessment,
+        RefreshAction,
+        RefreshReport,
+        RefreshResult,
+        Result,
+    )
     from hardwon.upkeep.stats import gather_stats
     from hardwon.upkeep.stats.builds import METRICS
-    from hardwon.upkeep.warnings import warned
 else:
     __getattr__ = lazy_exports(__name__, __file__)

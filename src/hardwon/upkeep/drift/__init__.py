@@ -1,18 +1,13 @@
-"""References in lessons that no longer hold, each with its evidence from git."""
+"""Drift: references in lessons that are no longer valid, each with its evidence from git. Start at `scanner`."""
 
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from hardwon.upkeep.drift.finding import Drift
-from hardwon.upkeep.drift.gone import gone_from
-from hardwon.workspace.workspace import Workspace
+from hardwon.exports import lazy_exports
 
-__all__ = ["Drift", "find_drift", "gone_from"]
+if TYPE_CHECKING:
+    from hardwon.upkeep.drift.findings import Drift
+    from hardwon.upkeep.drift.scanner import find_drift
+else:
+    __getattr__ = lazy_exports(__name__, __file__)
 
-
-def find_drift(workspace: Workspace, paths: Sequence[str] | None = None) -> list[Drift]:
-    """The drift in the lessons at `paths`, or in all of them, by lesson and line."""
-    from hardwon.upkeep.drift.survey import Survey
-
-    survey = Survey(workspace)
-    chosen = survey.lessons.each(survey.lessons.paths() if paths is None else sorted(set(paths)))
-    return [lapse.drift for standing in survey.unanswered(chosen).values() for lapse in standing.lapses]
+__all__ = ["Drift", "find_drift"]

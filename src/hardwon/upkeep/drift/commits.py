@@ -1,27 +1,29 @@
-"""Commit ids that the repository's history no longer has."""
+"""Cited commit ids that are no longer in the repository's history."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from hardwon.upkeep.drift.cited import Reference, Suspect
 from hardwon.upkeep.drift.history import History
+from hardwon.upkeep.drift.references import MissingReference, Reference
 
 _CALLED_A_COMMIT = re.compile(r"(?i)\b(?:commits?|fixed in|introduced in|landed in)\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$")
-_ANOTHERS = re.compile(r"(?i)upstream|\bfork|\bpin(?:ned|s)?\b|\btheir\b|\brepo|\bbranch|squash|://|\w/[\w.-]+[#@]")
+_OTHER_REPOSITORY = re.compile(
+    r"(?i)upstream|\bfork|\bpin(?:ned|s)?\b|\btheir\b|\brepo|\bbranch|squash|://|\w/[\w.-]+[#@]"
+)
 
 
 def is_own_commit(line: str, start: int) -> bool:
-    """Whether the hexadecimal word at `start` is called a commit, and nothing suggests that it is another's."""
-    return bool(_CALLED_A_COMMIT.search(line[max(start - 200, 0) : start])) and not _ANOTHERS.search(line)
+    """Whether the text calls the hex word at `start` a commit, and nothing suggests another repository."""
+    return bool(_CALLED_A_COMMIT.search(line[max(start - 200, 0) : start])) and not _OTHER_REPOSITORY.search(line)
 
 
-def suspects(history: History, references: Sequence[Reference]) -> list[Suspect]:
-    """Ids that no branch or tag reaches. One that was amended or rebased is followed by its subject."""
+def missing_commits(history: History, references: Sequence[Reference]) -> list[MissingReference]:
+    """The cited ids that no branch or tag reaches. An amended or rebased commit is followed by its subject."""
     if not references or not history.complete:
         return []
     ids = sorted({reference.text for reference in references})
-    answers = history.ask("cat-file", "--batch-check", stdin="".join(f"{each}\n" for each in ids).encode())
+    answers = history.run_git("cat-file", "--batch-check", stdin="".join(f"{each}\n" for each in ids).encode())
     objects = {each: line.split()[:2] for each, line in zip(ids, answers.decode().splitlines(), strict=False)}
     unknown = {each for each, (_, kind) in objects.items() if kind == "missing"}
     known = {each: name for each, (name, kind) in objects.items() if kind == "commit" and name not in history.by_id}
@@ -32,10 +34,14 @@ def suspects(history: History, references: Sequence[Reference]) -> list[Suspect]
     found = []
     for reference in references:
         if reference.text in unknown:
-            found.append(Suspect(reference, exact=False))
+            found.append(MissingReference(reference, exact=False))
         elif (name := known.get(reference.text, "")) in orphans:
-            twins = by_subject[orphans[name]]
-            found.append(Suspect(reference, name, None, twins[0][: len(reference.text)] if len(twins) == 1 else None))
+            rewrites = by_subject[orphans[name]]
+            found.append(
+                MissingReference(
+                    reference, name, None, rewrites[0][: len(reference.text)] if len(rewrites) == 1 else None
+                )
+            )
     return found
 
 
@@ -44,7 +50,7 @@ def _unreachable(history: History, ids: list[str]) -> dict[str, str]:
     if not ids:
         return {}
     others = ("--not", "HEAD", "--branches", "--tags", "--remotes")
-    listed = history.ask("log", "--format=%H %s", "--stdin", *others, "--", stdin="\n".join([*ids, ""]).encode())
+    listed = history.run_git("log", "--format=%H %s", "--stdin", *others, "--", stdin="\n".join([*ids, ""]).encode())
     return {
         name: subject
         for name, _, subject in (line.partition(" ") for line in listed.decode(errors="replace").split("\n"))

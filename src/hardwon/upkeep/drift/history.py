@@ -12,7 +12,7 @@ from hardwon.workspace.git import Git, GitError
 from hardwon.workspace.workspace import Workspace
 
 DAY = 24 * 60 * 60
-LOOK_BACK = 60 * DAY  # how long before a lesson was committed its references may have been true
+LOOK_BACK = 60 * DAY  # a lesson may describe code as it was this long before it was committed
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=dirty")
 
 
@@ -52,24 +52,24 @@ class History:
         self._deletions: dict[Commit, dict[str, str]] = {}
         self.head = self.git.resolve("HEAD")
         if self.head is None:
-            self.lacks("there are no commits yet" if self.git.available else "git has no repository here")
+            self.note_incomplete("there are no commits yet" if self.git.available else "git has no repository here")
             return
         if self.git.is_shallow():
-            self.lacks("this is a shallow clone", "`git fetch --unshallow` brings the rest.")
+            self.note_incomplete("this is a shallow clone", "`git fetch --unshallow` brings the rest.")
         self._read(folders)
 
-    def lacks(self, why: str, fix: str = "") -> None:
-        """Say, once, that some drift cannot be seen."""
+    def note_incomplete(self, why: str, fix: str = "") -> None:
+        """Tell the user, once, that some drift cannot be detected."""
         if self.complete:
             self.workspace.reporter.note(f"drift lacks history, and may miss what has gone: {why}. {fix}".strip())
         self.complete = False
 
-    def ask(self, *args: str, stdin: bytes = b"", env: dict[str, str] | None = None) -> bytes:
-        """git's answer, or as much of it as git can give from the objects that are here."""
+    def run_git(self, *args: str, stdin: bytes = b"", env: dict[str, str] | None = None) -> bytes:
+        """git's output, or as much of it as git can give from the objects in this clone."""
         try:
             return self.git.run_bytes(*args, stdin=stdin, env=env)
         except GitError:
-            self.lacks("some of git's objects are missing, as in a partial clone")
+            self.note_incomplete("some of git's objects are missing, as in a partial clone")
             return self.git.run_bytes(*args, stdin=stdin, env=env, ok=range(256))
 
     @cached_property
@@ -99,11 +99,11 @@ class History:
         return self._deletions[commit]
 
     def _read(self, folders: Sequence[str]) -> None:
-        times = self.ask("log", "--format=%ct", "HEAD", "--", *folders) or self.ask("log", "-1", "--format=%ct")
+        times = self.run_git("log", "--format=%ct", "HEAD", "--", *folders) or self.run_git("log", "-1", "--format=%ct")
         since = max(min(map(int, times.split()), default=0) - LOOK_BACK, 0)
-        self._add(self.ask("diff", *_RAW, "HEAD", "--"))
+        self._add(self.run_git("diff", *_RAW, "HEAD", "--"))
         order = ("--date-order", f"--max-age={since}", "--root", "--format=%x01%H %ct %s")
-        self._add(self.ask("log", *_RAW, *order, "HEAD", "--"))
+        self._add(self.run_git("log", *_RAW, *order, "HEAD", "--"))
 
     def _add(self, output: bytes) -> None:
         fields = fields_of(output)

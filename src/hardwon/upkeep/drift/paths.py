@@ -1,43 +1,45 @@
-"""Paths and links that lead nowhere."""
+"""Cited paths and links that lead nowhere."""
 
 import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from hardwon.upkeep.drift.cited import Reference, Suspect
 from hardwon.upkeep.drift.history import Commit
 from hardwon.upkeep.drift.moves import Moves
-from hardwon.upkeep.drift.tree import Tree, folders_of, is_foreign, readings
+from hardwon.upkeep.drift.references import MissingReference, Reference
+from hardwon.upkeep.drift.tree import WorkTree, folders_of, is_vendored, possible_paths
 
 _HOME = re.compile(r"/(?:Users|home|root|workspaces?|mnt|private|tmp)/")
-_MOST = 0.5
+_MIN_CHECKOUT_SHARE = 0.5
 _SAMPLES = re.compile(r"(?:^|/)(?:_*fixtures?_*|testdata|examples?|samples?|templates?)/")
 
 
-def places_of(reference: Reference) -> list[str]:
-    return readings(reference.mentions[0].target, reference.doc, link=reference.kind == "link")
+def possible_paths_of(reference: Reference) -> list[str]:
+    return possible_paths(reference.mentions[0].target, reference.doc, link=reference.kind == "link")
 
 
 def _tail(reference: Reference) -> str:
     return re.sub(r"^(?:\.{1,3}/|/)+", "", reference.mentions[0].target).rstrip("/")
 
 
-class Paths:
-    def __init__(self, tree: Tree, moves: Moves, folders: Sequence[str]) -> None:
+class PathResolver:
+    """Resolves cited paths and links against the work tree and its history."""
+
+    def __init__(self, tree: WorkTree, moves: Moves, folders: Sequence[str]) -> None:
         self.tree, self.moves, self.folders = tree, moves, tuple(f"{folder}/" for folder in folders)
 
-    def holding(self, reference: Reference) -> list[str]:
-        """What a reference may mean today: from the root, from the lesson, or from a package."""
-        if found := next(filter(self.tree.has, places_of(reference)), None):
+    def resolve(self, reference: Reference) -> list[str]:
+        """The existing paths that a reference may mean: from the root, from the lesson, or inside a package."""
+        if found := next(filter(self.tree.has, possible_paths_of(reference)), None):
             return [found]
         tail = _tail(reference)
-        if reference.kind == "link" or ("/" in tail and self._left_its_place(tail)):
+        if reference.kind == "link" or ("/" in tail and self._was_moved_deeper(tail)):
             return []
         return self.tree.index.ending_in(tail)
 
-    def _left_its_place(self, path: str) -> bool:
-        """Whether `path` was whole, and matches the end of another only because it was moved there."""
+    def _was_moved_deeper(self, path: str) -> bool:
+        """Whether `path` was a full path, and matches the end of another only because the file moved there."""
         removal = self.moves.removed.get(path)
         return removal is not None and all(
             (added := self._added(other)) is not None and added.age <= removal.age
@@ -48,67 +50,79 @@ class Paths:
         edits = self.moves.history.edits.get(path)
         return edits[-1].commit if edits and edits[-1].status == "A" else None
 
-    def suspects(self, missing: Sequence[tuple[Reference, Commit]]) -> list[Suspect]:
-        """Of references that do not hold, each with its lesson's first commit, those that git knows about."""
-        inside = self._inside_a_checkout({each.mentions[0].target for each, _ in missing if each.kind == "link"})
-        pending = [(each, *self._meant(each, written, inside)) for each, written in missing]
+    def find_missing(self, unresolved: Sequence[tuple[Reference, Commit]]) -> list[MissingReference]:
+        """Look up unresolved references in git's history. Each comes with its lesson's first commit."""
+        checkout_links = self._links_into_checkouts(
+            {each.mentions[0].target for each, _ in unresolved if each.kind == "link"}
+        )
+        pending = [(each, *self._removed_candidates(each, written, checkout_links)) for each, written in unresolved]
         arrived = self.moves.follow({path for _, paths, _ in pending for path in paths})
-        found: list[Suspect] = []
+        found: list[MissingReference] = []
         for reference, paths, exact in pending:
             if not paths:
-                found += self._never_there(reference, inside)
+                found += self._broken_link(reference, checkout_links)
             else:
-                homes = {arrived.get(path) for path in paths}
-                moved_to = homes.pop() if len(homes) == 1 else None
-                found.append(Suspect(reference, paths[0], self.moves.removed[paths[0]], moved_to, exact))
-        places = [suspect.was or places_of(suspect.reference)[0] for suspect in found]
+                destinations = {arrived.get(path) for path in paths}
+                moved_to = destinations.pop() if len(destinations) == 1 else None
+                found.append(MissingReference(reference, paths[0], self.moves.removed[paths[0]], moved_to, exact))
+        places = [each.was or possible_paths_of(each.reference)[0] for each in found]
         ignored = self.tree.ignored(set(places))
         return [each for each, place in zip(found, places, strict=True) if each.moved_to or place not in ignored]
 
-    def _inside_a_checkout(self, links: set[str]) -> dict[str, str]:
-        """The path from the root of each link into a copy of this repository on its writer's machine.
+    def _links_into_checkouts(self, links: set[str]) -> dict[str, str]:
+        """The path from the root for each absolute link into the author's own checkout of this repository.
 
-        Other projects were checked out there too, and share some paths with this one. So a folder counts as a copy
-        only if most of the links into it lead to something of ours.
+        Other projects on that machine share some paths with this one, so a folder counts as a checkout only if most of
+        the links into it lead to files of this repository.
         """
         local = sorted(link for link in links if _HOME.match(link))
-        ours: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        by_checkout: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for link in local:
             parts = link.split("/")
             tails = ("/".join(parts[start:]) for start in range(2, len(parts) - 1))
             if path := next((tail for tail in tails if tail in self.tree.files or tail in self.moves.removed), None):
-                ours[link.removesuffix(path)][link] = path
+                by_checkout[link.removesuffix(path)][link] = path
         totals = Counter(f"{folder}/" for link in local for folder in folders_of(link))
-        copies = (paths for folder, paths in ours.items() if len(paths) > _MOST * totals[folder])
-        return {link: path for paths in copies for link, path in paths.items()}
+        checkouts = (
+            paths for folder, paths in by_checkout.items() if len(paths) > _MIN_CHECKOUT_SHARE * totals[folder]
+        )
+        return {link: path for paths in checkouts for link, path in paths.items()}
 
-    def _meant(self, reference: Reference, written: Commit, inside: dict[str, str]) -> tuple[list[str], bool]:
-        """The paths that have gone and that a reference may have meant, and whether it named one in full."""
+    def _removed_candidates(
+        self, reference: Reference, written: Commit, checkout_links: dict[str, str]
+    ) -> tuple[list[str], bool]:
+        """The removed paths that a reference may have meant, and whether it named one in full."""
         removed, tail = self.moves.removed, _tail(reference)
-        for place in (*places_of(reference), inside.get(reference.mentions[0].target, "")):
-            if place in removed and not is_foreign(place):
+        for place in (*possible_paths_of(reference), checkout_links.get(reference.mentions[0].target, "")):
+            if place in removed and not is_vendored(place):
                 return [place], "/" in tail or reference.kind == "link"
         matches = [
             path
             for path in self.moves.index.ending_in(tail)
-            if removed[path].age < written.age and not is_foreign(path) and not _SAMPLES.search(path.removesuffix(tail))
+            if removed[path].age < written.age
+            and not is_vendored(path)
+            and not _SAMPLES.search(path.removesuffix(tail))
         ]
         if "/" not in tail and "." not in tail:
-            return [], False  # one word with a slash is too little to go by
+            return [], False  # a bare folder name such as `build/` is too ambiguous
         return sorted(matches, key=lambda path: -removed[path].age), False
 
-    def _never_there(self, reference: Reference, inside: dict[str, str]) -> list[Suspect]:
-        """A link is meant to be followed, and so is the path of a lesson: they need no history to be broken."""
+    def _broken_link(self, reference: Reference, checkout_links: dict[str, str]) -> list[MissingReference]:
+        """A link or a lesson's path is meant to be followed, so it is broken even if git never had its target."""
         text, tail = reference.text, _tail(reference)
-        if not places_of(reference) or not re.search(r"\.[a-z]\w*$", tail):
+        if not possible_paths_of(reference) or not re.search(r"\.[a-z]\w*$", tail):
             return []
         if reference.kind == "link" and text.startswith("/"):  # a page of a site, or a path on its writer's machine
-            path = inside.get(reference.mentions[0].target)
-            return [Suspect(reference, moved_to=path)] if path in self.tree.files else []
+            path = checkout_links.get(reference.mentions[0].target)
+            return [MissingReference(reference, moved_to=path)] if path in self.tree.files else []
         if reference.kind != "link" and not (text.startswith(self.folders) and text.endswith(".md")):
             return []
         lessons = [
             path for path in self.tree.index.ending_in(posixpath.basename(tail)) if path.startswith(self.folders)
         ]
-        meant = self.tree.index.ending_in(tail) or lessons
-        return [Suspect(reference, moved_to=meant[0] if len(meant) == 1 and meant[0] != reference.doc else None)]
+        candidates = self.tree.index.ending_in(tail) or lessons
+        return [
+            MissingReference(
+                reference, moved_to=candidates[0] if len(candidates) == 1 and candidates[0] != reference.doc else None
+            )
+        ]

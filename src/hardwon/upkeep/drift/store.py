@@ -1,4 +1,4 @@
-"""Drift's files in the cache. Any of them may be missing, damaged or unwritable."""
+"""Drift's files in the cache."""
 
 import json
 from pathlib import Path

@@ -1,35 +1,142 @@
-"""Names that this repository once defined, and that its code no longer has."""
+"""Cited names that this repository once defined, and that its code no longer has."""
 
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from hardwon.analysis.definitions import is_comment, is_source
-from hardwon.upkeep.drift.cited import Reference, Suspect
-from hardwon.upkeep.drift.removals import Removal, Removals
-from hardwon.upkeep.drift.tree import Tree, is_foreign
+from hardwon.analysis.definitions import NOT_SOURCE, defined_in, is_comment, is_source
+from hardwon.upkeep.drift import store
+from hardwon.upkeep.drift.history import Commit, History
+from hardwon.upkeep.drift.moves import ALLOW_GLOBS, EXCLUDE_VENDORED
+from hardwon.upkeep.drift.references import MissingReference, Reference
+from hardwon.upkeep.drift.tree import WorkTree, is_vendored
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git import DIFF_FLAGS, GitError
+
+_BATCH = 250
+_PATCH = ("-p", "-U0", "--no-renames", "--diff-filter=MD", "--src-prefix=a/", "--dst-prefix=b/", *DIFF_FLAGS)
+_SOURCES = (*EXCLUDE_VENDORED, *(f":(exclude)*{ending}" for ending in NOT_SOURCE))
+# git takes a file over this size for binary, and so spends no time on bundles and data.
+_ENV = ALLOW_GLOBS | {
+    "GIT_CONFIG_COUNT": "1",
+    "GIT_CONFIG_KEY_0": "core.bigFileThreshold",
+    "GIT_CONFIG_VALUE_0": "512k",
+}
+_REMOVED = re.compile(r"\n-([^\n]{1,400})(?![^\n])")
+_ADDED = re.compile(r"\n\+([^\n]{1,400})(?![^\n])")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SHORT_VALUE = re.compile(r"\s*(?::[^=]*)?=\s*(?:[\w.\"'-]{1,10}|\[\]|\{\});?")
+
+_CacheRow = list[str]  # [the file that defined a name, its new name there or nothing]
 
 _WORDS_APART = bytes(byte if bytes([byte]).isalnum() or byte in b"_$" else 32 for byte in range(256))
-_RECORDS = (".hardwon/", ".specture/")  # a name in the catalog, or in the list of Keeps, is not one in use
-_DISTINCT = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|[^\W_]_|_[^\W_]")
+_METADATA_FOLDERS = (".hardwon/", ".specture/")  # the catalog and the kept file quote names without using them
+_LOOKS_LIKE_CODE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|[^\W_]_|_[^\W_]")
+
+
+class Removal(NamedTuple):
+    commit: Commit
+    path: str
+    new_name: str
+
+
+class Removals:
+    """The definitions that each commit removed. A commit never changes, so its diff is read once and cached."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self._by_commit: dict[str, dict[str, _CacheRow]] = store.load(history.workspace, store.REMOVALS)
+        self.unread = [
+            commit
+            for commit in history.commits[1:]
+            if commit.id not in self._by_commit
+            and any(edit.status != "A" and is_source(edit.path) for edit in history.edits_in[commit])
+        ]
+
+    def read(self) -> None:
+        """Read the diffs that are not in the cache."""
+        batches = [self.unread[start : start + _BATCH] for start in range(0, len(self.unread), _BATCH)]
+        for batch in self.history.workspace.reporter.progress(batches, "Reading history"):
+            self._read(batch)
+        if batches:
+            store.save(self.history.workspace, store.REMOVALS, self._by_commit)
+        self.unread = []
+
+    def _read(self, batch: list[Commit]) -> None:
+        command = ("diff-tree", "--stdin", "-r", *_PATCH, "--", *_SOURCES)
+        ids = "".join(f"{commit.id}\n" for commit in batch).encode()
+        try:
+            output = self.history.git.run_bytes(*command, stdin=ids, env=_ENV)
+            self._by_commit |= {commit.id: {} for commit in batch}
+            complete = True
+        except GitError:
+            output, complete = self.history.run_git(*command, stdin=ids, env=_ENV), False
+        _, *parts = re.split(r"\n([\da-f]{40,64})(?=\n)", "\n" + output.decode(errors="replace"))
+        patches = list(zip(parts[::2], parts[1::2], strict=True))
+        self._by_commit |= {name: _removed_by(patch) for name, patch in (patches if complete else patches[:-1])}
+
+    def of(self, names: Collection[str]) -> dict[str, list[Removal]]:
+        """Each removal of a definition of one of `names`, newest first."""
+        tables = self._by_commit
+        if any(is_source(edit.path) for edit in self.history.edits_in[self.history.work_tree]):
+            patch = self.history.run_git("diff", *_PATCH, "HEAD", "--", *_SOURCES, env=_ENV)
+            tables = tables | {"": _removed_by("\n" + patch.decode(errors="replace"))}
+        found: dict[str, list[Removal]] = {}
+        for commit in self.history.commits:
+            for name, row in tables.get(commit.id, {}).items():
+                if name in names:
+                    found.setdefault(name, []).append(Removal(commit, *row))
+        return found
+
+
+def _removed_by(patch: str) -> dict[str, _CacheRow]:
+    removed: dict[str, _CacheRow] = {}
+    for part in patch.replace("\r\n", "\n").split("\ndiff --git ")[1:]:
+        header, *hunks = part.split("\n@@ ")
+        if named := re.search(r'\n--- "?a/([^\n\t"]+)', header):
+            old = dict(defined_in(named[1], "\n".join(_REMOVED.findall("\n".join(hunks)))))
+            new = dict(defined_in(named[1], "\n".join(_ADDED.findall("\n".join(hunks))))) if old else {}
+            lost = {name: line for name, line in old.items() if name not in new}
+            gained = {name: line for name, line in new.items() if name not in old}
+            for name in lost:
+                removed.setdefault(name, [named[1], _new_name(name, lost[name], gained, hunks) if gained else ""])
+    return removed
+
+
+def _new_name(name: str, line: str, gained: dict[str, str], hunks: list[str]) -> str:
+    """The new name, if a hunk changes the definition's name and nothing else."""
+    for hunk in hunks if len(hunks) < 200 else ():
+        if line in hunk and (old := _REMOVED.findall(hunk)) and len(old) == len(new := _ADDED.findall(hunk)):
+            after = next((b for a, b in zip(old, new, strict=True) if a.strip() == line), "").strip()
+            start = line.index(name)
+            other = re.match(r"[\w$]*", after[start:])
+            if other and other[0] in gained and [a.replace(name, other[0]) for a in old] == new:
+                return "" if _is_coincidence(line, name, other[0]) else other[0]
+    return ""
+
+
+def _is_coincidence(line: str, name: str, other: str) -> bool:
+    """`RETRIES = 3` replacing `PAGES = 3` is no rename: with so short a value, the names must share a word."""
+    words, others = ({word.lower() for word in _WORD.findall(each)} for each in (name, other))
+    return bool(_SHORT_VALUE.fullmatch(line.partition(name)[2])) and not words & others
 
 
 def names_in(symbol: str) -> list[str]:
-    """The parts of `Class.method` that can be told from ordinary words, or else the one name that there is."""
+    """The parts of `Class.method` that do not look like ordinary words; a single name is always kept."""
     parts = re.findall(r"[\w$]+", symbol)
-    return parts if len(parts) == 1 else [part for part in parts if _DISTINCT.search(part)]
+    return parts if len(parts) == 1 else [part for part in parts if _LOOKS_LIKE_CODE.search(part)]
 
 
 def names_of(references: Iterable[Reference]) -> set[str]:
     return {name for reference in references for name in names_in(reference.text)}
 
 
-def in_use(tree: Tree, names: Collection[str], files: Iterable[str]) -> dict[str, str]:
+def in_use(tree: WorkTree, names: Collection[str], files: Iterable[str]) -> dict[str, str]:
     """Those of `names` that are in the code of `files` outside comments, each with the first such file."""
     wanted = {name.encode() for name in names}
     found: dict[str, str] = {}
-    for path, data in sources(tree, files) if wanted else ():
+    for path, data in source_files(tree, files) if wanted else ():
         words = data.translate(_WORDS_APART)
         for name in wanted.intersection(words.replace(b"$", b" ").split() + _with_dollars(words)):
             if any(not is_comment(line) for line in _lines_with(name, data)):
@@ -54,11 +161,13 @@ def _lines_with(name: bytes, data: bytes) -> Iterator[str]:
         at = data.find(name, end)
 
 
-def sources(tree: Tree, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+def source_files(tree: WorkTree, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     """The source code among `files`, in UTF-8."""
     workspace = tree.workspace
     sparse: list[str] = []
-    for path in (path for path in files if is_source(path) and not is_foreign(path) and not path.startswith(_RECORDS)):
+    for path in (
+        path for path in files if is_source(path) and not is_vendored(path) and not path.startswith(_METADATA_FOLDERS)
+    ):
         try:
             yield path, tree.text_of(path)
         except HardwonError:
@@ -66,33 +175,38 @@ def sources(tree: Tree, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     yield from ((name[3:], data) for name, data in workspace.git.blobs(sparse).items())
 
 
-def suspects(
-    tree: Tree, removals: Removals, references: Sequence[Reference], *, every_name: bool
-) -> tuple[list[Suspect], dict[str, str]]:
-    """Those that have gone, and the names in use: among all that are cited, or only among those once removed."""
+def missing_symbols(
+    tree: WorkTree, removals: Removals, references: Sequence[Reference], *, every_name: bool
+) -> tuple[list[MissingReference], dict[str, str]]:
+    """The references to removed symbols, and a file for each name still in use.
+
+    With `every_name`, all cited names are searched for; without, only those that some commit removed.
+    """
     cited = names_of(references)
     removed = removals.of(cited)
-    heirs = _heirs(removals, removed)
-    sought = {*(cited if every_name else removed), *(name for line in heirs.values() for name in line)}
-    alive = in_use(tree, sought, sorted(tree.files))
-    found: list[Suspect] = []
+    chains = _rename_chains(removals, removed)
+    sought = {*(cited if every_name else removed), *(name for line in chains.values() for name in line)}
+    used = in_use(tree, sought, sorted(tree.files))
+    found: list[MissingReference] = []
     for reference in references:
-        gone = [name for name in names_in(reference.text) if name in removed and name not in alive]
+        gone = [name for name in names_in(reference.text) if name in removed and name not in used]
         if gone:
-            heir = next((name for name in heirs[gone[0]] if name in alive), "") if len(gone) == 1 else ""
-            moved_to = re.sub(rf"(?<![\w$]){re.escape(gone[0])}(?![\w$])", heir, reference.text) if heir else None
-            found.append(Suspect(reference, removed[gone[0]][0].path, removed[gone[0]][0].commit, moved_to))
-    return found, alive
+            new_name = next((name for name in chains[gone[0]] if name in used), "") if len(gone) == 1 else ""
+            moved_to = (
+                re.sub(rf"(?<![\w$]){re.escape(gone[0])}(?![\w$])", new_name, reference.text) if new_name else None
+            )
+            found.append(MissingReference(reference, removed[gone[0]][0].path, removed[gone[0]][0].commit, moved_to))
+    return found, used
 
 
-def _heirs(removals: Removals, removed: dict[str, list[Removal]]) -> dict[str, list[str]]:
-    """The names that each name was given in turn."""
-    heirs: dict[str, list[str]] = {name: [] for name in removed}
+def _rename_chains(removals: Removals, removed: dict[str, list[Removal]]) -> dict[str, list[str]]:
+    """The successive new names of each removed name."""
+    chains: dict[str, list[str]] = {name: [] for name in removed}
     latest = {name: each[0].new_name for name, each in removed.items() if each[0].new_name}
     while latest:
-        for name, heir in latest.items():
-            heirs[name].append(heir)
+        for name, new_name in latest.items():
+            chains[name].append(new_name)
         again = removals.of(set(latest.values()))
-        steps = {name: again[heir][0].new_name for name, heir in latest.items() if heir in again}
-        latest = {name: heir for name, heir in steps.items() if heir and heir not in heirs[name]}
-    return heirs
+        steps = {name: again[new_name][0].new_name for name, new_name in latest.items() if new_name in again}
+        latest = {name: new_name for name, new_name in steps.items() if new_name and new_name not in chains[name]}
+    return chains

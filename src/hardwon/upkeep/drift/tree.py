@@ -1,4 +1,4 @@
-"""What the work tree holds today."""
+"""The files in the work tree today."""
 
 import contextlib
 import os
@@ -10,17 +10,17 @@ from functools import cache, cached_property
 
 from hardwon.workspace.workspace import Workspace
 
-# Others' code, and what is built: nothing is defined here, and nothing moves here.
-FOREIGN = ("node_modules", "vendor", "third_party", "dist", ".yarn", ".venv", "venv", "__snapshots__")
-_IS_FOREIGN = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, FOREIGN))})(?:/|$)")
+# Third-party and generated code. Definitions and renames in these folders are ignored.
+VENDORED = ("node_modules", "vendor", "third_party", "dist", ".yarn", ".venv", "venv", "__snapshots__")
+_IN_VENDORED_FOLDER = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, VENDORED))})(?:/|$)")
 
 
-def is_foreign(path: str) -> bool:
-    return bool(_IS_FOREIGN.search(path))
+def is_vendored(path: str) -> bool:
+    return bool(_IN_VENDORED_FOLDER.search(path))
 
 
 def _is_a_report(text: bytes) -> bool:
-    """The web page, or saved JSON or SARIF. They quote the lessons, and would keep every name in them alive."""
+    """Whether this is a saved hardwon report. Reports quote lessons, so every cited name would seem to be in use."""
     opening = text[:1000].lstrip()
     if opening.startswith(b"<"):
         return b'<meta name="generator" content="hardwon">' in opening
@@ -34,7 +34,7 @@ def folders_of(path: str) -> Iterator[str]:
 
 
 class PathIndex:
-    """Paths, found by how they end."""
+    """Finds paths by their last components."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._by_ending: defaultdict[str, list[str]] = defaultdict(list)
@@ -48,7 +48,7 @@ class PathIndex:
         return paths if tail.count("/") < 2 else [path for path in paths if f"/{path}".endswith(f"/{tail}")]
 
 
-class Tree:
+class WorkTree:
     """The files that git tracks or would track; without git, those on disk."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -74,7 +74,7 @@ class Tree:
         return os.path.lexists(f"{self.workspace.root}/{path}") and self.workspace.exists(path)
 
     def has(self, path: str) -> bool:
-        """Whether `path` is there, or may be: inside a submodule, nothing is known."""
+        """Whether `path` exists. Anything inside a submodule is assumed to."""
         if path in self.files or path in self.folders or self.on_disk(path):
             return True
         return any(folder in self.files or f"{folder}/" in self.files for folder in folders_of(path))
@@ -91,25 +91,34 @@ class Tree:
         return b"" if _is_a_report(text) else text
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        """Those that git is told to ignore: they are made at run time, and may be absent."""
-        question = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        if not question or not self.workspace.git.available:
+        """Those of `paths` that git ignores. They are made at run time, so their absence is no drift."""
+        stdin = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        if not stdin or not self.workspace.git.available:
             return set()
         command = ("check-ignore", "--no-index", "-z", "--stdin")
         plain = {"GIT_LITERAL_PATHSPECS": "0"}  # check-ignore refuses the setting
-        answer = self.workspace.git.run_bytes(*command, stdin=question, ok=(0, 1, 128), env=plain)
-        return {os.fsdecode(path).removeprefix("./") for path in answer.split(b"\0") if path}
+        output = self.workspace.git.run_bytes(*command, stdin=stdin, ok=(0, 1, 128), env=plain)
+        return {os.fsdecode(path).removeprefix("./") for path in output.split(b"\0") if path}
 
     def _walk(self) -> Iterator[str]:
         for folder, folders, names in os.walk(self.workspace.root):
-            folders[:] = [name for name in folders if name not in (".git", *FOREIGN)]
+            folders[:] = [name for name in folders if name not in (".git", *VENDORED)]
             inside = os.path.relpath(folder, self.workspace.root).replace(os.sep, "/")
             yield from (posixpath.normpath(f"{inside}/{name}") for name in names)
 
 
-def readings(cited: str, doc: str, *, link: bool = False) -> list[str]:
+def possible_paths(cited: str, doc: str, *, link: bool = False) -> list[str]:
     """The paths from the root that `cited` may mean in `doc`, likeliest first. None leaves the root."""
-    near, far = posixpath.join(posixpath.dirname(doc), cited), cited.lstrip("/")
-    order = (far,) if cited.startswith("/") else (near, far) if link or cited.startswith(".") else (far, near)
+    from_doc, from_root = posixpath.join(posixpath.dirname(doc), cited), cited.lstrip("/")
+    order = (
+        (from_root,)
+        if cited.startswith("/")
+        else (from_doc, from_root)
+        if link or cited.startswith(".")
+        else (from_root, from_doc)
+    )
     plain = dict.fromkeys(map(posixpath.normpath, order))
     return [path for path in plain if path.partition("/")[0] not in ("..", ".") and "\0" not in path]
+
+
+Tree = WorkTree

@@ -1,10 +1,12 @@
 """What a refresh finds, and what it then does."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, get_args
 
-from hardwon.upkeep.concepts.review import ConceptAssessment
-from hardwon.upkeep.drift.cited import Lapse
+from hardwon.documents.locations import GLOSSARY
+from hardwon.upkeep.concepts.assessment import ConceptAssessment
+from hardwon.upkeep.drift.usage import DriftFinding
 
 Outcome = Literal["keep", "update", "consolidate", "replace", "delete"]
 Confidence = Literal["high", "medium", "low"]
@@ -12,10 +14,10 @@ OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 
 @dataclass
-class Evidence:
-    """One fact. `kind` is a kind of drift, or `reworked`, `guard`, `overlap`, `superseded` or `inbound`.
+class LessonEvidence:
+    """One fact about a lesson. `kind` is a kind of drift, or `reworked`, `guard`, `overlap`, `superseded` or `inbound`.
 
-    `key` is what a Keep remembers; a fact with none is only background.
+    `key` identifies it in the kept file; a fact with no key is only background.
     """
 
     kind: str
@@ -32,10 +34,10 @@ class Evidence:
     current_code: str = ""
 
     @classmethod
-    def of(cls, lapse: Lapse) -> "Evidence":
-        facts = lapse.drift.to_dict()
+    def of(cls, finding: DriftFinding) -> "LessonEvidence":
+        facts = finding.drift.to_dict()
         del facts["doc"]
-        return cls(message=lapse.drift.message, key=lapse.key, **facts)
+        return cls(message=finding.drift.message, key=finding.key, **facts)
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name != "key"}
@@ -52,23 +54,26 @@ class Assessment:
     outcome: Outcome = "keep"
     confidence: Confidence = "high"
     reason: str = ""
-    evidence: list[Evidence] = field(default_factory=list)
+    evidence: list[LessonEvidence] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
     into: str = ""  # the canonical lesson, or the successor where one is already written
     split: list[str] = field(default_factory=list)  # the headings of its independent problems
-    checksum: int = field(default=0, repr=False)  # of the text that was judged
+    checksum: int = field(default=0, repr=False)  # of the text that was assessed
 
     def to_dict(self) -> dict[str, Any]:
         facts = {name: value for name, value in vars(self).items() if name != "checksum"}
         return facts | {"evidence": [each.to_dict() for each in self.evidence], "into": self.into or None}
 
     @property
-    def stuck(self) -> list[Evidence]:
-        """The references that are gone, and that no edit can follow."""
+    def unfixable(self) -> list[LessonEvidence]:
+        """The references that are gone and cannot be repointed."""
         lost = (each for each in self.evidence if each.key and not each.moved_to)
         return [each for each in lost if each.kind not in ("commit", "overlap")]
 
     def case(self) -> str:
+        return self.evidence_text()
+
+    def evidence_text(self) -> str:
         """The evidence as one text, for whoever drafts a successor."""
         parts = [self.reason]
         for each in self.evidence:
@@ -81,7 +86,7 @@ class Assessment:
 
 @dataclass
 class RefreshReport:
-    """`matched_by` says how the scope was read. Where there is nothing to review, `message` says why."""
+    """`matched_by` says what the scope matched. Where there is nothing to assess, `message` says why."""
 
     scope: str = ""
     matched_by: str = "all"
@@ -95,7 +100,7 @@ class RefreshReport:
 
 
 @dataclass(frozen=True)
-class Action:
+class RefreshAction:
     """Something done or left to do. `outcome` may also be `stale`, `split` or `propose`; `term` names a concept."""
 
     path: str
@@ -106,11 +111,27 @@ class Action:
 
 
 @dataclass
-class Result:
-    applied: list[Action] = field(default_factory=list)
-    recommended: list[Action] = field(default_factory=list)
+class RefreshResult:
+    """What applying a refresh did, and what it leaves to the user."""
+
+    applied: list[RefreshAction] = field(default_factory=list)
+    recommended: list[RefreshAction] = field(default_factory=list)
     diff: str = ""
     commits: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def concept_key(assessment: ConceptAssessment) -> str:
+    """A concept's name in the kept file."""
+    return f"{GLOSSARY}#{assessment.term}"
+
+
+def short_list(names: Sequence[str]) -> str:
+    """`a`, `a and b`, `a, b and 3 more`."""
+    return " and ".join(names) if len(names) < 3 else f"{names[0]}, {names[1]} and {len(names) - 2} more"
+
+
+Action = RefreshAction
+Result = RefreshResult

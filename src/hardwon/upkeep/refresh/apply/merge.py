@@ -1,4 +1,4 @@
-"""One lesson folded into another. Whatever the survivor does not already say is carried over, word for word."""
+"""Merging one lesson into another. What the survivor does not already say is carried over word for word."""
 
 import datetime
 import re
@@ -11,16 +11,16 @@ from hardwon.documents.fields import field_of
 from hardwon.documents.headings import Role
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.markdown import Outline, contained
-from hardwon.upkeep.refresh.entries import LISTED
+from hardwon.upkeep.refresh.inbound import LIST_ITEM
 from hardwon.upkeep.refresh.sentences import sentences
 
-_LISTS = ("symptoms", "applies_when", "tags", "guards", "supersedes", "related_components")
-_ITS_OWN = (
+_LIST_FIELDS = ("symptoms", "applies_when", "tags", "guards", "supersedes", "related_components")
+_UNMERGED_FIELDS = (
     "title", "date", "last_updated", "category", "status", "previous_status", "stale_reason", "stale_date",
     "superseded_by",
 )  # fmt: skip
-_GRADES = ("severity", "problem_type", "root_cause", "resolution_type", "track", "compound_score")
-_SPILLS: dict[str, tuple[Role, str]] = {
+_CATEGORICAL_FIELDS = ("severity", "problem_type", "root_cause", "resolution_type", "track", "compound_score")
+_OVERFLOW_SECTIONS: dict[str, tuple[Role, str]] = {
     "symptoms": ("symptoms", "Symptoms"),
     "applies_when": ("applies", "When to Apply"),
 }
@@ -28,12 +28,12 @@ _SPILLS: dict[str, tuple[Role, str]] = {
 
 def merged(survivor: Lesson, other: Lesson, dialect: Dialect) -> str:
     """The text of `survivor` with what only `other` says. Doing it again adds nothing."""
-    text, spilled = _merged_fields(survivor, other, dialect)
+    text, overflow = _merged_fields(survivor, other, dialect)
     body = Body(survivor.path, text, dialect.sections[survivor.track])
     parts: list[tuple[Role | None, str, str]] = [("problem", "Problem", other.lead)]
     parts += [(section.role, section.heading, section.text) for section in other.sections]
-    for role, heading, said in (*parts, *spilled):
-        _add(body, role, heading, _unique(said, _known(body.lesson, role)))
+    for role, heading, content in (*parts, *overflow):
+        _add(body, role, heading, _new_blocks(content, _known_sentences(body.lesson, role)))
     if other.title.lower() not in f"{survivor.title}\n{body.text}".lower():
         _add(body, "related", body.heading_for("related"), f"- Merged from: {other.title}")
     if body.text == survivor.text or not survivor.document.front.block:
@@ -56,56 +56,56 @@ def _add(body: Body, role: Role | None, heading: str, text: str) -> None:
 
 
 def _merged_fields(survivor: Lesson, other: Lesson, dialect: Dialect) -> tuple[str, list[tuple[Role, str, str]]]:
-    """The survivor with the other's lists and further fields; and, as sections, what they have no room for."""
+    """The survivor with the other's list items and extra fields, and section text for the values that do not fit."""
     text, front = survivor.text, survivor.document.front
-    spilled: list[tuple[Role, str, str]] = []
+    overflow: list[tuple[Role, str, str]] = []
     for entry in other.document.front.entries:
         field = field_of(entry.key)
         own = front.entry(field)
-        if field in _ITS_OWN or not entry.value or (own and own.value == entry.value):
+        if field in _UNMERGED_FIELDS or not entry.value or (own and own.value == entry.value):
             continue
-        if field in _LISTS or (own and isinstance(own.value, list)):
+        if field in _LIST_FIELDS or (own and isinstance(own.value, list)):
             have = _items(own.value) if own else []
             new = [item for item in _items(entry.value) if item not in have]
             room = max(dialect.most.get(field, len(have) + len(new)) - len(have), 0)
             text = splice.extend_field(text, field, new[:room])
             if surplus := [yaml_text.as_text(item) for item in new[room:]]:
-                role, heading = _SPILLS.get(field, ("related", "Related"))
-                items = surplus if field in _SPILLS else [f"Also tagged {', '.join(surplus)}"]
-                spilled.append((role, heading, "\n".join(map(bullet, items))))
+                role, heading = _OVERFLOW_SECTIONS.get(field, ("related", "Related"))
+                items = surplus if field in _OVERFLOW_SECTIONS else [f"Also tagged {', '.join(surplus)}"]
+                overflow.append((role, heading, "\n".join(map(bullet, items))))
         elif own is None:
             text = splice.set_field(text, entry.key, entry.value)
-        elif " " in (said := yaml_text.as_text(entry.value)) or field not in _GRADES:
-            spilled.append(("related", "Related", bullet(f"{entry.key}: {said}")))
-    return text, spilled
+        elif " " in (content := yaml_text.as_text(entry.value)) or field not in _CATEGORICAL_FIELDS:
+            overflow.append(("related", "Related", bullet(f"{entry.key}: {content}")))
+    return text, overflow
 
 
 def _items(value: object) -> list[object]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-def _known(lesson: Lesson, role: Role | None) -> set[str]:
-    """What it says already. That something was tried in vain is not the same as advising it."""
+def _known_sentences(lesson: Lesson, role: Role | None) -> set[str]:
+    """The sentences that the lesson already has. Failed attempts are kept apart, since trying is not advising."""
     texts = [each.text for each in lesson.sections if (each.role == "tried") == (role == "tried")]
     texts += [lesson.part("tried")] if role == "tried" else [lesson.lead, *lesson.symptoms, *lesson.applies_when]
     return {each for text in texts for each in sentences(text)}
 
 
-def _unique(text: str, known: set[str]) -> str:
+def _new_blocks(text: str, known: set[str]) -> str:
     """The paragraphs, items and code of `text` that `known` lacks, with the headings and lines that lead to them."""
     found = ""
-    waiting: list[str] = []
-    announced = False
+    lead_ins: list[str] = []
+    after_lead_in = False
     for block in _blocks(text):
         if block.startswith("#"):
-            waiting = [each for each in waiting if each.startswith("#") and _depth(each) < _depth(block)] + [block]
-            announced = False
-        elif (said := sentences(block)) and (announced or not known.issuperset(said)):
-            for each in (*waiting, block):
-                found = continued(found, each) if LISTED.match(each) else joined(found, each)
-            waiting, announced = [], block.endswith(":")
+            lead_ins = [each for each in lead_ins if each.startswith("#") and _depth(each) < _depth(block)] + [block]
+            after_lead_in = False
+        elif (content := sentences(block)) and (after_lead_in or not known.issuperset(content)):
+            for each in (*lead_ins, block):
+                found = continued(found, each) if LIST_ITEM.match(each) else joined(found, each)
+            lead_ins, after_lead_in = [], block.endswith(":")
         else:
-            waiting = [each for each in waiting if each.startswith("#")] + [block] * block.endswith(":")
+            lead_ins = [each for each in lead_ins if each.startswith("#")] + [block] * block.endswith(":")
     return found
 
 
@@ -120,7 +120,7 @@ def _blocks(text: str) -> Iterator[str]:
     block: list[str] = []
     for number, line in enumerate(outline.lines):
         after_gap = number and not outline.lines[number - 1].strip()
-        in_prose = number not in outline.code_lines and (after_gap or LISTED.match(line))
+        in_prose = number not in outline.code_lines and (after_gap or LIST_ITEM.match(line))
         if line[:1].strip() and (number in starts or in_prose) and block:
             yield "\n".join(block).strip("\n")
             block = []

@@ -7,13 +7,15 @@ from pathlib import Path
 from hardwon.documents import proposal
 from hardwon.documents.discovery import lesson_folders
 from hardwon.documents.instructions import is_personal
-from hardwon.upkeep.refresh.results import Action
+from hardwon.upkeep.refresh.results import RefreshAction
 from hardwon.workspace.changes import Change
 from hardwon.workspace.workspace import Workspace
 
 
-def spared(workspace: Workspace, changes: Iterable[Change], subject: str) -> Iterator[tuple[Change, Action | None]]:
-    """The changes, with a proposal and its report in place of each edit to a skill."""
+def without_protected_files(
+    workspace: Workspace, changes: Iterable[Change], subject: str
+) -> Iterator[tuple[Change, RefreshAction | None]]:
+    """The changes that may be made. An edit to a skill becomes a proposal, with the action that reports it."""
     lessons = [workspace.root / folder for folder in lesson_folders(workspace)]
     for change in changes:
         file = Path(os.path.realpath(workspace.root / change.path))
@@ -23,8 +25,13 @@ def spared(workspace: Workspace, changes: Iterable[Change], subject: str) -> Ite
             workspace.reporter.note(f"{change.path} is an agent's own, so its links are left as they are")
         elif _is_in_a_skill(workspace, file):
             filed = proposal.propose(workspace, "skill", change, subject, title="Mend links to a lesson that has gone")
-            mark = proposal.short_id_of(filed.path)
-            yield filed, Action(change.path, "propose", f"`hardwon proposals approve {mark}` mends this skill's links")
+            short_id = proposal.short_id_of(filed.path)
+            yield (
+                filed,
+                RefreshAction(
+                    change.path, "propose", f"`hardwon proposals approve {short_id}` mends this skill's links"
+                ),
+            )
         else:
             yield change, None
 

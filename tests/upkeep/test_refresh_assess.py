@@ -2,23 +2,23 @@
 
 import pytest
 
-from hardwon.upkeep.refresh import assess_lessons
+from hardwon.upkeep import assess_lessons
 from tests.upkeep.aging import PAY, prose
 
 
 def test_each_lesson_gets_its_outcome_and_nothing_is_written(repo):
     paths = repo.of_every_kind()
-    before, reviews = repo.snapshot(), repo.reviews()
+    before, assessments = repo.snapshot(), repo.assessments()
     expected = {path: "keep" if name == "canonical" else name for name, path in paths.items()}
-    assert {path: each.outcome for path, each in reviews.items()} == expected
-    assert reviews[paths["consolidate"]].into == paths["canonical"]
-    assert reviews[paths["replace"]].questions
+    assert {path: each.outcome for path, each in assessments.items()} == expected
+    assert assessments[paths["consolidate"]].into == paths["canonical"]
+    assert assessments[paths["replace"]].questions
     assert repo.snapshot() == before
 
 
 def test_a_replace_carries_the_old_code_the_current_code_and_the_commit(repo):
     path = repo.of_every_kind()["replace"]
-    [evidence] = repo.reviews()[path].evidence
+    [evidence] = repo.assessments()[path].evidence
     assert "def charge_card(order):" in evidence.old_code
     assert "def enqueue_charge(order, queue):" in evidence.current_code
     assert evidence.subject == "Queue the charges, and drop the fax"
@@ -29,7 +29,7 @@ def test_secrets_in_old_code_are_redacted(repo):
     path = repo.citing("pay", "Call `charge_card()`.")
     repo.commit()
     repo.remove("src/pay.py")
-    old = repo.reviews()[path].evidence[0].old_code
+    old = repo.assessments()[path].evidence[0].old_code
     assert "API_KEY" in old
     assert "9fK2mQ7x" not in old
 
@@ -39,10 +39,10 @@ def test_a_solution_whose_code_was_reworked_is_replaced_but_not_one_reformatted(
     repo.commit()
     repo.write("src/pay.py", PAY.replace("    ", "\t").replace("=0", " = 0"))
     repo.commit()
-    assert repo.reviews()[path].outcome == "keep"
+    assert repo.assessments()[path].outcome == "keep"
     repo.write("src/pay.py", "def charge_card(order, queue):\n    queue.put(order)\n")
     repo.commit()
-    found = repo.reviews()[path]
+    found = repo.assessments()[path]
     assert (found.outcome, found.evidence[0].kind) == ("replace", "reworked")
 
 
@@ -53,7 +53,7 @@ def test_a_name_in_parentheses_is_not_what_the_solution_relies_on(repo):
     repo.write(path, repo.read(path) + "\n## Related\n\n- `src/pay.py`\n")
     repo.commit()
     [action] = repo.refresh().recommended
-    assert (action.outcome, action.detail) == ("update", "Mend or drop by hand what is gone: charge_card (line 23).")
+    assert (action.outcome, action.detail) == ("update", "Fix or drop by hand what is gone: charge_card (line 23).")
 
 
 def test_a_constant_is_not_taken_for_renamed_by_its_short_value_alone(repo):
@@ -69,7 +69,7 @@ def test_a_lesson_that_never_cited_our_code_is_kept_however_old(repo):
     path = repo.citing("theirs", "Patch `django/db/base.py`.")
     repo.commit(date="2009-01-01T00:00:00Z")
     repo.remove("src")
-    assert repo.reviews()[path].outcome == "keep"
+    assert repo.assessments()[path].outcome == "keep"
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_only_a_substantive_link_saves_a_lesson_from_deletion(repo, text, outcom
     repo.write("docs/guide.md", text.format(path.removeprefix("docs/")))
     repo.commit()
     repo.remove("legacy")
-    assert repo.reviews()[path].outcome == outcome
+    assert repo.assessments()[path].outcome == outcome
 
 
 def test_a_lesson_whose_area_lives_is_replaced_and_not_deleted(repo):
@@ -90,7 +90,7 @@ def test_a_lesson_whose_area_lives_is_replaced_and_not_deleted(repo):
     repo.commit()
     repo.git("rm", "--quiet", "src/pay.py")
     repo.remove("legacy")
-    assert [repo.reviews()[path].outcome for path in (beside, partly)] == ["replace", "replace"]
+    assert [repo.assessments()[path].outcome for path in (beside, partly)] == ["replace", "replace"]
 
 
 def test_lessons_that_only_overlap_need_a_decision(repo):
@@ -99,7 +99,7 @@ def test_lessons_that_only_overlap_need_a_decision(repo):
     repo.lesson("second", problem=" ".join(reversed(words)))
     repo.citing("third", "Other.")
     repo.commit()
-    [merge] = [each for each in repo.reviews().values() if each.outcome == "consolidate"]
+    [merge] = [each for each in repo.assessments().values() if each.outcome == "consolidate"]
     assert merge.confidence != "high"
     before = repo.snapshot()
     assert [each.outcome for each in repo.refresh().recommended] == ["consolidate"]
@@ -110,7 +110,7 @@ def test_lessons_that_only_overlap_need_a_decision(repo):
 def test_the_same_symptom_makes_a_looser_likeness_count(repo, symptom, merges):
     repo.lesson("first", problem=f"Card declined with code 51\n\n{prose('both', 60)} {prose(1, 40)}")
     repo.lesson("second", problem=f"{symptom}\n\n{prose('both', 60)} {prose(2, 40)}")
-    assert [each.outcome for each in repo.reviews().values()].count("consolidate") == merges
+    assert [each.outcome for each in repo.assessments().values()].count("consolidate") == merges
 
 
 @pytest.mark.parametrize(
@@ -126,21 +126,21 @@ def test_lessons_that_share_only_their_subject_are_not_merged(repo, titles, body
     for number, title in enumerate(titles):
         words = f"{prose('subject', 20 + 20 * len(titles))} {prose(number, 22)}"
         repo.lesson(f"lesson-{number}", title, problem=f"Broke.\n\n{words}", body=body if number else "")
-    assert [each.outcome for each in repo.reviews().values()].count("consolidate") == merges
+    assert [each.outcome for each in repo.assessments().values()].count("consolidate") == merges
 
 
 def test_twins_are_found_among_many(repo):
     for number in range(150):
         repo.citing(f"other-{number}", prose(number, 20))
     copy, canonical = repo.twins()
-    assert {path: each.into for path, each in repo.reviews().items() if each.into} == {copy: canonical}
+    assert {path: each.into for path, each in repo.assessments().items() if each.into} == {copy: canonical}
 
 
 def test_several_independent_problems_are_a_candidate_for_splitting(repo):
     apart = repo.citing("apart", "Two.", body=f"\n## Bug 1: a\n\n{prose(1, 20)}\n\n## Bug 2: b\n\n{prose(2, 20)}\n")
     one = repo.citing("one", "Two.", body=f"\n## Bug 1: a\n\n{prose(3, 20)}\n\n## Bug 2: b\n\n{prose(3, 22)}\n")
-    reviews = repo.reviews()
-    assert (reviews[apart].split, reviews[one].split) == (["Bug 1: a", "Bug 2: b"], [])
+    assessments = repo.assessments()
+    assert (assessments[apart].split, assessments[one].split) == (["Bug 1: a", "Bug 2: b"], [])
 
 
 def test_a_guard_whose_paths_match_nothing_is_noticed_and_follows_a_move(repo):
@@ -148,9 +148,9 @@ def test_a_guard_whose_paths_match_nothing_is_noticed_and_follows_a_move(repo):
     moved = repo.citing("moved", "Mend it.", front=guard.format("legacy/fax/*.py"))
     lost = repo.citing("lost", "Mend it.", front=guard.format("nowhere/*.py"))
     repo.commit()
-    assert repo.reviews()[moved].outcome == "keep"
+    assert repo.assessments()[moved].outcome == "keep"
     repo.move("legacy/fax", "src/fax")
-    assert "nowhere/*.py matches no file" in repo.reviews()[lost].evidence[0].message
+    assert "nowhere/*.py matches no file" in repo.assessments()[lost].evidence[0].message
     assert [each.path for each in repo.refresh().recommended] == [lost]
     assert guard.format("src/fax/*.py") in repo.read(moved)
 

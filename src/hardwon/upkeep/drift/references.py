@@ -4,16 +4,18 @@ This errs on the side of finding too much: only what git once held can become dr
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from hardwon.documents.citations import paths_in, symbols_in
 from hardwon.documents.document import Document
-from hardwon.upkeep.drift.finding import Kind
+from hardwon.upkeep.drift.findings import ReferenceKind
+from hardwon.upkeep.drift.history import Commit
 
-_LONGEST_LINE = 10_000
-_SPAN = re.compile(r"(?<!`)(`{1,2})(?!`) ?([^\n]{1,300}?) ?\1(?!`)")
+_MAX_LINE_LENGTH = 10_000
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,2})(?!`) ?([^\n]{1,300}?) ?\1(?!`)")
 _LINK = re.compile(
     r"\]\(\s*(?:<([^<>\n#]{1,400})[^<>\n]{0,200}>|((?:[^\s()#?]|\([^\s()]{0,80}\)){1,400}))"
     r"|^ {0,3}\[[^\]^][^\]]{0,200}\]:\s+([^\s#?<]{1,400})(?=\S*\s*(?:[\"'(]|$))"
@@ -21,14 +23,14 @@ _LINK = re.compile(
 _URL = re.compile(r"\b[a-z][a-z+]{1,20}://[^\s)>`]+")
 _SUFFIX = re.compile(r"(?::~?L?\d[\d,:L–+ -]*|#L\d[\dLC-]*|(?:::?|#)(?P<name>[A-Za-z_][\w.:-]*)(?:\(\))?)$")
 _WHOLE_PATH = re.compile(r"(?![~/$-])(?=.*[./])[\w.@+$()\[\]/ -]*[\w/\])]")
-_SLASHED = re.compile(r"(?<![\w/.:@~$}>*\\-])(?:[\w.@+-]{1,100}/){1,20}[\w.@+-]{0,100}(?<![.-])(?![\w/*<{$-])")
-_COMMIT = re.compile(r"(?<![\w/@#.:=-])(?=[\da-f]*[a-f])(?=[a-f]*\d)(?:[\da-f]{40}|[\da-f]{7,12})(?![\w/-]|\.\w|…)")
+_PATH_IN_TEXT = re.compile(r"(?<![\w/.:@~$}>*\\-])(?:[\w.@+-]{1,100}/){1,20}[\w.@+-]{0,100}(?<![.-])(?![\w/*<{$-])")
+_COMMIT_ID = re.compile(r"(?<![\w/@#.:=-])(?=[\da-f]*[a-f])(?=[a-f]*\d)(?:[\da-f]{40}|[\da-f]{7,12})(?![\w/-]|\.\w|…)")
 
 
 class Mention(NamedTuple):
-    """`text` stands at `start` on `line`, both from 0. It has no line suffix, anchor or arguments."""
+    """`text` is at column `start` of `line`, both from 0. It has no line suffix, anchor or arguments."""
 
-    kind: Kind
+    kind: ReferenceKind
     text: str
     line: int
     start: int
@@ -39,7 +41,7 @@ class Mention(NamedTuple):
 
     @property
     def target(self) -> str:
-        """The path that is meant."""
+        """The path, with a link's percent-encoding undone."""
         return unquote(self.text) if self.kind == "link" else self.text
 
 
@@ -52,7 +54,7 @@ def mentions(document: Document) -> list[Mention]:
 
 
 def mentions_on(line: str, number: int, *, in_code: bool = False) -> list[Mention]:
-    line = line[:_LONGEST_LINE]
+    line = line[:_MAX_LINE_LENGTH]
     found: list[Mention] = []
     if not in_code:
         found += _links(line, number)
@@ -61,28 +63,29 @@ def mentions_on(line: str, number: int, *, in_code: bool = False) -> list[Mentio
     if "://" in line:
         line = _URL.sub(lambda url: " " * len(url[0]), line)
     if not in_code:
-        found += (Mention("commit", match[0], number, match.start()) for match in _COMMIT.finditer(line))
-        for span in _SPAN.finditer(line) if "`" in line else ():
-            found += _in_span(span[2], number, span.start(2))
+        found += (Mention("commit", match[0], number, match.start()) for match in _COMMIT_ID.finditer(line))
+        for span in _CODE_SPAN.finditer(line) if "`" in line else ():
+            found += _mentions_in_code_span(span[2], number, span.start(2))
     for path in found:
         if path.kind == "path" and " " not in path.text:
             line = _blank(line, path.start, path.end)
-    return found + list(_in_text(line, number))
+    return found + list(_paths_in_text(line, number))
 
 
 def _blank(line: str, start: int, end: int) -> str:
+    """Hide a span from later patterns without shifting any column."""
     return line[:start] + " " * (end - start) + line[end:]
 
 
 def _links(line: str, number: int) -> Iterator[Mention]:
     if "](" in line or "]:" in line:
-        for link in _LINK.finditer(_SPAN.sub(lambda span: " " * len(span[0]), line)):
+        for link in _LINK.finditer(_CODE_SPAN.sub(lambda span: " " * len(span[0]), line)):
             group = link.lastindex or 0
             if not re.match(r"[a-zA-Z][\w+.-]*:(?!\d)|//|~", link[group]):
                 yield Mention("link", re.sub(r":\d[\d:-]*$", "", link[group]), number, link.start(group))
 
 
-def _in_span(code: str, number: int, start: int) -> Iterator[Mention]:
+def _mentions_in_code_span(code: str, number: int, start: int) -> Iterator[Mention]:
     suffix = _SUFFIX.search(code)
     path = code[: suffix.start()] if suffix else code
     if _WHOLE_PATH.fullmatch(path):
@@ -94,15 +97,47 @@ def _in_span(code: str, number: int, start: int) -> Iterator[Mention]:
         yield Mention("symbol", symbol, number, start + code.index(symbol))
 
 
-def _in_text(line: str, number: int) -> Iterator[Mention]:
+def _paths_in_text(line: str, number: int) -> Iterator[Mention]:
     if "/" not in line and not re.search(r"\.\w", line):
         return
-    places = {match.start(): match[0] for match in _SLASHED.finditer(line)} if "/" in line else {}
-    places = {start: path for start, path in places.items() if path.count("/") > 1 or re.search(r"\.\w+$", path)}
+    paths_at = {match.start(): match[0] for match in _PATH_IN_TEXT.finditer(line)} if "/" in line else {}
+    paths_at = {start: path for start, path in paths_at.items() if path.count("/") > 1 or re.search(r"\.\w+$", path)}
     for word in re.finditer(r"(?<!\S)\S*?[./]\w\S*", line):
         position = 0
         for path in paths_in(word[0]):
             position = word[0].index(path, position)
-            places[word.start() + position] = path
+            paths_at[word.start() + position] = path
             position += len(path)
-    yield from (Mention("path", path, number, start) for start, path in sorted(places.items()))
+    yield from (Mention("path", path, number, start) for start, path in sorted(paths_at.items()))
+
+
+class Reference(NamedTuple):
+    """All of a lesson's mentions of one thing."""
+
+    doc: str
+    mentions: list[Mention]
+
+    @property
+    def kind(self) -> ReferenceKind:
+        return self.mentions[0].kind
+
+    @property
+    def text(self) -> str:
+        return self.mentions[0].text
+
+
+class MissingReference(NamedTuple):
+    """A reference whose target git shows to be gone. How the lesson uses it decides whether that is drift."""
+
+    reference: Reference
+    was: str = ""
+    removal: Commit | None = None
+    moved_to: str | None = None
+    exact: bool = True  # the lesson gave the whole path, and not just its end
+
+
+def group_mentions(doc: str, mentions: list[Mention]) -> list[Reference]:
+    grouped: defaultdict[tuple[ReferenceKind, str], list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        grouped[mention.kind, mention.text].append(mention)
+    return [Reference(doc, same) for same in grouped.values()]

@@ -1,0 +1,198 @@
+"""Carrying out a report: certain outcomes at once, and the rest as the user decides."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from hardwon.documents.slug import slug_of_path
+from hardwon.upkeep.refresh.apply.concepts import apply_concepts
+from hardwon.upkeep.refresh.apply.editor import Editor, NewTexts
+from hardwon.upkeep.refresh.apply.questions import Answer, Prompter, Question, question_for
+from hardwon.upkeep.refresh.apply.steps import Steps
+from hardwon.upkeep.refresh.assess.assessor import Assessor
+from hardwon.upkeep.refresh.results import Assessment, RefreshAction, RefreshReport, RefreshResult, short_list
+from hardwon.workspace.changes import diff_of
+from hardwon.workspace.errors import BusyError, HardwonError
+from hardwon.workspace.git import GitError
+from hardwon.workspace.text import plural
+from hardwon.workspace.transaction import WRITE, WriteMode
+from hardwon.workspace.workspace import Workspace
+
+
+def apply_assessments(
+    workspace: Workspace, report: RefreshReport, mode: WriteMode = WRITE, prompter: Prompter | None = None
+) -> RefreshResult:
+    """Carry out what is certain, and ask `prompter` about the rest. With none, doubtful lessons are marked stale."""
+    editor = Editor(workspace, mode)
+    applier = Applier(editor, report.lessons)
+    # Removing a lesson removes its links and its text, which can change the outcome of another.
+    while applier.apply_certain() and not mode.dry_run:
+        again = Assessor(workspace)
+        applier = Applier(editor, again.assess([each.path for each in report.lessons if each.path in again.summaries]))
+    if prompter:
+        prompter = applier.run_git(prompter)
+    else:
+        applier.mark_stale()
+    applier.recommend()
+    apply_concepts(editor, report.concepts, prompter)
+    return editor.finished()
+
+
+class Applier:
+    """Carries out a set of assessments, and records what was done and what was refused."""
+
+    def __init__(self, editor: Editor, assessments: Sequence[Assessment]) -> None:
+        self.editor, self.assessments = editor, assessments
+        self._to_remove = to_remove = [each for each in assessments if each.outcome not in ("keep", "update")]
+        self.steps = Steps(
+            editor, {*(each.path for each in to_remove), *(each.into for each in to_remove if each.into)}
+        )
+        self._settled: set[str] = set()
+        self.refused: dict[str, str] = {}
+        self._merged_into: dict[str, str] = {}
+
+    def apply_certain(self) -> bool:
+        """Apply the updates and the high-confidence outcomes. Returns whether a lesson was removed."""
+        self.update([each for each in self.assessments if each.outcome == "update"])
+        certain = [each for each in self._undecided() if each.confidence == "high"]
+        for assessment in self.editor.workspace.reporter.progress(certain, "Applying"):
+            with self._recording_refusal(assessment):
+                self.carry_out(assessment, "merge" if assessment.outcome == "consolidate" else "delete")
+        return any(each.path in self._settled for each in certain)
+
+    def update(self, assessments: Sequence[Assessment]) -> None:
+        def detail(assessment: Assessment) -> str:
+            return short_list([f"{each.reference} → {each.moved_to}" for each in assessment.evidence if each.moved_to])
+
+        self._edit_each(assessments, self.steps.updated, "update", detail, "Repoint moved references in {}")
+
+    def mark_stale(self, assessments: Sequence[Assessment] | None = None) -> None:
+        """Mark doubtful lessons stale. A duplicate is not wrong, and an uncommitted removal may still be undone."""
+        if assessments is None:
+            doubtful = (each for each in self._undecided() if each.outcome != "consolidate" and not each.into)
+            assessments = [each for each in doubtful if any(evidence.commit for evidence in each.evidence)]
+        self._edit_each(
+            assessments, self.steps.marked_stale, "stale", lambda assessment: assessment.reason, "Mark {} stale"
+        )
+
+    def _edit_each(
+        self,
+        assessments: Sequence[Assessment],
+        edit: Callable[[Assessment], str],
+        outcome: str,
+        detail: Callable[[Assessment], str],
+        subject: str,
+    ) -> None:
+        """Make one kind of edit to many lessons, in one commit."""
+        texts: NewTexts = {}
+        for assessment in assessments:
+            with self._recording_refusal(assessment):
+                if (text := edit(assessment)) != self.editor.text(assessment.path):
+                    self.editor.require_committable(assessment.path)
+                    texts[assessment.path] = text
+        named = f"the lesson {slug_of_path(next(iter(texts)))}" if len(texts) == 1 else plural(len(texts), "lesson")
+        self.editor.make(texts, subject.format(named), "correct")
+        self.editor.result.applied += [
+            RefreshAction(e.path, outcome, detail(e)) for e in assessments if e.path in texts
+        ]
+
+    def run_git(self, prompter: Prompter) -> Prompter | None:
+        """Ask about each open lesson. Returns None once the user has chosen to stop."""
+        for assessment in self._undecided():
+            while assessment.path not in self._settled and assessment.path not in self.refused:
+                assessment = replace(assessment, into=self._merged_into.get(assessment.into, assessment.into))
+                other = (
+                    self.steps.lesson(assessment.into).title
+                    if assessment.into and self.editor.source(assessment.into)
+                    else ""
+                )
+                answer = prompter.choose(question_for(assessment, other, has_model=prompter.has_model))
+                if answer == "stop":
+                    return None
+                if answer == "skip":
+                    break
+                with self._recording_refusal(assessment):
+                    if answer in ("draft", "successor"):
+                        self._ask_for_successor(prompter, assessment, by_model=answer == "draft")
+                    else:
+                        self.carry_out(assessment, answer)
+        return prompter
+
+    def _ask_for_successor(self, prompter: Prompter, assessment: Assessment, *, by_model: bool) -> None:
+        self.steps.require_deletable(assessment)
+        try:
+            draft = prompter.successor(assessment, by_model=by_model)
+            planned = self.steps.replacement(assessment, draft) if draft else None
+        except HardwonError as error:  # a bad draft or a failed model call: the question is asked again
+            self.editor.workspace.reporter.note(str(error))
+            return
+        if planned:
+            choices: dict[Answer, str] = {"yes": "Write it, and delete the old lesson", "skip": "Go back"}
+            diff = diff_of(self.editor.changes({planned[0]: planned[1][planned[0]]}))
+            if prompter.choose(Question(planned[0], [], "Is this successor right?", choices, diff)) == "yes":
+                self.replace(assessment, *planned)
+
+    def carry_out(self, assessment: Assessment, answer: Answer) -> None:
+        if answer == "merge":
+            self.steps.consolidate(assessment, assessment.into)
+            self._done(assessment, "consolidate", f"merged into {assessment.into}", assessment.into)
+        elif answer == "reverse":
+            other = Assessor(self.editor.workspace).assess([assessment.into])[0]
+            self.carry_out(replace(other, into=assessment.path), "merge")
+            self._settled.add(assessment.path)
+        elif answer == "delete":
+            left = self.steps.delete(assessment)
+            self._done(assessment, "delete", f"deleted; still named in {short_list(left)}" if left else "deleted")
+        elif answer == "stale":
+            self.mark_stale([assessment])
+            self._settled.add(assessment.path)
+        elif answer == "yes":
+            self.replace(assessment, *self.steps.replacement(assessment, None))
+        elif self.steps.keep(assessment):
+            self._done(assessment, "keep", "kept, until the evidence changes")
+        else:
+            self._settled.add(assessment.path)
+
+    def replace(self, assessment: Assessment, successor: str, texts: NewTexts) -> None:
+        self.steps.replace(assessment, texts)
+        self._done(assessment, "replace", f"replaced by {successor}", successor)
+
+    def recommend(self) -> None:
+        """Report what is left for the user to do."""
+        for assessment in self.assessments:
+            actions: list[tuple[str, str]] = []
+            if assessment.path in self.refused:
+                actions.append((assessment.outcome, f"Not done: {self.refused[assessment.path]}"))
+            elif assessment.outcome == "update":
+                lost = [f"{each.reference} (line {each.line})" for each in assessment.unfixable]
+                actions += [("update", f"Fix or drop by hand what is gone: {', '.join(lost)}.")] if lost else []
+            elif assessment.outcome != "keep" and assessment.path not in self._settled:
+                actions.append((assessment.outcome, assessment.reason))
+            if assessment.split and self.editor.source(assessment.path):
+                actions.append(
+                    ("split", f"It covers {len(assessment.split)} problems: {short_list(assessment.split)}.")
+                )
+            self.editor.result.recommended += [
+                RefreshAction(assessment.path, *each, assessment.into or None) for each in actions
+            ]
+
+    def _undecided(self) -> list[Assessment]:
+        return [each for each in self._to_remove if each.path not in self._settled]
+
+    def _done(self, assessment: Assessment, outcome: str, detail: str, into: str | None = None) -> None:
+        self._settled.add(assessment.path)
+        self._merged_into |= {assessment.path: into} if into else {}
+        self.editor.result.applied.append(RefreshAction(assessment.path, outcome, detail, into))
+
+    @contextmanager
+    def _recording_refusal(self, assessment: Assessment) -> Iterator[None]:
+        """Record a refusal and go on with the other lessons. A failure of the disk, git or the lock stops the run."""
+        try:
+            yield
+        except HardwonError as error:
+            if isinstance(error, BusyError | GitError) or isinstance(error.__cause__, OSError):
+                raise
+            self.refused[assessment.path] = str(error)
+
+
+apply_review = apply_assessments

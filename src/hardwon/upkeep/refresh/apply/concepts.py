@@ -1,0 +1,91 @@
+"""Carrying out the outcomes of glossary concepts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hardwon.documents.glossary import Glossary, read_glossary
+from hardwon.documents.lessons import Lessons
+from hardwon.documents.locations import GLOSSARY
+from hardwon.documents.slug import slug_of_path
+from hardwon.upkeep.concepts.assessment import (
+    ConceptAssessment,
+    commit_message,
+    decide_concept,
+    plan_change,
+)
+from hardwon.upkeep.refresh.apply.editor import Editor, RefusalError
+from hardwon.upkeep.refresh.apply.questions import POSTPONE, Answer, Prompter, Question
+from hardwon.upkeep.refresh.results import RefreshAction, concept_key
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.workspace import Workspace
+
+
+def is_concept(workspace: Workspace, name: str) -> bool:
+    """Whether `name` means a concept. A lesson's full slug wins over a concept, and a concept over part of a slug."""
+    if name.lower().endswith(".md") or name.lower() in (
+        slug_of_path(path).lower() for path in Lessons(workspace).paths()
+    ):
+        return False
+    try:
+        return read_glossary(workspace).find(name) is not None
+    except HardwonError:
+        return False
+
+
+def apply_concept_outcome(editor: Editor, term: str, outcome: str, into: str) -> None:
+    assessment = decide_concept(editor.workspace, term, outcome, into)
+    if assessment.outcome == "keep":
+        _keep(editor, assessment)
+    else:
+        _carry_out(editor, assessment)
+
+
+def apply_concepts(editor: Editor, found: Sequence[ConceptAssessment], prompter: Prompter | None) -> None:
+    """Carry out the clear outcomes. A doubtful concept is left alone unless the user decides otherwise."""
+    for assessment in (each for each in found if each.outcome != "keep"):
+        answer: Answer = "yes" if assessment.clear else "skip"
+        if prompter and not assessment.clear:
+            answer = prompter.choose(_question(assessment))
+            prompter = None if answer == "stop" else prompter
+        if answer == "yes":
+            _carry_out(editor, assessment)
+        elif answer == "keep":
+            _keep(editor, assessment)
+        else:
+            editor.result.recommended.append(_action(assessment, assessment.reason))
+
+
+def _action(assessment: ConceptAssessment, detail: str) -> RefreshAction:
+    return RefreshAction(GLOSSARY, assessment.outcome, detail, assessment.into or None, assessment.term)
+
+
+def _question(assessment: ConceptAssessment) -> Question:
+    labels = {"consolidate": f"Merge it into {assessment.into}", "delete": "Delete it"}
+    keep: dict[Answer, str] = {"keep": "Keep it, and remember that"}
+    choices = (
+        {"yes": labels[assessment.outcome], **keep, **POSTPONE} if assessment.outcome in labels else POSTPONE | keep
+    )
+    facts = [f"The concept {assessment.term}: {assessment.reason}.", *(f"- {each}" for each in assessment.evidence)]
+    return Question(f"{GLOSSARY}:{assessment.line}", facts, "What should be done?", choices)
+
+
+def _carry_out(editor: Editor, assessment: ConceptAssessment) -> None:
+    try:
+        if assessment.outcome != "refresh":
+            editor.require_deletable(GLOSSARY)
+        change = plan_change(editor.workspace, assessment, Glossary(editor.source(GLOSSARY)))
+        if change and editor.make({GLOSSARY: change.after}, *commit_message(assessment)):
+            moves = ", ".join(f"{old} → {new}" for old, new in assessment.moved)
+            done = {"consolidate": f"merged into {assessment.into}", "delete": "deleted"}.get(assessment.outcome, moves)
+            editor.result.applied.append(_action(assessment, done))
+    except RefusalError as error:
+        editor.result.recommended.append(_action(assessment, f"Not done: {error}"))
+
+
+def _keep(editor: Editor, assessment: ConceptAssessment) -> None:
+    if editor.make(
+        editor.kept_file_edit(concept_key(assessment), assessment.evidence),
+        f"Keep the concept {assessment.term}",
+        "correct",
+    ):
+        editor.result.applied.append(_action(replace(assessment, outcome="keep"), "kept, until the evidence changes"))
