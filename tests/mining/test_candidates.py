@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hardwon.mining.history.candidates import find_candidates
-from hardwon.mining.history.commits import Message
+from hardwon.mining.history.commits import CommitMessage
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
 
@@ -60,7 +60,7 @@ def groups(project, since=""):
     ],
 )
 def test_fixes_are_told_from_other_and_trivial_commits(subject, counts):
-    message = Message(subject)
+    message = CommitMessage(subject)
     assert (message.is_fix and not message.is_trivial) == counts
 
 

@@ -164,7 +164,7 @@ def test_awkward_text_stays_text_in_the_file_and_on_the_terminal(project):
     found = collect_learnings(project.workspace)
     report = render_collection(found)
     assert [item["content"] for item in parsed(report)[1]["items"]] == [item.content for item in found.items]
-    assert "\\<script>alert(1)\\</script> \\|" in report
+    assert "\\<script\\>alert(1)\\</script\\> \\|" in report
     assert "\x1b" not in report
     assert "\x1b" not in project.run("collect").stdout
 

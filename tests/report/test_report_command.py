@@ -52,7 +52,7 @@ def test_the_same_repository_gives_the_same_bytes(project):
     assert len(pages) == 1
 
 
-@pytest.mark.parametrize(("out", "cause"), [("README.md", "is not a report"), ("docs", "is not a file")])
+@pytest.mark.parametrize(("out", "cause"), [("README.md", "is not an earlier report"), ("docs", "is not a file")])
 def test_it_replaces_nothing_but_a_page(project, out, cause):
     project.lesson("locked")
     project.write("README.md", "Mine\n")

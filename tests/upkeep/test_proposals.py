@@ -6,7 +6,7 @@ from hardwon.documents.catalog import read_catalog
 from hardwon.documents.proposal import FOLDER, Proposal, fingerprint, id_of, propose
 from hardwon.upkeep.catalog import add_to_catalog, init_catalog
 from hardwon.upkeep.proposals import approve_proposal, find_proposal, pending_proposals, reject_proposal
-from hardwon.workspace.changes import Change, apply, change_to
+from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
 from tests.faults import assert_whole, kill_steps, restore, run_killed
@@ -20,8 +20,9 @@ TEXT = "# Deploy\n\n```sh\nmake deploy\n```\n"
 def proposed(project, addition="\nMigrate first.\n", title="Migrate first"):
     workspace = project.workspace
     edit = change_to(workspace, SKILL, TEXT + addition)
-    [path] = apply(workspace, [propose(workspace, "skill", edit, "Workers crashed.", ["docs/a.md"], title=title)])
-    return id_of(path)
+    filed = propose(workspace, "skill", edit, "Workers crashed.", ["docs/a.md"], title=title)
+    project.write(filed.path, filed.after)
+    return id_of(filed.path)
 
 
 def cloned(project, kind, target, before, after):

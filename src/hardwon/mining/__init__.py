@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from hardwon.mining.model.from_history import Drafted, DraftResult, propose_lessons
     from hardwon.mining.model.interface import ModelError
     from hardwon.mining.model.settings import load_model, require_model
-    from hardwon.mining.out_file import write_out
+    from hardwon.mining.out_file import OutFile, write_out
     from hardwon.mining.prefill.debug_note import draft_from_debug_note
     from hardwon.mining.prefill.from_git import draft_from_git
     from hardwon.mining.prefill.from_transcript import draft_from_transcript

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.analysis import kind_of, substance
-from hardwon.documents import GLOSSARY, Document, Lesson, Lessons, plain, problem_of, read_glossary
+from hardwon.documents import GLOSSARY, Document, Lesson, Lessons, plain, problem_of, read_glossary, without_fences
 from hardwon.report.evidence import CodeEvidence
 from hardwon.report.markdown import HtmlRenderer, LessonIds
 from hardwon.report.privacy import Origin, Redactor
@@ -150,7 +150,7 @@ def add_related(records: Sequence[Record], traits: Mapping[str, Traits]) -> None
 
 
 def _summary(lesson: Lesson) -> str:
-    prose = re.sub(r"(?ms)^\s*(```|~~~).*?(?:^\s*\1|\Z)|^\s*(?:#|\|)[^\n]*", " ", problem_of(lesson)[:4000])
+    prose = re.sub(r"(?m)^\s*[#|].*", " ", without_fences(problem_of(lesson)[:4000]))
     unmarked = re.sub(r"(?m)^\s*(?:[-*+>]|\d+\.) ", "", plain(prose)).replace("`", "")
     said = (one_line(unmarked), *lesson.symptoms[:1])
     return shorten(next((text for text in said if text and text != lesson.title), ""), _SUMMARY)

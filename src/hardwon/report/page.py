@@ -3,15 +3,14 @@
 import base64
 import hashlib
 import json
-import os
 from dataclasses import dataclass
 from importlib import resources
-from pathlib import Path
 
 import jinja2
 
+from hardwon.mining import OutFile
 from hardwon.report.content import PageContent, gather
-from hardwon.workspace import HardwonError, Workspace, sweep, why, write_atomic
+from hardwon.workspace import Workspace
 
 DEFAULT_NAME = "hardwon-report.html"
 
@@ -36,25 +35,15 @@ class ReportResult:
 
 
 def write_report(workspace: Workspace, out: str = DEFAULT_NAME, *, dry_run: bool = False) -> ReportResult:
-    file = Path(os.path.normpath(workspace.start / os.path.expanduser(out)))
-    is_inside = file.is_relative_to(workspace.root)
-    path = file.relative_to(workspace.root).as_posix() if is_inside else str(file)
-    if is_inside:  # the user may name any place, but a link that came with the repository may not lead out of it
-        workspace.locate(path)
-    _require_replaceable(file, path)
+    target = OutFile(workspace, out, GENERATOR, (".html", ".htm"))
     content = gather(workspace)
-    page = render_page(content).encode(errors="replace")
-    if not dry_run:
-        try:
-            write_atomic(file, page)
-            sweep(file.parent)
-        except OSError as error:
-            raise HardwonError(f"cannot be written: {why(error)}", path=path) from error
+    page = render_page(content)
+    target.write(page, dry_run=dry_run, generated=True)
     facts = content.facts
     return ReportResult(
-        path=path,
-        url=file.as_uri(),
-        size=len(page),
+        path=target.path,
+        url=target.file.as_uri(),
+        size=len(page.encode(errors="replace")),
         lessons=len(facts["lessons"]),
         drifted=sum(bool(lesson["drift"]) for lesson in facts["lessons"]),
         guards=sum(len(lesson["guards"]) for lesson in facts["lessons"]),
@@ -62,19 +51,6 @@ def write_report(workspace: Workspace, out: str = DEFAULT_NAME, *, dry_run: bool
         concepts=len(facts["concepts"]),
         proposals=len(facts["proposals"]),
     )
-
-
-def _require_replaceable(file: Path, path: str) -> None:
-    """An earlier report is, and so is a page that was named outright. A slip of the keys must not cost a README."""
-    if not file.exists():
-        return
-    if not file.is_file():
-        raise HardwonError("is not a file", path=path, fix="Name the page itself, as in --out site/index.html.")
-    with file.open("rb") as existing:
-        head = existing.read(1000)
-    is_page = file.suffix.lower() in (".html", ".htm") and not file.is_symlink()
-    if head and not is_page and GENERATOR.encode() not in head:
-        raise HardwonError("exists, and is not a report", path=path, fix="Name another file with --out.")
 
 
 def render_page(content: PageContent) -> str:

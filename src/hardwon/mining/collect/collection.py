@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.analysis.file_kinds import module_of
+from hardwon.documents.fields import SECTION_KEYS
 from hardwon.documents.headings import role_of
 from hardwon.documents.slug import kebab
 from hardwon.mining.collect.groups import ItemGroup, group_items
@@ -42,7 +43,6 @@ _LABELS = {
     "alternatives": "tried",
     "lesson": "prevention",
 }
-_PARTS = ("problem", "tried", "cause", "solution", "prevention")
 
 
 @dataclass(frozen=True)
@@ -136,13 +136,18 @@ def collect_learnings(
     items = read_items(workspace, files, were_named=bool(sources))
     embedder = load_embedder(workspace.reporter) if items else None
     embed = VectorCache(embedder, workspace.reporter).embed if embedder else None
+    groups = group_items(items, embed)
+    relevance = judge_relevance(workspace, items, skills, labels, model, embed)
+    for group in groups:  # an agent sees only each group's lead, so its label stands for the unlabelled members
+        if (label := relevance[group.lead.id]).judged_by == "agent":
+            relevance |= {name: label for name in group.ids if relevance[name].judged_by != "agent"}
     return Collection(
         target=target,
         sources={kind: sum(file.kind == kind for file in files) for kind in KINDS},
         since=first,
         items=items,
-        relevance=judge_relevance(workspace, items, skills, labels, model, embed),
-        groups=group_items(items, embed),
+        relevance=relevance,
+        groups=groups,
         skills=skills,
         embed=embed,
     )
@@ -185,7 +190,7 @@ def draft_from_item(workspace: Workspace, collection: Collection, item_id: str) 
 
 def _parts(body: str) -> dict[str, str]:
     """Bullets such as `**Rationale**: ...` go where their label says; the rest is the guidance."""
-    parts: dict[str, list[str]] = {name: [] for name in _PARTS}
+    parts: dict[str, list[str]] = {name: [] for name in SECTION_KEYS}
     for piece in re.split(r"\n(?=[-*+] )", body) if "```" not in body else [body]:
         labelled = _LABELLED.fullmatch(piece)
         label = labelled["label"].lower() if labelled else ""

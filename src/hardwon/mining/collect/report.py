@@ -1,13 +1,12 @@
 """A collection as a Markdown file."""
 
-import re
 from typing import Any
 
 from hardwon.documents import markdown, yaml_text
 from hardwon.mining.collect.collection import Collection
-from hardwon.mining.out_file import write_out
+from hardwon.mining.out_file import OutFile
 from hardwon.workspace.changes import Change
-from hardwon.workspace.text import one_line, plural, printable
+from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
 NOTHING_FOUND = "No learning items found in scanned sources"
@@ -27,14 +26,14 @@ def describe_judges(collection: Collection) -> str:
 
 
 def write_collection(workspace: Workspace, collection: Collection, typed: str, *, dry_run: bool = False) -> Change:
-    return write_out(workspace, typed, render_collection(collection), title=_TITLE, dry_run=dry_run)
+    return OutFile(workspace, typed, _TITLE).write(render_collection(collection), dry_run=dry_run)
 
 
 def render_collection(collection: Collection) -> str:
     header = collection.header()
     parts = [
         f"---\n{yaml_text.dump_yaml(header)}---",
-        f"{_TITLE} {as_text(header['target'])}",
+        f"{_TITLE} {markdown.escape(header['target'])}",
         "## Collection Summary",
         _table(("Measure", "Value"), _summary(collection)),
     ]
@@ -56,13 +55,12 @@ def _summary(collection: Collection) -> list[tuple[object, ...]]:
 
 
 def _table(names: tuple[str, ...], rows: list[Any]) -> str:
-    lines = [names, ("---",) * len(names), *([as_text(str(cell)) for cell in row] for row in rows)]
+    lines = [
+        names,
+        ("---",) * len(names),
+        *([markdown.escape(str(cell).replace("`", "")) for cell in row] for row in rows),
+    ]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def as_text(text: str) -> str:
-    """One line that Markdown shows as it is: no link, tag, emphasis or cell of a table."""
-    return re.sub(r"[\\|<\[*]", r"\\\g<0>", printable(one_line(text.replace("`", ""))))
 
 
 def _items(collection: Collection) -> str:

@@ -11,7 +11,6 @@ from hardwon.documents.slug import kebab
 from hardwon.mining.collect.collection import Collection
 from hardwon.mining.collect.extract import blocks_of
 from hardwon.mining.collect.groups import ItemGroup
-from hardwon.mining.collect.report import as_text
 from hardwon.mining.collect.skills import GENERAL
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
 from hardwon.mining.model.skills import draft_skill_edit
@@ -20,7 +19,7 @@ from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
 from hardwon.workspace.text import one_line, plural, shorten
-from hardwon.workspace.transaction import WriteMode
+from hardwon.workspace.transaction import Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 Priority = Literal["high", "medium", "low"]
@@ -147,18 +146,21 @@ class _Proposer:
         validation = validation or f"Repeat the work of {lead.source} with the edit in place: this should not recur."
         edit = Change(self.target, self._before, instructions.with_bullet(self._text, section, text))
         priority = _priority(group)
-        quoted = (f"- {each.id}, `{each.source}`: {as_text(each.headline)}" for each in group.items[:-11:-1])
+        quoted = (
+            f"- {each.id}, `{each.source}`: {markdown.escape(each.headline.replace('`', ''))}"
+            for each in group.items[:-11:-1]
+        )
         rationale = (
             f"- **Section:** {section}\n- **Priority:** {priority}, from {plural(group.times, 'source')}\n"
             f"- **Source ids:** {', '.join(group.ids)}\n- **How to validate:** {validation}\n\n"
             "What the sources say, latest first:\n\n" + "\n".join(quoted)
         )
-        with self._writing.lock(workspace):
+        with Transaction(workspace, self._writing) as transaction:
             sources = [f"{item.source}:{item.line}" for item in group.items]
             filed = proposal.propose(workspace, "skill", edit, rationale, sources, title=lead.title)
             stale = [each.proposal.path for each in self._waiting if each.proposal.title == lead.title]
             gone = [change_to(workspace, path, None) for path in stale if path != filed.path]
-            self._writing.make(workspace, [filed, *gone], "", "")
+            transaction.write([filed, *gone])
         name = proposal.id_of(filed.path)
         return SkillProposal(
             name, filed.path, lead.title, self.target, section, text, priority, group.ids, validation, edit.diff()

@@ -12,14 +12,15 @@ from hardwon.analysis.file_kinds import kind_of, substance
 from hardwon.analysis.secrets import redact
 from hardwon.documents.dates import parse_date
 from hardwon.documents.lessons import Lessons
-from hardwon.documents.markdown import code_span
-from hardwon.mining.history.commits import DAY, Commit, read_commits
+from hardwon.documents.markdown import code_span, escape
+from hardwon.mining.history.commits import ParsedCommit, read_commits
 from hardwon.mining.history.coverage import Coverage
 from hardwon.mining.history.grouping import SWEEP_FILES, ChangedLines, Hotspot, find_hotspots, group_problems
-from hardwon.mining.out_file import write_out
+from hardwon.mining.out_file import OutFile
 from hardwon.mining.problem_types import suggest_type
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git_log import DAY
 from hardwon.workspace.text import one_line, plural, printable, shorten
 from hardwon.workspace.workspace import Workspace
 
@@ -48,7 +49,7 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
     """The fixes that have no lesson, best first. `since` is an age such as `7d`, or a date; a `limit` of 0 is none."""
     start = _start_of(since)
     history = _history(workspace)
-    commits = [commit for commit in history if commit.landed >= start]
+    commits = [commit for commit in history if commit.commit_time >= start]
     if not commits:
         return []
     coverage = Coverage(Lessons(workspace))
@@ -85,7 +86,7 @@ def _start_of(since: str) -> float:
     raise HardwonError(f"--since {since} is not an age or a date", fix="Write it as 7d, 2w, 6m, 1y or 2025-03-14.")
 
 
-def _history(workspace: Workspace) -> list[Commit]:
+def _history(workspace: Workspace) -> list[ParsedCommit]:
     git = workspace.git
     git.require("reading history")
     if git.resolve("HEAD") is None:
@@ -95,7 +96,7 @@ def _history(workspace: Workspace) -> list[Commit]:
     return read_commits(git, "HEAD")
 
 
-def _unexplained(hotspots: Sequence[Hotspot], problems: Sequence[Sequence[Commit]]) -> Iterator[Hotspot]:
+def _unexplained(hotspots: Sequence[Hotspot], problems: Sequence[Sequence[ParsedCommit]]) -> Iterator[Hotspot]:
     """Each file's latest busy week, unless its commits are mostly in other candidates."""
     taken = {commit for group in problems for commit in group}
     for spot in sorted({spot.file: spot for spot in hotspots}.values(), key=lambda spot: -len(spot.commits)):
@@ -104,12 +105,12 @@ def _unexplained(hotspots: Sequence[Hotspot], problems: Sequence[Sequence[Commit
             yield spot
 
 
-def lead_of(commits: Sequence[Commit]) -> Commit:
+def lead_of(commits: Sequence[ParsedCommit]) -> ParsedCommit:
     """The commit whose subject best names the problem. A revert that nothing followed has the last word."""
     if commits[-1].message.is_revert:
         return commits[-1]
 
-    def merit(commit: Commit) -> tuple[bool, ...]:
+    def merit(commit: ParsedCommit) -> tuple[bool, ...]:
         message = commit.message
         is_fix = message.is_fix and not message.is_revert
         telling = len(message.words) >= 2 and not message.answers_a_review
@@ -119,14 +120,14 @@ def lead_of(commits: Sequence[Commit]) -> Commit:
 
 
 class _Judge:
-    def __init__(self, workspace: Workspace, history: Sequence[Commit], hotspots: Sequence[Hotspot]) -> None:
+    def __init__(self, workspace: Workspace, history: Sequence[ParsedCommit], hotspots: Sequence[Hotspot]) -> None:
         self._root = workspace.root
-        self._latest = min(time.time(), max(commit.landed for commit in history))
-        fixes = [c for c in history if c.message.is_fix and len(c.substance) <= SWEEP_FILES and not c.is_trivial]
-        self._fixes_to = Counter(file for commit in fixes for file in commit.substance)
+        self._latest = min(time.time(), max(commit.commit_time for commit in history))
+        fixes = [c for c in history if c.message.is_fix and len(c.main_files) <= SWEEP_FILES and not c.is_trivial]
+        self._fixes_to = Counter(file for commit in fixes for file in commit.main_files)
         self._hotspot_of = {commit: spot for spot in hotspots for commit in spot.commits}
 
-    def problem(self, commits: list[Commit]) -> Candidate:
+    def problem(self, commits: list[ParsedCommit]) -> Candidate:
         lead = lead_of(commits)
         files = files_of(commits)
         return self._candidate(lead.message.title, commits, files, list(self._signs(commits, lead, files)))
@@ -136,11 +137,11 @@ class _Judge:
         signs = [(min(1.5, len(spot.commits) / 10), _hotspot_sign(spot, [spot.file]))]
         return self._candidate(title, spot.commits, [spot.file], signs)
 
-    def _signs(self, commits: list[Commit], lead: Commit, files: list[str]) -> Iterator[tuple[float, str]]:
+    def _signs(self, commits: list[ParsedCommit], lead: ParsedCommit, files: list[str]) -> Iterator[tuple[float, str]]:
         """Each piece of evidence, with its weight."""
         messages = [commit.message for commit in commits]
         fixes = sum(message.is_fix for message in messages)
-        tries = len({(commit.written, commit.message.subject) for commit in commits})  # a cherry-pick is no new try
+        tries = len({(commit.author_time, commit.message.subject) for commit in commits})  # a cherry-pick is no new try
         yield 1, f"{tries} commits for one problem" if tries > 1 else "a fix commit" if fixes else ""
         yield 0.8 * min(tries - 1, 4), ""
         if any(message.is_revert for message in messages):
@@ -153,23 +154,23 @@ class _Judge:
             yield 1, "the message explains why"
         if {"test", "code"} <= {kind_of(file) for commit in commits for file in commit.files}:
             yield 0.4, "tests changed with it"
-        code = [file for file in lead.substance if kind_of(file) == "code"]
-        place = max(sorted(code or lead.substance), key=self._fixes_to.__getitem__, default="")
+        code = [file for file in lead.main_files if kind_of(file) == "code"]
+        place = max(sorted(code or lead.main_files), key=self._fixes_to.__getitem__, default="")
         if (count := self._fixes_to[place]) > max(fixes, 1):
             yield min(0.8, 0.2 * count), f"repeated fixes: {count} in {_short_name(place, files)}"
         if spot := next((self._hotspot_of[commit] for commit in commits if commit in self._hotspot_of), None):
             yield 0.4, _hotspot_sign(spot, files)
 
     def _candidate(
-        self, title: str, commits: list[Commit], files: list[str], signs: list[tuple[float, str]]
+        self, title: str, commits: list[ParsedCommit], files: list[str], signs: list[tuple[float, str]]
     ) -> Candidate:
-        last = min(max(commit.landed for commit in commits), self._latest)
+        last = min(max(commit.commit_time for commit in commits), self._latest)
         age = self._latest - last
         score = sum(weight for weight, _ in signs) * (0.6 * 0.5 ** (age / _RECENT) + 0.4 * 0.5 ** (age / _REMEMBERED))
         if not any(commit.message.words for commit in commits):  # "Fix test", "small fixes"
             score /= 3
         evidence = [sign for _, sign in signs if sign]
-        if all(len(commit.substance) > SWEEP_FILES or len(commit.files) > 2 * SWEEP_FILES for commit in commits):
+        if all(len(commit.main_files) > SWEEP_FILES or len(commit.files) > 2 * SWEEP_FILES for commit in commits):
             score /= 2
         if files and not any(os.path.lexists(self._root / file) for file in substance(files)):
             score /= 3
@@ -189,10 +190,10 @@ def _short_name(file: str, files: Sequence[str]) -> str:
     return file.rpartition("/")[2] if file in files[:1] else file
 
 
-def files_of(commits: Sequence[Commit]) -> list[str]:
+def files_of(commits: Sequence[ParsedCommit]) -> list[str]:
     """Those that the problem is about first, and of them the most often changed, or the one that a subject names."""
     counts = Counter(file for commit in commits for file in commit.files if kind_of(file) != "generated")
-    central = {file for commit in commits for file in commit.substance if kind_of(file) != "test"}
+    central = {file for commit in commits for file in commit.main_files if kind_of(file) != "test"}
     named = {word for commit in commits for word in _plain_words(commit.message.subject)}
 
     def rank(file: str) -> tuple[bool, bool, int, int, str]:
@@ -221,11 +222,11 @@ def write_candidates(
     workspace: Workspace, candidates: Sequence[Candidate], total: int, since: str, out: str, *, dry_run: bool = False
 ) -> Change:
     """Write the candidates as a Markdown page, for a weekly job to publish."""
-    return write_out(workspace, out, render_candidates(candidates, total, since), title=_REPORT_TITLE, dry_run=dry_run)
+    return OutFile(workspace, out, _REPORT_TITLE).write(render_candidates(candidates, total, since), dry_run=dry_run)
 
 
 def render_candidates(candidates: Sequence[Candidate], total: int, since: str = "") -> str:
-    parts = [_REPORT_TITLE, _literal(candidates_headline(len(candidates), total, since))]
+    parts = [_REPORT_TITLE, escape(candidates_headline(len(candidates), total, since))]
     for number, candidate in enumerate(candidates, 1):
         files = [code_span(printable(one_line(file))) for file in candidate.files[:_MAX_LISTED_FILES]]
         more = [f"{len(candidate.files) - _MAX_LISTED_FILES} more"] if len(candidate.files) > _MAX_LISTED_FILES else []
@@ -233,19 +234,14 @@ def render_candidates(candidates: Sequence[Candidate], total: int, since: str = 
         facts = [
             f"- Last change: {candidate.date}",
             f"- Suggested type: `{candidate.problem_type}`",
-            f"- Evidence: {_literal('; '.join(candidate.evidence))}",
+            f"- Evidence: {escape('; '.join(candidate.evidence))}",
             f"- Files: {', '.join(files + more) or 'none'}",
             "- Commits:",
-            *(f"  - {commit[:8]} {_literal(subject)}" for commit, subject in commits),
+            *(f"  - {commit[:8]} {escape(subject)}" for commit, subject in commits),
             f"- Draft it: `{capture_command(candidate)}`",
         ]
-        parts += [f"## {number}. {_literal(candidate.title)}", "\n".join(facts)]
+        parts += [f"## {number}. {escape(candidate.title)}", "\n".join(facts)]
     return "\n\n".join(parts) + "\n"
-
-
-def _literal(text: str) -> str:
-    """Text that Markdown shows as it was typed."""
-    return re.sub(r"[\\`*\[\]<>&~]|(?<!\w)_", r"\\\g<0>", printable(one_line(text)))
 
 
 # Former names, until their users have moved.

@@ -1,13 +1,14 @@
 """What a commit's message says of it."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from functools import cached_property
 
 from hardwon.analysis.file_kinds import substance
 from hardwon.analysis.stopwords import FILLER
 from hardwon.analysis.tokens import terms
-from hardwon.workspace.git import DIFF_FLAGS, Git
+from hardwon.workspace.git import Git
+from hardwon.workspace.git_log import Commit, read_log
 from hardwon.workspace.text import one_line
 
 _PREFIX = re.compile(
@@ -71,13 +72,11 @@ _EMPTY_WORDS = FILLER | frozenset(
 )
 _ID = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b")
 
-DAY = 24 * 60 * 60
 
-_FIELDS = ("%H", "%at", "%ct", "%an <%ae>", "%s", "%b")
 _BOT = re.compile(r"(?i)\[bot\]|\b(?:dependabot|renovate|greenkeeper|github-actions|pre-commit-ci)\b|[ _-]bot <|^bot <")
 
 
-class Message:
+class CommitMessage:
     def __init__(self, subject: str, body: str = "") -> None:
         self.subject = one_line(subject[:1000])
         self._body = body
@@ -97,7 +96,7 @@ class Message:
         """The subject without its conventional prefix and its pull request's number."""
         text = f"Revert {self._rest}" if self.kind == "revert" else self._rest
         if quoted := re.fullmatch(r'Revert "(.+)"', text):
-            text = f'Revert "{Message(quoted[1]).title}"'
+            text = f'Revert "{CommitMessage(quoted[1]).title}"'
         return text[:1].upper() + text[1:] if re.match(r"[a-z-]+(?: |$)", text) else text
 
     @cached_property
@@ -167,48 +166,35 @@ def tickets_in(text: str) -> list[str]:
     return _TICKET.findall(text)
 
 
-@dataclass(eq=False)
-class Commit:
-    """`written` is the author's time, which a rebase keeps; `landed` is the committer's."""
+class ParsedCommit:
+    """A commit with its message parsed, and with each file under its latest name."""
 
-    id: str
-    written: int
-    landed: int
-    author: str
-    message: Message
-    files: list[str] = field(default_factory=list)
-    added: list[str] = field(default_factory=list)
+    def __init__(self, commit: Commit, latest_paths: Mapping[str, str]) -> None:
+        self.id, self.author = commit.id, commit.author
+        self.author_time, self.commit_time = commit.author_time, commit.commit_time
+        self.message = CommitMessage(commit.subject, commit.body)
+        self.files = [latest_paths.get(path, path) for path in commit.files]
+        self.added = [file for file, change in zip(self.files, commit.changes, strict=True) if change.status == "A"]
 
     @cached_property
-    def substance(self) -> frozenset[str]:
-        """Pages at the root, such as an agent's instructions, are edited along with anything."""
+    def main_files(self) -> frozenset[str]:
+        """The files that it is about. Pages at the root, such as an agent's instructions, change with anything."""
         files = substance(self.files)
         return frozenset([file for file in files if "/" in file or not file.endswith(".md")] or files)
 
     @cached_property
     def is_trivial(self) -> bool:
-        only_paperwork = bool(self.files) and not self.substance
+        only_paperwork = bool(self.files) and not self.main_files
         return only_paperwork or bool(_BOT.search(self.author)) or self.message.is_trivial
 
 
-def read_commits(git: Git, *selection: str) -> list[Commit]:
-    """What `git log SELECTION` lists, oldest first and without merges. A moved file goes by its latest name."""
-    layout = "--format=%x00" + "%x00".join(_FIELDS)
-    flags = ("-z", "--no-merges", "--root", "--name-status", "-M100%", "--no-notes", *DIFF_FLAGS, layout)
-    parts = iter(git.run("log", *flags, *selection, "--").split("\0"))
-    commits: list[Commit] = []
-    moved: dict[str, str] = {}
-    for part in parts:
-        if len(mark := part.strip()) >= 40:
-            written, landed, author, subject, body = (next(parts) for _ in _FIELDS[1:])
-            commits.append(Commit(mark, int(written or 0), int(landed or 0), author, Message(subject, body)))
-        elif mark.startswith("R"):
-            old, new = next(parts), next(parts)
-            moved[old] = moved.get(new, new)
-            commits[-1].files.append(moved[old])
-        elif mark:
-            path = next(parts)
-            commits[-1].files.append(moved.get(path, path))
-            if mark == "A":
-                commits[-1].added.append(moved.get(path, path))
+def read_commits(git: Git, *selection: str) -> list[ParsedCommit]:
+    """What `git log SELECTION` lists, oldest first and without merges."""
+    commits = []
+    latest_paths: dict[str, str] = {}
+    for commit in read_log(git, "--no-merges", *selection, renames=True):
+        commits.append(ParsedCommit(commit, latest_paths))
+        for change in commit.changes:
+            if change.status == "R":
+                latest_paths[change.old_path] = latest_paths.get(change.path, change.path)
     return commits[::-1]

@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime
 from hardwon.analysis.tokens import terms
 from hardwon.documents.citations import paths_in
 from hardwon.documents.lesson import Lesson
-from hardwon.mining.history.commits import Commit, tickets_in
+from hardwon.mining.history.commits import ParsedCommit, tickets_in
 
 # The share of a subject's words, weighted by rarity, that a lesson's summary has to hold.
 _ALONE, _WITH_A_FILE, _WITH_A_TICKET = 0.75, 0.5, 0.15
@@ -40,21 +40,21 @@ class Coverage:
         for word in terms(" ".join([*summary, lesson.part("solution")[:300]])):
             self._by_word[word].add(lesson.path)
 
-    def covers(self, commit: Commit) -> bool:
+    def covers(self, commit: ParsedCommit) -> bool:
         """Whether a lesson cites the commit, came with it, or is about the same thing."""
         return self._names(commit) or self._describes(commit)
 
-    def covers_hotspot(self, file: str, commits: Sequence[Commit]) -> bool:
+    def covers_hotspot(self, file: str, commits: Sequence[ParsedCommit]) -> bool:
         """Whether a lesson on the file was written during or since, or one tells of any of the commits."""
-        began = datetime.fromtimestamp(commits[0].written, UTC).date()
+        began = datetime.fromtimestamp(commits[0].author_time, UTC).date()
         since = any((self._dates[lesson] or began) >= began for lesson in self._citing([file]))
         return since or any(map(self.covers, commits))
 
-    def _names(self, commit: Commit) -> bool:
+    def _names(self, commit: ParsedCommit) -> bool:
         came_with_it = sum(file in self._dates for file in commit.added)
         return 0 < came_with_it <= 3 or commit.id.startswith(tuple(self._ids.get(commit.id[:7], ())))
 
-    def _describes(self, commit: Commit) -> bool:
+    def _describes(self, commit: ParsedCommit) -> bool:
         held: dict[str, float] = defaultdict(float)
         matches: Counter[str] = Counter()
         total = 0.0
@@ -65,7 +65,7 @@ class Coverage:
             matches.update(holders)
             for lesson in holders:
                 held[lesson] += weight
-        on_file = self._citing(commit.substance)
+        on_file = self._citing(commit.main_files)
         on_ticket = {lesson for ticket in commit.message.tickets for lesson in self._by_ticket.get(ticket, ())}
         return bool(on_file & on_ticket) or any(
             (lesson in on_ticket and weight >= _WITH_A_TICKET * total)
@@ -74,7 +74,7 @@ class Coverage:
             for lesson, weight in held.items()
         )
 
-    def _is_about(self, lesson: str, commit: Commit) -> bool:
+    def _is_about(self, lesson: str, commit: ParsedCommit) -> bool:
         """Words that are only scattered over a lesson's tags and prose meet a short subject by chance."""
         return 2 * len(commit.message.words & self._headlines[lesson]) >= len(commit.message.words)
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from hardwon.analysis.file_kinds import kind_of
 from hardwon.analysis.tokens import terms
-from hardwon.mining.history.commits import DAY, Commit
+from hardwon.mining.history.commits import ParsedCommit
 from hardwon.workspace.git import DIFF_FLAGS, Git, GitError
+from hardwon.workspace.git_log import DAY
 
 HOTSPOT_COMMITS = 7  # a file with more than this many in a week is a hotspot
 SWEEP_FILES = 25  # a commit with more is not about any one of them
@@ -27,11 +28,11 @@ _Span = tuple[int, int]
 
 class Hotspot(NamedTuple):
     file: str
-    commits: list[Commit]
+    commits: list[ParsedCommit]
 
 
 class ChangedLines:
-    def __init__(self, git: Git, commits: Sequence[Commit]) -> None:
+    def __init__(self, git: Git, commits: Sequence[ParsedCommit]) -> None:
         self._old: dict[tuple[str, str], list[_Span]] = defaultdict(list)
         self._new: dict[tuple[str, str], list[_Span]] = defaultdict(list)
         wanted = "".join(f"{commit.id}\n" for commit in _in_doubt(commits)[-_MAX_COMMITS:])
@@ -52,14 +53,14 @@ class ChangedLines:
             else:
                 commit = line
 
-    def is_large(self, commit: Commit) -> bool:
+    def is_large(self, commit: ParsedCommit) -> bool:
         """A large change meets other changes by chance."""
-        spans = (span for file in commit.substance for span in self._new.get((commit.id, file), ()))
+        spans = (span for file in commit.main_files for span in self._new.get((commit.id, file), ()))
         return sum(end - start for start, end in spans) > _FEW_LINES
 
-    def are_apart(self, earlier: Commit, later: Commit, lines: int) -> bool:
+    def are_apart(self, earlier: ParsedCommit, later: ParsedCommit, lines: int) -> bool:
         """Whether the later commit is known to have changed nothing within so many lines of what the earlier did."""
-        for file in earlier.substance & later.substance:
+        for file in earlier.main_files & later.main_files:
             left, found = self._new.get((earlier.id, file)), self._old.get((later.id, file))
             if not left or not found:
                 return False
@@ -68,20 +69,20 @@ class ChangedLines:
         return True
 
 
-def _in_doubt(commits: Sequence[Commit]) -> list[Commit]:
+def _in_doubt(commits: Sequence[ParsedCommit]) -> list[ParsedCommit]:
     """The small fixes that have another to the same file within days."""
-    latest: dict[str, Commit] = {}
-    found: dict[Commit, None] = {}
+    latest: dict[str, ParsedCommit] = {}
+    found: dict[ParsedCommit, None] = {}
     for commit in commits:
-        if commit.message.is_fix and len(commit.substance) <= _SMALL_FIX_FILES:
-            for file in commit.substance:
-                if file in latest and abs(commit.written - latest[file].written) <= 3 * DAY:
+        if commit.message.is_fix and len(commit.main_files) <= _SMALL_FIX_FILES:
+            for file in commit.main_files:
+                if file in latest and abs(commit.author_time - latest[file].author_time) <= 3 * DAY:
                     found |= {latest[file]: None, commit: None}
                 latest[file] = commit
     return list(found)
 
 
-def group_problems(commits: Sequence[Commit], changed_lines: ChangedLines) -> list[list[Commit]]:
+def group_problems(commits: Sequence[ParsedCommit], changed_lines: ChangedLines) -> list[list[ParsedCommit]]:
     """The fixes and reverts among `commits`, each problem's together and in order, with what was reverted."""
     grouper = _Grouper(commits, changed_lines)
     for commit in commits:
@@ -93,26 +94,26 @@ def group_problems(commits: Sequence[Commit], changed_lines: ChangedLines) -> li
     return [sorted(group, key=order.__getitem__) for group in grouper.groups]
 
 
-def reverted_by(revert: Commit, commits: Sequence[Commit]) -> list[Commit]:
+def reverted_by(revert: ParsedCommit, commits: Sequence[ParsedCommit]) -> list[ParsedCommit]:
     """By id or, since a rebase changes ids, by the subject that the revert quotes."""
     if not revert.message.is_revert:
         return []
     ids, quoted = tuple(revert.message.reverts), revert.message.subject.partition('"')[2].rpartition('"')[0]
     found = [commit for commit in commits if commit.id.startswith(ids)]
-    return found or [c for c in commits if c.message.subject == quoted and c.landed <= revert.landed][-1:]
+    return found or [c for c in commits if c.message.subject == quoted and c.commit_time <= revert.commit_time][-1:]
 
 
 class _Grouper:
-    def __init__(self, commits: Sequence[Commit], changed_lines: ChangedLines) -> None:
-        self.groups: list[list[Commit]] = []
+    def __init__(self, commits: Sequence[ParsedCommit], changed_lines: ChangedLines) -> None:
+        self.groups: list[list[ParsedCommit]] = []
         self._changed_lines = changed_lines
         self._commits = commits
-        self._fixes_to = Counter(file for commit in commits if commit.message.is_fix for file in commit.substance)
-        self._group_of: dict[Commit, list[Commit]] = {}
-        self._by_ticket: dict[str, Commit] = {}
-        self._by_file: dict[str, list[Commit]] = defaultdict(list)
+        self._fixes_to = Counter(file for commit in commits if commit.message.is_fix for file in commit.main_files)
+        self._group_of: dict[ParsedCommit, list[ParsedCommit]] = {}
+        self._by_ticket: dict[str, ParsedCommit] = {}
+        self._by_file: dict[str, list[ParsedCommit]] = defaultdict(list)
 
-    def place(self, commit: Commit, *, may_start: bool = True) -> None:
+    def place(self, commit: ParsedCommit, *, may_start: bool = True) -> None:
         undone = reverted_by(commit, self._commits)
         kin = next((each for each in undone if each in self._group_of), None) or self._earlier_try(commit)
         if not kin and not may_start:
@@ -124,30 +125,30 @@ class _Grouper:
             if member not in self._group_of:
                 self._add(member, group)
 
-    def _add(self, commit: Commit, group: list[Commit]) -> None:
+    def _add(self, commit: ParsedCommit, group: list[ParsedCommit]) -> None:
         group.append(commit)
         self._group_of[commit] = group
         self._by_ticket |= dict.fromkeys([*commit.message.tickets, commit.id[:7]], commit)
-        for file in commit.substance if len(commit.substance) <= SWEEP_FILES else ():
+        for file in commit.main_files if len(commit.main_files) <= SWEEP_FILES else ():
             self._by_file[file].append(commit)
 
-    def _earlier_try(self, commit: Commit) -> Commit | None:
+    def _earlier_try(self, commit: ParsedCommit) -> ParsedCommit | None:
         for ticket in [*(named[:7] for named in commit.message.follows), *sorted(commit.message.tickets)]:
-            if (earlier := self._by_ticket.get(ticket)) and commit.written - earlier.written < 90 * DAY:
+            if (earlier := self._by_ticket.get(ticket)) and commit.author_time - earlier.author_time < 90 * DAY:
                 return earlier
-        files = sorted(commit.substance) if len(commit.substance) <= SWEEP_FILES else []
+        files = sorted(commit.main_files) if len(commit.main_files) <= SWEEP_FILES else []
         near = dict.fromkeys(earlier for file in files for earlier in self._by_file[file][-_LOOK_BACK:])
         rated = [(self._kinship(e, commit), e) for e in near if len(self._group_of[e]) < _LARGEST_PROBLEM]
         strength, best = max(reversed(rated), key=lambda pair: pair[0], default=(0.0, None))
         return best if strength else None
 
-    def _kinship(self, earlier: Commit, later: Commit) -> float:
+    def _kinship(self, earlier: ParsedCommit, later: ParsedCommit) -> float:
         """Above zero for two commits to a common file that are about the same thing."""
-        days = abs(later.written - earlier.written) / DAY
+        days = abs(later.author_time - earlier.author_time) / DAY
         if days > 14:
             return 0
-        shared = earlier.substance & later.substance
-        files = len(shared) / len(earlier.substance | later.substance)
+        shared = earlier.main_files & later.main_files
+        files = len(shared) / len(earlier.main_files | later.main_files)
         # "daemon", in two fixes to daemon.rs, only says again that they share a file.
         place = frozenset(terms(" ".join([*shared, earlier.message.scope, later.message.scope])))
         ours, theirs = earlier.message.words - place, later.message.words - place
@@ -165,28 +166,28 @@ class _Grouper:
         return words + files if says_so or looks_so or is_repeat else 0
 
 
-def _are_scoped_apart(earlier: Commit, later: Commit) -> bool:
+def _are_scoped_apart(earlier: ParsedCommit, later: ParsedCommit) -> bool:
     """Their authors filed them under two parts of the project."""
     ours, theirs = (set(terms(commit.message.scope)) for commit in (earlier, later))
     return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
-def find_hotspots(commits: Sequence[Commit]) -> Iterator[Hotspot]:
+def find_hotspots(commits: Sequence[ParsedCommit]) -> Iterator[Hotspot]:
     """Every week, none overlapping, in which one file took over seven commits."""
-    by_file: dict[str, list[Commit]] = defaultdict(list)
+    by_file: dict[str, list[ParsedCommit]] = defaultdict(list)
     for commit in commits:
-        if len(commit.substance) <= SWEEP_FILES and not commit.is_trivial:
-            for file in commit.substance:
+        if len(commit.main_files) <= SWEEP_FILES and not commit.is_trivial:
+            for file in commit.main_files:
                 by_file[file].append(commit)
     for file, touching in sorted(by_file.items()):
         if len(touching) > HOTSPOT_COMMITS and kind_of(file) != "dependencies":
-            yield from (Hotspot(file, week) for week in _busy_weeks(sorted(touching, key=lambda c: c.written)))
+            yield from (Hotspot(file, week) for week in _busy_weeks(sorted(touching, key=lambda c: c.author_time)))
 
 
-def _busy_weeks(commits: list[Commit]) -> Iterator[list[Commit]]:
+def _busy_weeks(commits: list[ParsedCommit]) -> Iterator[list[ParsedCommit]]:
     start = end = 0
     while start < len(commits):
-        while end < len(commits) and commits[end].written - commits[start].written <= 7 * DAY:
+        while end < len(commits) and commits[end].author_time - commits[start].author_time <= 7 * DAY:
             end += 1
         if end - start > HOTSPOT_COMMITS:
             yield commits[start:end]

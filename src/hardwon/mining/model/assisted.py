@@ -17,7 +17,7 @@ from hardwon.search import Search
 from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, shorten
-from hardwon.workspace.transaction import WriteMode
+from hardwon.workspace.transaction import Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 
@@ -69,15 +69,12 @@ def propose_draft(model: Model, draft: Draft, options: Options, search: Search |
     trial = capture_draft(workspace, draft, replace(_judged(model, options), dry_run=True, commit=False), search)
     if trial.action not in ("created", "updated") or trial.path is None:
         return trial
-    writing = WriteMode(options.dry_run, options.commit)
-    with writing.lock(workspace):
+    with Transaction(workspace, WriteMode(options.dry_run, options.commit)) as transaction:
         before = change_to(workspace, trial.path, "").before
         change = Change(trial.path, before, diffs.patched(before.text if before else "", trial.diff))
         why = f"The model {model.name} drafted this from history, and nobody has read it. Check its cause above all."
         filed = proposal.propose(workspace, "lesson", change, why, draft.commits, title=draft.title)
-        commit = writing.make(
-            workspace, [filed], shorten(f"Propose lesson: {proposal.id_of(filed.path)}", 72), "extend"
-        )
+        commit = transaction.write([filed], f"Propose lesson: {proposal.id_of(filed.path)}", "extend")
     return Outcome(
         action="unchanged" if filed.is_empty else "created",
         kind="proposal",

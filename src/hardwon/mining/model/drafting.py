@@ -8,30 +8,23 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, Field, WithJsonSchema, create_model
 
 from hardwon.analysis.file_kinds import kind_of
-from hardwon.documents.dialects import FOLDERS, RESOLUTION_TYPES, ROOT_CAUSES, SEVERITIES
+from hardwon.documents.dialects import AUTOLEARN
 from hardwon.documents.draft import Draft, Items, Line, Markdown, Names, as_draft
+from hardwon.documents.fields import FIELDS, SECTION_KEYS
 from hardwon.documents.lessons import Lessons
 from hardwon.mining.model.interface import Model
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS
 from hardwon.workspace.workspace import Workspace
 
-_CLOSED = {
-    "problem_type": tuple(FOLDERS),
-    "severity": SEVERITIES,
-    "root_cause": ROOT_CAUSES,
-    "resolution_type": RESOLUTION_TYPES,
-}
+_CLOSED = AUTOLEARN.closed
+_SECTION = (Markdown, {"max_length": 8000})
 # Whether a fix was verified, its score, its route, what it cites and what it enforces are not a model's to say.
 # The prose comes first, so that a model has thought about the problem by the time it classifies it.
 _OPEN: dict[str, tuple[Any, dict[str, int]]] = {
-    "problem": (Markdown, {"max_length": 8000}),
+    "problem": _SECTION,
     "symptoms": (Items, {}),
-    "tried": (Markdown, {"max_length": 8000}),
-    "cause": (Markdown, {"max_length": 8000}),
-    "solution": (Markdown, {"max_length": 8000}),
-    "prevention": (Markdown, {"max_length": 8000}),
-    "examples": (Markdown, {"max_length": 8000}),
+    **dict.fromkeys(SECTION_KEYS, _SECTION),
     "title": (Line, {"max_length": 200}),
     "module": (Line, {"max_length": 80}),
     "tags": (Names, {}),
@@ -107,7 +100,7 @@ def _field(name: str) -> tuple[Any, Any]:
     shown: dict[str, Any] = {"type": "array", "items": {"type": "string"}, "maxItems": _MAX_ITEMS}
     if limits:
         shown = {"type": "string"} | ({"maxLength": limits["max_length"]} if kind is Line else {})
-    shown["description"] = Draft.model_fields[name].description or "Code, before and after."
+    shown["description"] = FIELDS[name].description
     return Annotated[kind, Field(max_length=limits.get("max_length")), WithJsonSchema(shown)], ...
 
 

@@ -1,6 +1,5 @@
 """Having the model say which skills each learning could improve."""
 
-import contextlib
 import enum
 import hashlib
 import json
@@ -12,7 +11,7 @@ from pydantic import BaseModel, Field, create_model
 from hardwon.analysis.secrets import redact
 from hardwon.documents.draft import Line, Markdown
 from hardwon.mining.model.interface import MalformedReplyError, Model, ModelError
-from hardwon.workspace.atomic import write_atomic
+from hardwon.workspace.cache import JsonCache
 from hardwon.workspace.text import shorten
 
 _RELEVANCE_TASK = (
@@ -70,21 +69,20 @@ class _Memory:
     """Answers in the cache, for one model and one set of skills."""
 
     def __init__(self, model: Model, skills: Mapping[str, str]) -> None:
-        self._file = (
-            model.workspace.cache_dir / f"relevance-{_digest(json.dumps([model.name, _RELEVANCE_TASK, skills]))}.json"
-        )
-        self._known: dict[str, list[str]] = {}
-        with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
-            saved = json.loads(self._file.read_bytes())
-            self._known = {key: list(labels) for key, labels in saved.items() if set(labels) <= skills.keys()}
+        key = _digest(json.dumps([model.name, _RELEVANCE_TASK, skills]))
+        self._cache = JsonCache(model.workspace.cache_dir / f"relevance-{key}.json")
+        self._known: dict[str, list[str]] = {
+            digest: labels
+            for digest, labels in self._cache.load().items()
+            if isinstance(labels, list) and all(isinstance(label, str) and label in skills for label in labels)
+        }
 
     def get(self, text: str) -> list[str] | None:
         return self._known.get(_digest(text))
 
     def keep(self, answers: Mapping[str, list[str]]) -> None:
         self._known |= {_digest(text): labels for text, labels in answers.items()}
-        with contextlib.suppress(OSError):
-            write_atomic(self._file, json.dumps(self._known).encode(), durable=False)
+        self._cache.save(self._known)
 
 
 def _digest(text: str) -> str:

@@ -10,7 +10,7 @@ from hardwon.documents.headings import Role
 from hardwon.documents.markdown import code_span
 from hardwon.guards import is_test_file, new_tests, step_of
 from hardwon.mining.history.candidates import files_of, lead_of
-from hardwon.mining.history.commits import Commit, read_commits
+from hardwon.mining.history.commits import ParsedCommit, read_commits
 from hardwon.mining.history.grouping import reverted_by
 from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.message_parts import MessageParts
@@ -34,7 +34,7 @@ def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict
     lead = lead_of(kept)
     said = {commit: MessageParts(commit.message) for commit in commits}
 
-    def told(role: Role, among: Iterable[Commit] = kept) -> str:
+    def told(role: Role, among: Iterable[ParsedCommit] = kept) -> str:
         return parts.paragraphs(*(said[commit].on(role) for commit in among))
 
     errors = [error for account in said.values() for error in account.errors]
@@ -63,13 +63,13 @@ def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict
     return parts.finished(workspace, draft, files)
 
 
-def _files(workspace: Workspace, commits: Sequence[Commit]) -> list[str]:
+def _files(workspace: Workspace, commits: Sequence[ParsedCommit]) -> list[str]:
     """Plans and change logs are not what the lesson is about."""
     files = [file for file in files_of(commits) if workspace.holds(file)]
     return [file for file in files if kind_of(file) != "doc"] or files
 
 
-def _as_today(workspace: Workspace, files: Sequence[str], last: Commit) -> list[str]:
+def _as_today(workspace: Workspace, files: Sequence[str], last: ParsedCommit) -> list[str]:
     """A file that has moved goes by its new name. One that is gone would be drift at once."""
     moved: dict[str, str] = {}
     if not all(map(workspace.exists, files)):
@@ -81,7 +81,7 @@ def _as_today(workspace: Workspace, files: Sequence[str], last: Commit) -> list[
     return [file for file in dict.fromkeys(today) if workspace.exists(file)][: parts.MAX_FILES]
 
 
-def _commits(workspace: Workspace, revisions: str | Sequence[str]) -> list[Commit]:
+def _commits(workspace: Workspace, revisions: str | Sequence[str]) -> list[ParsedCommit]:
     git = workspace.git
     git.require("--from-git")
     given = [revisions] if isinstance(revisions, str) else revisions
@@ -91,7 +91,7 @@ def _commits(workspace: Workspace, revisions: str | Sequence[str]) -> list[Commi
         raise HardwonError(f"{','.join(names)!r} holds no commits", fix="In A..B, A is the commit before the first.")
     if len(ids) > _MAX_COMMITS:
         raise HardwonError(f"{','.join(names)} holds over {_MAX_COMMITS} commits", fix="Name those of one fix.")
-    return sorted(read_commits(git, "--no-walk=unsorted", *ids[::-1]), key=lambda commit: commit.landed)
+    return sorted(read_commits(git, "--no-walk=unsorted", *ids[::-1]), key=lambda commit: commit.commit_time)
 
 
 def _ids(workspace: Workspace, name: str) -> list[str]:
@@ -107,7 +107,7 @@ def _ids(workspace: Workspace, name: str) -> list[str]:
     return workspace.git.run("rev-list", *flags, f"{start}..{end}", "--").split()
 
 
-def _named(commit: Commit) -> str:
+def _named(commit: ParsedCommit) -> str:
     return f"{commit.message.title.rstrip('.')} ({code_span(commit.id[:8])})"
 
 
@@ -119,12 +119,12 @@ def _listed(subjects: Sequence[str]) -> str:
 class _History:
     """What the commits did to the code. A clone that lacks the contents still gives a draft, from the messages."""
 
-    def __init__(self, workspace: Workspace, commits: Sequence[Commit]) -> None:
+    def __init__(self, workspace: Workspace, commits: Sequence[ParsedCommit]) -> None:
         self._workspace, self._commits = workspace, commits
         self._patches = {commit: self._patch(commit) for commit in commits}
 
-    def _patch(self, commit: Commit) -> str:
-        files = sorted(commit.substance)
+    def _patch(self, commit: ParsedCommit) -> str:
+        files = sorted(commit.main_files)
         if not 0 < len(files) <= _MAX_FILES:
             return ""
         try:
@@ -135,14 +135,14 @@ class _History:
             return ""
         return re.sub(r"(?m)^(?:diff --git|index|(?:new|deleted) file mode) .*\n", "", patch.replace("\r\n", "\n"))
 
-    def _lines(self, commit: Commit, sign: str) -> set[str]:
+    def _lines(self, commit: ParsedCommit, sign: str) -> set[str]:
         lines = (line for line in self._patches[commit].split("\n") if not line.startswith(sign * 3))
         return {line[1:].strip() for line in lines if line.startswith(sign) and any(map(str.isalnum, line))}
 
-    def diff_of(self, commits: Sequence[Commit]) -> str:
+    def diff_of(self, commits: Sequence[ParsedCommit]) -> str:
         return "".join(dict.fromkeys(self._patches[commit] for commit in commits))
 
-    def failed_tries(self) -> dict[Commit, str]:
+    def failed_tries(self) -> dict[ParsedCommit, str]:
         """The commits that history shows not to have held, each with how it shows."""
         failed = {}
         for number, commit in enumerate(self._commits[:-1]):
@@ -161,7 +161,7 @@ class _History:
                 failed[commit] = "did not settle it."
         return failed
 
-    def new_tests(self, commits: Sequence[Commit]) -> Iterator[tuple[str, str]]:
+    def new_tests(self, commits: Sequence[ParsedCommit]) -> Iterator[tuple[str, str]]:
         for commit in commits:
             files = [file for file in commit.files if kind_of(file) == "test" or file.endswith(".rs")]
             try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hardwon.documents.headings import Role
-from hardwon.mining.history.commits import Message
+from hardwon.mining.history.commits import CommitMessage
 from hardwon.mining.prefill import parts, prose
 from hardwon.workspace.text import one_line
 
@@ -22,7 +22,7 @@ _AS_IT_WAS = re.compile(r"(?i)(?:previously|before this|until now|without (?:thi
 class MessageParts:
     """`steps` are the subjects of the commits that were squashed into it. Unlabelled, a body opens with the problem."""
 
-    def __init__(self, message: Message) -> None:
+    def __init__(self, message: CommitMessage) -> None:
         pieces = list(_pieces(message))
         self.steps = [piece.title for piece in pieces if piece.title != message.title]
         self._parts = [_by_role(piece.body) for piece in pieces]
@@ -33,16 +33,18 @@ class MessageParts:
         return parts.paragraphs(*(each.get(role, "") for each in self._parts))
 
 
-def _pieces(message: Message) -> Iterator[Message]:
+def _pieces(message: CommitMessage) -> Iterator[CommitMessage]:
     """A squashed pull request lists its commits as `* subject`, each with its body. The chores are left out."""
     body = message.body
     if re.match(r"\* .+(?:\n\n|\Z)", body):
-        entries = [Message(*entry.partition("\n")[::2]) for entry in re.split(r"(?:\A|\n\n)\* (?=.+(?:\n\n|\Z))", body)]
+        entries = [
+            CommitMessage(*entry.partition("\n")[::2]) for entry in re.split(r"(?:\A|\n\n)\* (?=.+(?:\n\n|\Z))", body)
+        ]
         yield from (each for each in entries[1:] if not (each.is_trivial or each.kind in ("chore", "test")))
         return
     first, _, rest = body.partition("\n\n")
-    repeats_subject = "\n" not in first and len(Message(first).words & message.words) * 2 > len(message.words)
-    yield Message(message.subject, rest if repeats_subject and Message(first).kind else body)
+    repeats_subject = "\n" not in first and len(CommitMessage(first).words & message.words) * 2 > len(message.words)
+    yield CommitMessage(message.subject, rest if repeats_subject and CommitMessage(first).kind else body)
 
 
 def _by_role(body: str) -> dict[Role | None, str]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from hardwon.documents.headings import Role, role_of
+from hardwon.documents.markdown import without_fences
 from hardwon.workspace.text import ESCAPES, one_line, shorten
 
 _LABEL = re.compile(
@@ -74,7 +75,7 @@ def labelled(text: str) -> dict[Role | None, str]:
 
 def sentences(text: str) -> list[str]:
     """Those outside code blocks, each on one line."""
-    prose = re.sub(r"(?ms)^\s*(```|~~~).*?^\s*\1", "\n", text[:20_000])
+    prose = without_fences(text[:20_000])
     prose = re.sub(r"(?<=[a-z]-)\n(?=[a-z])", "", prose)  # a line that was wrapped at a hyphen
     found = re.split(r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.)\s+(?![a-z])|\n\s*\n|\n\s*(?:[-*]|\d+\.) +", f"\n{prose}")
     return [one_line(sentence) for sentence in found if sentence.strip()]

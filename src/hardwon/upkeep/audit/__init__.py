@@ -1,9 +1,11 @@
 """What an audit finds, what each finding costs, and what to do about it."""
 
+import contextlib
 import datetime
+import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,15 +15,20 @@ from hardwon.documents.json_lines import read_lines
 from hardwon.documents.locations import logs_folder
 from hardwon.documents.markdown import code_span
 from hardwon.upkeep.catalog import moves_of, orphans, uncovered
-from hardwon.workspace.changes import apply, change_to
+from hardwon.workspace.changes import Change, apply, change_to
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.json_value import to_json
+from hardwon.workspace.limits import MB
 from hardwon.workspace.logs import append_record
+from hardwon.workspace.source import Source
 from hardwon.workspace.text import plural, printable
+from hardwon.workspace.transaction import Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 _STALE_DAYS, _VERY_STALE_DAYS = 180, 365
 _REBUILD_UNDER = 70
 _MANY_UNCOVERED = 5
+_MAX_LOG_BYTES = 256 * MB
 
 
 class AuditFinding(NamedTuple):
@@ -172,25 +179,31 @@ def run_audit(workspace: Workspace, *, dry_run: bool = False) -> AuditResult:
     history = audit_history(workspace)
     previous = history[-1]["health_score"] if history else None
     report = f"{logs_folder(workspace)}/last-audit.md"
+    with _noting_failure(workspace, "history"), Transaction(workspace, WriteMode(dry_run)) as transaction:
+        log = _read_own_file(workspace, history_path(workspace))
+        earlier = log.text.removesuffix("\n") + "\n" if log and log.text else ""
+        transaction.write([Change(history_path(workspace), log, f"{earlier}{json.dumps(to_json(audit))}\n")])
+    with _noting_failure(workspace, "report"), Transaction(workspace, WriteMode(dry_run)) as transaction:
+        page = Change(report, _read_own_file(workspace, report), _render_page(audit))
+        transaction.write([page], generated=True)
+        return AuditResult(audit, previous, report, page.diff())
+    return AuditResult(audit, previous)
+
+
+@contextlib.contextmanager
+def _noting_failure(workspace: Workspace, what: str) -> Iterator[None]:
+    """The score is still worth having in a checkout that cannot be written."""
     try:
-        log = _own_file(workspace, history_path(workspace))
-        if not dry_run:
-            append_record(log, audit.to_dict(), workspace.reporter)
-        _own_file(workspace, report)
-        change = change_to(workspace, report, _render_page(audit))
-        apply(workspace, [] if dry_run else [change])
+        yield
     except HardwonError as error:
-        workspace.reporter.note(f"the audit's report is not written: {error}")
-        return AuditResult(audit, previous)
-    return AuditResult(audit, previous, report, change.diff())
+        workspace.reporter.note(f"the audit's {what} is not written: {error}")
 
 
-def _own_file(workspace: Workspace, path: str) -> Path:
+def _read_own_file(workspace: Workspace, path: str) -> Source | None:
     """A log that is a link would have the audit write into whatever it leads to."""
-    file = workspace.locate(path)
-    if os.path.islink(file):
+    if workspace.locate(path).is_symlink():
         raise HardwonError("is a link", path=path)
-    return file
+    return workspace.read(path, _MAX_LOG_BYTES) if workspace.exists(path) else None
 
 
 def history_path(workspace: Workspace) -> str:

@@ -23,7 +23,7 @@ from hardwon.upkeep.drift.tree import Tree
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, plural, printable, shorten
-from hardwon.workspace.transaction import WRITE, WriteMode
+from hardwon.workspace.transaction import WRITE, Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 _MAX_TAGS, _MAX_PATHS, _TRIGGER_CHARACTERS = 6, 5, 200
@@ -57,7 +57,7 @@ def init_catalog(
     `prune` also drops the unconfirmed entries whose file is gone.
     """
     today = datetime.date.today()
-    with how.lock(workspace):
+    with Transaction(workspace, how) as transaction:
         catalog = read_catalog(workspace)
         folder = workspace.relative(folder) if folder else docs_folder(workspace, catalog)
         if not workspace.locate(folder).is_dir():
@@ -74,7 +74,7 @@ def init_catalog(
         base = catalog if catalog.source else new_catalog(catalog.path, folder, today)
         change = Change(catalog.path, catalog.source, edited(base, added, moved, set(dropped), today))
         subject = f"Catalog {plural(len(added), 'doc')}" if added else "Bring the catalog up to date"
-        commit = how.make(workspace, [change], subject, "extend" if added else "correct")
+        commit = transaction.write([change], subject, "extend" if added else "correct")
     gone = [entry.concept for entry in dropped]
     return CatalogResult(_action(catalog), catalog.path, "", added, moved, gone, change.diff(), commit)
 
@@ -92,7 +92,7 @@ def add_to_catalog(
 ) -> CatalogResult:
     """Add one doc. What is not given is taken from the doc. With `propose`, the entry waits for approval."""
     path, today = _doc_path(workspace, file), datetime.date.today()
-    with how.lock(workspace):
+    with Transaction(workspace, how) as transaction:
         catalog = read_catalog(workspace)
         if known := next((entry for entry in catalog.entries if entry.file == path), None):
             if _differs(known, concept, read_when, tags, related_code):
@@ -118,7 +118,7 @@ def add_to_catalog(
         if propose:
             why = f"So that recall finds it when {added[0].read_when}"
             change = proposal.propose(workspace, "catalog", change, why, [path], title=f"Catalog {path}")
-        commit = how.make(workspace, [change], f"{'Propose to catalog' if propose else 'Catalog'} {path}", "extend")
+        commit = transaction.write([change], f"{'Propose to catalog' if propose else 'Catalog'} {path}", "extend")
     return CatalogResult(
         "proposed" if propose else _action(catalog), change.path, "", added, {}, [], change.diff(), commit
     )

@@ -15,7 +15,7 @@ from hardwon.upkeep.concepts.likeness import twins_of
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, printable
-from hardwon.workspace.transaction import WRITE, WriteMode
+from hardwon.workspace.transaction import WRITE, Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 Action = Literal["created", "updated", "unchanged", "exists", "refused", "merged", "removed"]
@@ -61,7 +61,7 @@ def add_concept(
     if not term:
         raise HardwonError("the term is empty")
     _require_writable([term, cluster], [definition, rules])
-    with how.lock(workspace):
+    with Transaction(workspace, how) as transaction:
         glossary = read_glossary(workspace)
         known = glossary.find(term)
         if not known and not definition:
@@ -89,7 +89,7 @@ def add_concept(
             workspace.reporter.note(f"the cluster {cluster} is not used, since {why}")
         change = Change(GLOSSARY, glossary.source, text)
         subject, op = (f"Redefine {concept.term}", "correct") if known else (f"Define {term}", "extend")
-        commit = how.make(workspace, [change], subject, op)
+        commit = transaction.write([change], subject, op)
     return GlossaryResult("updated" if known else "created", concept, "", faults, change.diff(), commit)
 
 
@@ -100,7 +100,7 @@ def add_note(
     note = _clean(workspace, note).removeprefix("- ")
     if not note:
         raise HardwonError(f"the {kind} is empty")
-    with how.lock(workspace):
+    with Transaction(workspace, how) as transaction:
         glossary = read_glossary(workspace)
         if not glossary.concepts:
             raise HardwonError(
@@ -112,32 +112,32 @@ def add_note(
         if faults and not force:
             return _refusal(faults)
         change = Change(GLOSSARY, glossary.source, glossary_edit.with_note(glossary, kind, note))
-        commit = how.make(workspace, [change], f"Add to the glossary: {kind}", "extend")
+        commit = transaction.write([change], f"Add to the glossary: {kind}", "extend")
     return GlossaryResult("updated", None, f"the {kind}", faults, change.diff(), commit)
 
 
 def merge_concepts(workspace: Workspace, term: str, into: str, *, how: WriteMode = WRITE) -> GlossaryResult:
     """Retire `term` as a synonym of `into`."""
-    with how.lock(workspace):
+    with Transaction(workspace, how) as transaction:
         glossary = read_glossary(workspace)
         other, kept = pair_of(glossary, term, into)
         if other is kept:
             return GlossaryResult("unchanged", kept, f"{term} and {into} are one concept already")
         change = Change(GLOSSARY, glossary.source, merged(glossary, other, kept))
-        commit = how.make(workspace, [change], f"Merge the concept {other.term} into {kept.term}", "purge")
+        commit = transaction.write([change], f"Merge the concept {other.term} into {kept.term}", "purge")
     after = Glossary.of_text(change.after or "")
     _note_users(workspace, after, other)
     return GlossaryResult("merged", after.require(kept.term), other.term, [], change.diff(), commit)
 
 
 def remove_concept(workspace: Workspace, term: str, *, how: WriteMode = WRITE) -> GlossaryResult:
-    with how.lock(workspace):
+    with Transaction(workspace, how) as transaction:
         glossary = read_glossary(workspace)
         concept = glossary.require(term)
         if key_of(term) not in map(key_of, concept.names):
             raise HardwonError(_as_existing(term, concept), fix=f"To remove that entry, name it: {concept.term}.")
         change = Change(GLOSSARY, glossary.source, glossary_edit.without(glossary, concept))
-        commit = how.make(workspace, [change], f"Remove the concept {concept.term}", "purge")
+        commit = transaction.write([change], f"Remove the concept {concept.term}", "purge")
     _note_users(workspace, Glossary.of_text(change.after or ""), concept)
     return GlossaryResult("removed", concept, "", [], change.diff(), commit)
 

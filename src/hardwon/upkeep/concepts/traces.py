@@ -106,8 +106,8 @@ class Traces:
         if any(spelling in path.lower() for path in built for spelling in spellings):
             return files
         sources = [f":(literal){path}" for path in built if not path.lower().endswith(_PROSE)][:_MAX_READ]
-        lines = self._search(spellings, "-h", commit, "--", *sources).splitlines() if sources else []
-        return files if any(not _COMMENT.match(line.decode(errors="replace")) for line in lines) else []
+        lines = Source(self._search(spellings, "-h", commit, "--", *sources)).text.splitlines() if sources else []
+        return files if any(not _COMMENT.match(line) for line in lines) else []
 
     def _grep(self, spellings: list[str], where: str) -> list[str]:
         """The files with any of the spellings, in a commit or in the work tree."""

@@ -18,7 +18,7 @@ from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source, split_lines
 from hardwon.workspace.text import did_you_mean
-from hardwon.workspace.transaction import WRITE, WriteMode, real_path
+from hardwon.workspace.transaction import WRITE, Transaction, WriteMode, real_path
 from hardwon.workspace.workspace import Workspace
 
 
@@ -106,25 +106,29 @@ def approve_proposal(
         return ProposalResult("refused", proposal.id, proposal.path, shown.problem)
     if not agrees(shown):
         return ProposalResult("refused", proposal.id, proposal.path, "it was not approved, and still waits", shown.diff)
-    with how.lock(workspace):
+    with Transaction(workspace, how) as transaction:
         everything = pending_proposals(workspace)
         now = next((each for each in everything if each.proposal.id == proposal.id), None)
         if now is None or now.proposal != proposal or now.change is None:
             reason = (now and now.problem) or "the proposal changed while it was being read"
             return ProposalResult("refused", proposal.id, proposal.path, reason)
         others = [each for each in everything if each is not now]
-        changes = [now.change, *carried_over(workspace, change, others), change_to(workspace, proposal.path, None)]
-        commit = how.make(workspace, changes, proposal.title, "correct" if change.before else "extend")
+        rebased = list(carried_over(workspace, change, others))
+        # A proposal that is not committed as it stands is kept up to date, but stays out of the commit.
+        committed = [each for each in rebased if how.commit and workspace.git.holds(each.path)]
+        changes = [now.change, *committed, change_to(workspace, proposal.path, None)]
+        commit = transaction.write(changes, proposal.title, "correct" if change.before else "extend")
+        transaction.write([each for each in rebased if each not in committed], generated=True)
     return ProposalResult("approved", proposal.id, proposal.target, "", shown.diff, commit)
 
 
 def reject_proposal(workspace: Workspace, name: str, how: WriteMode = WRITE) -> ProposalResult:
     """Remove a proposal's file, even one that cannot be read as a proposal."""
-    with how.lock(workspace):
+    with Transaction(workspace, how) as transaction:
         found = find_id(workspace, name)
         change = change_to(workspace, f"{FOLDER}/{found}.md", None)
         workspace.locate(change.path)
-        commit = how.make(workspace, [change], f"Reject the proposal {found}", "purge")
+        commit = transaction.write([change], f"Reject the proposal {found}", "purge")
     return ProposalResult("rejected", found, change.path, "", change.diff(), commit)
 
 
