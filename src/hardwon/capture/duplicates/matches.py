@@ -12,8 +12,8 @@ from hardwon.capture.parts import gist
 from hardwon.documents.draft import Draft
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
-from hardwon.documents.slug import kebab
-from hardwon.search import Ranked, Search, Stored, View, open_lesson, parse, rank, slug_of
+from hardwon.documents.slug import kebab, slug_of_path
+from hardwon.search import Ranked, Search, Stored, View, open_lesson, parse, rank
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
@@ -83,13 +83,13 @@ class Comparison:
     def _candidates(self, words: str, meaning: str) -> list[_Candidate]:
         closeness = self._meaning.closeness(meaning) if self._meaning and meaning.strip() else None
         ranking = rank(self._view, parse(words, output=False), closeness, _RIVALS)
-        superseded = set(map(slug_of, self._draft.supersedes))
+        superseded = {slug_of_path(name).lower() for name in self._draft.supersedes}
         found = (_Candidate(each, self._view.stored(each.address)) for each in ranking)
         lessons = (each for each in found if each.entry.card.kind == "lesson")
         return [
             each
             for each in lessons
-            if (path := each.entry.card.path) != self._itself and slug_of(path) not in superseded
+            if (path := each.entry.card.path) != self._itself and slug_of_path(path).lower() not in superseded
         ]
 
     def _measure(self, candidates: list[_Candidate]) -> Iterator[Measured]:

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.rarity import idf
+from hardwon.analysis.stopwords import STOPWORDS
 from hardwon.analysis.tokens import tokenize
 from hardwon.capture.duplicates.matches import Comparison
 from hardwon.capture.duplicates.similarity import chunks
@@ -73,7 +74,7 @@ class PairFinder:
         texts = [lesson.lead, *(each.text for each in lesson.sections if each.role not in ("related", "files"))]
         words, identifiers = tokenize("\n".join(texts))
         title = tokenize(lesson.title).words
-        counts = Counter(term for term in (*words, *identifiers, *title * _TITLE_WEIGHT) if term not in FILLER)
+        counts = Counter(term for term in (*words, *identifiers, *title * _TITLE_WEIGHT) if term not in STOPWORDS)
         by_id = sorted((self._term_ids.setdefault(term, len(self._term_ids)), count) for term, count in counts.items())
         phrases = zip(*(words[start:] for start in range(_PHRASE_WORDS)), strict=False)
         symptoms = (tuple(tokenize(each).words) for each in lesson.symptoms)
@@ -143,8 +144,9 @@ def _as_draft(lesson: Lesson, *, summary: bool) -> Draft:
 def _shortlist(profiles: list[_Profile]) -> Iterator[tuple[_Profile, _Profile, float]]:
     """The pairs that may be duplicates, each with its TF-IDF cosine."""
     frequencies = np.bincount(np.concatenate([each.term_ids for each in profiles]))
-    idf = np.log1p(len(profiles) / np.maximum(frequencies, 1)).astype(np.float32)
-    vectors = [(1 + np.log(each.counts)) * idf[each.term_ids] for each in profiles]
+    # Arrays, and not `tfidf_vectors`, because a dict for each of thousands of lessons takes several times the memory.
+    idfs = np.array([idf(frequency, len(profiles)) for frequency in frequencies.tolist()], np.float32)
+    vectors = [(1 + np.log(each.counts)) * idfs[each.term_ids] for each in profiles]
     vectors = [each / np.linalg.norm(each) for each in vectors]
     for one, other in sorted(set(_neighbours(profiles, vectors, frequencies))):
         _, ours, theirs = np.intersect1d(profiles[one].term_ids, profiles[other].term_ids, True, True)

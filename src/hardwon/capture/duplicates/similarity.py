@@ -4,14 +4,16 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from hardwon.analysis.stopwords import FILLER
-from hardwon.analysis.tokens import terms
+from hardwon.analysis.logistic import LogisticModel
+from hardwon.analysis.rarity import idf_with_prior, tf_weighted
+from hardwon.analysis.tokens import content_terms, plain_words
 from hardwon.capture.outcome import Level
 from hardwon.documents.citations import citations
 from hardwon.documents.draft import Draft
 from hardwon.documents.lesson import Lesson
+from hardwon.documents.markdown import without_fences
 from hardwon.documents.summary import problem_of, remedy_of
-from hardwon.search import Stored, View, dwelt_on, rarity, tails
+from hardwon.search import Stored, View, tails
 from hardwon.workspace.text import one_line
 
 if TYPE_CHECKING:
@@ -38,17 +40,21 @@ class Features(NamedTuple):
 
 # Fitted on model-labelled cases by benchmarks/fit.py. The bias makes a score pass HIGH where the odds are about even,
 # leaning to high: a false duplicate costs a question, and a missed one a second file.
-SEMANTIC_MODEL = Features(4.8, 5.3, -5, -9, 0, -0.9, 9.8, 0.4), -1.8
-LEXICAL_MODEL = Features(7.4, 11.4, -6.8, -7.5, -1.6, -1.02, 0, 0.4), 3
+SEMANTIC_MODEL = LogisticModel(
+    bias=-1.8, remedy_coverage=4.8, lead_over_rivals=5.3, gap_to_best=-5, long_draft=-9, long_lesson=-0.9, cosine=9.8,
+    shared_files=0.4,
+)  # fmt: skip
+LEXICAL_MODEL = LogisticModel(
+    bias=3, remedy_coverage=7.4, lead_over_rivals=11.4, gap_to_best=-6.8, long_draft=-7.5, short_draft=-1.6,
+    long_lesson=-1.02, shared_files=0.4,
+)  # fmt: skip
 
 
 def score_of(features: Features, shared_idf: float, *, semantic: bool) -> float:
     """From 0 to 1. Without embeddings, a high score also needs several rare words in common."""
-    import math
-
-    weights, bias = SEMANTIC_MODEL if semantic else LEXICAL_MODEL
-    odds = bias + sum(a * b for a, b in zip(features, weights, strict=True))
-    return min(1 / (1 + math.exp(-odds)), 1 if semantic else (shared_idf / _MIN_SHARED_IDF) ** 3 * HIGH)
+    if semantic:
+        return SEMANTIC_MODEL.probability(features._asdict())
+    return min(LEXICAL_MODEL.probability(features._asdict()), (shared_idf / _MIN_SHARED_IDF) ** 3 * HIGH)
 
 
 def level_of(score: float) -> Level:
@@ -70,8 +76,10 @@ class SharedTerms:
 
     def __init__(self, view: View, entry: Stored, text: str, *, indexed: bool) -> None:
         self._body = entry.terms("body")
-        wanted = set(terms(text)) - FILLER
-        self._idf = {term: rarity(view, term, held=indexed + (term in self._body)) for term in sorted(wanted)}  # type: ignore[arg-type]
+        self._idf = {}
+        for term in content_terms(text):
+            counted = indexed + (term in self._body)  # the two that are compared say nothing of how rare it is
+            self._idf[term] = idf_with_prior(term, max(view.frequency(term) - counted, 0), max(view.size - counted, 0))
         self.lesson_length = self._body.total()
         self.total_idf = sum(self._idf.values())
         self.shared_idf = sum(idf for term, idf in self._idf.items() if term in self._body)
@@ -81,7 +89,7 @@ class SharedTerms:
         return self.shared_idf / (self.total_idf or 1)
 
     def tf_weighted_coverage(self) -> float:
-        return dwelt_on(self._idf, self._body) / (self.total_idf or 1)
+        return tf_weighted(self._idf, self._body) / (self.total_idf or 1)
 
 
 def shared_files(draft: Draft, lesson: Lesson) -> float | None:
@@ -92,8 +100,8 @@ def shared_files(draft: Draft, lesson: Lesson) -> float | None:
 
 def jaccard(draft: Draft, lesson: Lesson) -> float:
     """Of the plain words in title and problem."""
-    ours = set(re.findall(r"\w+", f"{draft.title} {draft.problem}".casefold()))
-    theirs = set(re.findall(r"\w+", f"{lesson.title} {problem_of(lesson)}".casefold()))
+    ours = set(plain_words(f"{draft.title} {draft.problem}"))
+    theirs = set(plain_words(f"{lesson.title} {problem_of(lesson)}"))
     return len(ours & theirs) / (len(ours | theirs) or 1)
 
 
@@ -110,7 +118,7 @@ def cosine(cache: "VectorCache", parts: Mapping[str, str], lesson: Lesson) -> fl
 def chunks(text: str) -> list[str]:
     """The start of a text's prose, cut between sentences."""
     text = text[:_MAX_PART_LENGTH]
-    prose = re.sub(r"(?ms)^[ \t]*(```|~~~).*?^[ \t]*\1", " ", text).strip() or text
+    prose = without_fences(text).strip() or text
     found: list[str] = []
     for sentence in re.split(r"(?<=[.!?。])\s+|\n[ \t]*\n|\n(?=[ \t]*[-*#])", prose):
         plain = one_line(re.sub("[`#|*]", "", sentence))
