@@ -300,10 +300,11 @@ class Repo:
         return mining.draft_from_item(self.workspace, collection, item)
 
     def propose_edits(
-        self, collection: mining.Collection, limit: int = 5, *, use_model: bool = False, dry_run: bool = False
-    ) -> mining.Proposing:
-        """Propose what is relevant to the collection's target as additions to it. A `limit` of 0 is none."""
+        self, collection: mining.Collection, limit: int | None = None, *, use_model: bool = False, dry_run: bool = False
+    ) -> mining.SkillProposals:
+        """Propose what is relevant to the collection's target as additions to it. `limit=0` proposes all."""
         model = mining.load_model(self.workspace) if use_model else None
+        limit = mining.DEFAULT_PROPOSAL_LIMIT if limit is None else limit
         return mining.propose_edits(self.workspace, collection, limit=limit, model=model, dry_run=dry_run)
 
     # Proposals

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from hardwon.capture.outcome import Match
-from hardwon.cli.views import outcome as view
+from hardwon.cli.commands import capture as command
 from tests.capture.drafts import AGAIN, DEADLOCK, capture, frontmatter, lesson_files
 from tests.terminal import converse
 
@@ -124,10 +124,10 @@ def test_a_duplicate_is_asked_about(project, tmp_path, typed, said):
 
 def test_no_answer_in_time_means_skip(monkeypatch):
     ours, theirs = pty.openpty()
-    monkeypatch.setattr(view, "_ANSWER_SECONDS", 0.05)
+    monkeypatch.setattr(command, "_ANSWER_SECONDS", 0.05)
     with open(theirs) as terminal:
         monkeypatch.setattr(sys, "stdin", terminal)
-        assert view.ask_about(Match(path="a.md", title="A", score=0.9, level="high")) == "skip"
+        assert command._ask_about(Match(path="a.md", title="A", score=0.9, level="high")) == "skip"
     os.close(ours)
 
 

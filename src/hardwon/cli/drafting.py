@@ -1,28 +1,36 @@
-"""Gathering a draft from a file, history, flags and the person at the terminal."""
+"""Gathering a draft from a file, history, flags, an editor and questions at the terminal."""
 
 import contextlib
+import os
 import shlex
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hardwon.capture import Fault, Outcome, lacking, rescue
-from hardwon.cli import interview, output, stdin, teach
-from hardwon.cli.asking import choice_of
-from hardwon.cli.draft_form import form_of, without_hints
-from hardwon.documents import as_draft, dialect_of, field_of, parse_draft
-from hardwon.search import Search
-from hardwon.workspace import DRAFT_BYTES, HardwonError, Source, Workspace, read_file
+import click
 
-_MOST_BYTES = 4 * DRAFT_BYTES + 8  # in the widest encoding, a mark and one character too many
+from hardwon import mining
+from hardwon.capture import MOST_QUESTIONS, Fault, Outcome, rescue, teach
+from hardwon.cli import output
+from hardwon.cli.draft_input import QUESTIONS, form_of, is_pipe, parse_form, read_text, without_hints
+from hardwon.cli.output import bold, dim, say
+from hardwon.cli.user_input import answer, choice_of, is_typed_within
+from hardwon.documents import SECTION_KEYS, as_draft, dialect_of, field_of
+from hardwon.repo import Repo
+from hardwon.workspace import HardwonError
+
+Validator = Callable[[dict[str, Any]], list[Fault]]
+_OPTIONAL = ("problem", "tried", "cause", "prevention")
+_MAX_SYMPTOMS = 5
+_PASTE_SECONDS = 0.05
 
 
 class Drafting:
-    """`draft` grows with each source. What was typed is kept in a file unless the capture takes it."""
+    """`draft` grows with each source. What was typed is saved to a file, unless the capture succeeds."""
 
-    def __init__(self, workspace: Workspace, search: Search) -> None:
-        self._workspace, self._search = workspace, search
+    def __init__(self, repo: Repo) -> None:
+        self._repo, self._workspace = repo, repo.workspace
         self.draft: dict[str, Any] = {}
         self._typed: Mapping[str, Any] | str = ""
         self._is_piped = False
@@ -33,41 +41,23 @@ class Drafting:
 
     def read(self, source: str) -> None:
         """A file, or `-` for stdin."""
-        self._is_piped = source == "-" or Path(source).is_fifo()
+        self._is_piped = is_pipe(source)
+        text = read_text(source)
         if source == "-":
-            text = stdin.read_start(_MOST_BYTES)
             self._typed = text if sys.stdin and sys.stdin.isatty() else ""
-        elif self._is_piped:
-            with open(source, "rb") as pipe:
-                text = Source(pipe.read(_MOST_BYTES)).text
-        else:
-            text = read_file(Path(source), _MOST_BYTES).text
-        self.add(parse_draft(without_hints(text), "stdin" if source == "-" else source))
+        self.add(parse_form(text, source))
 
     def keep_if_piped(self) -> None:
-        """Treat a draft that no file holds as typed, before a step that may fail through no fault of its own."""
+        """A piped draft is in no file. Call this before a step that may fail, so that it is saved like a typed one."""
         if self._is_piped:
             self._typed = self.draft
 
-    def prefill(self, revisions: Sequence[str], transcript: str | None, note: str | None) -> None:
-        """Where several sources say the same part, a debug note is trusted most and a commit least."""
-        from hardwon.mining import draft_from_debug_note, draft_from_git, draft_from_transcript
-
-        if revisions:
-            self.add(draft_from_git(self._workspace, revisions))
-        if transcript is not None:
-            self.add(draft_from_transcript(self._workspace, transcript))
-        if note is not None:
-            self.add(draft_from_debug_note(self._workspace, note))
-
     def complete(self) -> None:
         """Have the model fill the gaps, for a person to read. If it fails, the person is asked for them."""
-        from hardwon.mining import ModelError, completed, require_model
-
-        model = require_model(self._workspace, "--complete")
+        model = mining.require_model(self._workspace, "--complete")
         try:
-            self.draft = completed(model, as_draft(self.draft)).model_dump(exclude_defaults=True)
-        except ModelError as error:
+            self.draft = mining.complete_from_repository(model, as_draft(self.draft)).model_dump(exclude_defaults=True)
+        except mining.ModelError as error:
             output.note(f"the draft is as you gave it, because {error}")
 
     def form(self) -> str:
@@ -75,7 +65,7 @@ class Drafting:
 
     def review(self, *, whole: bool) -> bool:
         """Show the draft, ask for its gaps, and say whether to go on."""
-        output.say("\n", form_of(self.draft, dialect_of(self._workspace), gaps=False), err=True)
+        say("\n", form_of(self.draft, dialect_of(self._workspace), gaps=False), err=True)
         while True:
             self.ask(thorough=not self.draft.get("cause") and not self._typed, whole=whole)
             choice = choice_of("\n[s]ave it, [e]dit it or [q]uit? ", ("save", "edit", "quit"))
@@ -83,31 +73,32 @@ class Drafting:
                 return choice == "save"
             self.edit()
 
-    def _faults(self, draft: dict[str, Any]) -> list[Fault]:
-        return lacking(self._workspace, as_draft(draft), self._search)
-
     def ask(self, *, thorough: bool, whole: bool) -> None:
         """A draft that joins a lesson need not be `whole`: it needs only something to add."""
         self.draft = {field_of(key): value for key, value in self.draft.items()}
         before = dict(self.draft)
         try:
-            interview.interview(self.draft, self._faults if whole else _lacking_a_case, thorough=thorough)
+            _interview(self.draft, self._repo.validate if whole else _faults_of_addition, thorough=thorough)
         finally:
             self._typed = self._typed if self.draft == before else self.draft
 
     def edit(self) -> None:
         form = self.form()
-        text = interview.edit(form)
+        text = _edit(form)
         if not text.strip() or (text == form and not self.draft):
             raise HardwonError("the draft was left empty, so nothing is captured")
         self._typed = without_hints(text) if text != form else self._typed
-        self.draft = parse_draft(without_hints(text), "draft.md")
+        self.draft = parse_form(text, "draft.md")
 
     def teach(self, concept: str) -> None:
-        self.add(teach.interview(self._workspace, concept).model_dump(exclude_defaults=True))
+        if not output.on_terminal():
+            fix = "Without one, capture a draft with `route: decision` or `route: skill`."
+            raise HardwonError("--teach asks questions, and needs a terminal", fix=fix)
+        say(dim(f"At most {MOST_QUESTIONS} questions. The result is a draft for the team to approve."), err=True)
+        self.add(teach(self._workspace, concept, _ask_to_teach).model_dump(exclude_defaults=True))
         self._typed = self.draft
 
-    def settle(self, outcome: Outcome, *, dry_run: bool) -> None:
+    def forget_if_done(self, outcome: Outcome, *, dry_run: bool) -> None:
         """What was typed need not be kept once it is written, and must not be if it is personal."""
         is_written = outcome.action in ("created", "updated", "unchanged") and not dry_run
         is_unwanted = outcome.action == "skipped" and self._is_piped and not output.on_terminal()
@@ -115,11 +106,11 @@ class Drafting:
             self._typed = ""
 
     @contextlib.contextmanager
-    def losing_nothing(self) -> Iterator[None]:
+    def saving_what_was_typed(self) -> Iterator[None]:
         try:
             yield
         except KeyboardInterrupt:
-            output.say(err=True)  # off the line of the prompt
+            say(err=True)  # end the prompt's line
             raise
         except EOFError:
             raise HardwonError("the input ended before the draft was complete") from None
@@ -127,13 +118,87 @@ class Drafting:
             if any(self._typed.values() if isinstance(self._typed, Mapping) else self._typed):
                 kept = rescue(self._workspace, self._typed)
                 again = f"hardwon capture {shlex.quote(str(kept))}"
-                said = (
+                message = (
                     f"your draft is kept. Take it up with: {again}"
                     if isinstance(kept, Path)
                     else f"your draft:\n{kept}"
                 )
-                output.note(said)
+                output.note(message)
 
 
-def _lacking_a_case(draft: dict[str, Any]) -> list[Fault]:
+def _faults_of_addition(draft: dict[str, Any]) -> list[Fault]:
     return [] if any(draft.values()) else [Fault("problem", "")]
+
+
+def _interview(draft: dict[str, Any], faults: Validator, *, thorough: bool) -> None:
+    """Ask for what `draft` must have and, if `thorough`, for what it may. Each answer goes into it at once."""
+    optional = [key for key in _OPTIONAL if thorough and not draft.get(key)]
+    if not optional and not any(fault.key in QUESTIONS for fault in faults(draft)):
+        return
+    say(
+        dim("A longer answer ends with an empty line; put code between ```. Ctrl-C stops, and keeps what you typed."),
+        err=True,
+    )
+    found = faults(draft)  # this reads the repository, so it is asked again only after an answer
+    for key in QUESTIONS:
+        if key in optional and not _fault_in(key, found):
+            _ask(draft, Fault(key, ""), optional=True)
+            found = faults(draft)
+        while fault := _fault_in(key, found):
+            if draft.get(key):
+                say(fault.message.partition(" It is one of")[0], err=True)
+            _ask(draft, fault)
+            found = faults(draft)
+
+
+def _fault_in(key: str, faults: Sequence[Fault]) -> Fault | None:
+    return next((fault for fault in faults if fault.key == key), None)
+
+
+def _ask(draft: dict[str, Any], fault: Fault, *, optional: bool = False) -> None:
+    key = fault.key
+    say("\n", bold(QUESTIONS[key]), dim(" (optional)") if optional else "", err=True)
+    if fault.choices:
+        draft[key] = _choose(fault.choices)
+    elif key in (*SECTION_KEYS, "symptoms"):
+        draft[key] = ""
+        while (line := answer("> ")) or _continues(draft[key]):
+            draft[key] += f"{line}\n"
+        if key == "symptoms":
+            lines = [line for line in draft[key].splitlines() if line]
+            is_output = len(lines) > _MAX_SYMPTOMS or any(line[0].isspace() for line in lines)
+            draft[key] = [draft[key]] if is_output else lines
+    else:
+        draft[key] = answer("> ")
+
+
+def _continues(text: str) -> bool:
+    """An empty line does not end the answer after a colon, in a code block, or in text that is being pasted."""
+    in_code = sum(line.lstrip().startswith("```") for line in text.split("\n")) % 2 == 1
+    return text.endswith(":\n") or in_code or is_typed_within(_PASTE_SECONDS)
+
+
+def _choose(choices: Sequence[str]) -> str:
+    """By number, by name, or by a start of the name that no other has."""
+    cells = [f"{number:>3} {choice}".ljust(max(map(len, choices)) + 5) for number, choice in enumerate(choices, 1)]
+    across = max(output.width() // len(cells[0]), 1)
+    for start in range(0, len(cells), across):
+        say(dim("".join(cells[start : start + across]).rstrip()), err=True)
+    typed = answer("> ").strip()
+    matches = [each for number, each in enumerate(choices, 1) if typed == str(number) or each.startswith(typed.lower())]
+    return matches[0] if len(matches) == 1 else typed
+
+
+def _edit(form: str) -> str:
+    """`form` as the user's editor leaves it."""
+    if not (output.on_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+        raise HardwonError("--edit needs a terminal", fix="--print-draft gives the same form to fill in.")
+    try:
+        return click.edit(form, extension=".md", require_save=False) or ""
+    except click.ClickException as error:
+        raise HardwonError(f"the editor failed: {error.message}", fix="Set EDITOR to one that works.") from None
+
+
+def _ask_to_teach(question: str) -> str:
+    say("\n", bold(question), err=True)
+    return str(click.prompt("", default="", show_default=False, prompt_suffix="> ", err=True))

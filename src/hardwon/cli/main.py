@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from hardwon.cli import output
-from hardwon.workspace import HardwonError, why
+from hardwon.workspace import HardwonError, did_you_mean, why
 
 _GROUPS = {
     "Daily": ("recall", "show", "list", "capture", "run"),
@@ -16,7 +16,7 @@ _GROUPS = {
     "Finding lessons": ("candidates", "collect"),
     "Set-up": ("init", "library", "mcp", "hook"),
 }
-_MEANT = {"search": "recall", "find": "recall", "add": "capture", "new": "capture", "lint": "check"}
+_SYNONYMS = {"search": "recall", "find": "recall", "add": "capture", "new": "capture", "lint": "check"}
 
 
 class _Main(click.Group):
@@ -32,12 +32,10 @@ class _Main(click.Group):
         return command
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        from hardwon.workspace import did_you_mean
-
         names = self.list_commands(ctx)
         if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:
             hint = did_you_mean(args[0], names)
-            hint = f"Did you mean {_MEANT[args[0]]}?" if args[0] in _MEANT else hint
+            hint = f"Did you mean {_SYNONYMS[args[0]]}?" if args[0] in _SYNONYMS else hint
             ctx.fail(f"No such command {args[0]!r}. {hint}".strip())
         return super().resolve_command(ctx, args)
 
@@ -48,15 +46,17 @@ class _Main(click.Group):
                 formatter.write_dl([(f"{name:10}", c.get_short_help_str(80)) for name, c in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
+        """A command returns its exit status, or None for 0. If a part of it was refused, such as --commit, it is 1."""
+        reporter = ctx.ensure_object(output.TerminalReporter)
         try:
-            return super().invoke(ctx)
+            ctx.exit(super().invoke(ctx) or int(reporter.refused))
         except BrokenPipeError:
             raise  # click ends quietly on it
         except HardwonError as error:
             output.error(str(error))
         except OSError as error:
             output.error(f"{error.filename}: {why(error)}" if error.filename else why(error))
-        raise click.exceptions.Exit(2)
+        ctx.exit(2)
 
 
 @click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -6,14 +6,17 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from hardwon.workspace import Reporter, printable, to_json
 
+if TYPE_CHECKING:
+    from hardwon.workspace import Change
+
 T = TypeVar("T")
-_PATIENCE_SECONDS = 0.5
+_PROGRESS_AFTER_SECONDS = 0.5
 
 
 class Styled(str):
@@ -37,6 +40,11 @@ def path(text: str) -> Styled:
     return styled(text.replace("\n", "\\n"), fg="cyan")
 
 
+def status(name: str) -> str:
+    """What follows the title of a lesson that is stale, deprecated or superseded."""
+    return styled(f" [{name}]", fg="yellow") if name else ""
+
+
 def say(*parts: str, err: bool = False) -> None:
     """Print the parts as one line. Pass styled parts separately: inside an f-string their style is escaped."""
     click.echo("".join(part if isinstance(part, Styled) else printable(part) for part in parts), err=err)
@@ -53,6 +61,16 @@ def error(message: str) -> None:
 def say_json(value: object) -> None:
     """JSON in ASCII, so that it is the same in every terminal's encoding."""
     click.echo(json.dumps(to_json(value), indent=2))
+
+
+def written_file(change: "Change | None", dry_run: bool) -> dict[str, str]:
+    """The JSON keys for the file that --out names."""
+    return {"path": change.path} | ({"diff": change.diff()} if dry_run else {}) if change else {}
+
+
+def say_commit(*commits: str) -> None:
+    if any(commits):
+        say(dim(f"Committed as {', '.join(commit[:7] for commit in commits)}"))
 
 
 def say_diff(diff: str) -> None:
@@ -80,7 +98,7 @@ class TerminalReporter(Reporter):
     def progress(self, items: Sequence[T], label: str) -> Iterator[T]:
         started = time.monotonic()
         for done, item in enumerate(items):
-            if time.monotonic() - started > _PATIENCE_SECONDS and sys.stderr.isatty():
+            if time.monotonic() - started > _PROGRESS_AFTER_SECONDS and sys.stderr.isatty():
                 yield from _with_bar(items, done, label)
                 return
             yield item

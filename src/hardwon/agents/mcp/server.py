@@ -16,11 +16,13 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from mcp.types import Tool as Listed
 from pydantic import ValidationError
 
-from hardwon.agents.mcp import opening, schemas, sizes
-from hardwon.agents.mcp.tool import Call, Result, Tool, WarmSearch
+from hardwon.agents.mcp import handshake, sizes
+from hardwon.agents.mcp.tool import Record, Tool, plain_schema
 from hardwon.agents.mcp.tools import TOOLS
-from hardwon.workspace import HardwonError, did_you_mean, printable, why
+from hardwon.repo import Repo
+from hardwon.workspace import HardwonError, Reporter, did_you_mean, printable, why
 
+_MAX_EMBEDDED = 200  # lessons to embed while an agent waits; more are done in the background
 INSTRUCTIONS = """\
 This repository keeps lessons: Markdown accounts of problems that were solved here.
 Before debugging an error or planning a change, call `recall`. After a verified, non-trivial fix, call `capture`.
@@ -33,14 +35,14 @@ does that."""
 class _Server(MCPServer[None]):
     async def run_stdio_async(self) -> None:
         """The SDK has no public way to serve given streams, so pyproject.toml holds it to one minor version."""
-        sink, incoming = anyio.create_memory_object_stream[opening.Incoming]()
+        sink, incoming = anyio.create_memory_object_stream[handshake.Incoming]()
         async with stdio_server() as (source, outgoing), anyio.create_task_group() as tasks:
-            tasks.start_soon(opening.relay, source, sink)
+            tasks.start_soon(handshake.relay, source, sink)
             await self._lowlevel_server.run(incoming, outgoing, self._lowlevel_server.create_initialization_options())
 
     async def list_tools(self) -> list[Listed]:
         listed = await super().list_tools()
-        return [each.model_copy(update={"input_schema": schemas.plain(each.input_schema)}) for each in listed]
+        return [each.model_copy(update={"input_schema": plain_schema(each.input_schema)}) for each in listed]
 
     async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **named: Any) -> Any:
         """The SDK drops an argument that it does not know, so that a misspelt `dry_run` would write."""
@@ -63,10 +65,10 @@ class _Server(MCPServer[None]):
 
 def build_server(root: Path) -> MCPServer[None]:
     server = _Server("hardwon", instructions=INSTRUCTIONS, version=version("hardwon"), log_level="WARNING")
-    search = WarmSearch(root)
+    repo = Repo(root, via="mcp", patience=_MAX_EMBEDDED)
     for tool in TOOLS:
         server.add_tool(
-            _served(tool, lambda: Call(root, search)),
+            _served(tool, repo),
             name=tool.name,
             title=tool.title,
             description=inspect.getdoc(tool.function),
@@ -80,30 +82,29 @@ def build_server(root: Path) -> MCPServer[None]:
     return server
 
 
-def _served(tool: Tool, begin: Callable[[], Call]) -> Callable[..., CallToolResult]:
-    """The tool as the SDK takes it: without its first parameter, and with its result's model as the output schema."""
+def _served(tool: Tool, repo: Repo) -> Callable[..., CallToolResult]:
+    """The tool as the SDK takes it: without its first parameter, and with its output schema."""
 
     def serve(**arguments: Any) -> CallToolResult:
+        notes: list[str] = []
         try:
-            call = begin()
-            result = tool.function(call, **arguments)
+            result = tool.function(repo.with_reporter(Reporter(notes.append)), **arguments)
         except HardwonError as error:
             return _failure(_with_arguments(str(error), tool))
         except OSError as error:
             return _failure(f"{error.filename}: {why(error)}" if error.filename else why(error))
-        result.notes += call.notes
-        return _success(result)
+        return _success(result | {"notes": [*result.get("notes", ()), *notes]})
 
     signature = inspect.signature(tool.function)
     serve.__signature__ = signature.replace(  # type: ignore[attr-defined]
         parameters=list(signature.parameters.values())[1:],
-        return_annotation=Annotated[CallToolResult, signature.return_annotation],
+        return_annotation=Annotated[CallToolResult, tool.output_schema],
     )
     return serve
 
 
-def _success(result: Result) -> CallToolResult:
-    content = sizes.fitted(json.loads(sizes.encoded(result.model_dump())))
+def _success(result: Record) -> CallToolResult:
+    content = sizes.fitted(json.loads(sizes.encoded(result)))
     text = TextContent(type="text", text=sizes.encoded(content).decode())
     return CallToolResult(content=[text], structured_content=content)
 

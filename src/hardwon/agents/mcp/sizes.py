@@ -4,14 +4,16 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from hardwon.workspace import to_json
+
 PAGE_BYTES = 36_000
 RESULT_BYTES = 50_000
-_SHORTEST = 300  # a text of this size is never worth cutting
+_MIN_TEXT_TO_CUT = 300  # characters
 
 
 def encoded(value: Any) -> bytes:
     """Without indentation, which an agent pays for. A file's name may hold bytes that UTF-8 cannot carry."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str).encode(errors="replace")
+    return json.dumps(to_json(value), ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
 def page(key: str, items: Sequence[Any], offset: int, limit: int, **beside: Any) -> dict[str, Any]:
@@ -31,7 +33,7 @@ def fitted(result: dict[str, Any]) -> dict[str, Any]:
     """`result`, in which the largest lists and texts are halved until it fits. A note names each."""
     whole: dict[str, int] = {}
     kept: dict[str, int] = {}
-    while len(encoded(result)) > RESULT_BYTES and (places := list(_places(result, ""))):
+    while len(encoded(result)) > RESULT_BYTES and (places := list(_cuttable(result, ""))):
         name, holder, key = max(places, key=lambda place: len(encoded(place[1][place[2]])))
         whole.setdefault(name, len(holder[key]))
         holder[key] = holder[key][: len(holder[key]) // 2]
@@ -42,11 +44,11 @@ def fitted(result: dict[str, Any]) -> dict[str, Any]:
     return result
 
 
-def _places(holder: Any, prefix: str) -> Iterator[tuple[str, Any, Any]]:
-    """What can be cut, each with its name."""
+def _cuttable(holder: Any, prefix: str) -> Iterator[tuple[str, Any, Any]]:
+    """The long texts and lists, each as its dotted name, its container and its key there."""
     for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
         name = f"{prefix}{key}"
-        if (isinstance(value, str) and len(value) > _SHORTEST) or (isinstance(value, list) and len(value) > 1):
+        if (isinstance(value, str) and len(value) > _MIN_TEXT_TO_CUT) or (isinstance(value, list) and len(value) > 1):
             yield name, holder, key
         elif isinstance(value, dict | list):
-            yield from _places(value, f"{name}.")
+            yield from _cuttable(value, f"{name}.")

@@ -1,18 +1,14 @@
-"""What a tool is: a function of a `Call` and its arguments, and an honest account of what it may do."""
+"""What a tool is: a function of a `Repo` and its arguments, and an honest account of what it may do."""
 
 import inspect
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from hardwon.search import Search
-from hardwon.workspace import HardwonError, Reporter, Workspace
+from hardwon.workspace import HardwonError, to_json
 
-_PATIENCE = 200  # lessons to embed while an agent waits; more are done in the background
+_NULL = {"type": "null"}
 
 Effect = Literal["reads", "adds", "rewrites"]
 Limit = Annotated[int, Field(ge=1, le=200, description="The most to return.")]
@@ -32,16 +28,16 @@ class Result(BaseModel):
 
 
 class Page(Result):
-    """Part of a list of `total` items. `next_offset` is null on the last part."""
+    """One part of a long result. `next_offset` is null on the last part, and `total` counts a list's items."""
 
-    total: int
     next_offset: int | None
+    total: int = 0
 
 
 class Tool(NamedTuple):
     """Its name and description are the function's. `idempotent` matters only where it writes."""
 
-    function: Callable[..., Result]
+    function: Callable[..., Record]
     title: str
     effect: Effect = "reads"
     idempotent: bool = True
@@ -54,33 +50,14 @@ class Tool(NamedTuple):
     def arguments(self) -> list[str]:
         return list(inspect.signature(self.function).parameters)[1:]
 
-
-class WarmSearch:
-    """The one `Search` that all calls share, one at a time."""
-
-    def __init__(self, root: Path) -> None:
-        self._search = Search(Workspace(root), patience=_PATIENCE)
-        self._turn = threading.Lock()
-
-    @contextmanager
-    def lent(self, reporter: Reporter) -> Iterator[Search]:
-        with self._turn:
-            self._search.workspace.reporter = reporter
-            yield self._search
+    @property
+    def output_schema(self) -> type[Result]:
+        return Page if "offset" in self.arguments else Result
 
 
-class Call:
-    """One call's view of the repository. It is new each time, so that nothing it remembers can be out of date."""
-
-    def __init__(self, root: Path, search: WarmSearch) -> None:
-        self.notes: list[str] = []
-        self.workspace = Workspace(root, Reporter(self.notes.append))
-        self._search = search
-
-    @contextmanager
-    def search(self) -> Iterator[Search]:
-        with self._search.lent(self.workspace.reporter) as search:
-            yield search
+def record(result: object) -> Record:
+    """A library result as the keys of a tool's result."""
+    return dict(to_json(result))
 
 
 def require_one(**arguments: str) -> None:
@@ -92,3 +69,25 @@ def require_none(reason: str, **arguments: object) -> None:
     """An argument that would have no effect is a misunderstanding, and the agent should hear of it."""
     if given := [name for name, value in arguments.items() if value]:
         raise HardwonError(f"{' and '.join(given)} cannot be used {reason}")
+
+
+def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
+    """An input schema without references and nullable unions, which some hosts refuse, or titles and empty defaults."""
+    return _plain(schema, schema.get("$defs", {}))
+
+
+def _plain(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    node = {key: value for key, value in node.items() if key not in ("$defs", "title")}
+    if not node.get("default", True):
+        del node["default"]
+    if "anyOf" in node:
+        choices = [_plain(each, definitions) for each in node.pop("anyOf") if each != _NULL]
+        node = (choices[0] if len(choices) == 1 else {"anyOf": choices}) | node
+    elif "$ref" in node:
+        return _plain(definitions[node.pop("$ref").rpartition("/")[2]] | node, definitions)
+    else:
+        if "properties" in node:
+            node["properties"] = {name: _plain(each, definitions) for name, each in node["properties"].items()}
+        if "items" in node:
+            node["items"] = _plain(node["items"], definitions)
+    return node

@@ -1,15 +1,20 @@
+"""`hardwon audit`."""
+
 import click
 
-from hardwon.cli import options
-from hardwon.cli.views import audit as view
-from hardwon.upkeep import run_audit
+from hardwon.cli import options, output
+from hardwon.upkeep import Audited, Group
+from hardwon.workspace import plural
+
+_MAX_LISTED = 5
+_COLOURS = {"high": "red", "medium": "yellow", "low": None}
 
 
 @click.command("audit")
 @click.option("--fail-under", type=click.IntRange(0, 100), default=0, metavar="N", help="Exit 1 if health is under N.")
 @options.dry_run
 @options.as_json
-def command(fail_under: int, dry_run: bool, as_json: bool) -> None:
+def command(fail_under: int, dry_run: bool, as_json: bool) -> int:
     """Score how well the catalog still matches the docs.
 
     It finds orphans, duplicates, stale entries and uncovered docs, and writes only its own report and history.
@@ -18,6 +23,47 @@ def command(fail_under: int, dry_run: bool, as_json: bool) -> None:
     Example:
       hardwon audit --fail-under 70
     """
-    audited = run_audit(options.open_workspace(), dry_run=dry_run)
-    view.show(audited, fail_under, dry_run, as_json)
-    raise click.exceptions.Exit(int(audited.audit.health_score < fail_under))
+    audited = options.open_repo().audit(dry_run=dry_run)
+    _show(audited, fail_under, dry_run, as_json)
+    return int(audited.audit.health_score < fail_under)
+
+
+def _show(audited: Audited, fail_under: int, dry_run: bool, as_json: bool) -> None:
+    if as_json:
+        output.say_json(audited.audit)
+    else:
+        if dry_run:
+            output.say_diff(audited.diff)
+        _show_summary(audited)
+        if audited.report and not dry_run:
+            output.say(output.dim("Report: "), output.path(audited.report))
+    if audited.audit.health_score < fail_under:
+        output.note(f"health is {audited.audit.health_score}, under the {fail_under} that is required")
+
+
+def _show_summary(audited: Audited) -> None:
+    audit, score = audited.audit, audited.audit.health_score
+    colour = "green" if score > 85 else "yellow" if score >= 60 else "red"
+    trend = "" if audited.previous in (None, score) else f" (was {audited.previous})"
+    size = plural(audit.total_entries, "entry", "entries")
+    output.say(
+        output.styled(f"Health {score}/100", fg=colour, bold=True), f"{trend}, {size} in ", output.path(audit.catalog)
+    )
+    for group in audit.groups:
+        if group.items:
+            _show_group(group)
+    output.say()
+    for line in (audit.verdict, *audit.suggestions):
+        output.say(line)
+    if audit.unconfirmed:
+        output.say(output.dim(f"Not yet confirmed by a person: {audit.unconfirmed:,} of {size}."))
+
+
+def _show_group(group: Group) -> None:
+    cost = output.dim(f"  {plural(group.points * len(group.items), 'point')}")
+    severity = output.styled(group.severity, fg=_COLOURS[group.severity])
+    output.say("\n", output.bold(f"{group.name}: {len(group.items):,}  "), severity, cost)
+    for item in group.items[:_MAX_LISTED]:
+        output.say("  ", item.text(str))
+    if len(group.items) > _MAX_LISTED:
+        output.say(output.dim(f"  and {len(group.items) - _MAX_LISTED:,} more"))

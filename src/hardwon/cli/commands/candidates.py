@@ -1,8 +1,20 @@
+"""`hardwon candidates`."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+
 import click
 
+from hardwon import mining
 from hardwon.cli import options, output
+from hardwon.workspace import Change, one_line, plural, shorten
 
-_GIVEN, _DRAFTED = 20, 5
+_DEFAULT_LISTED, _DEFAULT_DRAFTED = 20, 5
+_MAX_COMMITS = 6
+_INDENT = "    "
+_COLOURS = {"proposed": "green", "waiting": "green", "skipped": "yellow", "failed": "red"}
 
 
 @click.command("candidates")
@@ -12,7 +24,7 @@ _GIVEN, _DRAFTED = 20, 5
 @click.option("--draft", is_flag=True, help="Have your model draft a lesson for each, as a proposal.")
 @options.dry_run
 @options.as_json
-def command(since: str, limit: int | None, out: str | None, draft: bool, dry_run: bool, as_json: bool) -> None:
+def command(since: str, limit: int | None, out: str | None, draft: bool, dry_run: bool, as_json: bool) -> int:
     """Rank the fixes in git history that deserve a lesson and have none.
 
     \b
@@ -21,30 +33,65 @@ def command(since: str, limit: int | None, out: str | None, draft: bool, dry_run
       hardwon candidates --since 7d --out weekly.md
       hardwon candidates --limit 3 --draft
     """
-    from hardwon.cli.views import candidates as view
-    from hardwon.mining import TITLE, find_candidates, render_report, require_model, write_out
-
-    workspace = options.open_workspace()
-    model = require_model(workspace, "--draft") if draft else None
-    found = find_candidates(workspace, since)
-    best = found[: (_DRAFTED if draft else _GIVEN) if limit is None else limit or None]
-    text = render_report(best, len(found), since)
-    report = write_out(workspace, out, text, title=TITLE, dry_run=dry_run) if out else None
-    drafted = []
-    if model:
-        from hardwon.mining import propose_lessons
-
-        drafted = propose_lessons(workspace, model, best, dry_run=dry_run)
+    repo = options.open_repo()
+    model = mining.require_model(repo.workspace, "--draft") if draft else None
+    found = repo.candidates(since)
+    best = found[: (_DEFAULT_DRAFTED if draft else _DEFAULT_LISTED) if limit is None else limit or None]
+    report = mining.write_candidates(repo.workspace, best, len(found), since, out, dry_run=dry_run) if out else None
+    drafted = mining.propose_lessons(repo.workspace, model, best, dry_run=dry_run) if model else []
     if as_json:
-        written = {"path": report.path} | ({"diff": report.diff()} if dry_run else {}) if report else {}
+        written = output.written_file(report, dry_run)
         output.say_json({"candidates": best, "total": len(found), **written} | ({"drafted": drafted} if draft else {}))
     else:
         if report:
-            view.show_report(report, len(best), dry_run)
+            _show_report(report, len(best), dry_run)
         if drafted:
-            from hardwon.cli.views import drafted as drafted_view
-
-            drafted_view.show(drafted, dry_run)
+            _show_drafted(drafted, dry_run)
         elif not report:
-            view.show(best, len(found), since)
-    raise click.exceptions.Exit(int(any(each.action == "failed" for each in drafted)))
+            _show(best, len(found), since)
+    return int(any(each.action == "failed" for each in drafted))
+
+
+def _show(candidates: Sequence[mining.Candidate], total: int, since: str) -> None:
+    room = output.width() - len(_INDENT)
+    for number, candidate in enumerate(candidates, 1):
+        output.say(output.dim(f"{number:>2}. "), output.bold(candidate.title))
+        output.say(_INDENT, output.dim(f"{candidate.date}  {candidate.problem_type}  "), *_files(candidate.files))
+        for line in textwrap.wrap(one_line("; ".join(candidate.evidence)), room, break_on_hyphens=False):
+            output.say(_INDENT, line)
+        if len(candidate.commits) > 1:
+            _show_commits(candidate, room)
+        output.say(_INDENT, output.dim(f"$ {mining.capture_command(candidate)}"))
+        output.say()
+    output.say(mining.candidates_headline(len(candidates), total, since))
+
+
+def _show_report(report: Change, count: int, dry_run: bool) -> None:
+    if dry_run:
+        output.say_diff(report.diff())
+    else:
+        output.say(f"Wrote {plural(count, 'candidate')} to ", output.path(report.path))
+
+
+def _files(files: Sequence[str]) -> list[str]:
+    more = [output.dim(f" and {len(files) - 1} more")] if len(files) > 1 else []
+    return [*map(output.path, files[:1]), *more]
+
+
+def _show_commits(candidate: mining.Candidate, room: int) -> None:
+    lines = [f"{commit[:8]} {subject}" for commit, subject in zip(candidate.commits, candidate.subjects, strict=True)]
+    if len(lines) > _MAX_COMMITS:
+        lines[1 : 2 - _MAX_COMMITS] = [f"… {len(lines) - _MAX_COMMITS + 1} more"]
+    for line in lines:
+        output.say(_INDENT, output.dim(shorten(line, room)))
+
+
+def _show_drafted(drafted: Sequence[mining.DraftResult], dry_run: bool) -> None:
+    for each in drafted:
+        output.say(output.styled(f"{each.action:<9}", fg=_COLOURS[each.action]), output.bold(each.title))
+        output.say(" " * 9, output.path(each.path) if each.path else each.reason)
+        output.say_diff(each.diff)
+    proposed = sum(each.action == "proposed" for each in drafted)
+    output.say(f"{'Would propose' if dry_run else 'Proposed'} {plural(proposed, 'lesson')}.")
+    if proposed and not dry_run:
+        output.say(output.dim("A model wrote them, so read each before you approve it: hardwon proposals list"))

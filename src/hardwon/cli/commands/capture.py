@@ -1,21 +1,23 @@
 """`hardwon capture`."""
 
 import dataclasses
-import sys
-from typing import TYPE_CHECKING, Any, get_args
+import functools
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, get_args
 
 import click
 
-from hardwon.capture import OnDuplicate, Options, Outcome
+from hardwon.capture import DUPLICATE_OPTIONS, PERSONAL, Match, OnDuplicate, Outcome
 from hardwon.cli import options, output
-from hardwon.cli.draft_flags import draft_flags, given_by
-from hardwon.cli.views.outcome import ask_about, hand_back, note_redactions, show_outcome
-from hardwon.workspace import to_json
-
-if TYPE_CHECKING:
-    from hardwon.cli.drafting import Drafting
+from hardwon.cli.draft_input import draft_flags, draft_from_flags
+from hardwon.cli.drafting import Drafting
+from hardwon.cli.output import bold, dim, say, styled
+from hardwon.cli.user_input import answer_within, choice_of
+from hardwon.workspace import plural, to_json
 
 _OPTIONS = ("on_duplicate", "into", "auto", "force", "wait", "commit", "dry_run")
+_ANSWER_SECONDS = 30
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,7 +61,7 @@ class _Sources:
 @options.dry_run
 @options.as_json
 @draft_flags
-def command(print_draft: bool, as_json: bool, **flags: Any) -> None:
+def command(print_draft: bool, as_json: bool, **flags: Any) -> int:
     """Write a solved problem down as a lesson.
 
     DRAFT is a JSON, YAML or Markdown file, or - for stdin. Flags add to it or stand in for it. On a terminal,
@@ -71,40 +73,39 @@ def command(print_draft: bool, as_json: bool, **flags: Any) -> None:
       hardwon capture --from-git HEAD
       hardwon capture draft.yaml --on-duplicate append --commit
     """
-    from hardwon.cli.drafting import Drafting
-    from hardwon.mining import assisted_capture
-    from hardwon.search import Search
-
     sources = _Sources(**{field.name: flags.pop(field.name) for field in dataclasses.fields(_Sources)})
     attended = output.on_terminal() and not flags["auto"]
-    how = Options(ask=ask_about if attended else None, **{name: flags.pop(name) for name in _OPTIONS})
-    given = given_by(flags)
+    how = {name: flags.pop(name) for name in _OPTIONS}
+    given = draft_from_flags(flags)
     if not (sources.source or sources.prefilled or sources.edit or sources.teach or given or attended or print_draft):
         raise click.UsageError("Give a DRAFT, - for stdin, --from-git, or flags. The interview needs a terminal.")
-    workspace = options.open_workspace()
-    search = Search(workspace)
-    drafting = Drafting(workspace, search)
-    with drafting.losing_nothing():
+    repo = options.open_repo()
+    drafting = Drafting(repo)
+    with drafting.saving_what_was_typed():
+        drafting.add(repo.prefill(sources.from_git, transcript=sources.from_transcript, debug_note=sources.from_debug))
         _gather(drafting, sources, given, completing=attended or print_draft)
         if print_draft:
             output.say_json({"draft": drafting.draft}) if as_json else output.say(drafting.form().removesuffix("\n"))
-            return
-        if sources.complete and not how.dry_run:
+            return 0
+        if sources.complete and not how["dry_run"]:
             drafting.keep_if_piped()
         if attended:
-            _attend(drafting, sources, whole=not how.into)
-        unread = sources.prefilled and not attended and not sources.edit
-        complete = sources.complete and not attended
-        outcome = assisted_capture(workspace, drafting.draft, how, search, complete=complete, from_history=unread)
+            _ask_for_gaps(drafting, sources, whole=not how["into"])
+        outcome = repo.capture(
+            drafting.draft,
+            **how,
+            ask=_ask_about if attended else None,
+            use_model=True,
+            complete=sources.complete and not attended,
+            unreviewed=sources.prefilled and not attended and not sources.edit,
+        )
         _report(outcome, how, drafting if sources.prefilled else None, as_json=as_json)
-        drafting.settle(outcome, dry_run=how.dry_run)
-    sys.exit(outcome.action in ("duplicate", "refused"))
+        drafting.forget_if_done(outcome, dry_run=how["dry_run"])
+    return int(outcome.action in ("duplicate", "refused"))
 
 
-def _gather(drafting: "Drafting", sources: _Sources, given: dict[str, Any], *, completing: bool) -> None:
+def _gather(drafting: Drafting, sources: _Sources, given: dict[str, Any], *, completing: bool) -> None:
     """Each source overrides the one before."""
-    if sources.prefilled:
-        drafting.prefill(sources.from_git, sources.from_transcript, sources.from_debug)
     if sources.source:
         drafting.read(sources.source)
     if sources.teach is not None:
@@ -116,7 +117,7 @@ def _gather(drafting: "Drafting", sources: _Sources, given: dict[str, Any], *, c
         drafting.edit()
 
 
-def _attend(drafting: "Drafting", sources: _Sources, *, whole: bool) -> None:
+def _ask_for_gaps(drafting: Drafting, sources: _Sources, *, whole: bool) -> None:
     if (sources.prefilled or sources.complete) and not sources.edit:
         if not drafting.review(whole=whole):
             raise click.Abort
@@ -127,11 +128,78 @@ def _attend(drafting: "Drafting", sources: _Sources, *, whole: bool) -> None:
             raise click.Abort
 
 
-def _report(outcome: Outcome, how: Options, prefilled: "Drafting | None", *, as_json: bool) -> None:
-    note_redactions(outcome)
+def _report(outcome: Outcome, how: Mapping[str, Any], prefilled: Drafting | None, *, as_json: bool) -> None:
+    _note_redactions(outcome)
     if as_json:
         output.say_json(to_json(outcome) | ({"draft": prefilled.draft} if prefilled else {}))
     elif prefilled and outcome.missing:
-        hand_back(outcome, prefilled.form())
+        _hand_back(outcome, prefilled.form())
     else:
-        show_outcome(outcome, auto=how.auto, dry_run=how.dry_run)
+        _show_outcome(outcome, auto=how["auto"], dry_run=how["dry_run"])
+
+
+_CHOICES: tuple[OnDuplicate, ...] = ("skip", "append", "overwrite", "create")
+_PLURALS = {"e-mail address": "e-mail addresses"}
+
+
+def _show_outcome(outcome: Outcome, *, auto: bool, dry_run: bool) -> None:
+    """An automatic capture keeps to one line or none, unless it is worth expanding."""
+    path = output.path(outcome.path or "")
+    if outcome.action in ("created", "updated"):
+        output.say_diff(outcome.diff)
+        verb = f"Would {outcome.action[:-1]}" if dry_run else outcome.action.capitalize()
+        plain = outcome.kind == "lesson" and outcome.action == "created"
+        remarks = [*([] if plain else [outcome.reason]), *(_notes(outcome) if auto else [])]
+        say(styled(verb, fg="green"), " ", path, dim(f"  {' '.join(remarks)}") if remarks else "")
+    elif outcome.action == "duplicate":
+        say(styled("Not written", fg="yellow"), ": it repeats ", path)
+        _show_match(next(match for match in outcome.matches if match.path == outcome.path))
+        say(DUPLICATE_OPTIONS)
+    elif outcome.action == "refused":
+        say(styled("Refused. ", fg="red"), outcome.reason)
+    elif outcome.path:
+        say(outcome.action.capitalize(), " ", path, dim(f"  {outcome.reason}"))
+    elif not auto or outcome.reason.startswith(PERSONAL):
+        say("Skipped. ", outcome.reason)
+    for note in [] if auto else _notes(outcome):
+        say("  ", note)
+    _show_related(outcome.related)
+
+
+def _hand_back(outcome: Outcome, form: str) -> None:
+    """A prefilled draft that is not whole goes to stdout by itself, so that it can be saved and filled in."""
+    say(form.removesuffix("\n"))
+    say("\n", styled("Not written. ", fg="yellow"), outcome.reason, err=True)
+    flags = " ".join(f"--{key.replace('_', '-')} ..." for key in outcome.missing)
+    say(f"Run it again with {flags}, or save the draft, fill it in and give it to `hardwon capture`.", err=True)
+
+
+def _ask_about(match: Match) -> OnDuplicate:
+    say("This looks like a lesson that exists: ", output.path(match.path), err=True)
+    _show_match(match, err=True)
+    question = f"[a]ppend a further case, [o]verwrite, [s]kip or [c]reate? (skip in {_ANSWER_SECONDS} s) "
+    return choice_of(question, _CHOICES, functools.partial(answer_within, seconds=_ANSWER_SECONDS))
+
+
+def _show_match(match: Match, *, err: bool = False) -> None:
+    aspects = ", ".join(f"{name} {value:.2f}" for name, value in match.aspects.items())
+    say("  ", bold(match.title), err=err)
+    say("  ", dim(f"overlap {match.score:.2f}" + (f" ({aspects})" if aspects else "")), err=err)
+
+
+def _note_redactions(outcome: Outcome) -> None:
+    if outcome.redacted:
+        counts = (plural(count, kind, _PLURALS.get(kind, "")) for kind, count in Counter(outcome.redacted).items())
+        output.note(f"redacted {', '.join(counts)}")
+
+
+def _notes(outcome: Outcome) -> list[str]:
+    return outcome.notes + ([f"Committed as {outcome.commit[:7]}."] if outcome.commit else [])
+
+
+def _show_related(related: dict[str, list[str]]) -> None:
+    if any(related.values()):
+        say("  It scored high enough to be worth expanding, from:")
+    for kind, names in related.items():
+        for number, row in enumerate([" ".join(names)] if kind == "commits" and names else names):
+            say("    ", dim(f"{'' if number else kind:9}"), row)

@@ -1,9 +1,13 @@
+"""`hardwon catalog`."""
+
 import click
 
-from hardwon.cli import options
-from hardwon.cli.views import catalog as view
-from hardwon.upkeep import add_to_catalog, init_catalog
-from hardwon.workspace import WriteMode
+from hardwon.cli import options, output
+from hardwon.documents import id_of
+from hardwon.upkeep import Catalogued
+from hardwon.workspace import plural, shorten
+
+_MAX_LISTED = 8
 
 
 @click.group("catalog")
@@ -32,9 +36,8 @@ def init(folder: str, prune: bool, dry_run: bool, commit: bool, as_json: bool) -
     Example:
       hardwon catalog init docs
     """
-    view.show(
-        init_catalog(options.open_workspace(), folder, prune=prune, how=WriteMode(dry_run, commit)), dry_run, as_json
-    )
+    result = options.open_repo().catalog_folder(folder, prune=prune, commit=commit, dry_run=dry_run)
+    _show(result, dry_run, as_json)
 
 
 @command.command()
@@ -57,22 +60,56 @@ def add(
     dry_run: bool,
     commit: bool,
     as_json: bool,
-) -> None:
+) -> int:
     """Add one doc. What you leave out is taken from the doc itself.
 
     \b
     Example:
       hardwon catalog add docs/refunds.md --tags billing --related-code 'src/refunds/**'
     """
-    result = add_to_catalog(
-        options.open_workspace(),
+    result = options.open_repo().catalog_file(
         file,
         concept=concept,
         read_when=read_when,
         tags=tags.split(","),
         related_code=related_code,
         propose=propose,
-        how=WriteMode(dry_run, commit),
+        commit=commit,
+        dry_run=dry_run,
     )
-    view.show(result, dry_run, as_json)
-    raise click.exceptions.Exit(int(result.action == "exists"))
+    _show(result, dry_run, as_json)
+    return int(result.action == "exists")
+
+
+def _show(result: Catalogued, dry_run: bool, as_json: bool) -> None:
+    if as_json:
+        output.say_json(result)
+        return
+    if result.reason:
+        output.say(output.path(result.path), f" is unchanged: {result.reason}.")
+        return
+    if dry_run:
+        output.say_diff(result.diff)
+    counts = (("added", result.added), ("repointed", result.moved), ("dropped", result.dropped))
+    done = ", ".join(f"{plural(len(items), 'entry', 'entries')} {verb}" for verb, items in counts if items)
+    verb = "Would write" if dry_run else "Proposed in" if result.action == "proposed" else result.action.capitalize()
+    output.say(output.bold(f"{verb} "), output.path(result.path), f": {done or 'no docs to add yet'}")
+    if not dry_run:
+        _show_details(result)
+
+
+def _show_details(result: Catalogued) -> None:
+    for entry in result.added[:_MAX_LISTED]:
+        output.say("  + ", output.path(entry.file))
+        output.say(output.dim(f"    read when {shorten(entry.read_when, output.width() - 15)}"))
+    if len(result.added) > _MAX_LISTED:
+        output.say(output.dim(f"  and {len(result.added) - _MAX_LISTED:,} more"))
+    for old, new in result.moved.items():
+        output.say("  > ", output.path(old), " is now ", output.path(new))
+    for concept in result.dropped:
+        output.say(f"  - {concept}")
+    if result.action == "proposed":
+        output.say(output.dim(f"Apply it with `hardwon proposals approve {id_of(result.path)}`."))
+    elif result.added:
+        output.say(output.dim("New entries are ai_categorized. Set confidence to user_confirmed on those you check."))
+    output.say_commit(result.commit)

@@ -2,10 +2,12 @@
 
 import click
 
-from hardwon.cli import options
-from hardwon.cli.views import findings as findings_view
+from hardwon.cli import findings, options, output
 from hardwon.documents import fails
-from hardwon.workspace import DIALECT_NAMES
+from hardwon.upkeep import CheckReport
+from hardwon.workspace import DIALECT_NAMES, plural
+
+_MAX_NAMED = 5  # more repaired files than this are only counted
 
 
 @click.command("check")
@@ -17,7 +19,7 @@ from hardwon.workspace import DIALECT_NAMES
 @click.option("--only", multiple=True, metavar="CODE", help="List just these findings: a code, or its first word.")
 @click.option("--ignore", multiple=True, metavar="CODE", help="Leave these findings out.")
 @click.option("--all", "in_full", is_flag=True, help="List every finding, however many there are.")
-@findings_view.format_option
+@findings.format_option
 @options.as_json
 @options.dry_run
 def command(
@@ -32,7 +34,7 @@ def command(
     form: str,
     as_json: bool,
     dry_run: bool,
-) -> None:
+) -> int:
     """Find what is broken in the lessons, and repair what is mechanical.
 
     Errors lose or garble data, and exit 1. Warnings are departures from the dialect, broken links, secrets and
@@ -44,22 +46,49 @@ def command(
       hardwon check --fix --dry-run
       hardwon check --drift --only drift --strict
     """
-    from hardwon.cli.views import check as view
-    from hardwon.upkeep import run_check
-
-    form = findings_view.chosen_format(form, as_json)
+    form = findings.chosen_format(form, as_json)
     if dry_run and not fix:
         raise click.UsageError("--dry-run shows what --fix would do. Give both.")
-    report = run_check(
-        options.open_workspace(),
-        paths,
-        dialect=dialect or "",
-        drift=drift,
-        fix=fix,
-        dry_run=dry_run,
-        only=only,
-        ignore=ignore,
+    report = options.open_repo().check(
+        paths, dialect=dialect or "", drift=drift, fix=fix, dry_run=dry_run, only=only, ignore=ignore
     )
-    view.show(report, form, grouped=not (in_full or only), dry_run=dry_run, narrowed=bool(paths))
-    if fails(report.findings, strict=strict):
-        raise click.exceptions.Exit(1)
+    _show(report, form, grouped=not (in_full or only), dry_run=dry_run, narrowed=bool(paths))
+    return int(fails(report.findings, strict=strict))
+
+
+def _show(report: CheckReport, form: str, *, grouped: bool, dry_run: bool, narrowed: bool) -> None:
+    if form == "json":
+        output.say_json(report)
+    elif form != "text":
+        findings.show(report.findings, form)
+        if form == "github":
+            output.say(_summary(report))
+    elif not report.lessons:
+        output.say("No lessons to check", " there." if narrowed else ". `hardwon capture` writes one.")
+    elif dry_run:
+        output.say_diff(report.diff)
+        output.note(f"would repair {plural(len(report.fixed), 'lesson')}" if report.fixed else "nothing to repair")
+    else:
+        _show_text(report, grouped and findings.is_long(report.findings))
+
+
+def _show_text(report: CheckReport, grouped: bool) -> None:
+    findings.show(report.findings, grouped=grouped)
+    if len(report.fixed) > _MAX_NAMED:
+        output.say(f"Repaired {plural(len(report.fixed), 'lesson')}.")
+    else:
+        for path in report.fixed:
+            output.say("Repaired ", output.path(path))
+    output.say(output.bold(_summary(report)))
+    if fixable := sum(finding.fixable for finding in report.findings):
+        output.say(f"`hardwon check --fix` repairs {fixable:,} of them.")
+    if grouped:
+        output.say(output.dim("`--only CODE` lists one kind with its fixes, and `--all` lists everything."))
+
+
+def _summary(report: CheckReport) -> str:
+    with_findings = len({finding.path for finding in report.findings})
+    lessons = plural(report.lessons, "lesson")
+    where = f"{with_findings:,} of {lessons}" if 0 < with_findings < report.lessons else lessons
+    rules = f" ({', '.join(report.dialects)})" if report.dialects else ""
+    return f"{findings.counts(report.findings).capitalize()} in {where}{rules}."

@@ -1,11 +1,21 @@
 """`hardwon collect`."""
 
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Mapping
 from typing import Any, BinaryIO
 
 import click
 
+from hardwon import mining
 from hardwon.cli import options, output
-from hardwon.workspace import to_json
+from hardwon.documents import dump_yaml
+from hardwon.workspace import Change, plural, to_json
+
+_DEFAULT_LISTED = 10
+_MAX_SKILLS = 6
+_INDENT = " " * 10
 
 
 @click.command("collect")
@@ -41,35 +51,107 @@ def command(
       hardwon collect --target test-audit --propose
       hardwon collect --draft L012 | hardwon capture - --module hooks --severity medium
     """
-    from hardwon.cli.views import collect as view
-    from hardwon.mining import (
-        DEFAULT_LIMIT,
-        collect_learnings,
-        draft_from_item,
-        load_model,
-        propose_edits,
-        read_labels,
-        write_report,
-    )
-
     if draft and (propose or out):
         raise click.UsageError("--draft prints one draft, so it does not go with --propose or --out.")
     if propose and not target:
         raise click.UsageError("--propose needs --target SKILL. With general, it proposes to the instruction file.")
-    workspace = options.open_workspace()
-    model = None if draft else load_model(workspace)
-    given = read_labels(labels) if labels else None
-    found = collect_learnings(
-        workspace, since=since, sources=sources + more_sources, target=target, labels=given, model=model, anywhere=True
+    repo = options.open_repo()
+    given = mining.read_labels(labels) if labels else None
+    found = repo.collect(
+        since=since, sources=sources + more_sources, target=target, labels=given, use_model=not draft, anywhere=True
     )
     if draft:
-        view.show_draft(draft_from_item(workspace, found, draft), as_json)
+        _show_draft(repo.prefill_item(found, draft), as_json)
         return
-    report = write_report(workspace, found, out, dry_run=dry_run) if out else None
-    most = DEFAULT_LIMIT if limit is None else limit
-    proposing = propose_edits(workspace, found, limit=most, model=model, dry_run=dry_run) if propose else None
+    report = mining.write_collection(repo.workspace, found, out, dry_run=dry_run) if out else None
+    proposing = repo.propose_edits(found, limit, use_model=True, dry_run=dry_run) if propose else None
     if as_json:
-        written: dict[str, Any] = {"path": report.path} | ({"diff": report.diff()} if dry_run else {}) if report else {}
+        written = output.written_file(report, dry_run)
         output.say_json(to_json(found) | written | ({"proposals": proposing.proposals} if proposing else {}))
     else:
-        view.show(found, report, proposing, limit, dry_run)
+        _show(found, report, proposing, limit, dry_run)
+
+
+def _show(
+    found: mining.Collection,
+    report: Change | None,
+    proposing: mining.SkillProposals | None,
+    limit: int | None,
+    dry_run: bool,
+) -> None:
+    if report and dry_run:
+        output.say_diff(report.diff())
+    if not found.items:
+        output.say(f"{mining.NOTHING_FOUND} ({mining.describe_sources(found)}).")
+        if not any(found.sources.values()) and found.since is None:
+            output.say(
+                output.dim("It reads sessions/session_N_*.md, MEMORY.md and .claude/agent-memory, or --sources.")
+            )
+    elif proposing:
+        _show_proposals(proposing, found.target, dry_run)
+    else:
+        _show_groups(found, _DEFAULT_LISTED if limit is None else limit, bool(report))
+    if report and not dry_run:
+        output.say(f"Wrote {plural(len(found.items), 'item')} to ", output.path(report.path))
+
+
+def _show_draft(draft: Mapping[str, Any], as_json: bool) -> None:
+    if as_json:
+        output.say_json(draft)
+    else:
+        output.say(dump_yaml(draft).rstrip())
+
+
+def _show_groups(found: mining.Collection, limit: int, written: bool) -> None:
+    groups = found.for_target
+    shown = groups[: limit or None]
+    for group in shown:
+        _show_group(group)
+    recurring = plural(len(found.recurring), "point recurs", "points recur")
+    output.say(output.bold(f"{plural(len(found.items), 'item')} from {mining.describe_sources(found)}; {recurring}."))
+    counts = [f"{name} {count}" for name, count in found.skill_counts.items()]
+    more = [f"and {len(counts) - _MAX_SKILLS} more"] if len(counts) > _MAX_SKILLS else []
+    output.say(f"Relevance, judged by {mining.describe_judges(found)}: {', '.join(counts[:_MAX_SKILLS] + more)}.")
+    if found.target:
+        output.say(f"{plural(len(groups), 'point')} for {found.target}.")
+    hints = [
+        *([f"--limit 0 shows all {len(groups)}"] if len(shown) < len(groups) and not written else []),
+        f"--draft {shown[0].lead.id} starts a lesson" if shown else "",
+        f"{'' if found.target else '--target SKILL '}--propose suggests edits" if shown else "",
+    ]
+    if any(hints):
+        output.say(output.dim("; ".join(filter(None, hints)) + "."))
+
+
+def _show_group(group: mining.ItemGroup) -> None:
+    lead, room = group.lead, output.width() - len(_INDENT)
+    first, *rest = textwrap.wrap(lead.text[:1000], room, max_lines=2, placeholder="…", break_on_hyphens=False) or [""]
+    times = output.bold(f"{group.times:>2}× ") if group.times > 1 else "    "
+    output.say(times, output.styled(f"{lead.id:<5} ", fg="yellow"), first)
+    for line in rest:
+        output.say(_INDENT, line)
+    others = [name for name in group.ids if name != lead.id]
+    also = f"  also {' '.join(others[-6:])}{' …' if len(others) > 6 else ''}" if others else ""
+    still_open = "  open issue" if lead.is_status else ""
+    output.say(_INDENT, output.path(f"{lead.source}:{lead.line}"), output.dim(still_open + also))
+    output.say()
+
+
+def _show_proposals(proposing: mining.SkillProposals, skill: str, dry_run: bool) -> None:
+    for each in proposing.proposals:
+        output.say(output.styled(f"{each.priority:<7}", fg="yellow"), output.bold(each.title))
+        output.say(" " * 7, output.dim(f"from {' '.join(each.source_ids)}, under {each.section}"))
+        if dry_run:
+            output.say_diff(each.diff)
+        else:
+            output.say(" " * 7, output.path(each.path))
+        output.say()
+    rest = {"already there": proposing.covered, "already waiting": proposing.waiting, "past --limit": proposing.left}
+    skipped = ", ".join(f"{count} {why}" for why, count in rest.items() if count)
+    if not (proposing.proposals or skipped):
+        output.say(f"Nothing is relevant to {skill}.")
+        return
+    made = f"{'Would propose' if dry_run else 'Proposed'} {plural(len(proposing.proposals), 'addition')} to "
+    output.say(made, output.path(proposing.target), f" ({skipped})." if skipped else ".")
+    if proposing.proposals and not dry_run:
+        output.say(output.dim("It is unchanged until you approve them: hardwon proposals list"))

@@ -1,3 +1,5 @@
+"""`hardwon hook`."""
+
 import click
 
 

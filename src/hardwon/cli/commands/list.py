@@ -1,11 +1,16 @@
 """`hardwon list`."""
 
+import itertools
+import posixpath
+import sys
+from collections.abc import Sequence
+
 import click
 
 from hardwon.cli import options, output
-from hardwon.cli.views.lessons import show_list
-from hardwon.documents import Lessons
-from hardwon.workspace import to_json
+from hardwon.cli.output import dim, say
+from hardwon.documents import Lesson
+from hardwon.workspace import plural, shorten
 
 
 @click.command("list")
@@ -23,8 +28,33 @@ def command(as_json: bool, **filters: str) -> None:
     Example:
       hardwon list --module payments
     """
-    lessons = Lessons(options.open_workspace()).matching(**filters)
+    lessons = options.open_repo().lessons(**filters)
     if as_json:
-        output.say_json({"lessons": to_json(lessons)})
+        output.say_json({"lessons": lessons})
     else:
-        show_list(lessons, filtered=any(filters.values()))
+        _show_list(lessons, filtered=any(filters.values()))
+
+
+def _show_list(lessons: Sequence[Lesson], *, filtered: bool) -> None:
+    """On a terminal, by folder. In a pipe, one line each with the whole path."""
+    if not lessons:
+        say("No lesson passes these filters." if filtered else "There are no lessons here yet. Try `hardwon capture`.")
+    elif not sys.stdout.isatty():
+        for lesson in lessons:
+            say(output.path(lesson.path), "\t", lesson.title, output.status(lesson.retired))
+    else:
+        for folder, group in itertools.groupby(sorted(lessons, key=_folder), _folder):
+            say(output.path(f"{folder}/"))
+            for lesson in group:
+                say(
+                    "  ",
+                    dim(f"{lesson.date or ''!s:12}"),
+                    shorten(lesson.title, output.width() - 14),
+                    output.status(lesson.retired),
+                )
+                say(" " * 14, dim(lesson.slug))
+        say(dim(plural(len(lessons), "lesson")))
+
+
+def _folder(lesson: Lesson) -> str:
+    return posixpath.join(lesson.folder, *lesson.place)

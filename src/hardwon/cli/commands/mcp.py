@@ -1,3 +1,5 @@
+"""`hardwon mcp`."""
+
 import os
 
 import click

@@ -1,9 +1,14 @@
+"""`hardwon proposals`."""
+
+import contextlib
+import sys
+from collections.abc import Sequence
+
 import click
 
 from hardwon.cli import options, output
-from hardwon.cli.views import proposals as view
-from hardwon.upkeep import Waiting, approve_proposal, find_waiting, reject_proposal, waiting
-from hardwon.workspace import WriteMode
+from hardwon.upkeep import Verdict, Waiting
+from hardwon.workspace import one_line, plural
 
 
 @click.group("proposals")
@@ -28,7 +33,7 @@ def list_(as_json: bool) -> None:
     Example:
       hardwon proposals list
     """
-    view.show_all(waiting(options.open_workspace()), as_json)
+    _show_all(options.open_repo().proposals(), as_json)
 
 
 @command.command()
@@ -41,7 +46,7 @@ def show(name: str, as_json: bool) -> None:
     Example:
       hardwon proposals show 3fa9c1
     """
-    view.show_one(find_waiting(options.open_workspace(), name), as_json)
+    _show_one(options.open_repo().proposal(name), as_json)
 
 
 @command.command()
@@ -50,7 +55,7 @@ def show(name: str, as_json: bool) -> None:
 @options.dry_run
 @options.commit
 @options.as_json
-def approve(name: str, yes: bool, dry_run: bool, commit: bool, as_json: bool) -> None:
+def approve(name: str, yes: bool, dry_run: bool, commit: bool, as_json: bool) -> int:
     """Show the diff, ask for a yes, and apply it.
 
     It is refused if the target has changed since the proposal was made, or lies outside the repository.
@@ -63,14 +68,14 @@ def approve(name: str, yes: bool, dry_run: bool, commit: bool, as_json: bool) ->
     def agrees(shown: Waiting) -> bool:
         asks = not (yes or dry_run) and output.on_terminal()
         if asks or not as_json:
-            view.show_for_approval(shown, err=asks)
+            _show_for_approval(shown, err=asks)
         if not (yes or dry_run or asks):
             output.note("there is no terminal to ask at. Once a person has approved this diff, add --yes")
         return click.confirm("Apply this change?", err=True) if asks else yes or dry_run
 
-    verdict = approve_proposal(options.open_workspace(), name, agrees, WriteMode(dry_run, commit))
-    view.show_verdict(verdict, dry_run, as_json)
-    raise click.exceptions.Exit(int(verdict.action == "refused"))
+    verdict = options.open_repo().approve(name, agrees, commit=commit, dry_run=dry_run)
+    _show_verdict(verdict, dry_run, as_json)
+    return int(verdict.action == "refused")
 
 
 @command.command()
@@ -85,4 +90,67 @@ def reject(name: str, dry_run: bool, commit: bool, as_json: bool) -> None:
     Example:
       hardwon proposals reject 3fa9c1
     """
-    view.show_verdict(reject_proposal(options.open_workspace(), name, WriteMode(dry_run, commit)), dry_run, as_json)
+    _show_verdict(options.open_repo().reject(name, commit=commit, dry_run=dry_run), dry_run, as_json)
+
+
+def _show_all(found: Sequence[Waiting], as_json: bool) -> None:
+    if as_json:
+        output.say_json({"proposals": found})
+        return
+    for each in found:
+        _show_head(each)
+        _show_problem(each, "  ")
+        output.say()
+    hint = " Read one with `hardwon proposals show ID`." if found else ""
+    output.say(f"{plural(len(found), 'proposal')} waiting." if found else "No proposals are waiting.", output.dim(hint))
+
+
+def _show_one(found: Waiting, as_json: bool) -> None:
+    if as_json:
+        output.say_json(found)
+        return
+    _show_for_approval(found)
+    _show_problem(found)
+    if not found.problem:
+        output.say(output.dim(f"Apply it with `hardwon proposals approve {found.proposal.id}`."))
+
+
+def _show_for_approval(found: Waiting, *, err: bool = False) -> None:
+    """With `err` it goes where the question does, so that it is seen even if stdout is redirected."""
+    with contextlib.redirect_stdout(sys.stderr if err else sys.stdout):
+        _show_head(found)
+        if found.proposal.rationale:
+            output.say("\n", found.proposal.rationale)
+        if found.proposal.sources:
+            output.say("\n", output.dim("Sources: "), one_line(", ".join(found.proposal.sources)))
+        output.say()
+        output.say_diff(found.diff)
+        output.say()
+
+
+def _show_verdict(verdict: Verdict, dry_run: bool, as_json: bool) -> None:
+    if as_json:
+        output.say_json(verdict)
+    elif verdict.action == "refused":
+        output.say(output.styled("Refused ", fg="red", bold=True), f"{verdict.id}: {verdict.reason}")
+    elif verdict.action == "approved":
+        output.say(
+            output.bold("Would apply " if dry_run else "Applied "), f"{verdict.id} to ", output.path(verdict.path)
+        )
+    else:
+        if dry_run:
+            output.say_diff(verdict.diff)
+        output.say(output.bold("Would reject " if dry_run else "Rejected "), verdict.id)
+    if not as_json:
+        output.say_commit(verdict.commit)
+
+
+def _show_head(found: Waiting) -> None:
+    proposal = found.proposal
+    output.say(output.bold(proposal.title))
+    output.say("  ", proposal.id, output.dim(f"  {proposal.kind} for "), output.path(proposal.target))
+
+
+def _show_problem(found: Waiting, indent: str = "") -> None:
+    if found.problem:
+        output.say(indent, output.styled("Cannot be approved: ", fg="yellow"), one_line(found.problem))

@@ -2,17 +2,18 @@
 
 import re
 import sys
+from collections.abc import Sequence
 
 import click
 
-from hardwon.cli import options, output, stdin
-from hardwon.cli.views.hits import show_hits, show_nothing
-from hardwon.libraries import note_unused
-from hardwon.search import Search, record_recall
-from hardwon.upkeep import warned
+from hardwon.cli import options, output, user_input
+from hardwon.cli.hits import show_hit, show_hits
+from hardwon.cli.output import say
+from hardwon.search import Hit
 from hardwon.workspace import MB, QUERY_BYTES
 
-_PATIENCE = 200  # lessons that are embedded before answering: a few seconds' work
+_MAX_EMBEDDED = 200  # lessons that are embedded before answering: a few seconds' work
+_MIN_CONFIDENCE_TO_MENTION = 0.2
 
 
 class _Recall(click.Command):
@@ -51,34 +52,40 @@ def command(
     asked = [bool(text), file is not None, revision is not None]
     if sum(asked) > 1 or (not any(asked) and (not sys.stdin or sys.stdin.isatty())):
         raise click.UsageError("Give one of TEXT, -, --file or --diff.")
-    workspace = options.open_workspace()
-    search = Search(workspace, patience=_PATIENCE)
+    repo = options.open_repo("recall", _MAX_EMBEDDED)
+    weak = weak or as_json
     if file is not None:
-        path = workspace.relative(file)
-        if not workspace.exists(path):
-            output.note(f"there is no {path}, so only its name and its folder are looked for")
-        hits = search.for_file(path, limit)
+        hits = repo.recall_file(file, limit, warn_weak=weak)
     elif revision is not None:
-        hits = search.for_diff(revision, limit)
+        hits = repo.recall_diff(revision, limit, warn_weak=weak)
     else:
-        hits = search.recall(_query(text), limit)
-    note_unused(workspace)
-    shown = warned(workspace, [hit for hit in hits if hit.confident or weak or as_json])
+        hits = repo.recall(_query(text), limit, warn_weak=weak)
     if as_json:
-        output.say_json({"hits": shown})
-    elif shown:
+        output.say_json({"hits": hits})
+    elif shown := [hit for hit in hits if hit.confident or weak]:
         show_hits(shown)
     else:
-        show_nothing(hits, search.count())
-    record_recall(workspace, [hit.path for hit in hits if hit.confident], "recall")
+        _show_nothing(hits, repo.count())
 
 
 def _query(words: tuple[str, ...]) -> str:
     if words not in ((), ("-",)):
         return " ".join(words)
-    text, cut = stdin.read_end(QUERY_BYTES)
+    text, cut = user_input.read_end(QUERY_BYTES)
     if cut:
         output.note(f"only the last {QUERY_BYTES // MB} MB of the input are searched")
     if not words and not text.strip():
         raise click.UsageError("Give one of TEXT, -, --file or --diff.")
     return text
+
+
+def _show_nothing(hits: Sequence[Hit], lessons: int) -> None:
+    """Say that no lesson applies, and name the nearest only if it might."""
+    if not lessons and not hits:
+        say("There are no lessons here yet. `hardwon capture` writes one, and `hardwon candidates` finds some in git.")
+    elif hits and hits[0].confidence >= _MIN_CONFIDENCE_TO_MENTION:
+        say("No lesson clearly applies. The nearest (--all lists more):")
+        say()
+        show_hit(hits[0])
+    else:
+        say("No lesson applies.")

@@ -1,10 +1,17 @@
-"""`hardwon refresh`."""
+"""`hardwon refresh`, and the questions that it asks at the terminal."""
+
+import sys
 
 import click
 
+from hardwon import mining
 from hardwon.cli import options, output
-
-_OUTCOMES = ("keep", "update", "consolidate", "replace", "delete")
+from hardwon.cli.draft_input import parse_form, read_text
+from hardwon.cli.refresh_report import show_report, show_result, wrapped
+from hardwon.cli.user_input import answer
+from hardwon.documents import Draft, as_draft
+from hardwon.upkeep import OUTCOMES, Answer, Assessment, Drafter, Question
+from hardwon.workspace import Workspace
 
 
 @click.command("refresh")
@@ -13,7 +20,7 @@ _OUTCOMES = ("keep", "update", "consolidate", "replace", "delete")
 @click.option("--headless", is_flag=True, help="With --apply: ask nothing, and mark doubtful lessons stale.")
 @click.option(
     "--outcome",
-    type=click.Choice(_OUTCOMES, case_sensitive=False),
+    type=click.Choice(OUTCOMES, case_sensitive=False),
     help="Carry out this decision for the one lesson or concept that SCOPE names.",
 )
 @click.option("--into", default="", metavar="LESSON", help="With consolidate: the lesson or concept that stays.")
@@ -35,7 +42,7 @@ def command(
     commit: bool,
     dry_run: bool,
     as_json: bool,
-) -> None:
+) -> int:
     """Review lessons against today's code, and bring them up to date.
 
     Each gets one outcome: keep, update, consolidate, replace or delete. With no flag, nothing is written.
@@ -48,12 +55,6 @@ def command(
       hardwon refresh --apply --headless --commit
       hardwon refresh old-lesson --outcome replace --successor draft.yaml
     """
-    from hardwon.cli import refreshing
-    from hardwon.cli.views import refresh as view
-    from hardwon.cli.views.refreshed import show_result
-    from hardwon.upkeep import apply_review, assess_lessons, decide
-    from hardwon.workspace import WriteMode
-
     if outcome and not scope:
         raise click.UsageError("--outcome decides one lesson. Name it.")
     if not outcome and (into or successor or by_model):
@@ -62,18 +63,64 @@ def command(
         raise click.UsageError("Give --successor or --draft, not both.")
     if commit and not (applying or outcome):
         raise click.UsageError("--commit goes with --apply or --outcome.")
-    workspace, writing = options.open_workspace(), WriteMode(dry_run, commit)
+    repo = options.open_repo()
     if outcome:
-        heir = refreshing.drafter(workspace) if by_model else refreshing.read_draft(successor) if successor else None
-        result = decide(workspace, scope, outcome, into, heir, writing)
+        draft = _drafter(repo.workspace) if by_model else _read_successor(successor) if successor else None
+        result = repo.decide(scope, outcome, into=into, successor=draft, commit=commit, dry_run=dry_run)
         show_result(result, dry_run, as_json)
-        raise click.exceptions.Exit(int(bool(result.recommended)))
-    report = assess_lessons(workspace, scope)
+        return int(bool(result.recommended))
+    report = repo.refresh(scope)
     if not (applying or dry_run):
-        view.show(report, as_json, in_full=in_full)
-        return
+        show_report(report, as_json, in_full=in_full)
+        return 0
     attended = applying and not headless and output.on_terminal()
     if applying and not (headless or attended or dry_run):
         output.note("there is no terminal to ask at, so this is --headless")
-    person = refreshing.AtTerminal(workspace) if attended else None
-    show_result(apply_review(workspace, report, writing, person), dry_run, as_json, report)
+    person = _TerminalUser(repo.workspace) if attended else None
+    show_result(repo.apply_refresh(report, person=person, commit=commit, dry_run=dry_run), dry_run, as_json, report)
+    return 0
+
+
+def _read_successor(source: str) -> Draft:
+    return as_draft(parse_form(read_text(source), source))
+
+
+def _drafter(workspace: Workspace) -> Drafter:
+    model = mining.require_model(workspace, "--draft")
+    return lambda path, evidence: mining.draft_successor(model, path, evidence)
+
+
+class _TerminalUser:
+    """The person who runs `refresh --apply`. Enter alone decides nothing, so that no slip deletes a lesson."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.has_model = mining.load_model(workspace) is not None
+
+    def choose(self, question: Question) -> Answer:
+        output.say("\n", output.path(question.about), err=True)
+        for fact in question.facts:
+            output.say(wrapped(fact, 2), err=True)
+        for line in question.diff.splitlines():
+            output.say("  ", line, err=True)
+        output.say(output.bold(question.text), err=True)
+        numbered = {str(number): each for number, each in enumerate(question.choices, 1)}
+        for number, each in numbered.items():
+            mark = output.dim(" (recommended)" if number == "1" else "")
+            output.say(f"  {number}. {question.choices[each]}", mark, err=True)
+        try:
+            while (typed := answer(f"Choose 1 to {len(numbered)}: ").strip(" .")) not in numbered:
+                pass
+        except EOFError:
+            print(file=sys.stderr)
+            return "stop"
+        return numbered[typed]
+
+    def successor(self, review: Assessment, *, by_model: bool) -> Draft | None:
+        if by_model:
+            return _drafter(self._workspace)(review.path, review.case())
+        try:
+            name = answer("The draft's file (or nothing, to go back): ").strip(" '\"")
+        except EOFError:
+            return None
+        return _read_successor(name) if name else None

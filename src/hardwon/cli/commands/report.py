@@ -1,7 +1,14 @@
+"""`hardwon report`."""
+
+from typing import TYPE_CHECKING
+
 import click
 
 from hardwon.cli import options, output
-from hardwon.cli.views import report as view
+from hardwon.workspace import MB, plural
+
+if TYPE_CHECKING:
+    from hardwon.report import ReportResult
 
 
 @click.command("report")
@@ -23,6 +30,26 @@ def command(out: str | None, then_open: bool, dry_run: bool, as_json: bool) -> N
     if as_json:
         output.say_json(report)
     else:
-        view.show(report, dry_run)
+        _show(report, dry_run)
     if then_open and not dry_run:
-        view.open_in_browser(report)
+        _open_in_browser(report)
+
+
+def _show(report: "ReportResult", dry_run: bool) -> None:
+    size = f"{report.size / MB:.1f} MB" if report.size >= MB else f"{report.size // 1024} KB"
+    lessons = plural(report.lessons, "lesson") + (f" ({report.drifted:,} with drift)" if report.drifted else "")
+    others = (
+        (report.guards, "guard", ""),
+        (report.candidates, "undocumented fix", "undocumented fixes"),
+        (report.concepts, "concept", ""),
+        (report.proposals, "proposal", ""),
+    )
+    output.say("Would write " if dry_run else "Wrote ", output.path(report.path), output.dim(f" ({size})"))
+    output.say("  ", ", ".join([lessons, *(plural(*each) for each in others if each[0])]))
+
+
+def _open_in_browser(report: "ReportResult") -> None:
+    import webbrowser
+
+    if not webbrowser.open(report.url):
+        output.note(f"no browser could be started: open {report.url} in one")

@@ -1,12 +1,14 @@
 """`hardwon show`."""
 
+import os
+import sys
+
 import click
 
 from hardwon.cli import options, output
-from hardwon.cli.views.lessons import show_lesson
-from hardwon.documents import Document, Lesson
-from hardwon.search import Opened, open_lesson
-from hardwon.workspace import HardwonError, Workspace
+from hardwon.cli.output import bold, dim, say
+from hardwon.documents import Lesson
+from hardwon.workspace import printable
 
 
 @click.command("show")
@@ -16,23 +18,32 @@ def command(lesson: str, as_json: bool) -> None:
     """Print one lesson.
 
     LESSON is its path, its slug, or a part of the slug that no other has. A library's is NAME:SLUG.
+    It warns of code that the lesson cites and that is gone. A decision or another doc opens by its path.
 
     \b
     Example:
       hardwon show charged-twice
     """
-    opened = _open(options.open_workspace(), lesson)
+    opened = options.open_repo().show(lesson)
     if as_json:
         output.say_json(opened)
-    else:
-        show_lesson(opened.lesson)
+        return
+    _show_lesson(opened.lesson)
+    for warning in opened.warnings:
+        say(output.styled(f"warning: {warning}", fg="yellow"), err=True)
 
 
-def _open(workspace: Workspace, name: str) -> Opened:
-    """A hit may also be a decision, a catalogued page or the glossary, and those go by their paths."""
-    try:
-        return open_lesson(workspace, name)
-    except HardwonError:
-        if not (name.lower().endswith(".md") and workspace.exists(path := workspace.relative(name))):
-            raise
-    return Opened("", Lesson(Document(path, workspace.read(path))))
+def _show_lesson(lesson: Lesson) -> None:
+    """Rendered on a terminal, and as it is in a pipe."""
+    if not sys.stdout.isatty():
+        say(lesson.text.removesuffix("\n"))
+        return
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    facts = (lesson.date, lesson.category, lesson.module, lesson.severity, ", ".join(lesson.tags))
+    say(bold(lesson.title), output.status(lesson.retired))
+    say(output.path(lesson.path))
+    say(dim(" · ".join(map(str, filter(None, facts)))), "\n")
+    console = Console(width=output.width(), color_system=None if os.environ.get("NO_COLOR") else "auto")
+    console.print(Markdown(printable(lesson.document.untitled()), code_theme="ansi_dark", hyperlinks=False))

@@ -1,4 +1,4 @@
-"""Questions at the terminal. They go to stderr, so that stdout holds the result alone."""
+"""Piped text, and questions at the terminal. Questions go to stderr, so that stdout holds only the result."""
 
 import select
 import sys
@@ -6,9 +6,27 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from hardwon.workspace import printable
+from hardwon.workspace import Source, printable
 
+_CHUNK = 1 << 20
+_CODE_UNIT = 4  # bytes, so that a cut never falls inside a UTF-16 or UTF-32 unit
 T = TypeVar("T", bound=str)
+
+
+def read_start(limit: int) -> str:
+    """Up to `limit` bytes."""
+    return Source(sys.stdin.buffer.read(limit) if sys.stdin else b"").text
+
+
+def read_end(limit: int) -> tuple[str, bool]:
+    """The last `limit` bytes, in bounded memory, and whether there were more."""
+    kept, cut = bytearray(), False
+    while sys.stdin and (chunk := sys.stdin.buffer.read(_CHUNK)):
+        kept += chunk
+        if len(kept) > limit:
+            del kept[: -((limit - len(kept)) // _CODE_UNIT) * _CODE_UNIT]
+            cut = True
+    return Source(bytes(kept)).text, cut
 
 
 def answer(question: str) -> str:

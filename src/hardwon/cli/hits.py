@@ -8,8 +8,6 @@ from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say, styled
 from hardwon.search import Hit
 
-_WORTH_A_LOOK = 0.2
-
 
 def show_hits(hits: Sequence[Hit], *, err: bool = False) -> None:
     for number, hit in enumerate(hits):
@@ -39,15 +37,3 @@ def _rows(line: str) -> list[str]:
     return textwrap.wrap(
         line, output.width() - 4, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
     )
-
-
-def show_nothing(hits: Sequence[Hit], lessons: int) -> None:
-    """Say that no lesson applies, and name the nearest only if it might."""
-    if not lessons and not hits:
-        say("There are no lessons here yet. `hardwon capture` writes one, and `hardwon candidates` finds some in git.")
-    elif hits and hits[0].confidence >= _WORTH_A_LOOK:
-        say("No lesson clearly applies. The nearest (--all lists more):")
-        say()
-        show_hit(hits[0])
-    else:
-        say("No lesson applies.")

@@ -9,11 +9,11 @@ import click
 
 from hardwon.cli import output
 from hardwon.documents import Finding
-from hardwon.workspace import one_line, plural, printable, shorten, to_json
+from hardwon.workspace import one_line, plural, printable, shorten
 
 FORMATS = ("text", "json", "github", "sarif")
-_LISTED = 10  # more findings than this do not fit on a screen with their fixes
-_SAMPLED = 3  # of the errors, and of the drift, among very many findings
+_MAX_LISTED = 10  # more findings than this do not fit on a screen with their fixes
+_SAMPLED = 3  # errors, and drift findings, that are still listed one by one when the rest are grouped
 _COLOURS = {"error": "red", "warning": "yellow"}
 
 format_option = click.option(
@@ -31,7 +31,7 @@ def chosen_format(form: str, as_json: bool) -> str:
 def show(findings: Sequence[Finding], form: str = "text", *, grouped: bool = False, **more: object) -> None:
     """Print findings in one of `FORMATS`. `grouped` folds long text by kind, and `more` joins the JSON."""
     if form == "json":
-        output.say_json({"findings": to_json(findings), **more})
+        output.say_json({"findings": findings, **more})
     elif form == "sarif":
         output.say_json(_sarif(findings))
     elif form == "github":
@@ -45,7 +45,7 @@ def show(findings: Sequence[Finding], form: str = "text", *, grouped: bool = Fal
 
 
 def is_long(findings: Sequence[Finding]) -> bool:
-    return len(findings) > _LISTED
+    return len(findings) > _MAX_LISTED
 
 
 def counts(findings: Sequence[Finding]) -> str:
@@ -78,7 +78,7 @@ def _show_each(findings: Sequence[Finding]) -> None:
 
 
 def _show_grouped(findings: Sequence[Finding]) -> None:
-    """The first errors one by one, as they fail the build, and drift, as it was asked for. Then a line a kind."""
+    """One line for each code. A few errors and drift findings come first, in full, because they matter most."""
     _show_first([each for each in findings if each.severity == "error"], "error")
     _show_first([each for each in findings if each.code.startswith("drift-")], "drift")
     kinds: dict[tuple[str, str], list[Finding]] = {}
@@ -103,12 +103,12 @@ def _show_first(findings: Sequence[Finding], name: str) -> None:
 def _examples(group: Sequence[Finding], room: int) -> str:
     """The commonest messages of a kind, as many as fit."""
     tally = Counter(one_line(finding.message) for finding in group)
-    told = [f"{text} ({count:,} times)" if 1 < count < len(group) else text for text, count in tally.most_common(5)]
-    for shown in range(len(told), 0, -1):
-        line = "; ".join(told[:shown]) + ("; …" if shown < len(tally) else "")
+    messages = [f"{text} ({count:,} times)" if 1 < count < len(group) else text for text, count in tally.most_common(5)]
+    for shown in range(len(messages), 0, -1):
+        line = "; ".join(messages[:shown]) + ("; …" if shown < len(tally) else "")
         if len(line) <= room:
             return line
-    return shorten(told[0], room)
+    return shorten(messages[0], room)
 
 
 def _in_full(finding: Finding) -> str:
