@@ -15,7 +15,7 @@ import click
 import hardwon
 from examples.stage import Stage
 from hardwon.agents.mcp.tools import TOOLS
-from hardwon.upkeep.check.codes import CODES
+from hardwon.upkeep import CODES
 from tests.project import HARDWON
 from tests.reference import contexts
 
@@ -65,7 +65,8 @@ def python_lines():
         thing = getattr(hardwon, name)
         fields = [each.name for each in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
         yield f"python {name}"
-        yield from (f"python {name}.{field}" for field in (*fields, *getattr(thing, "model_fields", ())))
+        fields += [*getattr(thing, "model_fields", ()), *getattr(thing, "_fields", ())]
+        yield from (f"python {name}.{field}" for field in fields)
     for name, method in inspect.getmembers(hardwon.Repo, inspect.isfunction):
         if name == "__init__" or not name.startswith("_"):
             for place, each in enumerate(list(inspect.signature(method).parameters.values())[1:]):

@@ -5,16 +5,22 @@ from typing import TYPE_CHECKING
 from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from hardwon.capture.outcome import Match, Outcome
-    from hardwon.documents.draft import Draft
-    from hardwon.repo import Repo
-    from hardwon.search.hit import Hit
-    from hardwon.upkeep.drift import Drift
-    from hardwon.workspace.errors import HardwonError
+    from hardwon.capture import Match, Outcome
+    from hardwon.documents import Draft, Finding, Lesson
+    from hardwon.guards import GuardRun, Proof
+    from hardwon.mining import Candidate
+    from hardwon.repo import OpenedLesson, Repo, SuggestedGuards
+    from hardwon.search import Hit
+    from hardwon.upkeep import Assessment, CheckReport, Drift, RefreshReport, RefreshResult
+    from hardwon.workspace import HardwonError, Reporter
 else:
     __getattr__ = lazy_exports(__name__, __file__)
 
-__all__ = ["Draft", "Drift", "HardwonError", "Hit", "Match", "Outcome", "Repo"]
+__all__ = [
+    "Assessment", "Candidate", "CheckReport", "Draft", "Drift", "Finding", "GuardRun", "HardwonError", "Hit", "Lesson",
+    "Match", "OpenedLesson", "Outcome", "Proof", "RefreshReport", "RefreshResult", "Repo", "Reporter",
+    "SuggestedGuards",
+]  # fmt: skip
 
 
 def __dir__() -> list[str]:

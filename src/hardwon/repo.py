@@ -124,7 +124,9 @@ class Repo:
         with self._shared.lent(self.workspace.reporter) as index:
             hits = find(index)
             checked = [hit for hit in hits if hit.confident or warn_weak]
-            with_warnings = dict(zip(checked, upkeep.warned(self.workspace, checked), strict=True)) if checked else {}
+            with_warnings = (
+                dict(zip(checked, upkeep.with_drift_warnings(self.workspace, checked), strict=True)) if checked else {}
+            )
         if asked:
             libraries.note_unused(self.workspace)
         if self._via:
@@ -148,7 +150,7 @@ class Repo:
             if not (name.lower().endswith(".md") and self.workspace.exists(path := self.workspace.relative(name))):
                 raise
             return OpenedLesson(documents.Lesson(documents.Document(path, self.workspace.read(path))), "", [])
-        gone = {} if origin else upkeep.gone_from(self.workspace, [lesson.path])
+        gone = {} if origin else upkeep.drift_warnings(self.workspace, [lesson.path])
         return OpenedLesson(lesson, origin, gone.get(lesson.path, []))
 
     # Capturing
@@ -238,10 +240,15 @@ class Repo:
         return upkeep.assess_lessons(self.workspace, scope)
 
     def apply_refresh(
-        self, report: upkeep.RefreshReport, *, person: Any = None, commit: bool = False, dry_run: bool = False
-    ) -> upkeep.Result:
-        """Do what is clear in a report. A doubtful lesson is put to `person` or, with none, marked stale."""
-        return upkeep.apply_review(self.workspace, report, WriteMode(dry_run, commit), person)
+        self,
+        report: upkeep.RefreshReport,
+        *,
+        prompter: upkeep.Prompter | None = None,
+        commit: bool = False,
+        dry_run: bool = False,
+    ) -> upkeep.RefreshResult:
+        """Do what is clear in a report. A doubtful lesson is put to `prompter` or, with none, marked stale."""
+        return upkeep.apply_assessments(self.workspace, report, WriteMode(dry_run, commit), prompter)
 
     def decide(
         self,
@@ -249,14 +256,14 @@ class Repo:
         outcome: str,
         *,
         into: str = "",
-        successor: Draft | Mapping[str, Any] | upkeep.Drafter | None = None,
+        successor: upkeep.Successor = None,
         commit: bool = False,
         dry_run: bool = False,
-    ) -> upkeep.Result:
+    ) -> upkeep.RefreshResult:
         """Keep, update, consolidate, replace or delete one lesson or concept. A refusal comes back as recommended."""
         if not name.strip():
             raise HardwonError("an outcome is for one lesson or concept", fix="Name it in scope.")
-        return upkeep.decide(self.workspace, name, outcome, into, successor, WriteMode(dry_run, commit))
+        return upkeep.apply_outcome(self.workspace, name, outcome, into, successor, WriteMode(dry_run, commit))
 
     # Guards
 
@@ -309,21 +316,26 @@ class Repo:
 
     # Proposals
 
-    def proposals(self) -> list[upkeep.Waiting]:
+    def proposals(self) -> list[upkeep.PendingProposal]:
         """The changes that wait for a person's approval."""
-        return upkeep.waiting(self.workspace)
+        return upkeep.pending_proposals(self.workspace)
 
-    def proposal(self, name: str) -> upkeep.Waiting:
+    def proposal(self, name: str) -> upkeep.PendingProposal:
         """By its id, or by any part of it that no other has."""
-        return upkeep.find_waiting(self.workspace, name)
+        return upkeep.find_proposal(self.workspace, name)
 
     def approve(
-        self, name: str, agrees: Callable[[upkeep.Waiting], bool], *, commit: bool = False, dry_run: bool = False
-    ) -> upkeep.Verdict:
+        self,
+        name: str,
+        agrees: Callable[[upkeep.PendingProposal], bool],
+        *,
+        commit: bool = False,
+        dry_run: bool = False,
+    ) -> upkeep.ProposalResult:
         """Apply a proposal, if `agrees` says that a person has approved that very change."""
         return upkeep.approve_proposal(self.workspace, name, agrees, WriteMode(dry_run, commit))
 
-    def reject(self, name: str, *, commit: bool = False, dry_run: bool = False) -> upkeep.Verdict:
+    def reject(self, name: str, *, commit: bool = False, dry_run: bool = False) -> upkeep.ProposalResult:
         """Remove a proposal, and leave its target as it is."""
         return upkeep.reject_proposal(self.workspace, name, WriteMode(dry_run, commit))
 
@@ -349,7 +361,7 @@ class Repo:
         force: bool = False,
         commit: bool = False,
         dry_run: bool = False,
-    ) -> upkeep.Edited:
+    ) -> upkeep.GlossaryResult:
         """Define a term, or with `update` change it. `force` overrides faults, but never adds a duplicate."""
         return upkeep.add_concept(
             self.workspace, term, definition, avoid=avoid, cluster=cluster, rules=rules, update=update, force=force,
@@ -364,15 +376,17 @@ class Repo:
         force: bool = False,
         commit: bool = False,
         dry_run: bool = False,
-    ) -> upkeep.Edited:
+    ) -> upkeep.GlossaryResult:
         """Add a relationship between concepts, or flag an ambiguity."""
         return upkeep.add_note(self.workspace, kind, text, force=force, how=WriteMode(dry_run, commit))
 
-    def merge_concepts(self, term: str, into: str, *, commit: bool = False, dry_run: bool = False) -> upkeep.Edited:
+    def merge_concepts(
+        self, term: str, into: str, *, commit: bool = False, dry_run: bool = False
+    ) -> upkeep.GlossaryResult:
         """Retire `term` as a synonym of `into`, which gains its rules."""
         return upkeep.merge_concepts(self.workspace, term, into, how=WriteMode(dry_run, commit))
 
-    def remove_concept(self, term: str, *, commit: bool = False, dry_run: bool = False) -> upkeep.Edited:
+    def remove_concept(self, term: str, *, commit: bool = False, dry_run: bool = False) -> upkeep.GlossaryResult:
         """Take a concept out of the glossary."""
         return upkeep.remove_concept(self.workspace, term, how=WriteMode(dry_run, commit))
 
@@ -380,7 +394,7 @@ class Repo:
 
     def catalog_folder(
         self, folder: str = "", *, prune: bool = False, commit: bool = False, dry_run: bool = False
-    ) -> upkeep.Catalogued:
+    ) -> upkeep.CatalogResult:
         """Give every doc under `folder` an entry. `prune` also drops unconfirmed entries whose file is gone."""
         return upkeep.init_catalog(self.workspace, folder, prune=prune, how=WriteMode(dry_run, commit))
 
@@ -395,14 +409,14 @@ class Repo:
         propose: bool = False,
         commit: bool = False,
         dry_run: bool = False,
-    ) -> upkeep.Catalogued:
+    ) -> upkeep.CatalogResult:
         """Give one doc an entry, or with `propose` a proposal of one. What is not given is taken from the doc."""
         return upkeep.add_to_catalog(
             self.workspace, file, concept=concept, read_when=read_when, tags=tags, related_code=related_code,
             propose=propose, how=WriteMode(dry_run, commit),
         )  # fmt: skip
 
-    def audit(self, *, dry_run: bool = False) -> upkeep.Audited:
+    def audit(self, *, dry_run: bool = False) -> upkeep.AuditResult:
         """Score how well the catalog matches the docs. It writes only its own report and history."""
         return upkeep.run_audit(self.workspace, dry_run=dry_run)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say
 from hardwon.documents import GLOSSARY
-from hardwon.upkeep import OUTCOMES, Action, Assessment, ConceptAssessment, RefreshReport, Result
+from hardwon.upkeep import OUTCOMES, Assessment, ConceptAssessment, RefreshAction, RefreshReport, RefreshResult
 from hardwon.workspace import plural, to_json
 
 _MAX_IN_DETAIL, _MAX_GROUPED = 2, 8  # lessons; more than these are shown in a shorter form
@@ -171,7 +171,7 @@ def _show_summary(report: RefreshReport) -> None:
         say(f"Nothing was changed. `{again}` does what is clear, and asks about the rest.")
 
 
-def show_result(result: Result, dry_run: bool, as_json: bool, report: RefreshReport | None = None) -> None:
+def show_result(result: RefreshResult, dry_run: bool, as_json: bool, report: RefreshReport | None = None) -> None:
     """With no `report`, the result is that of one decision, and needs no counts."""
     if as_json:
         output.say_json((to_json(report) if report else {}) | to_json(result))
@@ -198,7 +198,7 @@ def show_result(result: Result, dry_run: bool, as_json: bool, report: RefreshRep
     output.say_commit(*result.commits)
 
 
-def _show_actions(heading: str, actions: Sequence[Action]) -> None:
+def _show_actions(heading: str, actions: Sequence[RefreshAction]) -> None:
     counts = ", ".join(f"{count:,} {name}" for name, count in Counter(each.outcome for each in actions).items())
     say(bold(f"{heading}: {len(actions):,}"), f" ({counts})" if counts else "")
     for action in actions:
@@ -206,6 +206,6 @@ def _show_actions(heading: str, actions: Sequence[Action]) -> None:
     say()
 
 
-def _show_action(action: Action, margin: str) -> None:
+def _show_action(action: RefreshAction, margin: str) -> None:
     say(margin, _label(action.outcome, _COLUMN), output.path(action.path), f" {action.term}" if action.term else "")
     say(dim(wrapped(action.detail, len(margin) + _COLUMN)))

@@ -3,7 +3,7 @@
 import click
 
 from hardwon.cli import options, output
-from hardwon.upkeep import Audited, Group
+from hardwon.upkeep import AuditResult, FindingGroup
 from hardwon.workspace import plural
 
 _MAX_LISTED = 5
@@ -28,7 +28,7 @@ def command(fail_under: int, dry_run: bool, as_json: bool) -> int:
     return int(audited.audit.health_score < fail_under)
 
 
-def _show(audited: Audited, fail_under: int, dry_run: bool, as_json: bool) -> None:
+def _show(audited: AuditResult, fail_under: int, dry_run: bool, as_json: bool) -> None:
     if as_json:
         output.say_json(audited.audit)
     else:
@@ -41,7 +41,7 @@ def _show(audited: Audited, fail_under: int, dry_run: bool, as_json: bool) -> No
         output.note(f"health is {audited.audit.health_score}, under the {fail_under} that is required")
 
 
-def _show_summary(audited: Audited) -> None:
+def _show_summary(audited: AuditResult) -> None:
     audit, score = audited.audit, audited.audit.health_score
     colour = "green" if score > 85 else "yellow" if score >= 60 else "red"
     trend = "" if audited.previous in (None, score) else f" (was {audited.previous})"
@@ -59,7 +59,7 @@ def _show_summary(audited: Audited) -> None:
         output.say(output.dim(f"Not yet confirmed by a person: {audit.unconfirmed:,} of {size}."))
 
 
-def _show_group(group: Group) -> None:
+def _show_group(group: FindingGroup) -> None:
     cost = output.dim(f"  {plural(group.points * len(group.items), 'point')}")
     severity = output.styled(group.severity, fg=_COLOURS[group.severity])
     output.say("\n", output.bold(f"{group.name}: {len(group.items):,}  "), severity, cost)

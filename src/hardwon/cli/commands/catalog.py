@@ -4,7 +4,7 @@ import click
 
 from hardwon.cli import options, output
 from hardwon.documents import id_of
-from hardwon.upkeep import Catalogued
+from hardwon.upkeep import CatalogResult
 from hardwon.workspace import plural, shorten
 
 _MAX_LISTED = 8
@@ -81,7 +81,7 @@ def add(
     return int(result.action == "exists")
 
 
-def _show(result: Catalogued, dry_run: bool, as_json: bool) -> None:
+def _show(result: CatalogResult, dry_run: bool, as_json: bool) -> None:
     if as_json:
         output.say_json(result)
         return
@@ -98,7 +98,7 @@ def _show(result: Catalogued, dry_run: bool, as_json: bool) -> None:
         _show_details(result)
 
 
-def _show_details(result: Catalogued) -> None:
+def _show_details(result: CatalogResult) -> None:
     for entry in result.added[:_MAX_LISTED]:
         output.say("  + ", output.path(entry.file))
         output.say(output.dim(f"    read when {shorten(entry.read_when, output.width() - 15)}"))

@@ -8,7 +8,7 @@ import click
 
 from hardwon.cli import findings, options, output
 from hardwon.documents import GLOSSARY, NOTE_HEADINGS, Concept, Finding, Glossary, plain
-from hardwon.upkeep import Edited
+from hardwon.upkeep import GlossaryResult
 from hardwon.workspace import plural, shorten, to_json
 
 _NO_GLOSSARY = "There are no concepts yet. `hardwon concept add TERM DEFINITION` defines the first."
@@ -145,7 +145,7 @@ def remove(term: str, dry_run: bool, commit: bool, as_json: bool) -> None:
     _show_edit(result, dry_run, as_json)
 
 
-def _show_edit(result: Edited, dry_run: bool, as_json: bool) -> None:
+def _show_edit(result: GlossaryResult, dry_run: bool, as_json: bool) -> None:
     if as_json:
         output.say_json(result)
     elif result.action == "refused":
@@ -162,7 +162,7 @@ def _show_edit(result: Edited, dry_run: bool, as_json: bool) -> None:
             _show_entry(result.concept)
 
 
-def _show_change(result: Edited, dry_run: bool) -> None:
+def _show_change(result: GlossaryResult, dry_run: bool) -> None:
     concept = result.concept
     if dry_run or result.action != "created":  # the diff may be the last copy of the text that is removed
         output.say_diff(result.diff)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 from hardwon.cli import options, output
-from hardwon.upkeep import Verdict, Waiting
+from hardwon.upkeep import PendingProposal, ProposalResult
 from hardwon.workspace import one_line, plural
 
 
@@ -65,7 +65,7 @@ def approve(name: str, yes: bool, dry_run: bool, commit: bool, as_json: bool) ->
       hardwon proposals approve 3fa9c1
     """
 
-    def agrees(shown: Waiting) -> bool:
+    def agrees(shown: PendingProposal) -> bool:
         asks = not (yes or dry_run) and output.on_terminal()
         if asks or not as_json:
             _show_for_approval(shown, err=asks)
@@ -93,7 +93,7 @@ def reject(name: str, dry_run: bool, commit: bool, as_json: bool) -> None:
     _show_verdict(options.open_repo().reject(name, commit=commit, dry_run=dry_run), dry_run, as_json)
 
 
-def _show_all(found: Sequence[Waiting], as_json: bool) -> None:
+def _show_all(found: Sequence[PendingProposal], as_json: bool) -> None:
     if as_json:
         output.say_json({"proposals": found})
         return
@@ -105,7 +105,7 @@ def _show_all(found: Sequence[Waiting], as_json: bool) -> None:
     output.say(f"{plural(len(found), 'proposal')} waiting." if found else "No proposals are waiting.", output.dim(hint))
 
 
-def _show_one(found: Waiting, as_json: bool) -> None:
+def _show_one(found: PendingProposal, as_json: bool) -> None:
     if as_json:
         output.say_json(found)
         return
@@ -115,7 +115,7 @@ def _show_one(found: Waiting, as_json: bool) -> None:
         output.say(output.dim(f"Apply it with `hardwon proposals approve {found.proposal.id}`."))
 
 
-def _show_for_approval(found: Waiting, *, err: bool = False) -> None:
+def _show_for_approval(found: PendingProposal, *, err: bool = False) -> None:
     """With `err` it goes where the question does, so that it is seen even if stdout is redirected."""
     with contextlib.redirect_stdout(sys.stderr if err else sys.stdout):
         _show_head(found)
@@ -128,7 +128,7 @@ def _show_for_approval(found: Waiting, *, err: bool = False) -> None:
         output.say()
 
 
-def _show_verdict(verdict: Verdict, dry_run: bool, as_json: bool) -> None:
+def _show_verdict(verdict: ProposalResult, dry_run: bool, as_json: bool) -> None:
     if as_json:
         output.say_json(verdict)
     elif verdict.action == "refused":
@@ -145,12 +145,12 @@ def _show_verdict(verdict: Verdict, dry_run: bool, as_json: bool) -> None:
         output.say_commit(verdict.commit)
 
 
-def _show_head(found: Waiting) -> None:
+def _show_head(found: PendingProposal) -> None:
     proposal = found.proposal
     output.say(output.bold(proposal.title))
     output.say("  ", proposal.id, output.dim(f"  {proposal.kind} for "), output.path(proposal.target))
 
 
-def _show_problem(found: Waiting, indent: str = "") -> None:
+def _show_problem(found: PendingProposal, indent: str = "") -> None:
     if found.problem:
         output.say(indent, output.styled("Cannot be approved: ", fg="yellow"), one_line(found.problem))

@@ -76,8 +76,8 @@ def command(
     attended = applying and not headless and output.on_terminal()
     if applying and not (headless or attended or dry_run):
         output.note("there is no terminal to ask at, so this is --headless")
-    person = _TerminalUser(repo.workspace) if attended else None
-    show_result(repo.apply_refresh(report, person=person, commit=commit, dry_run=dry_run), dry_run, as_json, report)
+    prompter = _TerminalPrompter(repo.workspace) if attended else None
+    show_result(repo.apply_refresh(report, prompter=prompter, commit=commit, dry_run=dry_run), dry_run, as_json, report)
     return 0
 
 
@@ -90,8 +90,8 @@ def _drafter(workspace: Workspace) -> Drafter:
     return lambda path, evidence: mining.draft_successor(model, path, evidence)
 
 
-class _TerminalUser:
-    """The person who runs `refresh --apply`. Enter alone decides nothing, so that no slip deletes a lesson."""
+class _TerminalPrompter:
+    """Asks the person who runs `refresh --apply`. Enter alone decides nothing, so that no slip deletes a lesson."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -116,9 +116,9 @@ class _TerminalUser:
             return "stop"
         return numbered[typed]
 
-    def successor(self, review: Assessment, *, by_model: bool) -> Draft | None:
+    def successor(self, assessment: Assessment, *, by_model: bool) -> Draft | None:
         if by_model:
-            return _drafter(self._workspace)(review.path, review.case())
+            return _drafter(self._workspace)(assessment.path, assessment.evidence_text())
         try:
             name = answer("The draft's file (or nothing, to go back): ").strip(" '\"")
         except EOFError:
