@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from hardwon.capture.flow import capture_draft
-from hardwon.capture.outcome import Options
+from hardwon.capture import Options, capture_draft
 from hardwon.mining.collect.collection import collect_learnings, draft_from_item
 from hardwon.mining.collect.skill_proposals import propose_edits
 from hardwon.mining.model.settings import load_model

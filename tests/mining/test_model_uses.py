@@ -5,8 +5,7 @@ import time
 
 import pytest
 
-from hardwon.capture.outcome import Options
-from hardwon.capture.overlap import find_duplicates
+from hardwon.capture import Options, find_duplicates
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.mining.history.candidates import find_candidates
 from hardwon.mining.model import expansion

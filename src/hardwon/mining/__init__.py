@@ -1,4 +1,8 @@
-"""Finding the lessons that nobody wrote down."""
+"""Finding the lessons that nobody wrote down.
+
+`history` ranks the fixes in git that have no lesson, `prefill` drafts a lesson from commits, a transcript or a debug
+note, `collect` gathers what handoffs and memories have learned, and `model` asks the optional language model.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -22,7 +22,7 @@ _PATTERNS = [(name, re.compile(rf"(?i)\b(?:{words})\b")) for name, words in _WOR
 
 
 def suggest_type(text: str, files: Sequence[str]) -> str:
-    """From the words of a subject or an error, else from the files that were changed."""
+    """Guess from the words of a subject or an error, or else from the files that were changed."""
     changed = substance(files)
     kinds = set(map(kind_of, changed))
     if kinds == {"test"}:

@@ -1,4 +1,4 @@
-"""The self-contained HTML report."""
+"""The report: one self-contained HTML page of the lessons, their drift and guards, and the fixes that lack a lesson."""
 
 from typing import TYPE_CHECKING
 

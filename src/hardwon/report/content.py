@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from hardwon.analysis import kind_of, substance
-from hardwon.documents import GLOSSARY, Document, Lesson, Lessons, plain, problem_of, read_glossary, without_fences
+from hardwon.documents import GLOSSARY, Document, Lesson, plain, problem_of, without_fences
+from hardwon.repo import Repo
 from hardwon.report.evidence import CodeEvidence
 from hardwon.report.markdown import HtmlRenderer, LessonIds
 from hardwon.report.privacy import Origin, Redactor
-from hardwon.report.related import Traits, relate
-from hardwon.upkeep import audit_history, waiting
-from hardwon.workspace import HardwonError, Workspace, one_line, plural, shorten
+from hardwon.report.related import LessonTraits, relate
+from hardwon.upkeep import audit_history
+from hardwon.workspace import HardwonError, Workspace, one_line, plural, shorten, to_json
 
-_AUDITS = 120  # the latest, of a history that may have one for every commit
+_MAX_AUDITS = 120  # the latest, of a history that may have one for every commit
 
 Record = dict[str, Any]
-_SUMMARY = 220
+_SUMMARY_CHARACTERS = 220
 
 
 @dataclass(frozen=True)
@@ -31,16 +32,17 @@ class PageContent:
 
 def gather(workspace: Workspace) -> PageContent:
     redactor, origin = Redactor(workspace), Origin(workspace)
-    lessons = _lessons(workspace)
-    evidence = CodeEvidence(workspace, lessons)
+    repo = Repo(workspace.root, reporter=workspace.reporter)
+    lessons = _lessons(repo)
+    evidence = CodeEvidence(repo, lessons)
     lesson_ids = LessonIds({lesson.path: lesson.slug for lesson in lessons})
     lesson_ids.ids = redactor.data(lesson_ids.ids)
-    prose = HtmlRenderer(lesson_ids, origin)
+    renderer = HtmlRenderer(lesson_ids, origin)
     described = [
-        describe(redacted(lesson, redactor), evidence, lesson_ids, prose)
+        _describe(_redacted(lesson, redactor), evidence, lesson_ids, renderer)
         for lesson in workspace.reporter.progress(lessons, "Rendering")
     ]
-    add_related([each[0] for each in described], {each[0]["path"]: each[2] for each in described})
+    _add_related([each[0] for each in described], {each[0]["path"]: each[2] for each in described})
     facts: dict[str, Any] = {
         "name": origin.name,
         "commit": origin.commit[:10],
@@ -56,39 +58,40 @@ def gather(workspace: Workspace) -> PageContent:
     html: dict[str, Any] = {"lessons": [each[1] for each in described], "concepts": [], "notes": [], "proposals": []}
 
     def render(text: str, source: str) -> str:
-        return prose.render(redactor.text(text), source)[0]
+        return renderer.render(redactor.text(text), source)[0]
 
     with evidence.optional("audits"):
-        facts["audits"] = [_audit(record) for record in audit_history(workspace)[-_AUDITS:]]
+        facts["audits"] = [_audit(record) for record in audit_history(workspace)[-_MAX_AUDITS:]]
     with evidence.optional("glossary"):
-        glossary = read_glossary(workspace)
+        glossary = repo.glossary()
         facts["concepts"] = [{"term": c.term, "cluster": c.cluster, "avoid": c.avoid} for c in glossary.concepts]
         html["concepts"] = [render(f"{c.definition}\n\n{c.rules}", GLOSSARY) for c in glossary.concepts]
         notes = ("\n".join(f"- {note}" for note in glossary.notes(kind)) for kind in ("relationship", "ambiguity"))
         html["notes"] = [render(text, GLOSSARY) for text in notes]
     with evidence.optional("proposals"):
-        for each in waiting(workspace):
+        for each in repo.proposals():
             shown = {name: getattr(each.proposal, name) for name in ("id", "kind", "target", "title")}
             facts["proposals"].append(shown | {"diff": each.diff, "problem": each.problem})
             html["proposals"].append(render(each.proposal.rationale, each.proposal.path))
     return PageContent(redactor.data(facts), html)
 
 
-def _lessons(workspace: Workspace) -> list[Lesson]:
-    """Newest first. One that git ignores is somebody's own, unless the repository keeps them all out of git."""
-    lessons = Lessons(workspace)
-    paths = lessons.paths()
-    if paths and workspace.git.available:
-        listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *lessons.folders)
-        ignored = set(workspace.git.paths(*listing)).intersection(paths)
-        if 0 < len(ignored) < len(paths):
-            workspace.reporter.note(f"the report leaves out {plural(len(ignored), 'lesson')} that git ignores")
-            paths = [path for path in paths if path not in ignored]
-    return sorted(lessons.each(paths), key=lambda lesson: lesson.date or datetime.date.min, reverse=True)
+def _lessons(repo: Repo) -> list[Lesson]:
+    """The lessons, newest first. One that git ignores is private and left out, unless git ignores them all."""
+    lessons, git = repo.lessons(), repo.workspace.git
+    if lessons and git.available:
+        folders = sorted({lesson.folder for lesson in lessons})
+        ignored = set(git.paths("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders))
+        shared = [lesson for lesson in lessons if lesson.path not in ignored]
+        if 0 < len(shared) < len(lessons):
+            left_out = plural(len(lessons) - len(shared), "lesson")
+            repo.workspace.reporter.note(f"the report leaves out {left_out} that git ignores")
+            lessons = shared
+    return sorted(lessons, key=lambda lesson: lesson.date or datetime.date.min, reverse=True)
 
 
 def _audit(record: dict[str, Any]) -> dict[str, Any]:
-    """Counts alone. Other tools write this history too, so any key may be missing."""
+    """An audit's counts. Other tools write this history too, so any key may be missing."""
 
     def count(value: object) -> int:
         return (
@@ -99,8 +102,8 @@ def _audit(record: dict[str, Any]) -> dict[str, Any]:
     return {"date": record["ts"][:10], "score": record["health_score"], **counts}
 
 
-def redacted(lesson: Lesson, redactor: Redactor) -> Lesson:
-    """Done to the whole file, before anything is cut short: half a secret is not known for one."""
+def _redacted(lesson: Lesson, redactor: Redactor) -> Lesson:
+    """Redact the whole file before anything is shortened, because half a secret would not be recognised."""
     text = redactor.text(lesson.text)
     try:
         return lesson if text == lesson.text else Lesson(Document(lesson.path, text), lesson.folder)
@@ -108,14 +111,14 @@ def redacted(lesson: Lesson, redactor: Redactor) -> Lesson:
         return Lesson(Document(lesson.path, redactor.text(lesson.document.front.body)), lesson.folder)
 
 
-def describe(
-    lesson: Lesson, evidence: CodeEvidence, lesson_ids: LessonIds, prose: HtmlRenderer
-) -> tuple[Record, str, Traits]:
+def _describe(
+    lesson: Lesson, evidence: CodeEvidence, lesson_ids: LessonIds, renderer: HtmlRenderer
+) -> tuple[Record, str, LessonTraits]:
     """A lesson's facts, its body as HTML, and what relates it to others."""
     path, front = lesson.path, lesson.document.front
     files = evidence.files.get(path, [])
-    body, linked = prose.render(lesson.document.untitled(), path)
-    record = lesson.to_dict() | {
+    body, linked = renderer.render(lesson.document.untitled(), path)
+    record = to_json(lesson) | {
         "id": lesson_ids.ids[path],
         "status": lesson.retired or "active",
         "stale_reason": front.text("stale_reason"),
@@ -135,12 +138,15 @@ def describe(
         return [found for name in names if (found := lesson_ids.lesson_at(name, path))]
 
     listed = [name for key in ("related", "related_docs", "see_also", "superseded_by") for name in front.texts(key)]
-    traits = Traits(lesson.title, lesson.tags, files, [*linked, *named(listed)], named(lesson.supersedes))
+    traits = LessonTraits(lesson.title, lesson.tags, files, [*linked, *named(listed)], named(lesson.supersedes))
     return record, body, traits
 
 
-def add_related(records: Sequence[Record], traits: Mapping[str, Traits]) -> None:
-    """As `[position, reason]`. A lesson that another supersedes is marked so, whatever its own file says."""
+def _add_related(records: Sequence[Record], traits: Mapping[str, LessonTraits]) -> None:
+    """Give each record its related lessons as `[position, reason]`.
+
+    A lesson that another supersedes is marked so, whatever its own file says.
+    """
     positions = {record["path"]: position for position, record in enumerate(records)}
     replaced = {old for path, each in traits.items() for old in each.replaces if old != path}
     for path, others in relate(traits).items():
@@ -152,5 +158,5 @@ def add_related(records: Sequence[Record], traits: Mapping[str, Traits]) -> None
 def _summary(lesson: Lesson) -> str:
     prose = re.sub(r"(?m)^\s*[#|].*", " ", without_fences(problem_of(lesson)[:4000]))
     unmarked = re.sub(r"(?m)^\s*(?:[-*+>]|\d+\.) ", "", plain(prose)).replace("`", "")
-    said = (one_line(unmarked), *lesson.symptoms[:1])
-    return shorten(next((text for text in said if text and text != lesson.title), ""), _SUMMARY)
+    texts = (one_line(unmarked), *lesson.symptoms[:1])
+    return shorten(next((text for text in texts if text and text != lesson.title), ""), _SUMMARY_CHARACTERS)

@@ -9,26 +9,29 @@ from typing import Any
 from hardwon.analysis import substance
 from hardwon.documents import Lesson
 from hardwon.guards import OFF, Guard, Tree, guards_of, violations
-from hardwon.mining import find_candidates
-from hardwon.upkeep import Survey
-from hardwon.workspace import HardwonError, Workspace
+from hardwon.repo import Repo
+from hardwon.upkeep import DriftScanner
+from hardwon.workspace import HardwonError
 
-_PLACES = 20  # of one guard's violations
-_FILES_OF_A_FIX = 3  # its most central: a fix that touches twenty folders is about one or two
+_MAX_VIOLATIONS = 20  # listed for one guard
+_MAX_FIX_FILES = 3  # the most central ones: a fix that touches twenty folders is about one or two
 
 
 class CodeEvidence:
-    """By lesson's path. What could not be found out is named in `unknown`, so that the page does not call it none."""
+    """The cited files, drift and guards by lesson path, and the fixes that have no lesson.
 
-    def __init__(self, workspace: Workspace, lessons: Sequence[Lesson]) -> None:
-        self._workspace = workspace
+    A part that could not be worked out is listed in `unknown`, so that the page does not show it as empty.
+    """
+
+    def __init__(self, repo: Repo, lessons: Sequence[Lesson]) -> None:
+        self._repo, self._workspace = repo, repo.workspace
         self.unknown: list[str] = []
         self.files: dict[str, list[str]] = {}  # a folder ends in a slash
         self.drift: dict[str, list[dict[str, Any]]] = {}
         self.guards: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
         self.fixes: list[dict[str, Any]] = []
         with self.optional("drift"):
-            self._survey(lessons)
+            self._scan_drift(lessons)
         with self.optional("guards"):
             self._run_guards(lessons)
         with self.optional("fixes"):
@@ -36,26 +39,26 @@ class CodeEvidence:
 
     @contextlib.contextmanager
     def optional(self, part: str) -> Iterator[None]:
-        """One part that fails costs a note, and not the page."""
+        """If this part fails, note it and make the page without it."""
         try:
             yield
         except HardwonError as error:
             self.unknown.append(part)
             self._workspace.reporter.note(f"the report leaves out the {part}: {error}")
 
-    def _survey(self, lessons: Sequence[Lesson]) -> None:
-        survey = Survey(self._workspace)
-        homes = tuple(f"{folder}/" for folder in survey.lessons.folders)
-        shared = survey.tree.files | survey.tree.folders  # what git ignores is this machine's alone
+    def _scan_drift(self, lessons: Sequence[Lesson]) -> None:
+        scanner = DriftScanner(self._workspace)
+        lesson_folders = tuple(f"{folder}/" for folder in scanner.lessons.folders)
+        tracked = scanner.tree.files | scanner.tree.folders  # an ignored file exists only on this machine
         paths = {lesson.path for lesson in lessons}
-        for path, standing in survey.of(lessons).items():
-            drift = [lapse.drift for lapse in standing.lapses]
+        for path, result in scanner.scan(lessons).items():
+            drift = [finding.drift for finding in result.findings]
             self.drift[path] = [{"message": each.message, "subject": each.subject} for each in drift]
-            cited = {*standing.paths.values(), *(each.moved_to or "" for each in drift)} & shared
+            cited = {*result.paths.values(), *(each.moved_to or "" for each in drift)} & tracked
             self.files[path] = sorted(
-                f"{each}/" if each in survey.tree.folders else each
+                f"{each}/" if each in scanner.tree.folders else each
                 for each in cited
-                if each not in paths and not f"{each}/".startswith(homes)
+                if each not in paths and not f"{each}/".startswith(lesson_folders)
             )
 
     def _run_guards(self, lessons: Sequence[Lesson]) -> None:
@@ -75,13 +78,13 @@ class CodeEvidence:
             state = "off" if guard not in places else "violated" if found else "holds"
             facts = {name: getattr(guard, name) for name in ("kind", "rule", "language", "paths", "message")}
             facts["state"] = "unmatched" if state == "holds" and not guard.covered(tree.files) else state
-            self.guards[guard.lesson].append(facts | {"violations": len(found), "places": found[:_PLACES]})
+            self.guards[guard.lesson].append(facts | {"violations": len(found), "places": found[:_MAX_VIOLATIONS]})
 
     def _find_fixes(self) -> None:
         if not self._workspace.git.available:
             self.unknown.append("fixes")
             return
-        for candidate in find_candidates(self._workspace):
+        for candidate in self._repo.candidates():
             present = [file for file in candidate.files if os.path.lexists(self._workspace.root / file)]
             self.fixes.append(
                 {
@@ -89,6 +92,6 @@ class CodeEvidence:
                     "date": candidate.date,
                     "commits": [commit[:10] for commit in candidate.commits],
                     "evidence": candidate.evidence,
-                    "places": substance(present)[:_FILES_OF_A_FIX],
+                    "places": substance(present)[:_MAX_FIX_FILES],
                 }
             )

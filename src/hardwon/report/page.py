@@ -1,4 +1,4 @@
-"""Making the report, and putting it where it was asked for."""
+"""The report as one HTML file with its styles, script and data, written where it was asked for."""
 
 import base64
 import hashlib

@@ -1,4 +1,4 @@
-"""What a page that anyone may read can say of a repository."""
+"""Keeping secrets, logins and local paths out of a page that may be published."""
 
 import os
 import re
@@ -18,19 +18,21 @@ class Redactor:
     def __init__(self, workspace: Workspace) -> None:
         self._allow = workspace.settings.allow
         home = os.path.expanduser("~")
-        places = {home: "~", os.path.realpath(home): "~", str(workspace.root): "."}
+        folders = {home: "~", os.path.realpath(home): "~", str(workspace.root): "."}
         # `/app` or `/root` names nobody, and in a lesson is more likely to mean some container's.
-        self._places = {place: short for place, short in places.items() if len(re.findall(r"[/\\]", place)) > 1}
-        longest_first = sorted(self._places, key=len, reverse=True)
-        self._place = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![\w-])")
+        self._folders = {folder: short for folder, short in folders.items() if len(re.findall(r"[/\\]", folder)) > 1}
+        longest_first = sorted(self._folders, key=len, reverse=True)
+        self._folder_pattern = re.compile(
+            rf"(?<![\w.-])(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![\w-])"
+        )
         self._seen: dict[str, str] = {}
 
     def text(self, text: str) -> str:
         unescaped = text.replace("\\_", "_")  # Markdown drops the backslash, which would put a token together again
         if unescaped != text and len(find_secrets(unescaped, self._allow)) > len(find_secrets(text, self._allow)):
             text = unescaped
-        if any(place in text for place in self._places):
-            text = self._place.sub(lambda match: self._places[match[0]], text)
+        if any(folder in text for folder in self._folders):
+            text = self._folder_pattern.sub(lambda match: self._folders[match[0]], text)
         return printable(redact(text, self._allow)[0])
 
     def data(self, value: Any) -> Any:
@@ -47,7 +49,7 @@ class Redactor:
 class Origin:
     """The repository's name, and links into it. They are built from parts, so no part of a login can get in.
 
-    A host of one's own is not linked: its name may be private, and the form of its links is unknown.
+    A self-hosted forge is not linked: its name may be private, and the form of its links is unknown.
     """
 
     def __init__(self, workspace: Workspace) -> None:

@@ -20,6 +20,7 @@ from hardwon.mining.collect.sources import KINDS, find_sources, parse_since
 from hardwon.mining.model.interface import Model
 from hardwon.search import VectorCache, load_embedder
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.json_value import json_fields
 from hardwon.workspace.text import did_you_mean
 from hardwon.workspace.workspace import Workspace
 
@@ -30,7 +31,7 @@ _TYPES = {
     "framework-observation": "developer_experience",
     "architecture-decision": "architecture_pattern",
 }
-_LABELLED = re.compile(
+_LABELLED_BULLET = re.compile(
     r"(?:[-*+] +)?(?:\*\*)?(?P<label>[^\W\d][\w '-]{1,30}?)(?::\*\*|\*\*:|:) +(?P<text>.*)", re.DOTALL
 )
 _LABELS = {
@@ -102,8 +103,8 @@ class Collection:
             for item in self.items
         ]
         return self.header() | {
-            "skills": [skill._asdict() | {"path": skill.path or None} for skill in self.skills.values()],
-            "recurring": [group.to_dict() for group in self.recurring],
+            "skills": [json_fields(skill) | {"path": skill.path or None} for skill in self.skills.values()],
+            "recurring": self.recurring,
             "items": items,
         }
 
@@ -168,7 +169,7 @@ def _target(workspace: Workspace, typed: str, skills: dict[str, Skill]) -> str:
 def draft_from_item(workspace: Workspace, collection: Collection, item_id: str) -> dict[str, Any]:
     """A mapping that `capture` takes. It cites every source that says the same.
 
-    An item that names no problem has where it was noted for its context.
+    If the item names no problem, the place where it was noted serves as the context.
     """
     item = item_named(collection.items, item_id)
     group = next(group for group in collection.groups if item in group.items)
@@ -192,7 +193,7 @@ def _parts(body: str) -> dict[str, str]:
     """Bullets such as `**Rationale**: ...` go where their label says; the rest is the guidance."""
     parts: dict[str, list[str]] = {name: [] for name in SECTION_KEYS}
     for piece in re.split(r"\n(?=[-*+] )", body) if "```" not in body else [body]:
-        labelled = _LABELLED.fullmatch(piece)
+        labelled = _LABELLED_BULLET.fullmatch(piece)
         label = labelled["label"].lower() if labelled else ""
         role = _LABELS.get(label.partition(" ")[0]) or role_of(label) or ""
         part = _LABELS.get(role, role)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hardwon.documents.markdown import plain
 
-_NOTHING = re.compile(
+_PLACEHOLDER = re.compile(
     r"(?i)(?:none|n/a|nothing|tbd|no (?:new |open |known |major )?(?:blockers?|issues?|learnings?|decisions?))"
     r"(?: (?:currently|yet|new|identified|encountered|blocking|remaining|to report|this session|at this time|so far))*"
     r"(?:$|[.,;:!](?:\s|$)| *[(—–]| -)"
@@ -19,8 +19,8 @@ _INSIGHT = re.compile(
     r"|pattern (?:of|where|that)|(?:pattern|discovery|finding|insight|lesson|learning|gotcha):)"
 )
 _TO_DO = re.compile(r"\[ \]")
-_NO_FAULTS = re.compile(r"(?i)\b(?:0|no|zero|without)(?: \w+)? (?:fail\w*|errors?|gaps?|regressions?|partial|flak\w+)")
-_FAULT = re.compile(
+_NO_GAPS = re.compile(r"(?i)\b(?:0|no|zero|without)(?: \w+)? (?:fail\w*|errors?|gaps?|regressions?|partial|flak\w+)")
+_GAP = re.compile(
     r"(?i)❌|⚠|\b(?:fail(?:s|ed|ing|ures?)?\b(?![- ](?:path|case|mode|scenario))|partial(?:ly)?|soft pass|gaps?|flak\w+"
     r"|broken|blocked|missing|untested|uncovered|unverified|timed out"
     r"|not (?:\w+ )?(?:covered|tested|verified|exercised|caught|checked)"
@@ -28,7 +28,7 @@ _FAULT = re.compile(
     r"|no (?:\w+ )?(?:tests?|coverage) (?:for|of|exists?|yet)|could not|couldn't|unable|but|except)\b"
 )
 _NOT_RUN = re.compile(r"(?i)\b(?:skipped|not run|disabled)\b")
-_LACK = re.compile(r"(?i)\b(?:no|not|cannot|unavailable|down|needs?|requires?|too)\b|n't\b")
+_OBSTACLE = re.compile(r"(?i)\b(?:no|not|cannot|unavailable|down|needs?|requires?|too)\b|n't\b")
 _NOTHING_TO_CHECK = re.compile(
     r"(?i)\bno\b.{0,30}\b(?:code|changes?|files|implementation|typescript|to (?:test|check|lint))\b"
     r"|\bno production\b|\bonly\b|\bn/a\b|\bnot (?:needed|applicable)"
@@ -59,28 +59,28 @@ _HEADINGS = (
 )
 
 
-def is_nothing(text: str) -> bool:
-    """What an empty section holds. "None of the hooks fire" is not that."""
+def is_placeholder(text: str) -> bool:
+    """Whether it is what an empty section holds, such as "None" or "N/A". "None of the hooks fire" is not."""
     words = plain(text).strip("_*`() \n")
-    return not re.search(r"\w", words) or bool(_NOTHING.match(words))
+    return not re.search(r"\w", words) or bool(_PLACEHOLDER.match(words))
 
 
-def holds_a_pattern(bullet: str) -> bool:
+def has_insight(bullet: str) -> bool:
     """Whether something that was accomplished says why or how, and not only that it was done."""
     return not _TO_DO.match(bullet) and bool(_INSIGHT.search(_prose(bullet)))
 
 
-def shows_a_gap(cells: Sequence[str]) -> bool:
-    """For a row, whose first cell only names the check, or for a bullet as one cell."""
-    said = _NO_FAULTS.sub("", _prose(" | ".join(cells[1:] or cells)))
-    if _NOT_RUN.search(said) and not re.search(r"(?i)\b(?:pass|fail)", said):
-        reason = _NOT_RUN.sub("", said)
-        return bool(_LACK.search(reason) or _FAULT.search(reason)) and not _NOTHING_TO_CHECK.search(reason)
-    return bool(_FAULT.search(said))
+def reports_gap(cells: Sequence[str]) -> bool:
+    """Whether a verification failed or was left out. A row's first cell names the check; a bullet is one cell."""
+    result = _NO_GAPS.sub("", _prose(" | ".join(cells[1:] or cells)))
+    if _NOT_RUN.search(result) and not re.search(r"(?i)\b(?:pass|fail)", result):
+        reason = _NOT_RUN.sub("", result)
+        return bool(_OBSTACLE.search(reason) or _GAP.search(reason)) and not _NOTHING_TO_CHECK.search(reason)
+    return bool(_GAP.search(result))
 
 
 def category_of(text: str, choices: Sequence[str]) -> str:
-    """The first choice whose wording the text has, else the first of all."""
+    """The first of `choices` whose cues the text has, or else the first choice."""
     words = plain(text[:2000])
     fitting = (
         each for each in choices if all(re.search(cue, words, re.IGNORECASE) for cue in _CATEGORIES.get(each, ()))
@@ -89,7 +89,7 @@ def category_of(text: str, choices: Sequence[str]) -> str:
 
 
 def category_under(*headings: str) -> str:
-    """For a memory's own headings, the innermost first."""
+    """The category that a memory file's headings suggest. Give the innermost heading first."""
     named = (name for heading in headings for name, cue in _HEADINGS if re.search(cue, heading, re.IGNORECASE))
     return next(named, "workflow-improvement")
 

@@ -1,4 +1,4 @@
-"""The learning items of one file."""
+"""Extracting the learning items from one handoff or memory file."""
 
 import functools
 import re
@@ -52,72 +52,73 @@ class ExtractedItem(NamedTuple):
     line: int
 
 
-class _Part(NamedTuple):
-    """What stands under an H3, or in a section before its first one."""
+class _Subsection(NamedTuple):
+    """The blocks under an H3, or those in a section before its first H3."""
 
     heading: Block | None
     blocks: list[Block]
 
     def whole(self, lines: Sequence[str]) -> Iterator[Block]:
-        if self.heading and not all(cues.is_nothing(block.text) for block in self.blocks):
+        """The heading and all its blocks as one item."""
+        if self.heading and not all(cues.is_placeholder(block.text) for block in self.blocks):
             body = "\n".join(lines[self.heading.end : self.blocks[-1].end]).strip("\n").rstrip()
             yield self.heading._replace(text=f"**{self.heading.text.replace('**', '')}**\n{body}")
 
-    def shaped(self, *shapes: str) -> list[Block]:
+    def of_shape(self, *shapes: str) -> list[Block]:
         return [block for block in self.blocks if block.shape in shapes]
 
 
-_Picker = Callable[[_Part, Sequence[str]], Iterator[Block]]
+_Picker = Callable[[_Subsection, Sequence[str]], Iterator[Block]]
 
 
-def _bullets(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+def _bullets(part: _Subsection, lines: Sequence[str]) -> Iterator[Block]:
     """Some authors write a heading with details, or a paragraph, where the others write a bullet."""
-    prose = part.shaped("paragraph")
+    prose = part.of_shape("paragraph")
     only_groups = all(block.shape == "bullet" and _BOLD_LED.match(block.text) for block in part.blocks)
     if part.heading and (not only_groups or _is_one_lesson(part)):
         yield from part.whole(lines)
     else:
-        yield from part.shaped("bullet", "row") or (each for each in prose if not each.text.rstrip("*").endswith(":"))
+        yield from part.of_shape("bullet", "row") or (each for each in prose if not each.text.rstrip("*").endswith(":"))
 
 
-def _decisions(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+def _decisions(part: _Subsection, lines: Sequence[str]) -> Iterator[Block]:
     return part.whole(lines) if part.heading else _bullets(part, lines)
 
 
-def _patterns(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
-    return (block for block in part.shaped("bullet") if cues.holds_a_pattern(block.text))
+def _patterns(part: _Subsection, lines: Sequence[str]) -> Iterator[Block]:
+    return (block for block in part.of_shape("bullet") if cues.has_insight(block.text))
 
 
-def _gaps(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
-    for block in part.shaped("bullet", "row"):
-        if cues.shows_a_gap(cells_of(block.text) if block.shape == "row" else [block.text]):
+def _gaps(part: _Subsection, lines: Sequence[str]) -> Iterator[Block]:
+    for block in part.of_shape("bullet", "row"):
+        if cues.reports_gap(cells_of(block.text) if block.shape == "row" else [block.text]):
             yield block
 
 
-def _bold_led(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+def _bold_led(part: _Subsection, lines: Sequence[str]) -> Iterator[Block]:
     if part.heading and _is_one_lesson(part):
         return part.whole(lines)
-    return (block for block in part.shaped("bullet") if _BOLD_LED.match(block.text))
+    return (block for block in part.of_shape("bullet") if _BOLD_LED.match(block.text))
 
 
-def _lessons(part: _Part, lines: Sequence[str]) -> Iterator[Block]:
+def _lessons(part: _Subsection, lines: Sequence[str]) -> Iterator[Block]:
     return part.whole(lines) if part.heading else _bold_led(part, lines)
 
 
-def _is_one_lesson(part: _Part) -> bool:
-    """Bullets such as **Problem** and **Fix** mean nothing apart."""
-    leads = [lead["lead"] for block in part.shaped("bullet") if (lead := _BOLD_LED.match(block.text))]
+def _is_one_lesson(part: _Subsection) -> bool:
+    """Whether its bullets are parts of one lesson, such as **Problem** and **Fix**, and so belong together."""
+    leads = [lead["lead"] for block in part.of_shape("bullet") if (lead := _BOLD_LED.match(block.text))]
     return sum(bool(_PART_OF_A_LESSON.fullmatch(lead.strip(": "))) for lead in leads) >= 2
 
 
-_HANDOFF: dict[str, tuple[_Picker, tuple[str, ...]]] = {
+_HANDOFF_SECTIONS: dict[str, tuple[_Picker, tuple[str, ...]]] = {
     "learnings": (_bullets, (_DEFECT, _TOOL, _WORKFLOW)),
     "technical decisions": (_decisions, (_DECISION,)),
     "blockers issues": (_bullets, (_DEFECT, _FRAMEWORK)),
     "what was accomplished": (_patterns, (_WORKFLOW,)),
     "verification status": (_gaps, (_DEFECT,)),
 }
-_MEMORY: dict[str, tuple[_Picker, tuple[str, ...]]] = {
+_MEMORY_SECTIONS: dict[str, tuple[_Picker, tuple[str, ...]]] = {
     "defects lessons learned": (_bold_led, (_DEFECT,)),
     "architecture decisions": (_bold_led, (_DECISION,)),
     "framework observations": (_bold_led, (_FRAMEWORK,)),
@@ -125,28 +126,28 @@ _MEMORY: dict[str, tuple[_Picker, tuple[str, ...]]] = {
     "hook behavior": (_bold_led, (_FRAMEWORK, _TOOL)),
     "key patterns": (_bold_led, (_WORKFLOW,)),
 }
-_KNOWN = _HANDOFF | _MEMORY
-_OTHER_NAMES = {"blockers": "blockers issues", "key learnings": "learnings", "hook behaviour": "hook behavior"}
+_KNOWN_SECTIONS = _HANDOFF_SECTIONS | _MEMORY_SECTIONS
+_SECTION_ALIASES = {"blockers": "blockers issues", "key learnings": "learnings", "hook behaviour": "hook behavior"}
 
 
 def extract(document: Document, *, is_memory: bool, was_named: bool) -> list[ExtractedItem]:
-    """In the file's order. A file that the user named is one item if it has no known heading."""
+    """The items in the file's order. A file that the user named is one item if it has no known heading."""
     if document.front.text("run_slug") and document.front.text("total_items"):  # an earlier collection
         return []
     body = _PASTED_SPACE.sub(r"\1 ", document.front.body)
     lines = body.split("\n")
     sections = list(_sections(body))
     found = [each for title, parts in sections for each in _items(title, parts, lines, is_memory)]
-    if found or not was_named or any(_key(title) in _KNOWN for title, _ in sections):
+    if found or not was_named or any(_key(title) in _KNOWN_SECTIONS for title, _ in sections):
         return found
-    if all(cues.is_nothing(block.text) for _, parts in sections for part in parts for block in part.blocks):
+    if all(cues.is_placeholder(block.text) for _, parts in sections for part in parts for block in part.blocks):
         return []
     title = document.title_heading.text if document.title_heading else ""
     return [ExtractedItem(title or "Whole file", _WORKFLOW, body.strip(), 1)]
 
 
-def _items(title: str, parts: list[_Part], lines: Sequence[str], is_memory: bool) -> Iterator[ExtractedItem]:
-    known = _KNOWN.get(_key(title))
+def _items(title: str, parts: list[_Subsection], lines: Sequence[str], is_memory: bool) -> Iterator[ExtractedItem]:
+    known = _KNOWN_SECTIONS.get(_key(title))
     if not known and not is_memory:
         return
     for part in parts:
@@ -157,28 +158,28 @@ def _items(title: str, parts: list[_Part], lines: Sequence[str], is_memory: bool
         )
         for block in pick(part, lines):
             text = " | ".join(filter(None, cells_of(block.text))) if block.shape == "row" else block.text
-            if not cues.is_nothing(text := _CHECKBOX.sub("", text)):
+            if not cues.is_placeholder(text := _CHECKBOX.sub("", text)):
                 yield ExtractedItem(title, cues.category_of(text, categories), text, block.start + 1)
 
 
-def _sections(body: str) -> Iterator[tuple[str, list[_Part]]]:
-    title, parts = "", [_Part(None, [])]
+def _sections(body: str) -> Iterator[tuple[str, list[_Subsection]]]:
+    title, parts = "", [_Subsection(None, [])]
     for block in blocks_of(body):
         if block.shape == "heading" and block.level <= 2:
             yield title, parts
-            title, parts = block.text, [_Part(None, [])]
+            title, parts = block.text, [_Subsection(None, [])]
         elif block.shape == "heading" and block.level == 3:
-            parts.append(_Part(block, []))
+            parts.append(_Subsection(block, []))
         else:
             parts[-1].blocks.append(block)
     yield title, parts
 
 
 def _key(heading: str) -> str:
-    """Case, punctuation, numbering and a remark in brackets do not matter."""
+    """A heading without its case, punctuation, numbering and remarks in brackets."""
     words = re.findall(r"[a-z]+", re.sub(r"\([^()]*\)", "", heading.lower()))
     key = " ".join(word for word in words if word != "and")
-    return _OTHER_NAMES.get(key, key)
+    return _SECTION_ALIASES.get(key, key)
 
 
 def blocks_of(text: str) -> Iterator[Block]:

@@ -69,15 +69,15 @@ class LearningItem:
         return " ".join([*ended, rest[-1]]).replace(": Decision: ", ": ", 1) if rest else first
 
     @property
-    def gist(self) -> str:
-        """What is compared. Ticket numbers and a template's labels would make unlike items look alike."""
+    def comparable_text(self) -> str:
+        """The text without ticket numbers and template labels, which make unlike items look alike."""
         return one_line(_NOISE.sub("", self.text[:2000]))
 
 
 def read_items(workspace: Workspace, sources: Sequence[SourceFile], *, were_named: bool) -> list[LearningItem]:
-    """Redacted, because they go on into files that are committed. A file that cannot be read costs a note."""
+    """The items, redacted because they end up in committed files. An unreadable file is skipped with a note."""
     items: list[LearningItem] = []
-    hidden: list[str] = []
+    redacted_kinds: list[str] = []
     allow = workspace.settings.allow
     for source in workspace.reporter.progress(sources, "Reading"):
         try:
@@ -90,11 +90,13 @@ def read_items(workspace: Workspace, sources: Sequence[SourceFile], *, were_name
         name = redact(source.name, allow)[0] if source.file.as_posix() == source.name else source.name
         for found in extract(document, is_memory=source.kind == "memory_files", was_named=were_named):
             content, kinds = redact(found.content, allow)
-            hidden += kinds
+            redacted_kinds += kinds
             section = redact(found.section, allow)[0]
             items.append(LearningItem(f"L{len(items) + 1:03}", name, found.line, section, found.category, content))
-    if hidden:
-        workspace.reporter.note(f"redacted {plural(len(hidden), 'value')}: {', '.join(sorted(set(hidden)))}")
+    if redacted_kinds:
+        workspace.reporter.note(
+            f"redacted {plural(len(redacted_kinds), 'value')}: {', '.join(sorted(set(redacted_kinds)))}"
+        )
     return items
 
 

@@ -72,12 +72,12 @@ def _items(collection: Collection) -> str:
         record = collection.record(item)
         content = record.pop("content")
         lines += [yaml_text.dump_items([record | {"skill_relevance": tuple(record["skill_relevance"])}]).rstrip("\n")]
-        lines += [f"    content: {_literal(content)}"]
+        lines += [f"    content: {_yaml_block(content)}"]
     return "\n".join(lines)
 
 
-def _literal(text: str) -> str:
-    """A block keeps the lines readable, where YAML can hold them so."""
+def _yaml_block(text: str) -> str:
+    """A YAML block scalar, which keeps the lines readable, or a quoted string where a block cannot hold them."""
     if "```" in text:  # a simple reader would take it for the end of the list
         return yaml_text.quoted(f"{text}\n").replace("`", "\\x60").removesuffix('\\n"') + '"'
     if text != text.strip() or not text.replace("\n", "").replace("\t", "").isprintable():

@@ -25,9 +25,9 @@ from hardwon.workspace.workspace import Workspace
 Priority = Literal["high", "medium", "low"]
 DEFAULT_PROPOSAL_LIMIT = 5
 _SECTION = "Lessons learned"
-_HOMES = re.compile(r"(?i)lessons|learnings|gotchas|pitfalls|common mistakes")
-_SAID_ALREADY = 0.8
-_LONGEST_ADDITION = 2_000
+_LESSON_HEADINGS = re.compile(r"(?i)lessons|learnings|gotchas|pitfalls|common mistakes")
+_COVERED_SIMILARITY = 0.8
+_MAX_ADDITION_CHARACTERS = 2_000
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,10 @@ class SkillProposal:
 
 @dataclass(frozen=True)
 class SkillProposals:
-    """Of what is relevant, `covered` is in the target, `waiting` was proposed before, and `left` is past the limit."""
+    """The new proposals, and counts of the other relevant groups.
+
+    `covered` are in the target already, `waiting` were proposed before, and `left` are past the limit.
+    """
 
     target: str
     proposals: list[SkillProposal]
@@ -71,9 +74,9 @@ def propose_edits(
     model: Model | None = None,
     dry_run: bool = False,
 ) -> SkillProposals:
-    """One proposal for each group that is relevant to the collection's target, by priority. A `limit` of 0 is none.
+    """One proposal for each group that is relevant to the collection's target, by priority. `limit` 0 gives all.
 
-    Those that already wait count towards the limit, so that a second run changes nothing.
+    Pending proposals count towards the limit, so that a second run changes nothing.
     """
     proposer = _Proposer(workspace, collection, model, WriteMode(dry_run))
     groups = _ranked(collection)
@@ -82,7 +85,7 @@ def propose_edits(
     for group in groups:
         if limit and len(made) + earlier >= limit:
             break
-        if proposer.waits(group):
+        if proposer.is_pending(group):
             earlier += 1
         elif addition := proposer.addition(group):
             made.append(proposer.file(group, addition))
@@ -99,29 +102,35 @@ def _ranked(collection: Collection) -> list[ItemGroup]:
     """By priority, and within one by closeness to the skill. Open issues come last."""
     groups, embed = collection.for_target, collection.embed
     description = collection.skills[collection.target].description
-    closeness = embed([group.lead.gist for group in groups]) @ embed([description])[0] if embed else [0] * len(groups)
+    closeness = (
+        embed([group.lead.comparable_text for group in groups]) @ embed([description])[0]
+        if embed
+        else [0] * len(groups)
+    )
     ranked = sorted(zip(groups, closeness, strict=True), key=lambda each: (-min(each[0].learned, 3), -each[1]))
     return [group for group, _ in ranked]
 
 
 class _Proposer:
-    def __init__(self, workspace: Workspace, collection: Collection, model: Model | None, writing: WriteMode) -> None:
-        self._workspace, self._model, self._writing = workspace, model, writing
+    def __init__(self, workspace: Workspace, collection: Collection, model: Model | None, mode: WriteMode) -> None:
+        self._workspace, self._model, self._mode = workspace, model, mode
         self.target = _target_file(workspace, collection)
         self._before: Source | None = change_to(workspace, self.target, "").before
         self._text = self._before.text if self._before else ""
         self._words = kebab(self._text)
         self._embed = collection.embed
-        self._said = [one_line(markdown.plain(block.text)) for block in blocks_of(self._text) if block.shape != "code"]
-        self._waiting = [each for each in pending_proposals(workspace) if each.proposal.target == self.target]
+        self._blocks = [
+            one_line(markdown.plain(block.text)) for block in blocks_of(self._text) if block.shape != "code"
+        ]
+        self._pending = [each for each in pending_proposals(workspace) if each.proposal.target == self.target]
 
-    def waits(self, group: ItemGroup) -> bool:
+    def is_pending(self, group: ItemGroup) -> bool:
         titles = {one_line(item.title) for item in group.items}
-        return any(each.change and each.proposal.title in titles for each in self._waiting)
+        return any(each.change and each.proposal.title in titles for each in self._pending)
 
     def addition(self, group: ItemGroup) -> _Addition | None:
-        """None if the target says it already."""
-        if self._is_said(group):
+        """What to add to the target for this group, or None if the target says it already."""
+        if self._is_covered(group):
             return None
         if self._model:
             try:
@@ -138,7 +147,7 @@ class _Proposer:
                     None if edit.covered else _Addition(section if kebab(section) else _SECTION, text, edit.validation)
                 )
         headings = (each.text for each in markdown.Outline(self._text).headings if each.level > 1)
-        return _Addition(next(filter(_HOMES.search, headings), _SECTION), _bullet(group), "")
+        return _Addition(next(filter(_LESSON_HEADINGS.search, headings), _SECTION), _bullet(group), "")
 
     def file(self, group: ItemGroup, addition: _Addition) -> SkillProposal:
         workspace, lead = self._workspace, group.lead
@@ -155,10 +164,10 @@ class _Proposer:
             f"- **Source ids:** {', '.join(group.ids)}\n- **How to validate:** {validation}\n\n"
             "What the sources say, latest first:\n\n" + "\n".join(quoted)
         )
-        with Transaction(workspace, self._writing) as transaction:
+        with Transaction(workspace, self._mode) as transaction:
             sources = [f"{item.source}:{item.line}" for item in group.items]
             filed = proposal.propose(workspace, "skill", edit, rationale, sources, title=lead.title)
-            stale = [each.proposal.path for each in self._waiting if each.proposal.title == lead.title]
+            stale = [each.proposal.path for each in self._pending if each.proposal.title == lead.title]
             gone = [change_to(workspace, path, None) for path in stale if path != filed.path]
             transaction.write([filed, *gone])
         name = proposal.id_of(filed.path)
@@ -166,12 +175,14 @@ class _Proposer:
             name, filed.path, lead.title, self.target, section, text, priority, group.ids, validation, edit.diff()
         )
 
-    def _is_said(self, group: ItemGroup) -> bool:
+    def _is_covered(self, group: ItemGroup) -> bool:
         if any(kebab(item.body) in self._words for item in group.items if len(kebab(item.body)) > 15):
             return True
-        if not (self._embed and self._said):
+        if not (self._embed and self._blocks):
             return False
-        return bool((self._embed(self._said) @ self._embed([group.lead.gist]).T).max() >= _SAID_ALREADY)
+        return bool(
+            (self._embed(self._blocks) @ self._embed([group.lead.comparable_text]).T).max() >= _COVERED_SIMILARITY
+        )
 
 
 def _target_file(workspace: Workspace, collection: Collection) -> str:
@@ -186,7 +197,7 @@ def _target_file(workspace: Workspace, collection: Collection) -> str:
 
 
 def _bullet(group: ItemGroup) -> str:
-    first, _, rest = markdown.contained(shorten(group.lead.content, _LONGEST_ADDITION), 3).partition("\n")
+    first, _, rest = markdown.contained(shorten(group.lead.content, _MAX_ADDITION_CHARACTERS), 3).partition("\n")
     return f"- {first}\n{textwrap.indent(rest, '  ')}".rstrip()
 
 

@@ -16,6 +16,7 @@ BUILT_IN = {
     GENERAL: "Skill authoring, prompts, subagents, hooks, workflow, configuration; and whatever fits nothing else.",
 }
 
+# Example sentences for each built-in type. The classifier learns from their embeddings what sets the types apart.
 EXEMPLARS = {
     "test-audit": (
         "The test mocks the very function that it is supposed to exercise, so it can never fail.",
@@ -159,7 +160,7 @@ class Skill(NamedTuple):
 
 
 def find_skills(workspace: Workspace) -> dict[str, Skill]:
-    """By name. hardwon's own are left out."""
+    """The built-in types and the repository's skills by name, without the skills that hardwon installs."""
     found = {name: Skill(name, description) for name, description in BUILT_IN.items()}
     for name, path in sorted(instructions.skills(workspace).items()):
         if not name or name.startswith("hardwon-"):

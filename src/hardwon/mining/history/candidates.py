@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 
 from hardwon.analysis.file_kinds import kind_of, substance
 from hardwon.analysis.secrets import redact
+from hardwon.analysis.tokens import plain_words
 from hardwon.documents.dates import parse_date
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.markdown import code_span, escape
@@ -25,7 +26,7 @@ from hardwon.workspace.text import one_line, plural, printable, shorten
 from hardwon.workspace.workspace import Workspace
 
 _UNITS = {"h": DAY / 24, "d": DAY, "w": 7 * DAY, "m": 30 * DAY, "y": 365 * DAY}
-_RECENT, _REMEMBERED = 180 * DAY, 5 * 365 * DAY  # half-lives: age first tells quickly, then slowly
+_SHORT_HALF_LIFE, _LONG_HALF_LIFE = 180 * DAY, 5 * 365 * DAY  # a score fades quickly at first, then slowly
 
 _REPORT_TITLE = "# Fixes without a lesson"
 _MAX_LISTED_FILES = 8
@@ -46,7 +47,7 @@ class Candidate:
 
 
 def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> list[Candidate]:
-    """The fixes that have no lesson, best first. `since` is an age such as `7d`, or a date; a `limit` of 0 is none."""
+    """The fixes that have no lesson, best first. `since` is an age such as `7d`, or a date; `limit` 0 gives all."""
     start = _start_of(since)
     history = _history(workspace)
     commits = [commit for commit in history if commit.commit_time >= start]
@@ -54,14 +55,14 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
         return []
     coverage = Coverage(Lessons(workspace))
     hotspots = list(find_hotspots(commits))
-    judge = _Judge(workspace, history, hotspots)
+    scorer = _Scorer(workspace, history, hotspots)
     problems = [
         group
         for group in group_problems(commits, ChangedLines(workspace.git, commits))
-        if not all(commit.message.answers_a_review for commit in group) and not any(map(coverage.covers, group))
+        if not all(commit.message.addresses_feedback for commit in group) and not any(map(coverage.covers, group))
     ]
-    uncovered = [spot for spot in _unexplained(hotspots, problems) if not coverage.covers_hotspot(*spot)]
-    found = [*map(judge.problem, problems), *map(judge.hotspot, uncovered)]
+    uncovered = [hotspot for hotspot in _unexplained(hotspots, problems) if not coverage.covers_hotspot(*hotspot)]
+    found = [*map(scorer.problem, problems), *map(scorer.hotspot, uncovered)]
     found.sort(key=lambda each: (each.score, each.date), reverse=True)
     allow = workspace.settings.allow
     return [
@@ -97,47 +98,58 @@ def _history(workspace: Workspace) -> list[ParsedCommit]:
 
 
 def _unexplained(hotspots: Sequence[Hotspot], problems: Sequence[Sequence[ParsedCommit]]) -> Iterator[Hotspot]:
-    """Each file's latest busy week, unless its commits are mostly in other candidates."""
+    """Each file's latest hotspot, unless most of its commits already belong to other candidates."""
     taken = {commit for group in problems for commit in group}
-    for spot in sorted({spot.file: spot for spot in hotspots}.values(), key=lambda spot: -len(spot.commits)):
-        if sum(commit in taken for commit in spot.commits) * 2 < len(spot.commits):
-            taken.update(spot.commits)
-            yield spot
+    for hotspot in sorted(
+        {hotspot.file: hotspot for hotspot in hotspots}.values(), key=lambda hotspot: -len(hotspot.commits)
+    ):
+        if sum(commit in taken for commit in hotspot.commits) * 2 < len(hotspot.commits):
+            taken.update(hotspot.commits)
+            yield hotspot
 
 
-def lead_of(commits: Sequence[ParsedCommit]) -> ParsedCommit:
-    """The commit whose subject best names the problem. A revert that nothing followed has the last word."""
+def main_commit(commits: Sequence[ParsedCommit]) -> ParsedCommit:
+    """The commit whose subject best names the problem. If the last commit is a revert, it is that one."""
     if commits[-1].message.is_revert:
         return commits[-1]
 
-    def merit(commit: ParsedCommit) -> tuple[bool, ...]:
+    def rank(commit: ParsedCommit) -> tuple[bool, ...]:
         message = commit.message
         is_fix = message.is_fix and not message.is_revert
-        telling = len(message.words) >= 2 and not message.answers_a_review
-        return telling, is_fix, message.is_revert, message.explains, bool(message.grave_word), not message.tries_again
+        is_specific = len(message.words) >= 2 and not message.addresses_feedback
+        return (
+            is_specific,
+            is_fix,
+            message.is_revert,
+            message.explains_cause,
+            bool(message.severe_word),
+            not message.is_retry,
+        )
 
-    return max(reversed(commits), key=merit)
+    return max(reversed(commits), key=rank)
 
 
-class _Judge:
+class _Scorer:
     def __init__(self, workspace: Workspace, history: Sequence[ParsedCommit], hotspots: Sequence[Hotspot]) -> None:
         self._root = workspace.root
         self._latest = min(time.time(), max(commit.commit_time for commit in history))
         fixes = [c for c in history if c.message.is_fix and len(c.main_files) <= SWEEP_FILES and not c.is_trivial]
         self._fixes_to = Counter(file for commit in fixes for file in commit.main_files)
-        self._hotspot_of = {commit: spot for spot in hotspots for commit in spot.commits}
+        self._hotspot_of = {commit: hotspot for hotspot in hotspots for commit in hotspot.commits}
 
     def problem(self, commits: list[ParsedCommit]) -> Candidate:
-        lead = lead_of(commits)
-        files = files_of(commits)
-        return self._candidate(lead.message.title, commits, files, list(self._signs(commits, lead, files)))
+        lead = main_commit(commits)
+        files = ranked_files(commits)
+        return self._candidate(lead.message.title, commits, files, list(self._evidence(commits, lead, files)))
 
-    def hotspot(self, spot: Hotspot) -> Candidate:
-        title = f"{spot.file} changed {len(spot.commits)} times within a week"
-        signs = [(min(1.5, len(spot.commits) / 10), _hotspot_sign(spot, [spot.file]))]
-        return self._candidate(title, spot.commits, [spot.file], signs)
+    def hotspot(self, hotspot: Hotspot) -> Candidate:
+        title = f"{hotspot.file} changed {len(hotspot.commits)} times within a week"
+        weighted = [(min(1.5, len(hotspot.commits) / 10), _describe_hotspot(hotspot, [hotspot.file]))]
+        return self._candidate(title, hotspot.commits, [hotspot.file], weighted)
 
-    def _signs(self, commits: list[ParsedCommit], lead: ParsedCommit, files: list[str]) -> Iterator[tuple[float, str]]:
+    def _evidence(
+        self, commits: list[ParsedCommit], lead: ParsedCommit, files: list[str]
+    ) -> Iterator[tuple[float, str]]:
         """Each piece of evidence, with its weight."""
         messages = [commit.message for commit in commits]
         fixes = sum(message.is_fix for message in messages)
@@ -148,28 +160,30 @@ class _Judge:
             yield 1.5, "a change was reverted"
         if any(message.is_breaking for message in messages):
             yield 1, "a breaking fix"
-        if word := next((message.grave_word for message in messages if message.grave_word), ""):
+        if word := next((message.severe_word for message in messages if message.severe_word), ""):
             yield 1, f'says "{word}"'
-        if any(message.explains for message in messages):
+        if any(message.explains_cause for message in messages):
             yield 1, "the message explains why"
         if {"test", "code"} <= {kind_of(file) for commit in commits for file in commit.files}:
             yield 0.4, "tests changed with it"
         code = [file for file in lead.main_files if kind_of(file) == "code"]
-        place = max(sorted(code or lead.main_files), key=self._fixes_to.__getitem__, default="")
-        if (count := self._fixes_to[place]) > max(fixes, 1):
-            yield min(0.8, 0.2 * count), f"repeated fixes: {count} in {_short_name(place, files)}"
-        if spot := next((self._hotspot_of[commit] for commit in commits if commit in self._hotspot_of), None):
-            yield 0.4, _hotspot_sign(spot, files)
+        busiest = max(sorted(code or lead.main_files), key=self._fixes_to.__getitem__, default="")
+        if (count := self._fixes_to[busiest]) > max(fixes, 1):
+            yield min(0.8, 0.2 * count), f"repeated fixes: {count} in {_short_name(busiest, files)}"
+        if hotspot := next((self._hotspot_of[commit] for commit in commits if commit in self._hotspot_of), None):
+            yield 0.4, _describe_hotspot(hotspot, files)
 
     def _candidate(
-        self, title: str, commits: list[ParsedCommit], files: list[str], signs: list[tuple[float, str]]
+        self, title: str, commits: list[ParsedCommit], files: list[str], weighted: list[tuple[float, str]]
     ) -> Candidate:
         last = min(max(commit.commit_time for commit in commits), self._latest)
         age = self._latest - last
-        score = sum(weight for weight, _ in signs) * (0.6 * 0.5 ** (age / _RECENT) + 0.4 * 0.5 ** (age / _REMEMBERED))
+        score = sum(weight for weight, _ in weighted) * (
+            0.6 * 0.5 ** (age / _SHORT_HALF_LIFE) + 0.4 * 0.5 ** (age / _LONG_HALF_LIFE)
+        )
         if not any(commit.message.words for commit in commits):  # "Fix test", "small fixes"
             score /= 3
-        evidence = [sign for _, sign in signs if sign]
+        evidence = [reason for _, reason in weighted if reason]
         if all(len(commit.main_files) > SWEEP_FILES or len(commit.files) > 2 * SWEEP_FILES for commit in commits):
             score /= 2
         if files and not any(os.path.lexists(self._root / file) for file in substance(files)):
@@ -177,12 +191,12 @@ class _Judge:
             evidence.append("its files are gone")
         subjects = [commit.message.subject for commit in commits]
         date = datetime.fromtimestamp(last, UTC).date().isoformat()
-        problem_type = suggest_type(f"{title} {lead_of(commits).message.scope}", files)
+        problem_type = suggest_type(f"{title} {main_commit(commits).message.scope}", files)
         return Candidate(title, [c.id for c in commits], subjects, files, date, problem_type, evidence, score)
 
 
-def _hotspot_sign(spot: Hotspot, files: Sequence[str]) -> str:
-    return f"hotspot: {plural(len(spot.commits), 'commit')} to {_short_name(spot.file, files)} within a week"
+def _describe_hotspot(hotspot: Hotspot, files: Sequence[str]) -> str:
+    return f"hotspot: {plural(len(hotspot.commits), 'commit')} to {_short_name(hotspot.file, files)} within a week"
 
 
 def _short_name(file: str, files: Sequence[str]) -> str:
@@ -190,20 +204,22 @@ def _short_name(file: str, files: Sequence[str]) -> str:
     return file.rpartition("/")[2] if file in files[:1] else file
 
 
-def files_of(commits: Sequence[ParsedCommit]) -> list[str]:
-    """Those that the problem is about first, and of them the most often changed, or the one that a subject names."""
+def ranked_files(commits: Sequence[ParsedCommit]) -> list[str]:
+    """The commits' files, most central first: code, then the most often changed, then one that a subject names."""
     counts = Counter(file for commit in commits for file in commit.files if kind_of(file) != "generated")
     central = {file for commit in commits for file in commit.main_files if kind_of(file) != "test"}
-    named = {word for commit in commits for word in _plain_words(commit.message.subject)}
+    named = {word for commit in commits for word in plain_words(commit.message.subject) if len(word) > 2}
 
     def rank(file: str) -> tuple[bool, bool, int, int, str]:
-        return file not in central, kind_of(file) != "code", -counts[file], -len(named & _plain_words(file)), file
+        return (
+            file not in central,
+            kind_of(file) != "code",
+            -counts[file],
+            -len(named.intersection(plain_words(file))),
+            file,
+        )
 
     return sorted(counts, key=rank)
-
-
-def _plain_words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]{3,}", text.lower()))
 
 
 def capture_command(candidate: Candidate) -> str:

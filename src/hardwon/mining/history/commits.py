@@ -1,11 +1,11 @@
-"""What a commit's message says of it."""
+"""Commits, and what their messages say: a fix, a revert, a retry or something trivial."""
 
 import re
 from collections.abc import Mapping
 from functools import cached_property
 
 from hardwon.analysis.file_kinds import substance
-from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.stopwords import STOPWORDS
 from hardwon.analysis.tokens import terms
 from hardwon.workspace.git import Git
 from hardwon.workspace.git_log import Commit, read_log
@@ -22,7 +22,7 @@ _FIX_WORDS = re.compile(
     r"(?i)(?<![\w/-])(?:(?:bug|hot)?fix(?:e[sd]|ing)?|work ?around|arregl\w+|corrig\w+|correç\w+|behebt|behoben"
     r"|исправ\w+)(?![\w/-])|^(?:bug|hot)?fix[/_-](?=\w+[/_-]\w)|修复|修正|解决|解消|버그|수정"
 )
-# "Use a fixed seed" and "Add a quick fix menu" mend nothing.
+# "Use a fixed seed" and "Add a quick fix menu" are not fixes.
 _NO_FIX = re.compile(
     r"(?i)\b(?:an?|the|use[sd]?|using|with|to) fixed\b"
     r"|\b(?:auto|quick)?[ -]?fix (?:mode|flag|option|command|button|menu)$"
@@ -44,27 +44,27 @@ _TRIVIAL = re.compile(
     r"(?:format(?:ting)?|fmt|style|white ?space|indentation|comments?|docstrings?|black|isort|mypy|readme|changelog)"
     r"(?:$| (?:in|and|issues?|errors?|warnings?|fix\w*|only)\b)"
 )
-# A subject that tells what the program did wrong is about behaviour, whichever trivial word it has.
-_MISBEHAVES = re.compile(
+# A subject that describes wrong behaviour is never trivial, even if it also says "typo" or "format".
+_MISBEHAVIOUR = re.compile(
     r"(?i)\b(?:loses|lost|(?:is|are|gets?) (?:dropped|ignored|mangled)|drops|ignores|mangles|times out|time-?outs? to"
     r"|breaks(?! (?:the )?(?:build|ci|lint)))\b"
 )
-_GRAVE = re.compile(
+_SEVERE = re.compile(
     r"(?i)\b(?:race[sd]?|deadlock\w*|leak\w*|corrupt\w*|data loss|crash\w*|panic\w*|segfault|hang(?:s|ing)?|flak\w+"
     r"|regression|security|vulnerab\w+|injection|outage|silently|infinite|intermittent\w*|overflow|oom)\b(?!-)"
 )
-_REVIEW = re.compile(
+_FEEDBACK = re.compile(
     r"(?i)\b(?:address|resolve|apply|fix)\w* .{0,40}\b(?:feedback|findings|todos|nits|review comments|review)\b"
     r"|\breview (?:feedback|findings|fixes|comments)\b"
 )
-_AGAIN = re.compile(
+_RETRY = re.compile(
     r"(?i)\b(?:again|still|finally|really|actually|properly|for real|another (?:try|attempt|go)|second (?:try|attempt)"
     r"|(?:attempt|take|try|part) #?\d|follow.?up|real fix)\b|^(?:fixup|squash)!"
 )
 _TRAILER = re.compile(r"(?im)^(?:[\w-]+-(?:by|id|session|to)|op): .*\n?|^\W*Generated with .*\n?|^-{3,}$")
 _TICKET = re.compile(r"(?<![\w/&])#\d+\b|\b(?!UTF|SHA|ISO|RFC|AES|GPT|HTTP|TLS)[A-Z]{2,10}-\d+\b")
 _CLOSES = re.compile(r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|follow.?up to):? +(\S+)")
-_EMPTY_WORDS = FILLER | frozenset(
+_GENERIC_WORDS = STOPWORDS | frozenset(
     terms(
         "fix fixes fixed bug bugs issue issues problem add use make update handle correct resolve try small minor "
         "little various several misc more some another thing things stuff change changes test tests wip oops again"
@@ -84,17 +84,17 @@ class CommitMessage:
         self.kind = (prefix["tag"] or prefix["kind"] or "fix").lower() if prefix else ""
         self.scope = (prefix["scope"] or "") if prefix else ""
         self.is_breaking = bool(prefix and prefix["breaks"])
-        self._rest = re.sub(r"(?: \(#\d+\))+$", "", self.subject[prefix.end() if prefix else 0 :]) or self.subject
+        self._summary = re.sub(r"(?: \(#\d+\))+$", "", self.subject[prefix.end() if prefix else 0 :]) or self.subject
 
     @cached_property
     def body(self) -> str:
-        """Without its trailers."""
+        """The body without its trailers."""
         return _TRAILER.sub("", self._body[:20_000].replace("\r\n", "\n")).strip()
 
     @property
     def title(self) -> str:
         """The subject without its conventional prefix and its pull request's number."""
-        text = f"Revert {self._rest}" if self.kind == "revert" else self._rest
+        text = f"Revert {self._summary}" if self.kind == "revert" else self._summary
         if quoted := re.fullmatch(r'Revert "(.+)"', text):
             text = f'Revert "{CommitMessage(quoted[1]).title}"'
         return text[:1].upper() + text[1:] if re.match(r"[a-z-]+(?: |$)", text) else text
@@ -102,15 +102,15 @@ class CommitMessage:
     @cached_property
     def words(self) -> frozenset[str]:
         """The terms of the subject that tell one problem from another."""
-        return frozenset(terms(_ID.sub(" ", self._rest))) - _EMPTY_WORDS
+        return frozenset(terms(_ID.sub(" ", self._summary))) - _GENERIC_WORDS
 
     @cached_property
     def is_fix(self) -> bool:
         if self.kind:
             may_hide_one = self.kind in ("chore", "ci", "build", "test", "tests", "perf")
-            return self.kind in _FIX_KINDS or (may_hide_one and bool(_FIX_WORDS.match(self._rest)))
-        said = self.subject if _FIX_WORDS.match(self.subject) else _NO_FIX.sub("", self.subject)
-        return bool(_FIX_WORDS.search(said) or _FIX_VERBS.match(said) or self._says_it_fixes())
+            return self.kind in _FIX_KINDS or (may_hide_one and bool(_FIX_WORDS.match(self._summary)))
+        subject = self.subject if _FIX_WORDS.match(self.subject) else _NO_FIX.sub("", self.subject)
+        return bool(_FIX_WORDS.search(subject) or _FIX_VERBS.match(subject) or self._says_it_fixes())
 
     def _says_it_fixes(self) -> bool:
         return bool(re.search(r"(?im)^(?:fixes:? +(?:#\d|[0-9a-f]{7})|root cause\b)", self._body))
@@ -122,38 +122,40 @@ class CommitMessage:
         )
 
     @property
-    def reverts(self) -> list[str]:
+    def reverted_ids(self) -> list[str]:
         """The ids, whole or short, of the commits that it undoes."""
         return re.findall(r"(?i)\breverts? commit ([0-9a-f]{7,64})\b", self._body)
 
     @property
-    def follows(self) -> list[str]:
-        """The ids of the commits that it says it mends: in its subject, or after `Fixes:`."""
+    def fixed_ids(self) -> list[str]:
+        """The ids of the commits that it says it fixes: in its subject, or after `Fixes:`."""
         return _ID.findall(" ".join([self.subject, *_CLOSES.findall(self._body)]))
 
     @property
     def is_trivial(self) -> bool:
         if self.kind in ("doc", "docs", "style", "release") or self.scope.lower() in ("docs", "lint", "typo", "readme"):
             return True
-        subject = self._rest.partition('"')[2].rstrip('"') if self.is_revert and '"' in self._rest else self._rest
-        return bool(_TRIVIAL.search(subject)) and not (self.grave_word or _MISBEHAVES.search(subject))
+        subject = (
+            self._summary.partition('"')[2].rstrip('"') if self.is_revert and '"' in self._summary else self._summary
+        )
+        return bool(_TRIVIAL.search(subject)) and not (self.severe_word or _MISBEHAVIOUR.search(subject))
 
     @property
-    def answers_a_review(self) -> bool:
-        """Such a commit is a bag of small things, and not one problem."""
-        return bool(_REVIEW.search(self._rest))
+    def addresses_feedback(self) -> bool:
+        """Whether it answers a code review. Such a commit holds many small things, not one problem."""
+        return bool(_FEEDBACK.search(self._summary))
 
     @cached_property
-    def tries_again(self) -> bool:
-        return bool(_AGAIN.search(self.subject))
+    def is_retry(self) -> bool:
+        return bool(_RETRY.search(self.subject))
 
     @property
-    def grave_word(self) -> str:
-        found = _GRAVE.search(self.subject)
+    def severe_word(self) -> str:
+        found = _SEVERE.search(self.subject)
         return found[0].lower() if found else ""
 
     @property
-    def explains(self) -> bool:
+    def explains_cause(self) -> bool:
         return bool(re.search(r"(?i)\b(?:because|root cause|caused|causing|due to|turn(?:s|ed) out)\b|原因", self.body))
 
     @cached_property
@@ -184,8 +186,8 @@ class ParsedCommit:
 
     @cached_property
     def is_trivial(self) -> bool:
-        only_paperwork = bool(self.files) and not self.main_files
-        return only_paperwork or bool(_BOT.search(self.author)) or self.message.is_trivial
+        only_incidental_files = bool(self.files) and not self.main_files
+        return only_incidental_files or bool(_BOT.search(self.author)) or self.message.is_trivial
 
 
 def read_commits(git: Git, *selection: str) -> list[ParsedCommit]:

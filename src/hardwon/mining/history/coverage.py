@@ -1,22 +1,24 @@
-"""Whether a lesson already tells of a fix."""
+"""Whether a lesson already covers a fix."""
 
-import math
 import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 
+from hardwon.analysis.rarity import idf
 from hardwon.analysis.tokens import terms
 from hardwon.documents.citations import paths_in
 from hardwon.documents.lesson import Lesson
 from hardwon.mining.history.commits import ParsedCommit, tickets_in
 
 # The share of a subject's words, weighted by rarity, that a lesson's summary has to hold.
-_ALONE, _WITH_A_FILE, _WITH_A_TICKET = 0.75, 0.5, 0.15
+_MIN_SHARE, _MIN_SHARE_WITH_FILE, _MIN_SHARE_WITH_TICKET = 0.75, 0.5, 0.15
 
 
 class Coverage:
+    """The lessons, indexed by the commits, tickets, files and words that they mention."""
+
     def __init__(self, lessons: Iterable[Lesson]) -> None:
         self._dates: dict[str, date | None] = {}
         self._ids: dict[str, set[str]] = defaultdict(set)
@@ -41,41 +43,41 @@ class Coverage:
             self._by_word[word].add(lesson.path)
 
     def covers(self, commit: ParsedCommit) -> bool:
-        """Whether a lesson cites the commit, came with it, or is about the same thing."""
-        return self._names(commit) or self._describes(commit)
+        """Whether a lesson cites the commit, was added by it, or describes the same problem."""
+        return self._cites(commit) or self._describes(commit)
 
     def covers_hotspot(self, file: str, commits: Sequence[ParsedCommit]) -> bool:
-        """Whether a lesson on the file was written during or since, or one tells of any of the commits."""
+        """Whether a lesson cites the file and is no older than the hotspot, or covers any of its commits."""
         began = datetime.fromtimestamp(commits[0].author_time, UTC).date()
         since = any((self._dates[lesson] or began) >= began for lesson in self._citing([file]))
         return since or any(map(self.covers, commits))
 
-    def _names(self, commit: ParsedCommit) -> bool:
-        came_with_it = sum(file in self._dates for file in commit.added)
-        return 0 < came_with_it <= 3 or commit.id.startswith(tuple(self._ids.get(commit.id[:7], ())))
+    def _cites(self, commit: ParsedCommit) -> bool:
+        added_lessons = sum(file in self._dates for file in commit.added)
+        return 0 < added_lessons <= 3 or commit.id.startswith(tuple(self._ids.get(commit.id[:7], ())))
 
     def _describes(self, commit: ParsedCommit) -> bool:
-        held: dict[str, float] = defaultdict(float)
+        matched_idf: dict[str, float] = defaultdict(float)
         matches: Counter[str] = Counter()
         total = 0.0
         for word in commit.message.words:
-            holders = self._by_word.get(word, set())
-            weight = math.log(1 + len(self._dates) / max(1, len(holders)))
+            lessons = self._by_word.get(word, set())
+            weight = idf(len(lessons), len(self._dates))
             total += weight
-            matches.update(holders)
-            for lesson in holders:
-                held[lesson] += weight
+            matches.update(lessons)
+            for lesson in lessons:
+                matched_idf[lesson] += weight
         on_file = self._citing(commit.main_files)
         on_ticket = {lesson for ticket in commit.message.tickets for lesson in self._by_ticket.get(ticket, ())}
         return bool(on_file & on_ticket) or any(
-            (lesson in on_ticket and weight >= _WITH_A_TICKET * total)
-            or (lesson in on_file and matches[lesson] >= 2 and weight >= _WITH_A_FILE * total)
-            or (matches[lesson] >= 3 and weight >= _ALONE * total and self._is_about(lesson, commit))
-            for lesson, weight in held.items()
+            (lesson in on_ticket and weight >= _MIN_SHARE_WITH_TICKET * total)
+            or (lesson in on_file and matches[lesson] >= 2 and weight >= _MIN_SHARE_WITH_FILE * total)
+            or (matches[lesson] >= 3 and weight >= _MIN_SHARE * total and self._is_about(lesson, commit))
+            for lesson, weight in matched_idf.items()
         )
 
     def _is_about(self, lesson: str, commit: ParsedCommit) -> bool:
-        """Words that are only scattered over a lesson's tags and prose meet a short subject by chance."""
+        """Whether half the subject's words are in the title or symptoms. Elsewhere they can match by chance."""
         return 2 * len(commit.message.words & self._headlines[lesson]) >= len(commit.message.words)
 
     def _citing(self, files: Iterable[str]) -> set[str]:

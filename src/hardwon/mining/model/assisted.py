@@ -30,7 +30,7 @@ def assisted_capture(
     complete: bool = False,
     from_history: bool = False,
 ) -> Outcome:
-    """`capture`, and nothing more unless a model is configured. A model that fails costs a note, never the draft.
+    """`capture`, and nothing more unless a model is configured. If the model fails, the draft is captured as given.
 
     `complete` has it fill the draft's gaps. `from_history` says that nobody has read the draft, which came from a
     commit or a transcript, so that what the model adds to it must wait as a proposal.
@@ -38,7 +38,7 @@ def assisted_capture(
     model = require_model(workspace, "--complete") if complete else _usable_model(workspace)
     if model is None:
         return capture_draft(workspace, given, options, search)
-    expansion.tell_of_failures(workspace)
+    expansion.report_failures(workspace)
     draft = original = as_draft(given)
     if complete and draft.route in ("lesson", "guard") and not turn_away(draft, options):
         try:
@@ -48,7 +48,7 @@ def assisted_capture(
             return capture_draft(workspace, draft, options, search)
     if from_history and draft != original:
         return propose_draft(model, draft, options, search)
-    outcome = capture_draft(workspace, draft, _judged(model, options), search)
+    outcome = capture_draft(workspace, draft, _with_model_judge(model, options), search)
     notes = [f"{model.name} wrote {', '.join(filled)}."] if (filled := _filled(original, draft)) else []
     if outcome.action == "created" and outcome.tier == "full" and outcome.path and not options.dry_run:
         notes += expansion.start(model, outcome.path, outcome.related)
@@ -56,7 +56,7 @@ def assisted_capture(
 
 
 def complete_from_repository(model: Model, draft: Draft) -> Draft:
-    """From the commits that the draft cites or, failing those, from its files."""
+    """Have the model fill the draft's gaps from the commits that it cites, or else from its files."""
     workspace = model.workspace
     return complete_draft(
         model, draft, commit_evidence(workspace, draft.commits) or file_evidence(workspace, draft.files)
@@ -64,9 +64,11 @@ def complete_from_repository(model: Model, draft: Draft) -> Draft:
 
 
 def propose_draft(model: Model, draft: Draft, options: Options, search: Search | None = None) -> Outcome:
-    """The gate, the checks and the overlap of any capture, but what it would write is filed as a proposal."""
+    """Check the draft as any capture does, but file what would be written as a proposal."""
     workspace = model.workspace
-    trial = capture_draft(workspace, draft, replace(_judged(model, options), dry_run=True, commit=False), search)
+    trial = capture_draft(
+        workspace, draft, replace(_with_model_judge(model, options), dry_run=True, commit=False), search
+    )
     if trial.action not in ("created", "updated") or trial.path is None:
         return trial
     with Transaction(workspace, WriteMode(options.dry_run, options.commit)) as transaction:
@@ -95,7 +97,7 @@ def _usable_model(workspace: Workspace) -> Model | None:
         return None
 
 
-def _judged(model: Model, options: Options) -> Options:
+def _with_model_judge(model: Model, options: Options) -> Options:
     return replace(options, judge=None if options.on_duplicate == "create" else functools.partial(_is_same, model))
 
 

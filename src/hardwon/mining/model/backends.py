@@ -1,4 +1,4 @@
-"""A model behind a program that reads the prompt on stdin and prints the reply."""
+"""The two ways to reach a model: a local command, or a server that speaks OpenAI's chat API."""
 
 import contextlib
 import os
@@ -21,7 +21,7 @@ from hardwon.workspace.limits import MB
 from hardwon.workspace.source import Source
 from hardwon.workspace.text import one_line, shorten
 
-_OUTPUT_BYTES = 4 * MB
+_MAX_OUTPUT_BYTES = 4 * MB
 
 if TYPE_CHECKING:
     import openai
@@ -32,7 +32,10 @@ _TOO_LONG = re.compile(r"(?i)context.(length|size|window)|too many tokens|too lo
 
 @dataclass(frozen=True)
 class CommandBackend:
-    """It runs in an empty folder: an agent started in a cloned repository would load its hooks and instructions."""
+    """A program that reads the prompt on stdin and prints the reply.
+
+    It runs in an empty folder, because an agent started in a cloned repository would load its hooks and instructions.
+    """
 
     words: Sequence[str]
     timeout: float
@@ -46,8 +49,8 @@ class CommandBackend:
             status = self._run(folder, given, out, err)
             reply = _read(out)
             if status:
-                said = shorten(one_line(" ".join(redact(_read(err).strip() or reply)[0].splitlines()[-3:])), 300)
-                raise self._error(f"exited with status {status}{f': {said}' if said else ''}")
+                excerpt = shorten(one_line(" ".join(redact(_read(err).strip() or reply)[0].splitlines()[-3:])), 300)
+                raise self._error(f"exited with status {status}{f': {excerpt}' if excerpt else ''}")
             return reply
 
     def _run(self, folder: str, given: IO[bytes], out: IO[bytes], err: IO[bytes]) -> int:
@@ -66,19 +69,19 @@ class CommandBackend:
         try:
             return self._wait(process, (out, err))
         finally:
-            _end(process)
+            _kill(process)
 
     def _wait(self, process: "subprocess.Popen[bytes]", outputs: Sequence[IO[bytes]]) -> int:
         deadline = time.monotonic() + self.timeout
         while time.monotonic() < deadline:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 return process.wait(0.1)
-            if any(os.fstat(file.fileno()).st_size > _OUTPUT_BYTES for file in outputs):
-                raise self._error(f"printed over {_OUTPUT_BYTES // MB} MB")
+            if any(os.fstat(file.fileno()).st_size > _MAX_OUTPUT_BYTES for file in outputs):
+                raise self._error(f"printed over {_MAX_OUTPUT_BYTES // MB} MB")
         raise self._error(f"gave no answer in {self.timeout:g} s", "Raise HARDWON_MODEL_TIMEOUT if it is only slow.")
 
     def _program(self) -> str:
-        """Never one found from the working folder, which a cloned repository could supply."""
+        """The program's path. It is never looked up from the working folder, where a clone could supply it."""
         name = os.path.expanduser(self.words[0])
         if os.path.isabs(name):
             return name
@@ -94,11 +97,11 @@ class CommandBackend:
 
 def _read(file: IO[bytes]) -> str:
     file.seek(0)
-    return Source(file.read(_OUTPUT_BYTES)).text
+    return Source(file.read(_MAX_OUTPUT_BYTES)).text
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    """With whatever it started, if it is still running."""
+def _kill(process: "subprocess.Popen[bytes]") -> None:
+    """Kill the process and its children, if it is still running."""
     if process.poll() is None:
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
@@ -132,7 +135,7 @@ class ServerBackend:
             raise self._not_a_chat() from None
 
     def _complete(self, client: "openai.OpenAI", prompt: str, schema: Schema) -> object:
-        """Servers differ in the options that they take, so one that is refused is done without from then on."""
+        """Servers differ in the options that they accept, so a refused option is dropped from then on."""
         import openai
 
         while True:
@@ -180,12 +183,14 @@ class ServerBackend:
             return openai.OpenAI(
                 base_url=self._url or None, api_key=self._key or "none", timeout=self._timeout, max_retries=_RETRIES
             )
-        except Exception:  # the HTTP library's own kinds
+        except Exception:  # the HTTP library raises its own exception types
             raise self._bad_url() from None
 
     def _refusal(self, error: "openai.APIStatusError") -> ModelError:
-        said = self._clean(str(error.body.get("message") or "" if isinstance(error.body, dict) else error.body or ""))
-        status = f"{error.status_code}: {said}" if said else str(error.status_code)
+        excerpt = self._clean(
+            str(error.body.get("message") or "" if isinstance(error.body, dict) else error.body or "")
+        )
+        status = f"{error.status_code}: {excerpt}" if excerpt else str(error.status_code)
         if error.status_code == 429:
             wait = error.response.headers.get("retry-after", "")
             return self._error(
@@ -196,7 +201,7 @@ class ServerBackend:
             403: "Check HARDWON_MODEL_KEY.",
             404: "Check the model's name, and that its url ends in /v1.",
         }
-        fix = "Lower HARDWON_MODEL_INPUT_TOKENS." if _TOO_LONG.search(said) else fixes.get(error.status_code, "")
+        fix = "Lower HARDWON_MODEL_INPUT_TOKENS." if _TOO_LONG.search(excerpt) else fixes.get(error.status_code, "")
         return self._error(f"refused ({status})", fix)
 
     def _bad_url(self) -> ModelError:
@@ -210,6 +215,6 @@ class ServerBackend:
         return ModelError(f"the model {self._name}{place} {what}", fix=fix)
 
     def _clean(self, text: str) -> str:
-        """Servers quote the key that they refuse."""
+        """Text that is safe to show. Servers quote the API key that they refuse."""
         hidden = text.replace(self._key, "[REDACTED]") if len(self._key) > 5 else text
         return shorten(one_line(redact(hidden[:2000])[0]), 200).rstrip(".")

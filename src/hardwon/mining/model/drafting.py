@@ -1,4 +1,4 @@
-"""Having the model write parts of a draft."""
+"""What the model is asked about lessons: to complete a draft, to write a successor, and to judge a duplicate."""
 
 import contextlib
 import json
@@ -17,11 +17,11 @@ from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS
 from hardwon.workspace.workspace import Workspace
 
-_CLOSED = AUTOLEARN.closed
+_CHOICES = AUTOLEARN.closed
 _SECTION = (Markdown, {"max_length": 8000})
 # Whether a fix was verified, its score, its route, what it cites and what it enforces are not a model's to say.
 # The prose comes first, so that a model has thought about the problem by the time it classifies it.
-_OPEN: dict[str, tuple[Any, dict[str, int]]] = {
+_FREE_TEXT: dict[str, tuple[Any, dict[str, int]]] = {
     "problem": _SECTION,
     "symptoms": (Items, {}),
     **dict.fromkeys(SECTION_KEYS, _SECTION),
@@ -30,7 +30,7 @@ _OPEN: dict[str, tuple[Any, dict[str, int]]] = {
     "tags": (Names, {}),
 }
 _MAX_ITEMS = 5
-WRITABLE = tuple(name for name in (*_OPEN, *_CLOSED) if name != "examples")  # those come with an expansion
+WRITABLE = tuple(name for name in (*_FREE_TEXT, *_CHOICES) if name != "examples")  # those come with an expansion
 
 _COMPLETE_TASK = (
     "The draft describes a solved problem, for a colleague who will meet it again. Give the parts that it lacks. "
@@ -48,8 +48,8 @@ _DUPLICATE_TASK = (
     "A shared module, symptom or topic is not enough. If in doubt, they are not the same."
 )
 
-_MOST = 12
-_CHARACTERS = 400_000  # of one commit: well over the model's cap, and soon redacted
+_MAX_SOURCES = 12
+_MAX_EVIDENCE_CHARACTERS = 400_000  # of one commit or file: more than a model reads, yet quick to redact
 
 
 def complete_draft(model: Model, draft: Draft, evidence: str = "") -> Draft:
@@ -68,16 +68,16 @@ def write_parts(
 ) -> dict[str, Any]:
     """The named keys of a draft, without those that the model left empty. It may leave none of `needed` so."""
 
-    def fault_in(reply: BaseModel) -> str:
+    def validate(reply: BaseModel) -> str:
         return next((f"{name} is empty" for name in needed if not getattr(reply, name)), "")
 
     fields: dict[str, Any] = {name: _field(name) for name in names}
-    reply = model.ask(task, material, create_model("Parts", **fields), fault_in)
+    reply = model.ask(task, material, create_model("Parts", **fields), validate)
     return {name: value[:_MAX_ITEMS] if isinstance(value, list) else value for name, value in reply if value}
 
 
 def as_material(draft: Draft) -> str:
-    """As text and not as JSON, whose escapes would hide a secret from the redaction."""
+    """The draft for a prompt. It is plain text, because JSON's escapes would hide a secret from the redaction."""
     given = draft.model_dump(
         exclude_defaults=True, include={*WRITABLE, "applies_when", "examples", "files", "verified"}
     )
@@ -91,11 +91,11 @@ def _as_text(value: object) -> str:
 
 
 def _field(name: str) -> tuple[Any, Any]:
-    if name in _CLOSED:
+    if name in _CHOICES:
         # The cause is the one thing that may be unknown; the rest are judgements that can always be made.
-        choices = (*_CLOSED[name], "") if name == "root_cause" else _CLOSED[name]
-        return Annotated[Literal[choices], BeforeValidator(_spelling)], ...
-    kind, limits = _OPEN[name]
+        choices = (*_CHOICES[name], "") if name == "root_cause" else _CHOICES[name]
+        return Annotated[Literal[choices], BeforeValidator(_as_choice)], ...
+    kind, limits = _FREE_TEXT[name]
     # A server turns the schema into a grammar, and some cannot hold a length of thousands.
     shown: dict[str, Any] = {"type": "array", "items": {"type": "string"}, "maxItems": _MAX_ITEMS}
     if limits:
@@ -104,12 +104,12 @@ def _field(name: str) -> tuple[Any, Any]:
     return Annotated[kind, Field(max_length=limits.get("max_length")), WithJsonSchema(shown)], ...
 
 
-def _spelling(value: object) -> str:
+def _as_choice(value: object) -> str:
     return str(value or "").strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def draft_successor(model: Model, lesson_path: str, evidence: str) -> Draft:
-    """A draft that supersedes the lesson. It has been neither checked against the dialect nor written."""
+    """A draft that supersedes an outdated lesson. It has been neither validated nor written."""
     lesson = Lessons(model.workspace).find(lesson_path)
     material = {"lesson": lesson.text, "evidence": evidence}
     written = write_parts(model, _SUCCESSOR_TASK, material, WRITABLE, needed=("title", "problem", "solution"))
@@ -134,24 +134,24 @@ def judge_duplicate(model: Model, draft: Draft, lesson_path: str) -> DuplicateVe
 def commit_evidence(workspace: Workspace, revisions: Sequence[str]) -> str:
     """Every message, and then every patch without its lock files and the like. Authors are left out."""
     git, messages, patches = workspace.git, [], []
-    for commit in filter(None, map(git.resolve, revisions[-_MOST:])):
+    for commit in filter(None, map(git.resolve, revisions[-_MAX_SOURCES:])):
         with contextlib.suppress(HardwonError):  # a clone may lack its objects
             messages.append(git.run("show", "--no-patch", "--format=commit %h%n%B", commit, "--").strip())
             show = ("show", "--format=", "--first-parent", *DIFF_FLAGS)
             changed = git.paths(*show, "--name-only", "-z", commit, "--")
-            if files := [file for file in changed if _may_be_shown(file)][: 4 * _MOST]:
-                patches.append(_whole_lines(git.run(*show, commit, "--", *files)))
+            if files := [file for file in changed if _may_be_shown(file)][: 4 * _MAX_SOURCES]:
+                patches.append(_truncated(git.run(*show, commit, "--", *files)))
     return "\n\n".join(messages + patches)
 
 
 def file_evidence(workspace: Workspace, paths: Sequence[str]) -> str:
-    """Only files that git tracks or would: what it ignores is often private."""
+    """The files' text for a prompt. Files that git ignores are left out, since they are often private."""
     known = set(workspace.git.files()) if paths and workspace.git.available else set()
     shown = []
-    for path in [path for path in paths if path in known and _may_be_shown(path)][:_MOST]:
+    for path in [path for path in paths if path in known and _may_be_shown(path)][:_MAX_SOURCES]:
         with contextlib.suppress(HardwonError):
             if not workspace.locate(path).is_symlink() and "\0" not in (text := workspace.read(path).text):
-                shown.append(f"==> {path} <==\n{_whole_lines(text)}")
+                shown.append(f"==> {path} <==\n{_truncated(text)}")
     return "\n\n".join(shown)
 
 
@@ -159,5 +159,5 @@ def _may_be_shown(path: str) -> bool:
     return kind_of(path) != "generated" and not path.rpartition("/")[2].startswith(".env")
 
 
-def _whole_lines(text: str) -> str:
-    return text if len(text) <= _CHARACTERS else text[:_CHARACTERS].rpartition("\n")[0]
+def _truncated(text: str) -> str:
+    return text if len(text) <= _MAX_EVIDENCE_CHARACTERS else text[:_MAX_EVIDENCE_CHARACTERS].rpartition("\n")[0]

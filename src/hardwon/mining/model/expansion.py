@@ -29,7 +29,7 @@ _TASK = (
 
 
 def start(model: Model, path: str, related: Mapping[str, Sequence[str]]) -> list[str]:
-    """Returns at once, with what to tell the user."""
+    """Start the expansion in the background, and return the notes for the user."""
     if not (gaps := _gaps(model.workspace, path)):
         return []
     try:
@@ -61,11 +61,11 @@ def expand(model: Model, path: str, related: Mapping[str, Sequence[str]]) -> lis
     return list(parts)
 
 
-def tell_of_failures(workspace: Workspace) -> None:
-    """Nobody saw them when they happened."""
+def report_failures(workspace: Workspace) -> None:
+    """Tell the user of background expansions that have failed since the last capture."""
     for file in sorted((workspace.state_dir / "failed-expansions").glob("*.txt")):
-        with contextlib.suppress(OSError):
-            workspace.reporter.note(file.read_text(encoding="utf-8", errors="replace"))
+        with contextlib.suppress(OSError, UnicodeError):
+            workspace.reporter.note(file.read_text(encoding="utf-8"))
             file.unlink()
 
 

@@ -1,4 +1,4 @@
-"""Which model this user chose, if any. Nothing in a repository has a say."""
+"""Which model the user has configured, if any. A repository's own settings cannot choose one."""
 
 import math
 import os
@@ -29,22 +29,22 @@ _OFF = ("off", "0", "false", "no", "none")
 
 def load_model(workspace: Workspace) -> "Model | None":
     """The user's model, or None if they have none. Nothing is contacted or run until it is asked something."""
-    chosen = _chosen(workspace)
-    name, url = str(chosen.get("name", "")), str(chosen.get("url", ""))
-    if name.lower() in _OFF or not (name or url or chosen.get("command")):
+    settings = _model_settings(workspace)
+    name, url = str(settings.get("name", "")), str(settings.get("url", ""))
+    if name.lower() in _OFF or not (name or url or settings.get("command")):
         return None
     from hardwon.mining.model.backends import CommandBackend, ServerBackend
     from hardwon.mining.model.interface import Model
 
-    timeout, tokens = _number(chosen, "timeout"), int(_number(chosen, "input_tokens"))
-    if url and chosen.get("command"):
+    timeout, tokens = _number(settings, "timeout"), int(_number(settings, "input_tokens"))
+    if url and settings.get("command"):
         raise HardwonError("the model has both a url and a command", fix="Keep one.")
-    if chosen.get("command"):
-        words = _words(chosen["command"])
+    if settings.get("command"):
+        words = _words(settings["command"])
         return Model(workspace, name or os.path.basename(words[0]), CommandBackend(words, timeout), tokens)
     if not name:
         raise HardwonError("the model has a url but no name", fix="Set HARDWON_MODEL, or name under [model].")
-    return Model(workspace, name, ServerBackend(name, url, str(chosen.get("key", "")), timeout), tokens)
+    return Model(workspace, name, ServerBackend(name, url, str(settings.get("key", "")), timeout), tokens)
 
 
 def require_model(workspace: Workspace, purpose: str) -> "Model":
@@ -57,7 +57,7 @@ def require_model(workspace: Workspace, purpose: str) -> "Model":
     )
 
 
-def _chosen(workspace: Workspace) -> dict[str, Any]:
+def _model_settings(workspace: Workspace) -> dict[str, Any]:
     given = {key: value for key, variable in _VARIABLES.items() if (value := os.environ.get(variable, "").strip())}
     if given.get("name", "").lower() in _OFF:
         return given
@@ -71,9 +71,9 @@ def _chosen(workspace: Workspace) -> dict[str, Any]:
     return saved | given
 
 
-def _number(chosen: dict[str, Any], key: str) -> float:
+def _number(settings: dict[str, Any], key: str) -> float:
     least, most = _RANGES[key]
-    value = chosen.get(key, _DEFAULTS[key])
+    value = settings.get(key, _DEFAULTS[key])
     try:
         number = float(value)
     except (TypeError, ValueError):

@@ -1,4 +1,4 @@
-"""Having the model say which skills each learning could improve."""
+"""What the model is asked about skills: which of them a learning could improve, and how to word the addition."""
 
 import enum
 import hashlib
@@ -18,10 +18,10 @@ _RELEVANCE_TASK = (
     "For each item, name every skill that the item could improve. Judge by what the item means, not by the words in "
     "it: one that merely mentions a test or a review is not about testing or reviewing. If none fits, answer general."
 )
-_BATCH = 25
+_MAX_BATCH = 25
 _ITEM_CHARACTERS = 700
 _TOKENS_PER_ITEM = 500  # of the model's input, with the skills' share
-_MALFORMED_BATCHES = 2
+_MAX_MALFORMED_BATCHES = 2
 
 _EDIT_TASK = (
     "Write the smallest addition to the skill that would make an agent act on the learning: one instruction, in the "
@@ -31,21 +31,21 @@ _MAX_EDIT_CHARACTERS = 2_000
 
 
 def classify(model: Model, texts: Sequence[str], skills: Mapping[str, str]) -> dict[str, list[str]]:
-    """The skills of each text that the model could judge. Its answers are kept, so a failure costs only the rest."""
-    memory = _Memory(model, skills)
-    pending = [text for text in dict.fromkeys(texts) if memory.get(text) is None]
-    size = min(_BATCH, model.input_tokens // _TOKENS_PER_ITEM)
+    """The skills for each text that the model could judge. Answers are cached, so a failed run can be resumed."""
+    cache = _AnswerCache(model, skills)
+    pending = [text for text in dict.fromkeys(texts) if cache.get(text) is None]
+    size = min(_MAX_BATCH, model.input_tokens // _TOKENS_PER_ITEM)
     batches = [pending[start : start + size] for start in range(0, len(pending), size)]
     malformed = 0
     for batch in model.workspace.reporter.progress(batches, f"Asking {model.name}"):
         try:
-            memory.keep(_ask(model, batch, skills))
+            cache.add(_ask(model, batch, skills))
         except ModelError as error:
             model.workspace.reporter.note(str(error))
             malformed += 1
-            if not isinstance(error, MalformedReplyError) or malformed == _MALFORMED_BATCHES:
+            if not isinstance(error, MalformedReplyError) or malformed == _MAX_MALFORMED_BATCHES:
                 break
-    return {text: labels for text in texts if (labels := memory.get(text)) is not None}
+    return {text: labels for text in texts if (labels := cache.get(text)) is not None}
 
 
 def _ask(model: Model, texts: Sequence[str], skills: Mapping[str, str]) -> dict[str, list[str]]:
@@ -57,15 +57,15 @@ def _ask(model: Model, texts: Sequence[str], skills: Mapping[str, str]) -> dict[
         "items": "\n".join(f"{key}: {shorten(redact(text)[0], _ITEM_CHARACTERS)}" for key, text in keyed.items()),
     }
 
-    def fault_in(answer: BaseModel) -> str:
+    def validate(answer: BaseModel) -> str:
         judged_nothing = len(keyed) > 2 and all(len(set(given)) == len(skills) for _, given in answer)
         return "it names every skill for every item" if judged_nothing else ""
 
-    reply = model.ask(_RELEVANCE_TASK, material, create_model("Relevance", **fields), fault_in).model_dump(mode="json")
+    reply = model.ask(_RELEVANCE_TASK, material, create_model("Relevance", **fields), validate).model_dump(mode="json")
     return {text: list(dict.fromkeys(reply[key])) for key, text in keyed.items()}
 
 
-class _Memory:
+class _AnswerCache:
     """Answers in the cache, for one model and one set of skills."""
 
     def __init__(self, model: Model, skills: Mapping[str, str]) -> None:
@@ -80,7 +80,7 @@ class _Memory:
     def get(self, text: str) -> list[str] | None:
         return self._known.get(_digest(text))
 
-    def keep(self, answers: Mapping[str, list[str]]) -> None:
+    def add(self, answers: Mapping[str, list[str]]) -> None:
         self._known |= {_digest(text): labels for text, labels in answers.items()}
         self._cache.save(self._known)
 
@@ -97,10 +97,10 @@ class SkillEdit(BaseModel):
 
 
 def draft_skill_edit(model: Model, skill_text: str, learning: str) -> SkillEdit:
-    return model.ask(_EDIT_TASK, {"skill": skill_text, "learning": learning}, SkillEdit, _fault_in)
+    return model.ask(_EDIT_TASK, {"skill": skill_text, "learning": learning}, SkillEdit, _validate_edit)
 
 
-def _fault_in(edit: SkillEdit) -> str:
+def _validate_edit(edit: SkillEdit) -> str:
     if not (edit.covered or edit.text.strip()):
         return "text is empty"
     return f"text is over {_MAX_EDIT_CHARACTERS} characters" if len(edit.text) > _MAX_EDIT_CHARACTERS else ""

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from hardwon.analysis.file_kinds import kind_of
+from hardwon.analysis.failures import describes_problem
+from hardwon.analysis.file_kinds import is_test_file, kind_of
 from hardwon.documents.headings import Role
 from hardwon.documents.markdown import code_span
-from hardwon.guards import is_test_file, new_tests, step_of
-from hardwon.mining.history.candidates import files_of, lead_of
+from hardwon.guards import new_tests, step_of
+from hardwon.mining.history.candidates import main_commit, ranked_files
 from hardwon.mining.history.commits import ParsedCommit, read_commits
 from hardwon.mining.history.grouping import reverted_by
 from hardwon.mining.prefill import parts, prose
@@ -20,63 +21,63 @@ from hardwon.workspace.workspace import Workspace
 
 _MAX_COMMITS = 50
 _MAX_FILES = 40
-_A_TRY = re.compile(r"(?i)^(?:\w+(?:\(.*?\))?!?: *)?(?:try(?:ing)?|attempt|maybe|experiment)\b|\battempt #?\d")
+_ATTEMPT = re.compile(r"(?i)^(?:\w+(?:\(.*?\))?!?: *)?(?:try(?:ing)?|attempt|maybe|experiment)\b|\battempt #?\d")
 
 
 def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict[str, Any]:
     """From a commit, a range `A..B` as git reads it, or several of those with commas between."""
     commits = _commits(workspace, revisions)
-    history = _History(workspace, commits)
-    failed = history.failed_tries()
+    patches = _Patches(workspace, commits)
+    failed = patches.failed_attempts()
     kept = [commit for commit in commits if commit not in failed]
     # A revert is the fix only where nothing else is.
     kept = [commit for commit in kept if not commit.message.is_revert] or kept
-    lead = lead_of(kept)
-    said = {commit: MessageParts(commit.message) for commit in commits}
+    lead = main_commit(kept)
+    messages = {commit: MessageParts(commit.message) for commit in commits}
 
-    def told(role: Role, among: Iterable[ParsedCommit] = kept) -> str:
-        return parts.paragraphs(*(said[commit].on(role) for commit in among))
+    def part(role: Role, among: Iterable[ParsedCommit] = kept) -> str:
+        return parts.paragraphs(*(messages[commit].text(role) for commit in among))
 
-    errors = [error for account in said.values() for error in account.errors]
-    problem = told("problem") or told("problem", failed)
-    seen = [each for each in prose.sentences(problem) if prose.TROUBLE.search(each) and len(each) <= 300]
-    steps = [title for commit in kept for title in (commit.message.title, *said[commit].steps)]
+    errors = [error for parsed in messages.values() for error in parsed.errors]
+    problem = part("problem") or part("problem", failed)
+    complaints = [each for each in prose.sentences(problem) if describes_problem(each) and len(each) <= 300]
+    steps = [title for commit in kept for title in (commit.message.title, *messages[commit].steps)]
     draft = {
         "title": lead.message.title,
-        "symptoms": list(dict.fromkeys(errors))[:5] or seen[:1],
+        "symptoms": list(dict.fromkeys(errors))[:5] or complaints[:1],
         "problem": problem,
         "tried": parts.paragraphs(
-            parts.bullets(f"{_named(each)} {why}" for each, why in failed.items()), told("tried")
+            parts.bullets(f"{_named(each)} {why}" for each, why in failed.items()), part("tried")
         ),
-        "cause": told("cause"),
-        "solution": parts.paragraphs(_listed(steps), told("solution"), parts.short_diff(history.diff_of(kept))),
-        "prevention": parts.paragraphs(told("prevention"), parts.tests_added(list(history.new_tests(kept)))),
-        "verified": told("verification"),
+        "cause": part("cause"),
+        "solution": parts.paragraphs(_listed(steps), part("solution"), parts.short_diff(patches.diff_of(kept))),
+        "prevention": parts.paragraphs(part("prevention"), parts.tests_added(list(patches.new_tests(kept)))),
+        "verified": part("verification"),
         "commits": [commit.id for commit in kept],
         "module": lead.message.scope.partition(",")[0].strip(),
     }
-    # What the fix changed tells its kind, whether or not those files are still there.
+    # The problem's type is guessed from all the changed files, even those that are gone by now.
     files = _files(workspace, kept)
-    today = _as_today(workspace, files, kept[-1])
-    only_bystanders_left = "code" in map(kind_of, files) and "code" not in map(kind_of, today)
-    draft["files"] = [] if only_bystanders_left else today
+    today = _current_paths(workspace, files, kept[-1])
+    code_is_gone = "code" in map(kind_of, files) and "code" not in map(kind_of, today)
+    draft["files"] = [] if code_is_gone else today
     return parts.finished(workspace, draft, files)
 
 
 def _files(workspace: Workspace, commits: Sequence[ParsedCommit]) -> list[str]:
-    """Plans and change logs are not what the lesson is about."""
-    files = [file for file in files_of(commits) if workspace.holds(file)]
+    """The changed files without plans and change logs, unless there are no others."""
+    files = [file for file in ranked_files(commits) if workspace.holds(file)]
     return [file for file in files if kind_of(file) != "doc"] or files
 
 
-def _as_today(workspace: Workspace, files: Sequence[str], last: ParsedCommit) -> list[str]:
-    """A file that has moved goes by its new name. One that is gone would be drift at once."""
+def _current_paths(workspace: Workspace, files: Sequence[str], last: ParsedCommit) -> list[str]:
+    """The files under today's names. A deleted file is left out, since citing it would be drift at once."""
     moved: dict[str, str] = {}
     if not all(map(workspace.exists, files)):
         with contextlib.suppress(GitError):  # a partial clone cannot tell
             flags = (*DIFF_FLAGS, "-z", "-M", "--name-status", "--diff-filter=R")
-            told = workspace.git.paths("diff", *flags, last.id, "HEAD", "--")
-            moved = dict(zip(told[1::3], told[2::3], strict=True))
+            renames = workspace.git.paths("diff", *flags, last.id, "HEAD", "--")
+            moved = dict(zip(renames[1::3], renames[2::3], strict=True))
     today = (file if workspace.exists(file) else moved.get(file, file) for file in files)
     return [file for file in dict.fromkeys(today) if workspace.exists(file)][: parts.MAX_FILES]
 
@@ -95,7 +96,7 @@ def _commits(workspace: Workspace, revisions: str | Sequence[str]) -> list[Parse
 
 
 def _ids(workspace: Workspace, name: str) -> list[str]:
-    """Oldest first. A merge stands for the commits that it brought in."""
+    """The commits that one name or range means, oldest first. A merge stands for those that it brought in."""
     if ".." in name:
         start, _, end = name.replace("...", "..").partition("..")
         start, end = workspace.git.commit_named(start or "HEAD"), workspace.git.commit_named(end or "HEAD")
@@ -116,7 +117,7 @@ def _listed(subjects: Sequence[str]) -> str:
     return titles[0] if len(titles) == 1 else parts.bullets(titles)
 
 
-class _History:
+class _Patches:
     """What the commits did to the code. A clone that lacks the contents still gives a draft, from the messages."""
 
     def __init__(self, workspace: Workspace, commits: Sequence[ParsedCommit]) -> None:
@@ -142,22 +143,22 @@ class _History:
     def diff_of(self, commits: Sequence[ParsedCommit]) -> str:
         return "".join(dict.fromkeys(self._patches[commit] for commit in commits))
 
-    def failed_tries(self) -> dict[ParsedCommit, str]:
-        """The commits that history shows not to have held, each with how it shows."""
+    def failed_attempts(self) -> dict[ParsedCommit, str]:
+        """The commits that were reverted, replaced or followed by another attempt, each with which it was."""
         failed = {}
         for number, commit in enumerate(self._commits[:-1]):
             later = self._commits[number + 1 :]
             added = self._lines(commit, "+") - self._lines(commit, "-")
             undone = added & set().union(*(self._lines(each, "-") - self._lines(each, "+") for each in later))
             if revert := next((each for each in later if commit in reverted_by(each, self._commits)), None):
-                account = MessageParts(revert.message)
-                why = " ".join(prose.sentences(account.on("problem") or account.on("solution"))[:2])
+                parsed = MessageParts(revert.message)
+                why = " ".join(prose.sentences(parsed.text("problem") or parsed.text("solution"))[:2])
                 failed[commit] = f"was reverted. {why}".strip()
-            elif commit.message.is_revert or not (commit.message.is_fix or _A_TRY.search(commit.message.subject)):
+            elif commit.message.is_revert or not (commit.message.is_fix or _ATTEMPT.search(commit.message.subject)):
                 continue
             elif len(undone) * 2 > len(added):
                 failed[commit] = "was replaced by a later commit."
-            elif _A_TRY.search(commit.message.subject) or any(each.message.tries_again for each in later):
+            elif _ATTEMPT.search(commit.message.subject) or any(each.message.is_retry for each in later):
                 failed[commit] = "did not settle it."
         return failed
 

@@ -1,8 +1,9 @@
-"""What a commit's message tells of the problem, its cause and its remedy."""
+"""A commit message, divided into the parts of a lesson: problem, cause and solution."""
 
 import re
 from collections.abc import Iterator
 
+from hardwon.analysis.failures import describes_problem, errors_in_prose
 from hardwon.documents.headings import Role
 from hardwon.mining.history.commits import CommitMessage
 from hardwon.mining.prefill import parts, prose
@@ -10,30 +11,33 @@ from hardwon.workspace.text import one_line
 
 _BOOKKEEPING = re.compile(r"(?im)^(?:this reverts commit .*|(?:fix(?:es)?|closes?|refs?):? \S+|revert \".*\")$")
 _PAST = re.compile(r"(?i)\b(?:was|were|had|did|would|could|previously|used to|when)\b")
-_REMEDY = re.compile(
+_SOLUTION = re.compile(
     r"(?i)\bnow\b|^(?:so |instead,? |this (?:commit|change|patch|pr|fix)\b|fix(?:ed)? (?:it |this )?by\b)"
     r"|^(?:add|use|pass|set|make|move|switch|replace|remove|drop|keep|wrap|guard|check|call|change|update|pin|skip"
     r"|detect|return|treat|allow|reject|ensure|require|give|take|read|write|retry|raise|extract|restore|stop"
     r"|widen|include|increase|reduce|rename|convert|disable|enable|avoid|prevent|handle|wait|revert|rewrite)\b"
 )
-_AS_IT_WAS = re.compile(r"(?i)(?:previously|before this|until now|without (?:this|it)|the (?:previous|old) \w+)\b")
+_PREVIOUSLY = re.compile(r"(?i)(?:previously|before this|until now|without (?:this|it)|the (?:previous|old) \w+)\b")
 
 
 class MessageParts:
-    """`steps` are the subjects of the commits that were squashed into it. Unlabelled, a body opens with the problem."""
+    """A body without labels is taken to open with the problem.
+
+    `steps` are the subjects of the commits that were squashed into this one.
+    """
 
     def __init__(self, message: CommitMessage) -> None:
-        pieces = list(_pieces(message))
+        pieces = list(_squashed_messages(message))
         self.steps = [piece.title for piece in pieces if piece.title != message.title]
         self._parts = [_by_role(piece.body) for piece in pieces]
-        quoted = prose.quoted_errors("\n".join([message.subject, *(piece.body for piece in pieces)]))
-        self.errors = quoted or prose.sentences(self.on("symptoms"))[:3]
+        quoted = errors_in_prose("\n".join([message.subject, *(piece.body for piece in pieces)]))
+        self.errors = quoted or prose.sentences(self.text("symptoms"))[:3]
 
-    def on(self, role: Role) -> str:
+    def text(self, role: Role) -> str:
         return parts.paragraphs(*(each.get(role, "") for each in self._parts))
 
 
-def _pieces(message: CommitMessage) -> Iterator[CommitMessage]:
+def _squashed_messages(message: CommitMessage) -> Iterator[CommitMessage]:
     """A squashed pull request lists its commits as `* subject`, each with its body. The chores are left out."""
     body = message.body
     if re.match(r"\* .+(?:\n\n|\Z)", body):
@@ -49,18 +53,18 @@ def _pieces(message: CommitMessage) -> Iterator[CommitMessage]:
 
 def _by_role(body: str) -> dict[Role | None, str]:
     body = _BOOKKEEPING.sub("", body)
-    said = prose.labelled(body)
-    trouble, remedy = _split(said.get(None, ""))
-    said["problem"] = parts.paragraphs(said.get("problem", ""), trouble) or said.get("symptoms", "")
-    said["solution"] = parts.paragraphs(said.get("solution", ""), remedy)
-    said["cause"] = prose.stated_cause(body if "cause" in said else said["problem"])
-    if said["cause"] and said["cause"] in one_line(said["problem"]):
-        said["problem"], said["cause"] = _effect_and_reason(said["problem"], said["cause"])
-    return said
+    by_role = prose.labelled(body)
+    problem, solution = _split_problem_and_solution(by_role.get(None, ""))
+    by_role["problem"] = parts.paragraphs(by_role.get("problem", ""), problem) or by_role.get("symptoms", "")
+    by_role["solution"] = parts.paragraphs(by_role.get("solution", ""), solution)
+    by_role["cause"] = prose.stated_cause(body if "cause" in by_role else by_role["problem"])
+    if by_role["cause"] and by_role["cause"] in one_line(by_role["problem"]):
+        by_role["problem"], by_role["cause"] = _effect_and_reason(by_role["problem"], by_role["cause"])
+    return by_role
 
 
 def _effect_and_reason(problem: str, cause: str) -> tuple[str, str]:
-    """Parts "A because B" and "B, causing A", so that the problem and the cause are not one sentence twice."""
+    """Split "A because B" and "B, causing A", so that the problem and the cause are not the same sentence."""
     halves = re.fullmatch(r"(.+?),? because (?!of )(.+)", cause) or re.fullmatch(r"(.+?), causing (.+)", cause)
     if not halves or len(prose.sentences(cause)) > 1 or halves[1].count("`") % 2 or halves[1].count('"') % 2:
         return problem, cause
@@ -71,34 +75,34 @@ def _effect_and_reason(problem: str, cause: str) -> tuple[str, str]:
     return re.sub(as_wrapped, lambda _: f"{halves[1]}.", problem, count=1), reason
 
 
-def _split(text: str) -> tuple[str, str]:
-    """At the first sentence of remedy, or the first list."""
+def _split_problem_and_solution(text: str) -> tuple[str, str]:
+    """Split at the first sentence that describes the solution, or at the first list."""
     blocks = [part for block in re.split(r"\n\s*\n", text) for part in re.split(r"(?m)^(?=[-*] )", block, maxsplit=1)]
     blocks = [block.strip("\n") for block in blocks if block.strip()]
     first, rest = blocks, []
     for number, block in enumerate(blocks):
         sentences = [] if block.startswith(("- ", "* ")) else prose.sentences(block)
-        at = next((at for at, each in enumerate(sentences) if _REMEDY.search(each)), None)
+        at = next((at for at, each in enumerate(sentences) if _SOLUTION.search(each)), None)
         if at is not None or block.startswith(("- ", "* ")):
             halves = (" ".join(sentences[:at]), " ".join(sentences[at:])) if at else ("", block)
             first, rest = [*blocks[:number], halves[0]], [halves[1], *blocks[number + 1 :]]
             break
-    if any(_PAST.search(block) or prose.TROUBLE.search(block) or prose.stated_cause(block) for block in first):
+    if any(_PAST.search(block) or describes_problem(block) or prose.stated_cause(block) for block in first):
         return parts.paragraphs(*first), parts.paragraphs(*rest)
-    return _trouble_after_remedy(blocks)
+    return _split_solution_first(blocks)
 
 
-def _trouble_after_remedy(blocks: list[str]) -> tuple[str, str]:
+def _split_solution_first(blocks: list[str]) -> tuple[str, str]:
     """Some authors say what they did first, and then what had been wrong."""
-    trouble, remedy = [], []
+    problem, solution = [], []
     for block in blocks:
         sentences = [] if block.startswith(("- ", "* ", " ")) or "```" in block else prose.sentences(block)
-        wrong = [each for each in sentences if _tells_of_old_trouble(each)]
-        trouble.append(" ".join(wrong))
-        remedy.append(" ".join(each for each in sentences if each not in wrong) if wrong else block)
-    return parts.paragraphs(*trouble), parts.paragraphs(*remedy)
+        wrong = [each for each in sentences if _describes_past_problem(each)]
+        problem.append(" ".join(wrong))
+        solution.append(" ".join(each for each in sentences if each not in wrong) if wrong else block)
+    return parts.paragraphs(*problem), parts.paragraphs(*solution)
 
 
-def _tells_of_old_trouble(sentence: str) -> bool:
-    is_past = _AS_IT_WAS.match(sentence) or re.search(r"\b(?:was|were|caused|failed)\b", sentence)
-    return bool(is_past and prose.TROUBLE.search(sentence) and not _REMEDY.search(sentence))
+def _describes_past_problem(sentence: str) -> bool:
+    is_past = _PREVIOUSLY.match(sentence) or re.search(r"\b(?:was|were|caused|failed)\b", sentence)
+    return bool(is_past and describes_problem(sentence) and not _SOLUTION.search(sentence))

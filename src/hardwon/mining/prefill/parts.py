@@ -15,13 +15,13 @@ _MAX_TESTS = 8
 _MAX_DIFF_LINES = 40
 
 
-def finished(workspace: Workspace, said: dict[str, Any], files: Sequence[str]) -> dict[str, Any]:
-    """The draft, with what follows from its files where `said` is silent, and without empty keys or secrets."""
-    words = " ".join([said.get("title", ""), *said.get("symptoms", ())])
+def finished(workspace: Workspace, fields: dict[str, Any], files: Sequence[str]) -> dict[str, Any]:
+    """The draft, with gaps filled in from its files, and without empty keys or secrets."""
+    words = " ".join([fields.get("title", ""), *fields.get("symptoms", ())])
     derived = {
         "problem_type": suggest_type(words, files),
         "module": module_of(files),
-        "resolution_type": resolution_of(files) if said.get("solution") else "",
+        "resolution_type": resolution_of(files) if fields.get("solution") else "",
         "files": list(files[:MAX_FILES]),
     }
     allow = workspace.settings.allow
@@ -32,10 +32,12 @@ def finished(workspace: Workspace, said: dict[str, Any], files: Sequence[str]) -
         kinds.extend(found)
         return text
 
-    whole = {
-        key: value for key, value in (said | {key: said.get(key) or derived[key] for key in derived}).items() if value
+    filled = {
+        key: value
+        for key, value in (fields | {key: fields.get(key) or derived[key] for key in derived}).items()
+        if value
     }
-    draft = {key: clean(value) if isinstance(value, str) else list(map(clean, value)) for key, value in whole.items()}
+    draft = {key: clean(value) if isinstance(value, str) else list(map(clean, value)) for key, value in filled.items()}
     if kinds:
         workspace.reporter.note(f"redacted from the draft: {', '.join(dict.fromkeys(kinds))}")
     return draft
@@ -50,7 +52,7 @@ def bullets(items: Iterable[str]) -> str:
 
 
 def short_diff(diff: str) -> str:
-    """A diff that can be read at a glance, as a code block. A longer one is left to git."""
+    """The diff as a code block, or nothing if it is too long to read at a glance."""
     return code_block(diff.strip("\n"), "diff") if 0 < diff.strip().count("\n") < _MAX_DIFF_LINES else ""
 
 

@@ -1,4 +1,4 @@
-"""What an audit finds, what each finding costs, and what to do about it."""
+"""The audit: how well the catalog still matches the docs. It writes only its own report and history."""
 
 import contextlib
 import datetime
@@ -32,13 +32,13 @@ _MAX_LOG_BYTES = 256 * MB
 
 
 class AuditFinding(NamedTuple):
-    """One finding: `words`, with a `{}` for each of the `names`, which come from the repository."""
+    """One finding: `template`, with a `{}` for each of the `names`, which come from the repository."""
 
-    words: str
+    template: str
     names: Sequence[str]
 
     def text(self, shown: Callable[[str], str]) -> str:
-        return self.words.format(*(shown(name.replace("\n", "\\n")) for name in self.names))
+        return self.template.format(*(shown(name.replace("\n", "\\n")) for name in self.names))
 
 
 class FindingGroup(NamedTuple):
@@ -68,8 +68,8 @@ class Audit:
 
     @property
     def groups(self) -> list[FindingGroup]:
-        """The gravest first."""
-        orphans = [self._fate(each) for each in self.orphans]
+        """The findings by kind, most severe first."""
+        orphans = [self._describe_orphan(each) for each in self.orphans]
         duplicates = [AuditFinding(", ".join(["{}"] * len(group)), group) for group in self.duplicates]
         uncovered = [AuditFinding("{}", [path]) for path in self.uncovered]
         reread = "Read each doc against the code, then set its last_verified."
@@ -84,7 +84,7 @@ class Audit:
             FindingGroup("Unknown age", "low", 0, _with_dates(self.unknown_age), "Set last_verified, as YYYY-MM-DD."),
         ]
 
-    def _fate(self, orphan: CatalogEntry) -> AuditFinding:
+    def _describe_orphan(self, orphan: CatalogEntry) -> AuditFinding:
         if orphan.file in self.moved:
             return AuditFinding("{}: {} moved to {}", [orphan.concept, orphan.file, self.moved[orphan.file]])
         return AuditFinding("{}: {} is missing", [orphan.concept, orphan.file])
@@ -132,18 +132,18 @@ def _concepts(entries: list[CatalogEntry]) -> list[str]:
 
 
 def _with_dates(entries: list[CatalogEntry]) -> list[AuditFinding]:
-    said = ((each, "{}: last verified {}" if each.last_verified else "{}: never verified") for each in entries)
-    return [AuditFinding(words, [each.concept, each.last_verified]) for each, words in said]
+    templates = ((each, "{}: last verified {}" if each.last_verified else "{}: never verified") for each in entries)
+    return [AuditFinding(template, [each.concept, each.last_verified]) for each, template in templates]
 
 
-def examine(workspace: Workspace, catalog: Catalog, now: datetime.datetime) -> Audit:
+def _examine(workspace: Workspace, catalog: Catalog, now: datetime.datetime) -> Audit:
     folder, missing = docs_folder(workspace, catalog), orphans(workspace, catalog)
     if not workspace.exists(folder):
         workspace.reporter.note(f"the docs folder {folder} does not exist, so no doc counts as uncovered")
-    alike: defaultdict[object, list[str]] = defaultdict(list)
+    by_trigger: defaultdict[object, list[str]] = defaultdict(list)
     for entry in catalog.entries:
         if entry.read_when:
-            alike[entry.likeness].append(entry.concept)
+            by_trigger[entry.likeness].append(entry.concept)
     ages = [(entry, (now.date() - day).days) for entry in catalog.entries if (day := entry.verified_on)]
     return Audit(
         at=now,
@@ -153,7 +153,7 @@ def examine(workspace: Workspace, catalog: Catalog, now: datetime.datetime) -> A
         unconfirmed=sum(entry.confidence != CONFIRMED for entry in catalog.entries),
         orphans=missing,
         moved=moves_of(workspace, catalog, missing),
-        duplicates=[group for group in alike.values() if len(group) > 1],
+        duplicates=[group for group in by_trigger.values() if len(group) > 1],
         very_stale=[entry for entry, days in ages if days > _VERY_STALE_DAYS],
         stale=[entry for entry, days in ages if _STALE_DAYS < days <= _VERY_STALE_DAYS],
         uncovered=uncovered(workspace, catalog, folder),
@@ -175,7 +175,7 @@ def run_audit(workspace: Workspace, *, dry_run: bool = False) -> AuditResult:
     catalog = read_catalog(workspace)
     if catalog.source is None:
         raise HardwonError(f"there is no catalog at {catalog.path}", fix="Make one with `hardwon catalog init [DIR]`.")
-    audit = examine(workspace, catalog, datetime.datetime.now().astimezone())
+    audit = _examine(workspace, catalog, datetime.datetime.now().astimezone())
     history = audit_history(workspace)
     previous = history[-1]["health_score"] if history else None
     report = f"{logs_folder(workspace)}/last-audit.md"
@@ -211,7 +211,10 @@ def history_path(workspace: Workspace) -> str:
 
 
 def audit_history(workspace: Workspace) -> list[dict[str, Any]]:
-    """Oldest first, each with a text `ts` and a whole `health_score`. Whatever else is there costs a note."""
+    """The earlier audits, oldest first, each with `ts` and an integer `health_score`.
+
+    Any other line is skipped with a note.
+    """
     path = history_path(workspace)
     try:
         lines = read_lines(workspace, path) if workspace.exists(path) else []
@@ -229,7 +232,7 @@ def audit_history(workspace: Workspace) -> list[dict[str, Any]]:
 
 
 def _render_page(audit: Audit) -> str:
-    """Names are in code spans, so that whatever they hold stays text."""
+    """`last-audit.md`. Names are in code spans, so that whatever they hold stays text."""
     groups = audit.groups
     size = plural(audit.total_entries, "entry", "entries")
     rows = (f"| {g.name} | {g.severity} | {len(g.items)} | {g.points * len(g.items)} |" for g in groups)

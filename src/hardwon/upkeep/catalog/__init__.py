@@ -1,4 +1,7 @@
-"""`catalog init` and `catalog add`. Neither confirms nor verifies an entry that is already there."""
+"""Keeping the catalog: `catalog init` and `catalog add`, and which docs it lacks or has lost.
+
+Neither command confirms or verifies an entry that is already there. Only a person's own edit does.
+"""
 
 import datetime
 import os
@@ -19,7 +22,7 @@ from hardwon.documents.locations import GLOSSARY
 from hardwon.documents.slug import kebab, slug_of
 from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.moves import Moves
-from hardwon.upkeep.drift.tree import Tree
+from hardwon.upkeep.drift.tree import WorkTree
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, plural, printable, shorten
@@ -27,8 +30,8 @@ from hardwon.workspace.transaction import WRITE, Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 _MAX_TAGS, _MAX_PATHS, _TRIGGER_CHARACTERS = 6, 5, 200
-_SAYS_WHEN = ("read_when", "applies_when", "when_to_use")
-_SAYS_WHAT = ("applicability", "description", "summary")
+_TRIGGER_KEYS = ("read_when", "applies_when", "when_to_use")
+_SUMMARY_KEYS = ("applicability", "description", "summary")
 _NOT_PROSE = re.compile(r"[#|<!=\[]|[-*+] |\d+[.)] |[-*_]{3}|\*\*[^*]{1,30}(?::\*\*|\*\*:)|[A-Z][\w ]{0,20}: ")
 
 
@@ -66,8 +69,8 @@ def init_catalog(
         moved = moves_of(workspace, catalog, missing)
         dropped = [each for each in missing if prune and each.file not in moved and each.confidence != CONFIRMED]
         paths = sorted(set(uncovered(workspace, catalog, folder)) - set(moved.values()))
-        described = [describe(workspace, path, folder) for path in workspace.reporter.progress(paths, "Reading docs")]
-        added = _distinct(catalog, [each for each in described if _is_nameable(workspace, each.file)], today)
+        described = [_describe(workspace, path, folder) for path in workspace.reporter.progress(paths, "Reading docs")]
+        added = _distinct(catalog, [each for each in described if _has_usable_name(workspace, each.file)], today)
         _note_orphans(workspace, [each for each in missing if each.file not in moved and each not in dropped])
         if catalog.source and not (added or moved or dropped):
             return CatalogResult("unchanged", catalog.path, f"every doc under {folder} has an entry")
@@ -103,7 +106,7 @@ def add_to_catalog(
             raise HardwonError(f"the concept {taken.concept} already names {taken.file}", fix="Choose another.")
         folder = docs_folder(workspace, catalog)
         folder = folder if catalog.source or workspace.exists(folder) else posixpath.dirname(path) or "."
-        drafted = describe(workspace, path, folder)
+        drafted = _describe(workspace, path, folder)
         entry = replace(
             drafted,
             concept=kebab(concept) or drafted.concept,
@@ -134,9 +137,9 @@ def _note_orphans(workspace: Workspace, left: Sequence[CatalogEntry]) -> None:
 
 def _differs(known: CatalogEntry, concept: str, read_when: str, tags: Sequence[str], code: Sequence[str]) -> bool:
     """Whether a call asks for anything that the entry does not say."""
-    says = kebab(concept) in ("", known.concept) and one_line(read_when) in ("", known.read_when)
-    lists = {*map(kebab, tags)} <= {"", *map(kebab, known.tags)} and {*code} <= {"", *known.related_code}
-    return not (says and lists)
+    same_text = kebab(concept) in ("", known.concept) and one_line(read_when) in ("", known.read_when)
+    same_lists = {*map(kebab, tags)} <= {"", *map(kebab, known.tags)} and {*code} <= {"", *known.related_code}
+    return not (same_text and same_lists)
 
 
 def _action(catalog: Catalog) -> Literal["created", "updated"]:
@@ -154,22 +157,22 @@ def _doc_path(workspace: Workspace, file: str) -> str:
         raise HardwonError("is not a file", path=path, fix=fix)
     if path.startswith(tuple(f"{folder}/" for folder in discovery.lesson_folders(workspace))):
         raise HardwonError("is a lesson, and recall finds those without the catalog", path=path)
-    if not _is_nameable(workspace, path):
+    if not _has_usable_name(workspace, path):
         raise HardwonError("has a name that the catalog cannot hold", path=path, fix="Rename it.")
     return path
 
 
-def _is_nameable(workspace: Workspace, path: str) -> bool:
-    nameable = clean_path(path) == path and not any("\ud800" <= char <= "\udfff" for char in path)
-    if not nameable:
+def _has_usable_name(workspace: Workspace, path: str) -> bool:
+    usable = clean_path(path) == path and not any("\ud800" <= char <= "\udfff" for char in path)
+    if not usable:
         workspace.reporter.note(f"{path}: its name has a backslash or is not UTF-8, so it is left out")
-    return nameable
+    return usable
 
 
 def _distinct(
     catalog: Catalog, new: Sequence[CatalogEntry], today: datetime.date, *, reword: bool = True
 ) -> list[CatalogEntry]:
-    """The entries with concepts of their own, and triggers that tell docs with like titles apart."""
+    """The new entries, renamed and reworded so that no two share a concept or a trigger."""
     concepts = {entry.concept for entry in catalog.entries}
     openings = {entry.likeness for entry in catalog.entries}
     clashes: dict[str, int] = {}
@@ -221,11 +224,11 @@ def moves_of(workspace: Workspace, catalog: Catalog, missing: Collection[Catalog
     if not missing or workspace.git.resolve("HEAD") is None:
         return {}
     folders = {entry.file.partition("/")[0] for entry in missing if workspace.holds(entry.file)}
-    moves = Moves(History(workspace, [catalog.path, *sorted(folders - {""})[:50]]), Tree(workspace))
+    moves = Moves(History(workspace, [catalog.path, *sorted(folders - {""})[:50]]), WorkTree(workspace))
     return moves.follow(entry.file for entry in missing)
 
 
-def describe(workspace: Workspace, path: str, folder: str) -> CatalogEntry:
+def _describe(workspace: Workspace, path: str, folder: str) -> CatalogEntry:
     """The entry for `path`, a doc under `folder`. One that cannot be read is described by its name, with a note."""
     try:
         document = Document(path, workspace.read(path) if path.lower().endswith((".md", ".mdx", ".txt")) else "")
@@ -249,12 +252,12 @@ def describe(workspace: Workspace, path: str, folder: str) -> CatalogEntry:
 
 def _trigger(document: Document, name: str) -> str:
     front, heading = document.front, document.title_heading
-    if given := next(filter(None, map(front.texts, _SAYS_WHEN)), None):
+    if given := next(filter(None, map(front.texts, _TRIGGER_KEYS)), None):
         return shorten(one_line("; ".join(given)), 2 * _TRIGGER_CHARACTERS)
     title = front.text("title") or (heading.text if heading else "") or name.replace("-", " ").replace("_", " ")
     title = re.sub(r"^(?:feat|fix|refactor|docs|chore|test|perf)(?:\(.*?\))?: |^[^\w`\[.]+|[.:]$", "", _plain(title))
-    said = next(filter(None, map(front.texts, _SAYS_WHAT)), None)
-    about = _plain("; ".join(said)) if said else _opening_sentence(document)
+    summary = next(filter(None, map(front.texts, _SUMMARY_KEYS)), None)
+    about = _plain("; ".join(summary)) if summary else _opening_sentence(document)
     title = _mid_sentence(title or name, document)
     opening = "asking" if re.match(r"(?:how|why|what|when|where) ", title) else "working on"
     trigger = shorten(f"{opening} {title}", _TRIGGER_CHARACTERS)
@@ -287,7 +290,7 @@ def _opening_sentence(document: Document) -> str:
 
 
 def _related_code(workspace: Workspace, document: Document) -> tuple[str, ...]:
-    """The code that it names most often, among what exists."""
+    """The existing code paths that the doc names most often."""
     beside = posixpath.dirname(document.path)
     cited = Counter(
         posixpath.normpath(posixpath.join(beside, each.text) if each.text.startswith("../") else each.text)

@@ -11,10 +11,11 @@ from hardwon.documents.glossary_names import Mentions, key_of
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.locations import GLOSSARY
 from hardwon.upkeep.concepts import editing
-from hardwon.upkeep.concepts.likeness import Twins, agreement, twins
-from hardwon.upkeep.concepts.traces import Past, Traces
+from hardwon.upkeep.concepts.duplicates import DuplicateEntries, definition_similarity, find_duplicates
+from hardwon.upkeep.concepts.usage import CodeUsage, PastUsage
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.json_value import json_fields
 from hardwon.workspace.workspace import Workspace
 
 Outcome = Literal["keep", "refresh", "consolidate", "delete"]
@@ -37,24 +38,24 @@ class ConceptAssessment:
     moved: tuple[tuple[str, str], ...] = ()  # the paths that it cites, and where they are now
 
     def to_dict(self) -> dict[str, Any]:
-        return {"path": GLOSSARY} | vars(self) | {"evidence": list(self.evidence), "moved": dict(self.moved)}
+        return {"path": GLOSSARY} | json_fields(self) | {"moved": dict(self.moved)}
 
 
 def assess_concepts(workspace: Workspace, scope: str = "") -> list[ConceptAssessment]:
-    """One review for each concept in `scope`: a term, a cluster or the glossary's path; by default all."""
+    """One assessment for each concept in `scope`: a term, a cluster or the glossary's path; by default all."""
     glossary = read_glossary(workspace)
     concepts = _in_scope(glossary, scope)
     if not concepts:
         return []
-    doubles = {pair.other: pair for pair in reversed(twins(glossary.concepts))}
-    traces = Traces(workspace) if workspace.git.resolve("HEAD") else None
+    duplicates = {pair.other: pair for pair in reversed(find_duplicates(glossary.concepts))}
+    usage = CodeUsage(workspace) if workspace.git.resolve("HEAD") else None
     assessments = []
-    for concept in workspace.reporter.progress(concepts, "Reviewing concepts"):
-        assessment = _of_twins(doubles[concept]) if concept in doubles else None
-        if traces and not assessment:
-            assessment = _of_domain(traces, glossary, concept) or _of_paths(traces, concept)
+    for concept in workspace.reporter.progress(concepts, "Assessing concepts"):
+        assessment = _assess_duplicate(duplicates[concept]) if concept in duplicates else None
+        if usage and not assessment:
+            assessment = _assess_usage(usage, glossary, concept) or _assess_paths(usage, concept)
         assessments.append(assessment or ConceptAssessment(concept.term, concept.line, "keep"))
-    return _sparing_what_git_lacks(workspace, assessments)
+    return _protect_uncommitted(workspace, assessments)
 
 
 def _in_scope(glossary: Glossary, scope: str) -> list[Concept]:
@@ -65,61 +66,61 @@ def _in_scope(glossary: Glossary, scope: str) -> list[Concept]:
     return [each for each in glossary.concepts if key_of(each.term if named else each.cluster) == wanted]
 
 
-def _of_twins(pair: Twins) -> ConceptAssessment:
-    """Clear only where the merge loses no word of the definition that goes."""
+def _assess_duplicate(pair: DuplicateEntries) -> ConceptAssessment:
+    """The outcome is clear only if the merge would lose no word of the removed definition."""
     other, kept = pair.other, pair.kept
-    is_same = not other.definition or agreement(other.definition, kept.definition) == 1
+    is_same = not other.definition or definition_similarity(other.definition, kept.definition) == 1
     evidence = (f"{other.term}: {other.definition}", f"{kept.term}: {kept.definition}")
     return ConceptAssessment(other.term, other.line, "consolidate", f"it {pair.reason}", evidence, is_same, kept.term)
 
 
-def _of_domain(traces: Traces, glossary: Glossary, concept: Concept) -> ConceptAssessment | None:
-    past = None if traces.in_code(concept.names) else traces.past_of(concept)
+def _assess_usage(usage: CodeUsage, glossary: Glossary, concept: Concept) -> ConceptAssessment | None:
+    past = None if usage.in_code(concept.names) else usage.past_of(concept)
     if past is None:
         return None
     assessment = ConceptAssessment(concept.term, concept.line, "refresh", evidence=_evidence(past))
-    if retired := next((name for name in concept.avoid if traces.in_code([name])), ""):
+    if retired := next((name for name in concept.avoid if usage.in_code([name])), ""):
         return replace(assessment, reason=f"the code no longer uses this name, and still says {retired}")
     if past.live:
         return replace(assessment, reason="the code that used this name lives on without it")
     many = len(past.files) > 1
     reason = f"the {len(past.files):,} files that used it are gone" if many else "the only file that used it is gone"
-    doubt = _doubt_about_deleting(traces, glossary, concept, past)
+    doubt = _doubt_about_deleting(usage, glossary, concept, past)
     return replace(assessment, outcome="delete", reason=f"{reason}, but {doubt}" if doubt else reason, clear=not doubt)
 
 
-def _evidence(past: Past) -> tuple[str, ...]:
-    lines = [f"was named in {_some(past.files)}"]
-    lines += [f"no longer named in {_some(past.live)}"] if past.live else []
+def _evidence(past: PastUsage) -> tuple[str, ...]:
+    lines = [f"was named in {_first_few(past.files)}"]
+    lines += [f"no longer named in {_first_few(past.live)}"] if past.live else []
     if past.deleted and not past.live:
         commit = past.deleted
         lines.append(f"deleted in {commit.id[:7]} ({commit.subject})" if commit.id else "deleted, and not committed")
     return tuple(lines)
 
 
-def _some(items: list[str]) -> str:
+def _first_few(items: list[str]) -> str:
     return ", ".join(items[:3]) + (f" and {len(items) - 3:,} more" if len(items) > 3 else "")
 
 
-def _doubt_about_deleting(traces: Traces, glossary: Glossary, concept: Concept, past: Past) -> str:
+def _doubt_about_deleting(usage: CodeUsage, glossary: Glossary, concept: Concept, past: PastUsage) -> str:
     if past.deleted is None or not past.deleted.id:
         return "that is not committed"
     if past.was_replaced:
         return "others came as they went, so it may only have a new name"
-    if users := editing.users_of(glossary, concept):
-        return f"it is still named by {_some(users)}"
+    if users := editing.references_to(glossary, concept):
+        return f"it is still named by {_first_few(users)}"
     mentions = Mentions(concept.names)
-    lessons = (lesson for lesson in Lessons(traces.workspace) if not lesson.retired)
+    lessons = (lesson for lesson in Lessons(usage.workspace) if not lesson.retired)
     user = next((lesson.path for lesson in lessons if any(mentions.within(lesson.text))), "")
     return f"{user} still uses the word" if user else ""
 
 
-def _of_paths(traces: Traces, concept: Concept) -> ConceptAssessment | None:
+def _assess_paths(usage: CodeUsage, concept: Concept) -> ConceptAssessment | None:
     cited = dict.fromkeys(path.rstrip("/") for path in paths_in(f"{concept.definition} {concept.rules}"))
-    gone = [path for path in cited if "/" in path and not traces.tree.has(path) and path in traces.moves.removed]
+    gone = [path for path in cited if "/" in path and not usage.tree.has(path) and path in usage.moves.removed]
     if not gone:
         return None
-    moved = traces.moves.follow(gone)
+    moved = usage.moves.follow(gone)
     evidence = tuple(f"{path} moved to {moved[path]}" if path in moved else f"{path} was deleted" for path in gone)
     reason = "it cites a path that has " + ("moved" if len(moved) == len(gone) else "gone")
     return ConceptAssessment(
@@ -127,7 +128,8 @@ def _of_paths(traces: Traces, concept: Concept) -> ConceptAssessment | None:
     )
 
 
-def _sparing_what_git_lacks(workspace: Workspace, assessments: list[ConceptAssessment]) -> list[ConceptAssessment]:
+def _protect_uncommitted(workspace: Workspace, assessments: list[ConceptAssessment]) -> list[ConceptAssessment]:
+    """No deletion is clear while the glossary has changes that git could not bring back."""
     if not any(
         assessment.clear and assessment.outcome == "delete" for assessment in assessments
     ) or workspace.git.holds(GLOSSARY):
@@ -140,7 +142,7 @@ def _sparing_what_git_lacks(workspace: Workspace, assessments: list[ConceptAsses
 
 
 def decide_concept(workspace: Workspace, term: str, outcome: str, into: str = "") -> ConceptAssessment:
-    """The review that a person or their agent has settled on. `update` is another word for `refresh`."""
+    """The assessment that a person or their agent has decided on. `update` is another word for `refresh`."""
     glossary = read_glossary(workspace)
     concept = glossary.require(term)
     if outcome not in _OUTCOMES:
@@ -169,7 +171,7 @@ def plan_change(workspace: Workspace, assessment: ConceptAssessment, glossary: G
     if assessment.outcome == "delete":
         return Change(GLOSSARY, glossary.source, glossary_edit.without(glossary, concept))
     if assessment.outcome == "consolidate" and glossary.find(assessment.into):
-        other, kept = editing.pair_of(glossary, assessment.term, assessment.into)
+        other, kept = editing.entries_to_merge(glossary, assessment.term, assessment.into)
         return None if other is kept else Change(GLOSSARY, glossary.source, editing.merged(glossary, other, kept))
     if assessment.outcome == "refresh" and assessment.moved:
         return Change(GLOSSARY, glossary.source, _repointed(glossary, concept, dict(assessment.moved)))

@@ -1,4 +1,4 @@
-"""`concept check`: the faults of a glossary that exists."""
+"""`concept check`: the findings in the glossary, and retired names in lessons."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -9,17 +9,16 @@ from hardwon.documents.glossary_names import Mentions, key_of, words_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.locations import GLOSSARY
+from hardwon.upkeep.concepts.duplicates import find_duplicates
 from hardwon.upkeep.concepts.editing import keys_of
-from hardwon.upkeep.concepts.faults import Fault, faults_of
-from hardwon.upkeep.concepts.likeness import twins
-from hardwon.upkeep.concepts.undefined import undefined_terms
+from hardwon.upkeep.concepts.wording import EntryProblem, problems_in, undefined_terms
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import did_you_mean
 from hardwon.workspace.workspace import Workspace
 
-_CERTAIN = ("duplicate-term", "no-definition")
+_ERROR_CODES = ("duplicate-term", "no-definition")
 CODES = (
-    *_CERTAIN, "near-duplicate", "everyday-word", "long-definition", "long-rules", "file-path", "code-identifier",
+    *_ERROR_CODES, "near-duplicate", "everyday-word", "long-definition", "long-rules", "file-path", "code-identifier",
     "date", "owner", "config-number", "version-claim", "issue-link", "undefined-term", "retired-synonym",
 )  # fmt: skip
 
@@ -31,30 +30,37 @@ def check_concepts(workspace: Workspace, ignore: Collection[str] = ()) -> list[F
         raise HardwonError(f"{unknown[0]} is not a code of `concept check`", fix=hint)
     glossary = read_glossary(workspace)
     known = keys_of(glossary) | {key_of(word) for word in (workspace.root.name, *words_of(workspace.root.name))}
-    found = [_finding(concept, fault) for concept in glossary.concepts for fault in _faults(concept, known)]
-    for pair in twins(glossary.concepts):
+    found = [_finding(concept, problem) for concept in glossary.concepts for problem in _problems(concept, known)]
+    for pair in find_duplicates(glossary.concepts):
         code = "duplicate-term" if pair.by in ("name", "retired") else "near-duplicate"
         fix = f'If they are one concept: hardwon concept merge "{pair.other.term}" --into "{pair.kept.term}"'
-        found.append(_finding(pair.other, Fault(code, f"it {pair.reason}", fix)))
+        found.append(_finding(pair.other, EntryProblem(code, f"it {pair.reason}", fix)))
     found.sort()
     if "retired-synonym" not in ignore:
         found += _retired_in_lessons(workspace, glossary)
     return [finding for finding in found if finding.code not in ignore]
 
 
-def _finding(concept: Concept, fault: Fault) -> Finding:
-    message = fault.message if fault.code == "everyday-word" else f"{concept.term}: {fault.message}"
+def _finding(concept: Concept, problem: EntryProblem) -> Finding:
+    message = problem.message if problem.code == "everyday-word" else f"{concept.term}: {problem.message}"
     return Finding(
-        GLOSSARY, concept.line, fault.code, "error" if fault.code in _CERTAIN else "warning", message, fault.fix
+        GLOSSARY,
+        concept.line,
+        problem.code,
+        "error" if problem.code in _ERROR_CODES else "warning",
+        message,
+        problem.fix,
     )
 
 
-def _faults(concept: Concept, known: Collection[str]) -> Iterator[Fault]:
+def _problems(concept: Concept, known: Collection[str]) -> Iterator[EntryProblem]:
     if not concept.definition:
-        yield Fault("no-definition", "it has no definition", "Give it one sentence, or remove it.")
-    yield from faults_of(concept.term, concept.definition, concept.rules, known)
+        yield EntryProblem("no-definition", "it has no definition", "Give it one sentence, or remove it.")
+    yield from problems_in(concept.term, concept.definition, concept.rules, known)
     for term in undefined_terms(f"{concept.definition}\n{concept.rules}", known):
-        yield Fault("undefined-term", f"it leans on {term}, which has no entry", "Define it, or say it in plain words.")
+        yield EntryProblem(
+            "undefined-term", f"it leans on {term}, which has no entry", "Define it, or say it in plain words."
+        )
 
 
 def _retired_in_lessons(workspace: Workspace, glossary: Glossary) -> Iterator[Finding]:

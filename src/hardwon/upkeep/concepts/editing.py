@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from hardwon.analysis import secrets
 from hardwon.documents import glossary_edit
 from hardwon.documents.glossary import AVOID, NOTE_HEADINGS, Concept, Glossary, Note, read_glossary
 from hardwon.documents.glossary_names import Mentions, base_of, key_of, words_of
 from hardwon.documents.locations import GLOSSARY
-from hardwon.upkeep.concepts.faults import Fault, details_in, faults_of
-from hardwon.upkeep.concepts.likeness import twins_of
+from hardwon.upkeep.concepts.duplicates import duplicates_of
+from hardwon.upkeep.concepts.wording import EntryProblem, details_in, problems_in
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, printable
@@ -19,7 +19,7 @@ from hardwon.workspace.transaction import WRITE, Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 Action = Literal["created", "updated", "unchanged", "exists", "refused", "merged", "removed"]
-_LONGEST_TERM, _LONGEST_TEXT = 100, 4000
+_MAX_TERM, _MAX_TEXT = 100, 4000
 
 
 @dataclass(frozen=True)
@@ -27,19 +27,16 @@ class GlossaryResult:
     """`exists` means that the term is there and says something else; `concept` is the entry as it stands after."""
 
     action: Action
+    path: str = field(default=GLOSSARY, init=False)
     concept: Concept | None = None
     reason: str = ""
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[EntryProblem] = field(default_factory=list)
     diff: str = ""
     commit: str = ""
 
     @property
     def declined(self) -> bool:
         return self.action in ("exists", "refused")
-
-    def to_dict(self) -> dict[str, Any]:
-        concept, faults = self.concept and self.concept.to_dict(), [fault._asdict() for fault in self.faults]
-        return {"action": self.action, "path": GLOSSARY} | vars(self) | {"concept": concept, "faults": faults}
 
 
 def add_concept(
@@ -54,10 +51,10 @@ def add_concept(
     force: bool = False,
     how: WriteMode = WRITE,
 ) -> GlossaryResult:
-    """Define a term, unless it is there already or has a fault. `force` overrides faults, never a duplicate."""
-    term, cluster = (_clean(workspace, name, _LONGEST_TERM).strip("#* ") for name in (term, cluster))
+    """Define a term, unless it is there already or badly worded. `force` overrides wording, never a duplicate."""
+    term, cluster = (_clean(workspace, name, _MAX_TERM).strip("#* ") for name in (term, cluster))
     definition, rules = _clean(workspace, definition), _clean(workspace, rules)
-    names = [name for each in avoid if (name := _clean(workspace, each, _LONGEST_TERM))]
+    names = [name for each in avoid if (name := _clean(workspace, each, _MAX_TERM))]
     if not term:
         raise HardwonError("the term is empty")
     _require_writable([term, cluster], [definition, rules])
@@ -80,7 +77,7 @@ def add_concept(
             text = glossary_edit.with_concept(glossary, term, definition, names, rules, cluster_name)
         after = Glossary.of_text(text)
         concept = after.require(known.term if known else term)
-        faults = faults_of("" if known else term, definition, rules, keys_of(after))
+        faults = problems_in("" if known else term, definition, rules, keys_of(after))
         faults += [] if known else _near_duplicates(after, concept)
         if faults and not force:
             return _refusal(faults)
@@ -120,13 +117,13 @@ def merge_concepts(workspace: Workspace, term: str, into: str, *, how: WriteMode
     """Retire `term` as a synonym of `into`."""
     with Transaction(workspace, how) as transaction:
         glossary = read_glossary(workspace)
-        other, kept = pair_of(glossary, term, into)
+        other, kept = entries_to_merge(glossary, term, into)
         if other is kept:
             return GlossaryResult("unchanged", kept, f"{term} and {into} are one concept already")
         change = Change(GLOSSARY, glossary.source, merged(glossary, other, kept))
         commit = transaction.write([change], f"Merge the concept {other.term} into {kept.term}", "purge")
     after = Glossary.of_text(change.after or "")
-    _note_users(workspace, after, other)
+    _note_references(workspace, after, other)
     return GlossaryResult("merged", after.require(kept.term), other.term, [], change.diff(), commit)
 
 
@@ -138,11 +135,11 @@ def remove_concept(workspace: Workspace, term: str, *, how: WriteMode = WRITE) -
             raise HardwonError(_as_existing(term, concept), fix=f"To remove that entry, name it: {concept.term}.")
         change = Change(GLOSSARY, glossary.source, glossary_edit.without(glossary, concept))
         commit = transaction.write([change], f"Remove the concept {concept.term}", "purge")
-    _note_users(workspace, Glossary.of_text(change.after or ""), concept)
+    _note_references(workspace, Glossary.of_text(change.after or ""), concept)
     return GlossaryResult("removed", concept, "", [], change.diff(), commit)
 
 
-def pair_of(glossary: Glossary, term: str, into: str) -> tuple[Concept, Concept]:
+def entries_to_merge(glossary: Glossary, term: str, into: str) -> tuple[Concept, Concept]:
     """The entry to retire and the one to keep. Of two with one name, the later goes."""
     other, kept = glossary.require(term), glossary.require(into)
     namesakes = (each for each in glossary.concepts if each is not kept and key_of(each.term) == key_of(term))
@@ -152,9 +149,9 @@ def pair_of(glossary: Glossary, term: str, into: str) -> tuple[Concept, Concept]
 def merged(glossary: Glossary, other: Concept, kept: Concept) -> str:
     """`kept` gains the names and the rules of `other`, whose definition goes."""
     names = _further_names([other.term, *other.avoid], [*kept.names, *kept.avoid])
-    is_said = one_line(other.rules) in one_line(kept.rules)
+    has_rules = one_line(other.rules) in one_line(kept.rules)
     joint = " " if "\n\n" not in kept.rules + other.rules else "\n\n"
-    rules = "" if is_said else f"{kept.rules}{joint}{other.rules}".strip()
+    rules = "" if has_rules else f"{kept.rules}{joint}{other.rules}".strip()
     definition = "" if kept.definition else other.definition
     grown = Glossary.of_text(glossary_edit.with_changes(glossary, kept, definition, names, rules))
     return glossary_edit.without(grown, grown.concepts[glossary.concepts.index(other)]) or ""
@@ -164,7 +161,7 @@ def keys_of(glossary: Glossary) -> set[str]:
     return {key_of(name) for concept in glossary.concepts for name in (*concept.names, *concept.avoid)}
 
 
-def users_of(glossary: Glossary, concept: Concept) -> list[str]:
+def references_to(glossary: Glossary, concept: Concept) -> list[str]:
     """The other entries and the notes that name a concept."""
     mentions = Mentions([*concept.names, *(name for each in glossary.concepts for name in each.names)])
     texts = {each.term: f"{each.definition} {each.rules}" for each in glossary.concepts if each.term != concept.term}
@@ -172,12 +169,12 @@ def users_of(glossary: Glossary, concept: Concept) -> list[str]:
     return [user for user, text in texts.items() if set(concept.names) & set(mentions.within(text))]
 
 
-def _note_users(workspace: Workspace, glossary: Glossary, gone: Concept) -> None:
-    if users := users_of(glossary, gone):
+def _note_references(workspace: Workspace, glossary: Glossary, gone: Concept) -> None:
+    if users := references_to(glossary, gone):
         workspace.reporter.note(f"{gone.term} is still named by {', '.join(users[:8])}")
 
 
-def _clean(workspace: Workspace, text: str, longest: int = _LONGEST_TEXT) -> str:
+def _clean(workspace: Workspace, text: str, longest: int = _MAX_TEXT) -> str:
     if len(text) > longest:
         raise HardwonError(f"{one_line(text[:30])!r}… has {len(text):,} characters, over the limit of {longest:,}")
     text, kinds = secrets.redact(printable(one_line(text)), workspace.settings.allow)
@@ -206,20 +203,22 @@ def _as_existing(term: str, known: Concept) -> str:
     return f"{term} already exists" + ("" if term == known.term else f" as {known.term}")
 
 
-def _taken_names(glossary: Glossary, names: Sequence[str]) -> list[Fault]:
+def _taken_names(glossary: Glossary, names: Sequence[str]) -> list[EntryProblem]:
     fix = "If they are one concept, use `hardwon concept merge`."
     owners = ((name, glossary.find(name)) for name in names)
-    return [Fault("duplicate-term", f"{name} already names {owner.term}", fix) for name, owner in owners if owner]
+    return [
+        EntryProblem("duplicate-term", f"{name} already names {owner.term}", fix) for name, owner in owners if owner
+    ]
 
 
-def _near_duplicates(glossary: Glossary, new: Concept) -> list[Fault]:
-    pairs = twins_of(new, glossary.concepts)
+def _near_duplicates(glossary: Glossary, new: Concept) -> list[EntryProblem]:
+    pairs = duplicates_of(new, glossary.concepts)
     fix = "If it is the same concept, add this name to it with --avoid and --update."
-    return [Fault("near-duplicate", f"{new.term} {pair.reason}", fix) for pair in pairs]
+    return [EntryProblem("near-duplicate", f"{new.term} {pair.reason}", fix) for pair in pairs]
 
 
-def _refusal(faults: list[Fault]) -> GlossaryResult:
-    return GlossaryResult("refused", None, "; ".join(fault.message for fault in faults), faults)
+def _refusal(faults: list[EntryProblem]) -> GlossaryResult:
+    return GlossaryResult("refused", None, "; ".join(problem.message for problem in faults), faults)
 
 
 def _likeliest_cluster(glossary: Glossary, text: str) -> str:

@@ -1,4 +1,8 @@
-"""The proposals that wait, each with the change that it would make now or the reason why it cannot."""
+"""Changes that wait for a person's approval: listing, validating, approving and rejecting them.
+
+A proposal can arrive with a clone, so its target and its result are checked whatever it says of itself. Only the
+command line may call `approve_proposal`: no tool that an agent can reach does.
+"""
 
 import os
 from collections.abc import Callable, Iterator
@@ -24,6 +28,8 @@ from hardwon.workspace.workspace import Workspace
 
 @dataclass(frozen=True)
 class PendingProposal:
+    """A proposal with the change that it would make now, or else the `problem` that prevents it."""
+
     proposal: Proposal
     change: Change | None
     problem: str = ""
@@ -34,26 +40,26 @@ class PendingProposal:
         return self.change.diff() if self.change else self.proposal.diff
 
     def to_dict(self) -> dict[str, Any]:
-        said = {name: getattr(self.proposal, name) for name in ("id", "path", "kind", "target", "title", "rationale")}
-        return said | {"sources": list(self.proposal.sources), "diff": self.diff, "problem": self.problem}
+        fields = {name: getattr(self.proposal, name) for name in ("id", "path", "kind", "target", "title", "rationale")}
+        return fields | {"sources": list(self.proposal.sources), "diff": self.diff, "problem": self.problem}
 
 
 def pending_proposals(workspace: Workspace) -> list[PendingProposal]:
-    """All of them. A file that is no proposal costs a note."""
+    """Every proposal. A file that is not one is skipped with a note."""
     found = []
     for name in proposal_ids(workspace):
         try:
-            found.append(_examined(workspace, read_proposal(workspace, name)))
+            found.append(_as_pending(workspace, read_proposal(workspace, name)))
         except HardwonError as error:
             workspace.reporter.note(f"skipped {error}")
     return found
 
 
 def find_proposal(workspace: Workspace, name: str) -> PendingProposal:
-    return _examined(workspace, read_proposal(workspace, find_id(workspace, name)))
+    return _as_pending(workspace, read_proposal(workspace, _find_id(workspace, name)))
 
 
-def find_id(workspace: Workspace, name: str) -> str:
+def _find_id(workspace: Workspace, name: str) -> str:
     """The proposal with this id or path, or with this part of an id that no other has."""
     names, wanted = proposal_ids(workspace), id_of(name.replace("\\", "/"))
     found = [wanted] if wanted in names else [each for each in names if wanted and wanted.lower() in each.lower()]
@@ -65,7 +71,7 @@ def find_id(workspace: Workspace, name: str) -> str:
     return found[0]
 
 
-def _examined(workspace: Workspace, proposal: Proposal) -> PendingProposal:
+def _as_pending(workspace: Workspace, proposal: Proposal) -> PendingProposal:
     try:
         return PendingProposal(proposal, _change_of(workspace, proposal))
     except HardwonError as error:
@@ -73,14 +79,14 @@ def _examined(workspace: Workspace, proposal: Proposal) -> PendingProposal:
 
 
 def _change_of(workspace: Workspace, proposal: Proposal) -> Change:
-    require_fit_target(workspace, proposal)
+    _require_allowed_target(workspace, proposal)
     target = proposal.target
     before = workspace.read(target) if workspace.exists(target) else None
     if (fingerprint(before.text) if before else "") != proposal.base:
         what = "has been deleted" if before is None else "has changed" if proposal.base else "has been created"
         raise HardwonError(f"{target} {what} since this was proposed", fix="Propose it again, or reject it.")
     change = Change(target, before, diffs.patched(before.text if before else "", proposal.diff))
-    require_sound(workspace, proposal.kind, change)
+    _require_valid_result(workspace, proposal.kind, change)
     return change
 
 
@@ -113,7 +119,7 @@ def approve_proposal(
             reason = (now and now.problem) or "the proposal changed while it was being read"
             return ProposalResult("refused", proposal.id, proposal.path, reason)
         others = [each for each in everything if each is not now]
-        rebased = list(carried_over(workspace, change, others))
+        rebased = list(_rebased(workspace, change, others))
         # A proposal that is not committed as it stands is kept up to date, but stays out of the commit.
         committed = [each for each in rebased if how.commit and workspace.git.holds(each.path)]
         changes = [now.change, *committed, change_to(workspace, proposal.path, None)]
@@ -125,7 +131,7 @@ def approve_proposal(
 def reject_proposal(workspace: Workspace, name: str, how: WriteMode = WRITE) -> ProposalResult:
     """Remove a proposal's file, even one that cannot be read as a proposal."""
     with Transaction(workspace, how) as transaction:
-        found = find_id(workspace, name)
+        found = _find_id(workspace, name)
         change = change_to(workspace, f"{FOLDER}/{found}.md", None)
         workspace.locate(change.path)
         commit = transaction.write([change], f"Reject the proposal {found}", "purge")
@@ -141,7 +147,7 @@ def _is_guidance(workspace: Workspace, path: str) -> bool:
     return instructions.is_instructions(workspace, path) or instructions.is_conventions(path)
 
 
-_FITS: dict[Kind, tuple[Callable[[Workspace, str], bool], str]] = {
+_ALLOWED_TARGETS: dict[Kind, tuple[Callable[[Workspace, str], bool], str]] = {
     "skill": (_is_guidance, "a skill or an instruction file"),
     "conventions": (_is_guidance, "a file of conventions or instructions"),
     "catalog": (lambda workspace, path: path == catalog_path(workspace), "the catalog"),
@@ -150,21 +156,21 @@ _FITS: dict[Kind, tuple[Callable[[Workspace, str], bool], str]] = {
 }
 
 
-def require_fit_target(workspace: Workspace, proposal: Proposal) -> None:
+def _require_allowed_target(workspace: Workspace, proposal: Proposal) -> None:
     """Links are followed first, so that a skill that links to a script is not a skill."""
     target = proposal.target
     if "\0" in target or "\\" in target or os.path.isabs(target) or not workspace.holds(target):
         raise HardwonError(f"its target {target} lies outside the repository")
     if instructions.is_personal(workspace, target):
         raise HardwonError(f"its target {target} is among an agent's personal files, which hardwon never writes")
-    fits, expected = _FITS[proposal.kind]
+    is_allowed, expected = _ALLOWED_TARGETS[proposal.kind]
     real = real_path(workspace, target)
-    if not fits(workspace, real):
+    if not is_allowed(workspace, real):
         shown = target if real == target else f"{target}, which leads to {real},"
         raise HardwonError(f"it is a {proposal.kind} proposal, and its target {shown} is not {expected}")
 
 
-def require_sound(workspace: Workspace, kind: Kind, change: Change) -> None:
+def _require_valid_result(workspace: Workspace, kind: Kind, change: Change) -> None:
     """Refuse a result that is broken, or that takes a step which only a person's own edit may."""
     before, after = change.before.text if change.before else "", change.after or ""
     allow = workspace.settings.allow
@@ -202,47 +208,47 @@ def _require_valid_lesson(kind: Kind, old: Document, new: Document) -> None:
         raise HardwonError(f"its guard cannot be used: {faults[-1].message}", fix=faults[-1].fix)
 
 
-class _Edit(NamedTuple):
+class _Hunk(NamedTuple):
     start: int
     end: int
     lines: list[str]
 
 
-def carried_over(workspace: Workspace, made: Change, others: list[PendingProposal]) -> Iterator[Change]:
-    """Each of `others`, made anew for the text that `made` leaves. One that collides with it stays, and goes stale."""
-    base, now = made.before.text if made.before else "", made.after or ""
+def _rebased(workspace: Workspace, approved: Change, others: list[PendingProposal]) -> Iterator[Change]:
+    """Rewrite the other proposals for the same file against its new text. One that conflicts is left to go stale."""
+    base, now = approved.before.text if approved.before else "", approved.after or ""
     for other in others:
-        if other.change is None or other.change.path != made.path or other.proposal.kind == "lesson":
+        if other.change is None or other.change.path != approved.path or other.proposal.kind == "lesson":
             continue
         if workspace.locate(other.proposal.path).is_symlink():
             continue
-        both = merged(base, now, other.change.after or "")
+        both = _merge(base, now, other.change.after or "")
         if both is None or both == now:
             continue
-        change = Change(made.path, Source(now.encode()), both)
+        change = Change(approved.path, Source(now.encode()), both)
         try:
-            require_sound(workspace, other.proposal.kind, change)
+            _require_valid_result(workspace, other.proposal.kind, change)
         except HardwonError:
             continue
         renewed = replace(other.proposal, base=fingerprint(now), diff=change.diff())
         yield change_to(workspace, renewed.path, renewed.render())
 
 
-def merged(base: str, first: str, second: str) -> str | None:
-    """Both edits of `base`, or None if they alter the same lines.
+def _merge(base: str, first: str, second: str) -> str | None:
+    """A three-way merge of two edits of `base`, or None if they alter the same lines.
 
-    Of two additions at one place the second follows the first, less a heading or a key that both open with.
+    Unlike git's merge, it keeps both of two additions at one place, and does not repeat a heading that both start with.
     """
     base, first, second = (text.removesuffix("\n") + "\n" if text else "" for text in (base, first, second))
     lines = split_lines(base)
-    ours = _edits(lines, first)
+    ours = _hunks(lines, first)
     edits = list(ours)
-    for edit in _edits(lines, second):
-        twin = next((each for each in ours if each[:2] == edit[:2]), None)
-        if twin == edit:
+    for edit in _hunks(lines, second):
+        same_place = next((each for each in ours if each[:2] == edit[:2]), None)
+        if same_place == edit:
             continue
-        if twin and edit.start == edit.end:
-            edits.append(edit._replace(lines=edit.lines[_shared_opening(twin.lines, edit.lines) :]))
+        if same_place and edit.start == edit.end:
+            edits.append(edit._replace(lines=edit.lines[_shared_opening(same_place.lines, edit.lines) :]))
         elif any(each.start < edit.end and edit.start < each.end for each in ours):
             return None
         else:
@@ -252,10 +258,10 @@ def merged(base: str, first: str, second: str) -> str | None:
     return "".join(lines)
 
 
-def _edits(lines: list[str], text: str) -> list[_Edit]:
+def _hunks(lines: list[str], text: str) -> list[_Hunk]:
     new = split_lines(text)
     codes = SequenceMatcher(None, lines, new, autojunk=False).get_opcodes()
-    return [_Edit(start, end, new[since:until]) for tag, start, end, since, until in codes if tag != "equal"]
+    return [_Hunk(start, end, new[since:until]) for tag, start, end, since, until in codes if tag != "equal"]
 
 
 def _shared_opening(one: list[str], other: list[str]) -> int:

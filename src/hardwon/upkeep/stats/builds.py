@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hardwon.documents.json_lines import read_lines
 from hardwon.documents.locations import SPECTURE_LOGS
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.json_value import to_json
 from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
@@ -19,10 +20,10 @@ _COUNTS = (
     "planner_redispatch_after_approved",
 )  # fmt: skip
 _AVERAGED = (*_COUNTS, "questions", "downstream_defects", "tokens")
-_LARGEST = 1e15
+_MAX_NUMBER = 1e15
 
-_SILENT_SHARE = 0.8
-_EPICS_TO_WEIGH = 10
+_NO_QUESTIONS_SHARE = 0.8
+_MIN_EPICS_TO_COMPARE = 10
 _MANY_ROUNDS = 3
 
 
@@ -36,9 +37,9 @@ def build_stats(workspace: Workspace, last: int | None = None) -> dict[str, Any]
     for number, record in read_lines(workspace, METRICS):
         if record and record.get("kind") == "compliance":
             continue
-        if fault := "not a JSON object" if record is None else _fault_of(record):
+        if problem := "not a JSON object" if record is None else _problem_with(record):
             malformed.append(number)
-            workspace.reporter.note(f"{METRICS}:{number}: {fault}, so the line is skipped")
+            workspace.reporter.note(f"{METRICS}:{number}: {problem}, so the line is skipped")
         elif record:
             records.append(record)
     rows = _rows(records)
@@ -51,12 +52,12 @@ def build_stats(workspace: Workspace, last: int | None = None) -> dict[str, Any]
         "epics": epics,
         "gate": gate,
         "baseline": baseline,
-        "readings": [reading._asdict() for reading in readings(gate, baseline)],
+        "readings": to_json(list(readings(gate, baseline))),
         "malformed_lines": malformed,
     }
 
 
-def _fault_of(record: dict[str, Any]) -> str:
+def _problem_with(record: dict[str, Any]) -> str:
     if not isinstance(record.get("epic"), str | int | float) or record["epic"] == "":
         return "it names no epic"
     unusable = (name for name in _COUNTS if record.get(name) not in (None, "") and _number(record[name]) is None)
@@ -105,7 +106,7 @@ def _summary(rows: list[dict[str, Any]]) -> dict[str, Any]:
 def _number(value: Any) -> float | None:
     if isinstance(value, str) and re.fullmatch(r"[0-9]{1,15}", value.strip()):
         return int(value)
-    is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _LARGEST
+    is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _MAX_NUMBER
     return value if is_number else None
 
 
@@ -122,6 +123,8 @@ def _mean(values: list[float]) -> float | None:
 
 
 class Reading(NamedTuple):
+    """One conclusion that the metrics allow about the planning gate."""
+
     code: str
     text: str
 
@@ -132,7 +135,7 @@ def readings(gate: dict[str, Any], baseline: dict[str, Any]) -> Iterator[Reading
         return
     if not baseline["epics"]:
         yield Reading("no-baseline", "A baseline is needed: there is no epic from before the gate to compare with.")
-    yield from _of_defects(gate, baseline)
+    yield from _defect_readings(gate, baseline)
     means = gate["means"]
     if (means["c7_rejections"] or 0) >= 1:
         yield Reading(
@@ -165,12 +168,12 @@ class _Trend(NamedTuple):
         return f"{'rose' if self.after > self.before else 'fell'} from {self.before:,.2f} to {self.after:,.2f} per epic"
 
 
-def _of_defects(gate: dict[str, Any], baseline: dict[str, Any]) -> Iterator[Reading]:
+def _defect_readings(gate: dict[str, Any], baseline: dict[str, Any]) -> Iterator[Reading]:
     if defects := _Trend.of("downstream_defects", gate, baseline):
         silent, known = gate["without_questions"], gate["with_known_questions"]
         if defects.after < defects.before:
             yield Reading("gate-works", f"The planning gate catches real ambiguity: downstream defects {defects}.")
-        elif known and silent / known >= _SILENT_SHARE:
+        elif known and silent / known >= _NO_QUESTIONS_SHARE:
             asked = f"{silent} of {plural(known, 'epic')} asked no question"
             yield Reading("no-questions", f"The planner does not ask: downstream defects {defects}, and {asked}.")
         else:
@@ -179,7 +182,7 @@ def _of_defects(gate: dict[str, Any], baseline: dict[str, Any]) -> Iterator[Read
         if spec.after > spec.before:
             yield Reading("validate-per-spec", f"Keep validating per spec: spec defects {spec}.")
         else:
-            so_far = "" if gate["epics"] >= _EPICS_TO_WEIGH else f" ({gate['epics']} so far)"
+            so_far = "" if gate["epics"] >= _MIN_EPICS_TO_COMPARE else f" ({gate['epics']} so far)"
             yield Reading(
                 "may-merge", f"Merging validation may be weighed from ten epics on{so_far}: spec defects {spec}."
             )

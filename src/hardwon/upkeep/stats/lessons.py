@@ -10,7 +10,7 @@ from hardwon.documents.lessons import Lessons
 from hardwon.search import recalls
 from hardwon.workspace.workspace import Workspace
 
-AGES = {"30d": 30, "90d": 90, "180d": 180, "365d": 365}  # each up to and with so many days
+AGES = {"30d": 30, "90d": 90, "180d": 180, "365d": 365}  # each age band's upper bound in days, inclusive
 _FURTHER_CASE = re.compile(r"(?:#{2,6}|[-*]) +Further case, \d{4}-\d\d-\d\d")
 _MAX_RECALLED = 10
 

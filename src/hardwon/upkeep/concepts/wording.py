@@ -1,4 +1,4 @@
-"""What keeps an entry from standing on its own: a common word, a long definition, or details that will change."""
+"""Problems in an entry's wording: an everyday term, a long definition, details that will change, undefined terms."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -9,8 +9,26 @@ from hardwon.documents.glossary_names import key_of
 from hardwon.upkeep.concepts.everyday import everyday_kind
 from hardwon.workspace.text import one_line, shorten
 
+_PHRASE = re.compile(r"(?<![\w'’./-])[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*(?![\w/]|\.\w|-\w| [A-Z\d])")
+_REFERENCE = re.compile(r"\*\*([A-Z][^*\n:]{1,40})\*\*(?!:)|\[([^\[\]\n]{1,40})\]\(#")
+_DETERMINERS = ("a", "an", "the", "each", "every", "one", "its", "their", "any", "another", "same", "per", "no", "that")
+# What can follow a noun. Any other word makes it an adjective, as in "a Docker image".
+_AFTER_A_NOUN = re.compile(
+    r"(?:['’]s\b|\s*(?:$|[^\w\s])| (?:\w+(?:ed|ing)|\w{2,}[^\Wsui]s|and|or|of|to|in|on|at|by|as|is|has|was|for|from"
+    r"|with|into|that|which|whose|when|while|until|once|after|before|can|may|must|will|it|a|an|the|within|without"
+    r"|through|per|but|so|if|only|never|made|held|paid|sent|built|kept)\b)"
+)
+_PROPER = frozenset(
+    """
+    Android Apple Azure Bash Chrome Claude Codex Copilot Cursor Discord Django Docker English Figma Firefox Gemini Git
+    Google Internet Java Jenkins Jira Kafka Kubernetes Linux Mac Markdown Microsoft Node Postgres Python Rails React
+    Redis Ruby Rust Safari Shopify Slack Stripe Swift Terraform Unicode Unix Web Windows Monday Tuesday Wednesday
+    Thursday Friday Saturday Sunday
+    """.split()  # noqa: SIM905
+)
 
-class Fault(NamedTuple):
+
+class EntryProblem(NamedTuple):
     code: str
     message: str
     fix: str
@@ -23,7 +41,7 @@ class _Detail(NamedTuple):
     fix: str
 
 
-_MAX_READ = 10_000
+_MAX_CHARACTERS = 10_000
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _YEAR = r"(?:19|20)\d\d"
 _UNIT = (
@@ -76,18 +94,21 @@ _SENTENCE_END = re.compile(r"[.!?][\"'”’)*_]*\s+(?=\S)|[。！？](?![」』
 _ABBREVIATED = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|[Nn]o|Mr|Mrs|Ms|Dr|St|p\. ?ej|(?:\w\.)+\w)|\.\.)$")
 
 
-def faults_of(term: str, definition: str, rules: str, known: Collection[str]) -> list[Fault]:
-    """`known` has the keys of the glossary's own names, which may be written as they are. Empty parts are skipped."""
+def problems_in(term: str, definition: str, rules: str, known: Collection[str]) -> list[EntryProblem]:
+    """The problems of an entry. Empty parts are skipped.
+
+    `known` has the keys of the glossary's own names, which are never reported as code or as a person.
+    """
     found = []
     if kind := everyday_kind(term):
         fix = "Define the term that this project gives a meaning of its own."
-        found.append(Fault("everyday-word", f"{term} is an everyday {kind} word", fix))
+        found.append(EntryProblem("everyday-word", f"{term} is an everyday {kind} word", fix))
     if (count := sentences_in(definition)) > 1:
         fix = "Keep one, and put behavioural rules in a paragraph of their own (--rules)."
-        found.append(Fault("long-definition", f"the definition has {count} sentences", fix))
+        found.append(EntryProblem("long-definition", f"the definition has {count} sentences", fix))
     if (count := len(re.split(r"\n\s*\n", rules))) > 1:
         found.append(
-            Fault("long-rules", f"the rules run to {count} paragraphs", "Keep one, and move the rest to a doc.")
+            EntryProblem("long-rules", f"the rules run to {count} paragraphs", "Keep one, and move the rest to a doc.")
         )
     return found + list(details_in(f"{definition}\n{rules}", known))
 
@@ -102,16 +123,21 @@ def sentences_in(text: str) -> int:
     return ends + 1
 
 
-def details_in(text: str, known: Collection[str]) -> Iterator[Fault]:
-    text = re.sub(r"\]\(#[^)]*\)", "]", text[:_MAX_READ])  # a link to another entry
+def details_in(text: str, known: Collection[str]) -> Iterator[EntryProblem]:
+    """The details that go out of date: links, owners, dates, versions, paths, identifiers and numbers."""
+    text = re.sub(r"\]\(#[^)]*\)", "]", text[:_MAX_CHARACTERS])  # a link to another entry
     for detail in _DETAILS:
         if detail.code == "code-identifier" and (paths := _paths_in(text)):
-            yield Fault("file-path", f"it has a file path: {_examples(paths)}", "Say what it is, not where it is kept.")
+            yield EntryProblem(
+                "file-path", f"it has a file path: {_examples(paths)}", "Say what it is, not where it is kept."
+            )
             for path in sorted(paths, key=len, reverse=True):
                 text = _without(text, path)
         matches = [match for match in detail.pattern.finditer(text) if not _is_a_concept(match, known)]
         if matches:
-            yield Fault(detail.code, f"it has {detail.name}: {_examples([each[0] for each in matches])}", detail.fix)
+            yield EntryProblem(
+                detail.code, f"it has {detail.name}: {_examples([each[0] for each in matches])}", detail.fix
+            )
         text = detail.pattern.sub("…", text)
 
 
@@ -134,3 +160,31 @@ def _examples(found: list[str]) -> str:
     distinct = list(dict.fromkeys(found))
     more = f" and {len(distinct) - 3} more" if len(distinct) > 3 else ""
     return ", ".join(shorten(one_line(each), 50) for each in distinct[:3]) + more
+
+
+def undefined_terms(text: str, known: Collection[str]) -> list[str]:
+    """Capitalised common nouns, and bold or linked references, whose keys are not `known`."""
+    text = re.sub(r"`[^`]*`|\"[^\"]*\"|“[^”]*”", "…", text)
+    named = [*(bold or linked for bold, linked in _REFERENCE.findall(text)), *_common_nouns(text, known)]
+    distinct = {key_of(name): name for name in reversed(named) if not everyday_kind(name)}
+    return [name for key, name in distinct.items() if key not in known][::-1]
+
+
+def _common_nouns(text: str, known: Collection[str]) -> Iterator[str]:
+    for match in _PHRASE.finditer(text):
+        words, before = match[0].split(), text[max(match.start() - 30, 0) : match.start()]
+        previous = (before.split() or [""])[-1].lower()
+        if re.search(r"(?:^|[.!?:。\n])[\s*_(-]*$", before):  # a sentence's first word has a capital anyway
+            previous, words = words[0].lower(), words[1:]
+        if not words or _PROPER.intersection(words) or _is_part_of_a_term(words, text[match.end() :][:60], known):
+            continue
+        is_plural = re.search(r"[^sui]s$", words[-1])
+        if (previous in _DETERMINERS or is_plural) and _AFTER_A_NOUN.match(text, match.end()):
+            yield " ".join(words)
+
+
+def _is_part_of_a_term(words: list[str], following: str, known: Collection[str]) -> bool:
+    """`Catalog` of "Catalog refresh", or known terms side by side, as in "a Skill Target"."""
+    more = following.split()[:3]
+    is_start = any(key_of(" ".join([*words, *more[:size]])) in known for size in range(1, len(more) + 1))
+    return is_start or all(key_of(word) in known for word in words)

@@ -1,4 +1,4 @@
-"""Entries that are one concept twice."""
+"""Glossary entries that define the same concept twice."""
 
 import functools
 from collections import defaultdict
@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 from hardwon.documents.glossary import Concept
 from hardwon.documents.glossary_names import are_near, base_of, key_of, words_of
 
-SAME_WORDS = 0.9
-_FEWEST_WORDS = 5
+_MIN_SIMILARITY = 0.9
+_MIN_WORDS = 5
 
 
-class Twins(NamedTuple):
+class DuplicateEntries(NamedTuple):
     """`other` repeats `kept`: by its `name`, as a `retired` name of it, by a `near` name, or by its `definition`."""
 
     kept: Concept
@@ -30,7 +30,7 @@ class Twins(NamedTuple):
         }[self.by]
 
 
-def agreement(one: str, other: str) -> float:
+def definition_similarity(one: str, other: str) -> float:
     """How much of two definitions is the same words in the same order, from 0 to 1."""
     return SequenceMatcher(None, _content(one), _content(other), autojunk=False).ratio()
 
@@ -40,40 +40,40 @@ def _content(definition: str) -> tuple[str, ...]:
     return tuple(base_of(word) for word in words_of(definition[:2000]) if word not in ("a", "an", "the"))
 
 
-def twins(concepts: Sequence[Concept]) -> list[Twins]:
+def find_duplicates(concepts: Sequence[Concept]) -> list[DuplicateEntries]:
     """Each pair once. Only entries that share a name, or the start or end of a name or a definition, are compared."""
     buckets: defaultdict[object, list[int]] = defaultdict(list)
     for number, concept in enumerate(concepts):
-        for mark in set(_marks(concept)):
-            buckets[mark].append(number)
+        for key in set(_bucket_keys(concept)):
+            buckets[key].append(number)
     pairs = {(one, other) for near in buckets.values() for at, other in enumerate(near) for one in near[:at][-25:]}
     return [found for one, other in sorted(pairs) if (found := _compared(concepts[one], concepts[other]))]
 
 
-def twins_of(new: Concept, concepts: Sequence[Concept]) -> list[Twins]:
+def duplicates_of(new: Concept, concepts: Sequence[Concept]) -> list[DuplicateEntries]:
     """Those of `concepts` that `new` repeats."""
     return [found for each in concepts if each is not new and (found := _compared(each, new))]
 
 
-def _marks(concept: Concept) -> Iterator[object]:
+def _bucket_keys(concept: Concept) -> Iterator[object]:
     yield from map(key_of, [*concept.names, *concept.avoid, concept.term.partition("(")[0]])
     yield tuple(sorted(word[:2] for word in words_of(concept.term) if word not in ("of", "the")))
     words = _content(concept.definition)
-    yield from (("opens", *words[:3]), ("ends", *words[-3:])) if len(words) >= _FEWEST_WORDS else ()
+    yield from (("opens", *words[:3]), ("ends", *words[-3:])) if len(words) >= _MIN_WORDS else ()
 
 
-def _compared(first: Concept, second: Concept) -> Twins | None:
+def _compared(first: Concept, second: Concept) -> DuplicateEntries | None:
     ours, theirs = ({key_of(name) for name in concept.names} for concept in (first, second))
     if ours & theirs:
-        return Twins(first, second, "name")
+        return DuplicateEntries(first, second, "name")
     if theirs & set(map(key_of, first.avoid)):
-        return Twins(first, second, "retired")
+        return DuplicateEntries(first, second, "retired")
     if ours & set(map(key_of, second.avoid)):
-        return Twins(second, first, "retired")
+        return DuplicateEntries(second, first, "retired")
     if are_near(first.term, second.term):
-        return Twins(first, second, "near")
+        return DuplicateEntries(first, second, "near")
     words = _content(first.definition)
-    share_enough = len(words) >= _FEWEST_WORDS and 2 * len({*words} & {*_content(second.definition)}) > len({*words})
-    if share_enough and agreement(first.definition, second.definition) >= SAME_WORDS:
-        return Twins(first, second, "definition")
+    share_enough = len(words) >= _MIN_WORDS and 2 * len({*words} & {*_content(second.definition)}) > len({*words})
+    if share_enough and definition_similarity(first.definition, second.definition) >= _MIN_SIMILARITY:
+        return DuplicateEntries(first, second, "definition")
     return None

@@ -1,4 +1,4 @@
-"""Whether the code still speaks of a concept and, if not, what became of the files that did."""
+"""Whether the code still uses a concept's name and, if not, what became of the files that did."""
 
 import os
 import posixpath
@@ -7,25 +7,25 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from hardwon.analysis.file_kinds import is_test_file
 from hardwon.documents import discovery
 from hardwon.documents.glossary import Concept
 from hardwon.documents.locations import GLOSSARY
-from hardwon.guards import is_test_file
 from hardwon.upkeep.drift.history import Commit, History
-from hardwon.upkeep.drift.moves import GLOBS, OURS, Moves
-from hardwon.upkeep.drift.tree import Tree
+from hardwon.upkeep.drift.moves import ALLOW_GLOBS, EXCLUDE_VENDORED, Moves
+from hardwon.upkeep.drift.tree import WorkTree
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
-_ABOUT_THE_CODE = (GLOSSARY, "docs/**", "doc/**", ".hardwon/**", ".specture/**", "**/CHANGELOG*", "**/*.lock")
-_LOOKS_BACK = 3
+_NOT_CODE = (GLOSSARY, "docs/**", "doc/**", ".hardwon/**", ".specture/**", "**/CHANGELOG*", "**/*.lock")
+_SAMPLED_COMMITS = 3
 _PROSE = (".md", ".mdc", ".mdx", ".txt", ".rst")
 _COMMENT = re.compile(r"""\s*(?:#(?!\[|define)|//|/?\*|--\s|;|<!--|\"{3}|'{3})""")
-_MAX_READ = 200
+_MAX_FILES = 200
 
 
-class Past(NamedTuple):
+class PastUsage(NamedTuple):
     """The `files` that used to name a concept, those of them that `live` on, and the commit that `deleted` the last."""
 
     files: list[str]
@@ -34,14 +34,14 @@ class Past(NamedTuple):
     was_replaced: bool  # other files came into their folders as they went
 
 
-class Traces:
-    """Any file counts as code but those that only talk about it. git reads none through a link."""
+class CodeUsage:
+    """Searches with `git grep`, which follows no links. Every file counts as code except docs, lessons and locks."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.tree = Tree(workspace)
+        self.tree = WorkTree(workspace)
         lessons = (f"{folder}/**" for folder in discovery.lesson_folders(workspace))
-        self._code = [".", *(f":(glob,exclude){glob}" for glob in (*_ABOUT_THE_CODE, *lessons)), *OURS]
+        self._code = [".", *(f":(glob,exclude){glob}" for glob in (*_NOT_CODE, *lessons)), *EXCLUDE_VENDORED]
 
     @cached_property
     def history(self) -> History:
@@ -63,10 +63,10 @@ class Traces:
         except HardwonError:
             return True
 
-    def past_of(self, concept: Concept) -> Past | None:
-        """None if no code has been built on it since it was defined: many concepts are only ever words."""
+    def past_of(self, concept: Concept) -> PastUsage | None:
+        """None if no code has used the name since it was defined: many concepts never appear in code."""
         spellings = _spellings(concept.names)
-        files = next(filter(None, (self._users(spellings, commit) for commit in self._looks(concept))), [])
+        files = next(filter(None, (self._users(spellings, commit) for commit in self._sample_commits(concept))), [])
         if not files:
             return None
         moved = self.moves.follow(files)
@@ -74,10 +74,10 @@ class Traces:
         commits = {self.moves.removed[path] for path in files if path in self.moves.removed}
         folders = {posixpath.dirname(path) for path in files}
         kinds = {posixpath.splitext(path)[1] for path in files}
-        came = [edit.path for commit in commits for edit in self.history.edits_in[commit] if edit.status == "A"]
-        came += self.workspace.git.untracked() if self.history.work_tree in commits else []
-        was_replaced = any(posixpath.splitext(path)[1] in kinds or posixpath.dirname(path) in folders for path in came)
-        return Past(files, live, min(commits, default=None), was_replaced)
+        added = [edit.path for commit in commits for edit in self.history.edits_in[commit] if edit.status == "A"]
+        added += self.workspace.git.untracked() if self.history.work_tree in commits else []
+        was_replaced = any(posixpath.splitext(path)[1] in kinds or posixpath.dirname(path) in folders for path in added)
+        return PastUsage(files, live, min(commits, default=None), was_replaced)
 
     @cached_property
     def _paths(self) -> str:
@@ -89,23 +89,23 @@ class Traces:
         blobs = self.workspace.git.blobs(edit.blob for edit in versions)
         return [(edit.commit, Source(blobs[edit.blob]).text) for edit in versions if edit.blob in blobs]
 
-    def _looks(self, concept: Concept) -> list[str]:
+    def _sample_commits(self, concept: Concept) -> list[str]:
         """The last commit, the one that defined the concept, and a few between."""
         heading = re.compile(rf"(?m)^(?:#+ |[-*+ ]*\*\*){re.escape(concept.term)}")
-        born = next((commit.age for commit, text in self._versions if heading.search(text)), 1)
-        ages = dict.fromkeys(1 + (born - 1) * step // _LOOKS_BACK for step in range(_LOOKS_BACK + 1))
+        defined_at = next((commit.age for commit, text in self._versions if heading.search(text)), 1)
+        ages = dict.fromkeys(1 + (defined_at - 1) * step // _SAMPLED_COMMITS for step in range(_SAMPLED_COMMITS + 1))
         return [self.history.commits[age].id for age in ages if age < len(self.history.commits)]
 
     def _users(self, spellings: list[str], commit: str) -> list[str]:
-        """The files that named it then, if one was named after it or had it in its code.
+        """The files that had the name at `commit`, provided that one was named after it or had it in its code.
 
-        A phrase in a page, a comment or a test's title comes and goes with every rewording, and shows nothing.
+        A phrase in a page, a comment or a test's title comes and goes with every rewording, so it is no evidence.
         """
         files = [path.partition(":")[2] for path in self._grep(spellings, commit)]
         built = [path for path in files if not is_test_file(path)]
         if any(spelling in path.lower() for path in built for spelling in spellings):
             return files
-        sources = [f":(literal){path}" for path in built if not path.lower().endswith(_PROSE)][:_MAX_READ]
+        sources = [f":(literal){path}" for path in built if not path.lower().endswith(_PROSE)][:_MAX_FILES]
         lines = Source(self._search(spellings, "-h", commit, "--", *sources)).text.splitlines() if sources else []
         return files if any(not _COMMENT.match(line) for line in lines) else []
 
@@ -117,7 +117,7 @@ class Traces:
     def _search(self, spellings: list[str], *arguments: str) -> bytes:
         patterns = [part for spelling in spellings for part in ("-e", spelling)]
         command = ("grep", "-I", "-i", "-F", "--no-color", "--no-line-number", "--no-column", *patterns, *arguments)
-        return self.workspace.git.run_bytes(*command, ok=(0, 1, 128), env=GLOBS)
+        return self.workspace.git.run_bytes(*command, ok=(0, 1, 128), env=ALLOW_GLOBS)
 
 
 def _spellings(names: Sequence[str]) -> list[str]:
