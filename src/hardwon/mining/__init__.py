@@ -10,40 +10,23 @@ from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
     from hardwon.mining.collect.collection import Collection, collect_learnings, draft_from_item
-    from hardwon.mining.collect.groups import Group, ItemGroup
+    from hardwon.mining.collect.groups import ItemGroup
     from hardwon.mining.collect.relevance import read_labels
-    from hardwon.mining.collect.report import (
-        NOTHING_FOUND,
-        describe_judges,
-        describe_sources,
-        judges_of,
-        sources_of,
-        write_collection,
-        write_report,
-    )
-    from hardwon.mining.collect.skill_proposals import (
-        DEFAULT_LIMIT,
-        DEFAULT_PROPOSAL_LIMIT,
-        Proposing,
-        SkillProposals,
-        propose_edits,
-    )
+    from hardwon.mining.collect.report import NOTHING_FOUND, describe_judges, describe_sources, write_collection
+    from hardwon.mining.collect.skill_proposals import DEFAULT_PROPOSAL_LIMIT, SkillProposals, propose_edits
     from hardwon.mining.history.candidates import (
-        TITLE,
         Candidate,
         candidates_headline,
         capture_command,
         find_candidates,
-        headline,
-        render_report,
         write_candidates,
     )
-    from hardwon.mining.model.assisted import assisted_capture, complete_from_repository, completed
+    from hardwon.mining.model.assisted import assisted_capture, complete_from_repository
     from hardwon.mining.model.drafting import draft_successor
-    from hardwon.mining.model.from_history import Drafted, DraftResult, propose_lessons
+    from hardwon.mining.model.from_history import DraftResult, propose_lessons
     from hardwon.mining.model.interface import ModelError
     from hardwon.mining.model.settings import load_model, require_model
-    from hardwon.mining.out_file import OutFile, write_out
+    from hardwon.mining.out_file import OutFile
     from hardwon.mining.prefill.debug_note import draft_from_debug_note
     from hardwon.mining.prefill.from_git import draft_from_git
     from hardwon.mining.prefill.from_transcript import draft_from_transcript

@@ -63,8 +63,3 @@ class OutFile:
 
     def _is_report(self, source: Source) -> bool:
         return f"\n{self._marker}" in f"\n{source.text}"
-
-
-def write_out(workspace: Workspace, typed: str, text: str, *, title: str, dry_run: bool = False) -> Change:
-    """A former name, until its users have moved."""
-    return OutFile(workspace, typed, title).write(text, dry_run=dry_run)

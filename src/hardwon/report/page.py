@@ -80,7 +80,3 @@ def _hash(text: str) -> str:
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-# Former names, until their users have moved.
-Report = ReportResult

@@ -137,7 +137,3 @@ def _close_pairs(singles: Sequence[_Cluster], threshold: float) -> Iterator[tupl
 
 def _opening(text: str) -> str:
     return re.split(r"(?<=[.!?。])\s", text, maxsplit=1)[0][:160]
-
-
-# Former names, until their users have moved.
-Group = ItemGroup

@@ -83,9 +83,3 @@ def _yaml_block(text: str) -> str:
     if text != text.strip() or not text.replace("\n", "").replace("\t", "").isprintable():
         return yaml_text.quoted(text)
     return "|-\n" + "\n".join(f"      {line}" if line else "" for line in text.split("\n"))
-
-
-# Former names, until their users have moved.
-judges_of = describe_judges
-sources_of = describe_sources
-write_report = write_collection

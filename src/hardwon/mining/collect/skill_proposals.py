@@ -199,8 +199,3 @@ def _target_file(workspace: Workspace, collection: Collection) -> str:
 def _bullet(group: ItemGroup) -> str:
     first, _, rest = markdown.contained(shorten(group.lead.content, _MAX_ADDITION_CHARACTERS), 3).partition("\n")
     return f"- {first}\n{textwrap.indent(rest, '  ')}".rstrip()
-
-
-# Former names, until their users have moved.
-Proposing = SkillProposals
-DEFAULT_LIMIT = DEFAULT_PROPOSAL_LIMIT

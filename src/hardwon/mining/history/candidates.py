@@ -258,9 +258,3 @@ def render_candidates(candidates: Sequence[Candidate], total: int, since: str = 
         ]
         parts += [f"## {number}. {escape(candidate.title)}", "\n".join(facts)]
     return "\n\n".join(parts) + "\n"
-
-
-# Former names, until their users have moved.
-TITLE = _REPORT_TITLE
-headline = candidates_headline
-render_report = render_candidates

@@ -115,7 +115,3 @@ def _is_same(model: Model, draft: Draft, match: Match) -> bool:
 
 def _filled(before: Draft, after: Draft) -> list[str]:
     return [name for name, value in after if value != getattr(before, name)]
-
-
-# Former names, until their users have moved.
-completed = complete_from_repository

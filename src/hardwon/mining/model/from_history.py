@@ -59,7 +59,3 @@ def _draft(model: Model, candidate: Candidate, search: Search, dry_run: bool) ->
     if outcome.kind == "proposal":
         return DraftResult(candidate.title, "proposed", outcome.path, diff=outcome.diff)
     return DraftResult(candidate.title, "skipped", reason=one_line(outcome.reason))
-
-
-# Former names, until their users have moved.
-Drafted = DraftResult

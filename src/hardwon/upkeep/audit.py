@@ -3,11 +3,9 @@
 import contextlib
 import datetime
 import json
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from hardwon.documents.catalog import CONFIRMED, Catalog, CatalogEntry, docs_folder, read_catalog
@@ -15,11 +13,10 @@ from hardwon.documents.json_lines import read_lines
 from hardwon.documents.locations import logs_folder
 from hardwon.documents.markdown import code_span
 from hardwon.upkeep.catalog import moves_of, orphans, uncovered
-from hardwon.workspace.changes import Change, apply, change_to
+from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.json_value import to_json
 from hardwon.workspace.limits import MB
-from hardwon.workspace.logs import append_record
 from hardwon.workspace.source import Source
 from hardwon.workspace.text import plural, printable
 from hardwon.workspace.transaction import Transaction, WriteMode
