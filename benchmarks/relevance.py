@@ -18,8 +18,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hardwon.documents.document import Document
-from hardwon.mining.collect.blocks import blocks_of
 from hardwon.mining.collect.collection import collect_learnings
+from hardwon.mining.collect.extract import blocks_of
 from hardwon.mining.collect.skills import BUILT_IN, GENERAL
 from hardwon.mining.model.settings import require_model
 from hardwon.workspace.workspace import Workspace, read_file

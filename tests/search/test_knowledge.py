@@ -2,7 +2,7 @@ import pytest
 
 from hardwon import Repo
 from hardwon.search.engine import Search
-from hardwon.upkeep.catalog.building import add_to_catalog, init_catalog
+from hardwon.upkeep.catalog import add_to_catalog, init_catalog
 from hardwon.upkeep.concepts.editing import add_concept
 
 RECORD = "docs/decisions/001-ledger.md"
