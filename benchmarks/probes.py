@@ -12,7 +12,7 @@ _CALLS = 30
 
 
 def _embedder(workspace: Workspace):
-    from hardwon.search.embedding import load_embedder
+    from hardwon.search.index.embedding import load_embedder
 
     return load_embedder(workspace.reporter) or sys.exit("The embedding model cannot be had.")
 
@@ -37,9 +37,9 @@ def stand_in(root: str) -> list[float]:
     """
     import numpy as np
 
-    from hardwon.search.index import Index
-    from hardwon.search.meaning import PASSAGES
-    from hardwon.search.vectors import VectorCache
+    from hardwon.search.index.store import Index
+    from hardwon.search.index.vectors import VectorCache
+    from hardwon.search.ranking.semantic import PASSAGES
 
     workspace, chance = Workspace(root), np.random.default_rng(0)
     real = VectorCache(_embedder(workspace), workspace.reporter)
@@ -54,7 +54,7 @@ def stand_in(root: str) -> list[float]:
     index = Index(workspace)
     index.refresh()
     digests = set(" ".join(index.manifest.digests.values()).split())
-    missing = sorted(digests - real.known(list(digests)).keys())
+    missing = sorted(digests - real.cached(list(digests)).keys())
     VectorCache(Random(), workspace.reporter).compute(missing, lambda _: [""] * PASSAGES)
     return [len(missing)]
 
@@ -68,17 +68,17 @@ def _queries(among: str) -> list[tuple[str, str]]:
 def library(root: str, among: str) -> list[float]:
     """The medians of a warm `Repo.recall`: less its scan for changed files, that scan, and less it on new hits."""
     from hardwon import Repo
-    from hardwon.search import corpus
+    from hardwon.search.index import sources
 
-    sources, scans, rest = corpus.sources, [], []
+    scan, scans, rest = sources.scan, [], []
 
     def timed_scan(workspace: Workspace):
         started = time.perf_counter()
-        found = sources(workspace)
+        found = scan(workspace)
         scans[-1] += time.perf_counter() - started
         return found
 
-    corpus.sources = timed_scan
+    sources.scan = timed_scan
     repo, queries = Repo(root), _queries(among)
     for query, path in queries * 2:
         scans.append(0.0)

@@ -58,6 +58,12 @@ def test_a_logistic_model_weighs_features_by_name():
             "LIMIT = 3\nclass Pool:\n    size: int\n    def drain(self):\n        self.left = 0\n",
             ["LIMIT", "Pool", "drain"],
         ),
+        (
+            "a.c",
+            "static int drain(void)\nstruct pool *make(int n)\nconst char *name(void)\n",
+            ["drain", "make", "name"],
+        ),
+        ("a.rs", "pub const fn drain() {}\nstatic LIMIT: u8 = max(1);\n", ["drain", "LIMIT"]),
         ("a.go", "func (p *Pool) DrainAll() error {\n\tvar left int\n", ["DrainAll"]),
     ],
 )

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from hardwon.search import embedding
+from hardwon.search.index import embedding
 
 pytestmark = pytest.mark.usefixtures("embeddings")
 

@@ -2,8 +2,10 @@ import shutil
 
 import pytest
 
+from hardwon import libraries
 from hardwon.libraries import ledger, manage
-from hardwon.libraries import sources as libraries
+from hardwon.search.index import sources
+from hardwon.search.index.extract import library_records
 from hardwon.workspace import places
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
@@ -22,7 +24,7 @@ def platform(tmp_path):
 
 
 def titles(project, name="platform"):
-    return sorted(entry.card.title for entry in libraries.entries(project.workspace, libraries.PREFIX + name))
+    return sorted(record.card.title for record in library_records(project.workspace, name))
 
 
 def statuses(project):
@@ -109,14 +111,14 @@ def test_a_bare_repository_and_an_empty_one(project, platform, tmp_path):
 @pytest.mark.parametrize("through_git", [True, False])
 def test_the_stamp_changes_only_when_a_sync_brings_news(project, platform, through_git):
     manage.add_library(project.workspace, "platform", platform.root.as_uri() if through_git else str(platform.root))
-    first = libraries.sources(project.workspace)
+    first = sources.scan(project.workspace)
     manage.sync_libraries(project.workspace)
     platform.git("rm", "--quiet", "-r", "docs")
     platform.lesson("newer")
     platform.commit()
-    assert libraries.sources(project.workspace) == first
+    assert sources.scan(project.workspace) == first
     manage.sync_libraries(project.workspace)
-    assert libraries.sources(project.workspace) != first
+    assert sources.scan(project.workspace) != first
     assert titles(project) == ["Newer"]
     assert list(only_copy().parent.iterdir()) == [only_copy()]
 
@@ -206,7 +208,7 @@ def test_removing_a_library_leaves_it_to_another_repository_that_uses_it(project
     for each in (project, second):
         manage.add_library(each.workspace, "platform", "../platform")
     manage.remove_library(project.workspace, "platform")
-    assert libraries.sources(project.workspace) == {}
+    assert libraries.copies_in_use(project.workspace) == {}
     assert titles(second) == ["Pool exhausted"]
 
 
@@ -220,14 +222,15 @@ def test_on_a_terminal_sync_shows_the_address_and_asks(project, platform, answer
 
 def test_a_lesson_opens_by_the_path_that_a_hit_shows_or_by_its_slug(project, platform):
     manage.add_library(project.workspace, "platform", "../platform")
-    (entry,) = libraries.entries(project.workspace, "library:platform")
-    assert entry.card.path == "platform:docs/solutions/runtime-errors/pool-exhausted.md"
-    for name in (entry.card.path, "platform:pool-exh"):
-        origin, lesson = libraries.find_lesson(project.workspace, name)
-        assert (origin, lesson.path, lesson.place) == ("platform", entry.card.path, ["runtime-errors"])
-    assert libraries.find_lesson(project.workspace, "TypeError: bad operand") is None
+    (record,) = library_records(project.workspace, "platform")
+    assert record.card.path == "platform:docs/solutions/runtime-errors/pool-exhausted.md"
+    for name in (record.card.path, "platform:pool-exh"):
+        origin, lesson = libraries.open_lesson(project.workspace, name)
+        assert (origin, lesson.path, lesson.place) == ("platform", record.card.path, ["runtime-errors"])
+    with pytest.raises(HardwonError, match=r"no lesson is called .TypeError: bad operand.(?! in the library)"):
+        libraries.open_lesson(project.workspace, "TypeError: bad operand")
     with pytest.raises(HardwonError, match="no lesson is called 'zzz' in the library platform"):
-        libraries.find_lesson(project.workspace, "platform:zzz")
+        libraries.open_lesson(project.workspace, "platform:zzz")
 
 
 def test_a_librarys_lesson_in_a_folder_of_its_own_is_marked_when_superseded(project, tmp_path):

@@ -3,9 +3,10 @@ import os
 
 import pytest
 
+from hardwon import libraries
 from hardwon.libraries import ledger, manage
-from hardwon.libraries import sources as libraries
-from hardwon.libraries.address import require_plain
+from hardwon.libraries.address import require_safe_address
+from hardwon.search.index.extract import library_records
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
 from tests.search.git_server import serving
@@ -28,19 +29,19 @@ def sync_accepting(project):
 
 
 def entries(project):
-    return libraries.entries(project.workspace, "library:platform")
+    return library_records(project.workspace, "platform")
 
 
 def test_only_an_accepted_library_is_contacted_and_only_by_sync(project, platform, tmp_path):
     with serving(tmp_path) as server:
         name_it(project, f"{server.url}/platform/.git")
         assert "not accepted" in project.run("library", "sync", code=1).stdout
-        assert (server.requests, libraries.sources(project.workspace)) == ([], {})
+        assert (server.requests, libraries.copies_in_use(project.workspace)) == ([], {})
         project.run("library", "sync", "--accept")
         assert server.requests
         server.requests.clear()
         manage.list_libraries(project.workspace)
-        assert libraries.find_lesson(project.workspace, entries(project)[0].card.path)
+        assert libraries.open_lesson(project.workspace, entries(project)[0].card.path)
         assert server.requests == []
 
 
@@ -49,7 +50,7 @@ def test_acceptance_is_tied_to_the_address(project, platform, tmp_path):
     with serving(tmp_path) as server:
         name_it(project, f"{server.url}/platform/.git")
         assert [each.status for each in manage.sync_libraries(project.workspace)] == ["not_accepted"]
-        assert (server.requests, libraries.sources(project.workspace)) == ([], {})
+        assert (server.requests, libraries.copies_in_use(project.workspace)) == ([], {})
 
 
 def test_acceptance_is_tied_to_where_a_link_leads(project, platform, tmp_path):
@@ -66,9 +67,9 @@ def test_acceptance_is_tied_to_where_a_link_leads(project, platform, tmp_path):
 def test_another_user_must_accept_even_what_the_cache_holds(project, platform, tmp_path, monkeypatch):
     manage.add_library(project.workspace, "platform", "../platform")
     monkeypatch.setenv("HARDWON_CONFIG_DIR", str(tmp_path / "colleague"))
-    assert libraries.sources(project.workspace) == {}
+    assert libraries.copies_in_use(project.workspace) == {}
     with pytest.raises(HardwonError, match="not in use here"):
-        libraries.find_lesson(project.workspace, "platform:pool-exhausted")
+        libraries.open_lesson(project.workspace, "platform:pool-exhausted")
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_another_user_must_accept_even_what_the_cache_holds(project, platform, t
 )
 def test_what_git_could_take_for_an_option_or_a_program_is_refused(address):
     with pytest.raises(HardwonError, match="is not a library's address"):
-        require_plain(address)
+        require_safe_address(address)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_what_git_could_take_for_an_option_or_a_program_is_refused(address):
     ],
 )
 def test_ordinary_addresses_pass(address):
-    assert require_plain(address) is None
+    assert require_safe_address(address) is None
 
 
 def test_an_invalid_address_in_the_settings_is_never_run_even_with_accept(project, tmp_path):
@@ -165,12 +166,12 @@ def test_nothing_outside_a_library_is_read(project, platform, tmp_path, through_
     platform.write("hardwon.toml", f"folder = {json.dumps(str(secret.parent))}\n")
     platform.commit()
     manage.add_library(project.workspace, "platform", platform.root.as_uri() if through_git else "../platform")
-    assert [entry.card.title for entry in entries(project)] == ["Pool exhausted"]
+    assert [record.card.title for record in entries(project)] == ["Pool exhausted"]
     assert not any(file.is_symlink() for file in ledger.home().rglob("*"))
     (copy,) = ledger.copies().values()
     for name in (str(secret), os.path.relpath(secret, copy.root)):
         with pytest.raises(HardwonError, match="no lesson is called"):
-            libraries.find_lesson(project.workspace, f"platform:{name}")
+            libraries.open_lesson(project.workspace, f"platform:{name}")
 
 
 def test_a_library_sets_off_no_filter_or_hook(project, platform, tmp_path):
@@ -192,7 +193,7 @@ def test_a_librarys_own_libraries_are_not_followed(project, platform, tmp_path):
         platform.commit()
         manage.add_library(project.workspace, "platform", platform.root.as_uri())
         manage.sync_libraries(project.workspace)
-        assert (server.requests, list(libraries.sources(project.workspace))) == ([], ["library:platform"])
+        assert (server.requests, list(libraries.copies_in_use(project.workspace))) == ([], ["platform"])
 
 
 def test_a_library_brings_no_guards_and_says_nothing_of_this_repositorys_files(project, platform):

@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
-from hardwon.search.embedding import Embedder, load_embedder
 from hardwon.search.engine import Search
+from hardwon.search.index.embedding import Embedder, load_embedder
 from hardwon.workspace import places
 from tests.project import Project
 

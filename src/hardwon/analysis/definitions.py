@@ -25,6 +25,7 @@ _CONSTANT = r"([A-Z][A-Z\d]*_[A-Z\d_]+)"
 # These stay strings, which `re` compiles on first use: the first takes milliseconds, and the hook seldom needs it.
 _IN_CODE = (
     rf"(?m)^[ \t]*(?:{_MODIFIERS}(?:"
+    r"(?!(?:static|const|struct|enum|union) (?!fn )[\w *]{1,80}[ *]\w+\()"  # in C, these may begin a return type
     rf"(?:{_KEYWORDS}) +(?:\([^()\n]{{1,80}}\) *|self\.)?{_NAME}(?![\w$]*(?:,| from | as |[^\n]*= require\())"
     rf"|{_NAME} *(?:<[^<>\n]{{1,80}}>)?\([^()\n]{{0,300}}\)(?: *: *[^=;\n]{{1,120}}?)? *\{{ *$"  # a method
     rf"|{_NAME}\??: +(?:&|\[|string\b|number\b|bool|str\b|int\b|float\b|list\b|dict\b|[uif]\d+\b|usize\b|readonly "

@@ -10,7 +10,7 @@ _SCHEMES = ("https", "http", "ssh", "git", "file")
 _NAME = re.compile(r"[^\W_][\w.-]{0,63}")
 _HOST = r"(?:\w[\w.-]*|\[[\da-fA-F:.]+\])"
 _USER = r"(?:\w[\w.+-]*@)?"
-_LONGEST_USER = 30  # hosts take a token in place of a user's name
+_MAX_USER_LENGTH = 30  # a longer user name is taken for an access token
 
 
 def is_name(name: str) -> bool:
@@ -36,7 +36,7 @@ def address_of(root: Path, given: str) -> str:
     return given
 
 
-def require_plain(given: str) -> None:
+def require_safe_address(given: str) -> None:
     """Refuse what git could take for an option or a program, and what holds a credential."""
     shown = without_credentials(given)
     if shown != given:
@@ -64,6 +64,6 @@ def without_credentials(given: str) -> str:
         return given
     if login := re.match(r"(\w+://)?([^/]*|[^/:]*:(?!\d+/|/).*)@", given):
         user = login[2]
-        if ":" in user or len(user) > _LONGEST_USER or any(each.is_credential for each in find_secrets(user)):
+        if ":" in user or len(user) > _MAX_USER_LENGTH or any(each.is_credential for each in find_secrets(user)):
             given = f"{login[1] or ''}***@{given[login.end() :]}"
     return re.sub(r"(?s)\?.+", "?***", given)

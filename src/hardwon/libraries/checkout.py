@@ -1,4 +1,4 @@
-"""A sparse, shallow checkout of a repository that nobody here has read."""
+"""A sparse, shallow checkout of a repository that is not trusted to run anything."""
 
 import os
 import re
@@ -11,11 +11,11 @@ from hardwon.workspace.settings import FILES
 
 _TIMEOUT_SECONDS = 300
 _SETTINGS = (*FILES, ".compound-engineering/config.yaml")
-_LINK = "120000 "
+_SYMLINK_MODE = "120000 "
 # No link is made and no hook runs. The attributes outrank the library's own, so that no filter runs either.
 _CONFIG = ("core.symlinks=false", f"core.hooksPath={os.devnull}", "core.sparseCheckout=true", "gc.auto=0")
 _ATTRIBUTES = "* -filter -text -ident !working-tree-encoding\n"
-_GIVE_UP_ON_SILENCE = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "30"}
+_STALL_TIMEOUT = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "30"}
 _NO_PROMPTS = {
     "GIT_TERMINAL_PROMPT": "0",
     "GCM_INTERACTIVE": "never",
@@ -25,11 +25,11 @@ _NO_PROMPTS = {
 
 
 class Remote:
-    """A repository at a URL that `require_plain` has passed. With `prompts`, git may ask for a password."""
+    """A repository at a URL that `require_safe_address` has passed. With `prompts`, git may ask for a password."""
 
     def __init__(self, url: str, *, prompts: bool) -> None:
         self._url = url
-        defaults = _GIVE_UP_ON_SILENCE if prompts else _GIVE_UP_ON_SILENCE | _NO_PROMPTS
+        defaults = _STALL_TIMEOUT if prompts else _STALL_TIMEOUT | _NO_PROMPTS
         self._env = {name: os.environ.get(name, value) for name, value in defaults.items()}
 
     def head(self, cwd: Path) -> str:
@@ -45,12 +45,12 @@ class Remote:
             return "", ""
         (root / ".git" / "info").mkdir(exist_ok=True)
         (root / ".git" / "info" / "attributes").write_text(_ATTRIBUTES)
-        self._fill(root, [SHARED_FOLDER, C31_FOLDER])
+        self._check_out_folders(root, [SHARED_FOLDER, C31_FOLDER])
         folder = folder_named_in(root)
         if folder not in ("", SHARED_FOLDER, C31_FOLDER):
-            self._fill(root, [SHARED_FOLDER, C31_FOLDER, folder])
+            self._check_out_folders(root, [SHARED_FOLDER, C31_FOLDER, folder])
         for entry in Git(root).paths("ls-files", "--stage", "-z"):
-            if entry.startswith(_LINK):  # checked out as a file that holds the link's target
+            if entry.startswith(_SYMLINK_MODE):  # checked out as a file that holds the link's target
                 (root / entry.partition("\t")[2]).unlink(missing_ok=True)
         return commit, folder
 
@@ -64,7 +64,7 @@ class Remote:
                 raise
             self._run(root.parent, "clone", *flags, "--", self._url, root.name)
 
-    def _fill(self, root: Path, folders: list[str]) -> None:
+    def _check_out_folders(self, root: Path, folders: list[str]) -> None:
         escaped = ["" if folder == "." else "/" + re.sub(r"([\\*?\[])", r"\\\1", folder) for folder in folders]
         patterns = [f"/{name}" for name in _SETTINGS] + [f"{folder}/**/*.[mM][dD]" for folder in escaped]
         (root / ".git" / "info" / "sparse-checkout").write_bytes(os.fsencode("\n".join(patterns) + "\n"))
@@ -76,6 +76,6 @@ class Remote:
         return Git(cwd).run_bytes(*args, network=True, timeout=_TIMEOUT_SECONDS, env=env)
 
 
-def needs_a_person(failure: str) -> bool:
+def needs_prompt(failure: str) -> bool:
     """Whether git failed for want of an answer to a prompt."""
     return bool(re.search("terminal prompts disabled|Permission denied \\(|Host key verification failed", failure))

@@ -1,21 +1,26 @@
-"""Two small files that say all the hook needs: what this user has accepted, and which copies the cache holds."""
+"""Two small files, read by the hook: the libraries that this user has accepted, and the copies in the cache.
+
+A damaged file reads as empty, so nothing is trusted by mistake. A failed write is an error, unlike a cache's.
+"""
 
 import contextlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hardwon.libraries.address import address_of, is_name
 from hardwon.workspace import places
+from hardwon.workspace.cache import JsonCache
 from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.text import shorten
 from hardwon.workspace.workspace import Workspace
 
 _WAIT_SECONDS = 60
 
 
-class Copy(NamedTuple):
-    """One state of a library. It never changes: a sync that finds news makes another beside it."""
+class LibraryCopy(NamedTuple):
+    """One state of a library. It never changes: a sync that finds changes makes another beside it."""
 
     key: str  # the library's folder in the cache
     made: int  # in nanoseconds, and the name of this copy's folder
@@ -39,21 +44,35 @@ def _accepted_file() -> Path:
 
 def accepted() -> dict[str, list[str]]:
     """Each address that this user has accepted, with the repositories in which they added or synced it."""
-    return {address: roots for address, roots in _read(_accepted_file()).items() if isinstance(roots, list)}
+    rows = JsonCache(_accepted_file()).load().items()
+    return {address: roots for address, roots in rows if isinstance(roots, list)}
 
 
-def copies() -> dict[str, Copy]:
+def copies() -> dict[str, LibraryCopy]:
     """By address."""
     shape = [str, int, str, str, int, str]
-    rows = _read(home() / "copies.json").items()
-    return {address: Copy(*row) for address, row in rows if isinstance(row, list) and list(map(type, row)) == shape}
+    rows = JsonCache(home() / "copies.json").load().items()
+    return {
+        address: LibraryCopy(*row) for address, row in rows if isinstance(row, list) and list(map(type, row)) == shape
+    }
 
 
-def copies_in_use(workspace: Workspace, named: Mapping[str, str]) -> dict[str, Copy]:
-    """By name, those of `named` that may be read."""
-    trusted, held = accepted(), copies()
+def copies_in_use(workspace: Workspace, only: str = "") -> dict[str, LibraryCopy]:
+    """By name, each library that the settings name, this user has accepted, and the cache holds."""
+    named = {name: given for name, given in workspace.settings.libraries.items() if only in ("", name)}
+    trusted, cached = accepted(), copies()
     addresses = {name: address_of(workspace.root, given) for name, given in named.items() if is_name(name)}
-    return {name: held[address] for name, address in addresses.items() if address in trusted and address in held}
+    return {name: cached[address] for name, address in addresses.items() if address in trusted and address in cached}
+
+
+def note_unused(workspace: Workspace) -> None:
+    """Tell a person who searches which of the settings' libraries are left out."""
+    named = workspace.settings.libraries
+    used = copies_in_use(workspace) if named else {}
+    if unused := [name for name in named if name not in used]:
+        which = "the library" if len(unused) == 1 else "the libraries"
+        listed = shorten(", ".join(unused), 80)
+        workspace.reporter.note(f"searched without {which} {listed}: `hardwon library list` says why")
 
 
 @contextlib.contextmanager
@@ -64,19 +83,10 @@ def editing_accepted() -> Iterator[dict[str, list[str]]]:
 
 
 @contextlib.contextmanager
-def editing_copies() -> Iterator[dict[str, Copy]]:
+def editing_copies() -> Iterator[dict[str, LibraryCopy]]:
     with _locked(home() / "copies.json"):
         yield (table := copies())
         _write(home() / "copies.json", json.dumps(table))
-
-
-def _read(file: Path) -> dict[str, Any]:
-    """A file that cannot be understood holds nothing, which is the safe reading of both."""
-    try:
-        table = json.loads(file.read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return table if isinstance(table, dict) else {}
 
 
 @contextlib.contextmanager

@@ -5,20 +5,25 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+import tomlkit
+from tomlkit.items import InlineTable
+
+from hardwon.analysis.secrets import find_secrets
 from hardwon.documents.discovery import lesson_folders
-from hardwon.libraries import ledger, naming, store
-from hardwon.libraries.address import address_of, is_path, require_name, require_plain, without_credentials
-from hardwon.libraries.checkout import needs_a_person
-from hardwon.libraries.ledger import Copy
-from hardwon.workspace.changes import Change, apply
+from hardwon.libraries import ledger, store
+from hardwon.libraries.address import address_of, is_path, require_name, require_safe_address, without_credentials
+from hardwon.libraries.checkout import needs_prompt
+from hardwon.libraries.ledger import LibraryCopy
+from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.locks import write_lock
+from hardwon.workspace.settings import FILES
 from hardwon.workspace.text import did_you_mean, one_line, shorten
+from hardwon.workspace.transaction import Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
-_AT_ONCE = 8
+_PARALLEL_SYNCS = 8
 
 # `unreachable` is the outcome of a sync; the library is still searched if it has a copy.
 Status = Literal["ready", "not_accepted", "not_synced", "invalid", "unreachable"]
@@ -49,7 +54,7 @@ def list_libraries(workspace: Workspace, names: Sequence[str] = ()) -> list[Libr
     def look_up(name: str) -> Library:
         try:
             require_name(name)
-            require_plain(named[name])
+            require_safe_address(named[name])
         except HardwonError as error:
             return Library(name, without_credentials(named[name]), "invalid", error=str(error))
         address = address_of(workspace.root, named[name])
@@ -65,14 +70,14 @@ def list_libraries(workspace: Workspace, names: Sequence[str] = ()) -> list[Libr
 def add_library(
     workspace: Workspace, name: str, typed: str, *, dry_run: bool = False, prompts: bool = False
 ) -> tuple[Library, Change]:
-    """Fetch a library, accept it for this user and name it in the settings. If it cannot be fetched, do none."""
+    """Fetch a library, accept it for this user and name it in the settings. If the fetch fails, nothing changes."""
     require_name(name)
-    require_plain(typed)
+    require_safe_address(typed)
     given = _as_setting(workspace, typed)
     address = address_of(workspace.root, given)
     if address in (str(workspace.root / folder) for folder in (".", *lesson_folders(workspace))):
         raise HardwonError(f"{typed} is this repository, whose lessons are searched anyway")
-    change = _naming(workspace, name, given)
+    change = _settings_change(workspace, name, given)
     if dry_run:
         return Library(name, given, "not_synced"), change
     try:
@@ -80,9 +85,9 @@ def add_library(
     except HardwonError as error:
         raise HardwonError(f"the library {name} was not added: {_reason(error)}") from error
     _accept(workspace, [address])
-    with write_lock(workspace):
-        change = _naming(workspace, name, given)
-        apply(workspace, [change])
+    with Transaction(workspace) as transaction:
+        change = _settings_change(workspace, name, given)
+        transaction.write([change])
     if not copy.lessons:
         workspace.reporter.note(f"{typed} has no lessons in {copy.folder or 'docs/solutions or memory/solutions'}")
     return replace(_ready(name, given, copy), changed=changed), change
@@ -97,8 +102,8 @@ def sync_libraries(
 ) -> list[Library]:
     """Update the copies. `accept` is asked about each library that this user has not accepted yet."""
     listed = list_libraries(workspace, names)
-    due = [each for each in listed if each.status != "invalid" and (each.status != "not_accepted" or accept(each))]
-    addresses = {each.name: address_of(workspace.root, each.url) for each in due}
+    wanted = [each for each in listed if each.status != "invalid" and (each.status != "not_accepted" or accept(each))]
+    addresses = {each.name: address_of(workspace.root, each.url) for each in wanted}
     _accept(workspace, list(addresses.values()))
 
     def update(library: Library, prompts: bool = False) -> Library:
@@ -108,37 +113,35 @@ def sync_libraries(
             return replace(library, status="unreachable", error=_reason(error))
         return replace(_ready(library.name, library.url, copy), changed=changed)
 
-    pool = ThreadPoolExecutor(_AT_ONCE)
+    pool = ThreadPoolExecutor(_PARALLEL_SYNCS)
     try:
-        running = [pool.submit(update, library) for library in due]
+        running = [pool.submit(update, library) for library in wanted]
         done = {each.name: each for each in (job.result() for job in workspace.reporter.progress(running, "Syncing"))}
     finally:
         pool.shutdown(cancel_futures=True)
-    for library in due:  # one at a time, so that their prompts do not run into each other
-        if prompts and needs_a_person(done[library.name].error or ""):
+    for library in wanted:  # one at a time, so that their prompts do not run into each other
+        if prompts and needs_prompt(done[library.name].error or ""):
             done[library.name] = update(library, prompts=True)
     return [done.get(library.name, library) for library in listed]
 
 
 def remove_library(workspace: Workspace, name: str, *, dry_run: bool = False) -> Change:
     """Take a library out of the settings. Its acceptance and its copy go too, unless they serve another repository."""
-    with write_lock(workspace):
+    with Transaction(workspace, WriteMode(dry_run)) as transaction:
         list_libraries(workspace, [name])
         address = address_of(workspace.root, workspace.settings.libraries[name])
-        change = naming.without_library(workspace, name)
-        if dry_run:
-            return change
-        apply(workspace, [change])
-    if address in ledger.accepted():
+        change = _without_library(workspace, name)
+        transaction.write([change])
+    if not dry_run and address in ledger.accepted():
         with ledger.editing_accepted() as accepted:
-            if users := [root for root in accepted.pop(address, []) if _names_it(root, address)]:
+            if users := [root for root in accepted.pop(address, []) if _uses_address(root, address)]:
                 accepted[address] = users
         if not users:
             store.discard(address)
     return change
 
 
-def _ready(name: str, url: str, copy: Copy) -> Library:
+def _ready(name: str, url: str, copy: LibraryCopy) -> Library:
     return Library(name, url, "ready", copy.lessons, copy.revision or None, copy.synced)
 
 
@@ -154,16 +157,16 @@ def _as_setting(workspace: Workspace, typed: str) -> str:
     return f"~/{full.relative_to(home).as_posix()}" if full.is_relative_to(home) else full.as_posix()
 
 
-def _naming(workspace: Workspace, name: str, given: str) -> Change:
+def _settings_change(workspace: Workspace, name: str, given: str) -> Change:
     named = workspace.settings.libraries
     address = address_of(workspace.root, given)
     if name in named and address_of(workspace.root, named[name]) != address:
         fix = f"Choose another name, or run `hardwon library remove {name}` first."
         raise HardwonError(f"the library {name} is already {without_credentials(named[name])}", fix=fix)
-    twin = next((other for other in named if address_of(workspace.root, named[other]) == address), name)
-    if name not in named and twin != name:
-        raise HardwonError(f"{given} is already the library {twin}")
-    return naming.with_library(workspace, name, given)
+    existing = next((other for other in named if address_of(workspace.root, named[other]) == address), name)
+    if name not in named and existing != name:
+        raise HardwonError(f"{given} is already the library {existing}")
+    return _with_library(workspace, name, given)
 
 
 def _accept(workspace: Workspace, addresses: Sequence[str]) -> None:
@@ -174,7 +177,7 @@ def _accept(workspace: Workspace, addresses: Sequence[str]) -> None:
                 accepted.setdefault(address, []).append(root)
 
 
-def _names_it(root: str, address: str) -> bool:
+def _uses_address(root: str, address: str) -> bool:
     try:
         return any(address_of(Path(root), given) == address for given in Workspace(root).settings.libraries.values())
     except HardwonError:
@@ -183,10 +186,37 @@ def _names_it(root: str, address: str) -> bool:
 
 def _reason(error: HardwonError) -> str:
     """git's complaint without its advice. It may quote a URL that the user's own configuration gave a password."""
-    from hardwon.analysis.secrets import find_secrets
-
-    said = one_line(str(error).partition("\n\n")[0])
-    for secret in reversed(find_secrets(said)):
+    message = one_line(str(error).partition("\n\n")[0])
+    for secret in reversed(find_secrets(message)):
         if secret.is_credential:
-            said = said[: secret.start] + secret.replacement + said[secret.end :]
-    return shorten(said, 400)
+            message = message[: secret.start] + secret.replacement + message[secret.end :]
+    return shorten(message, 400)
+
+
+def _with_library(workspace: Workspace, name: str, given: str) -> Change:
+    path, document, table = _settings(workspace)
+    if "libraries" not in table:
+        table["libraries"] = tomlkit.inline_table() if isinstance(table, InlineTable) else {}
+    table["libraries"].setdefault(name, given)
+    return change_to(workspace, path, tomlkit.dumps(document))
+
+
+def _without_library(workspace: Workspace, name: str) -> Change:
+    path, document, table = _settings(workspace)
+    del table["libraries"][name]
+    text = tomlkit.dumps(document)
+    if not table["libraries"]:
+        del table["libraries"]
+        tidied = tomlkit.dumps(document)
+        if tidied.count("#") == text.count("#"):  # a comment goes with the table that it stands in
+            text = tidied.rstrip("\n") + "\n"
+    return change_to(workspace, path, text if text.strip() else None)
+
+
+def _settings(workspace: Workspace) -> tuple[str, tomlkit.TOMLDocument, Any]:
+    """The file that holds the settings, parsed, and hardwon's table in it. tomlkit keeps the rest as it was typed."""
+    if path := workspace.find_settings()[0]:
+        document: Any = tomlkit.parse(workspace.read(path).text)
+        return path, document, document["tool"]["hardwon"] if path == "pyproject.toml" else document
+    document = tomlkit.document()
+    return FILES[0], document, document

@@ -1,22 +1,21 @@
 """The lessons in a library's copy."""
 
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from hardwon.documents import discovery
 from hardwon.documents.document import Document
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.libraries import ledger
-from hardwon.search.entries import Entry
-from hardwon.search.standing import slug_of
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.settings import Settings
 from hardwon.workspace.workspace import Workspace
 
 
-class Shelf(Workspace):
-    """A library's files, rooted exactly here. Nothing outside is read, and its faults are not this user's to mend."""
+class LibraryWorkspace(Workspace):
+    """A library's files. No parent folder is searched for a root, and its warnings are not shown to this user."""
 
     def __init__(self, root: Path, folder: str | None = None) -> None:
         super().__init__(root, Reporter(lambda note: None))
@@ -31,41 +30,43 @@ class Shelf(Workspace):
 def folder_named_in(root: Path) -> str:
     """The lessons' folder that a library's own settings name. Broken settings leave the usual ones."""
     try:
-        return discovery.chosen_folder(Shelf(root))
+        return discovery.chosen_folder(LibraryWorkspace(root))
     except HardwonError:
         return ""
 
 
-def entries_of(workspace: Workspace, library: str) -> list[Entry]:
-    """What a lesson says of files, symbols, guards and other lessons is about its own repository, and is left out."""
-    from hardwon.search.lesson_entry import entry_of
+class Opened(NamedTuple):
+    origin: str  # the library, or empty for the repository's own
+    lesson: Lesson
 
-    own = [entry_of(lesson) for lesson in _lessons_of(workspace, library)]
-    replaced = {slug for entry in own for slug in entry.supersedes if slug != slug_of(entry.card.path)}
-    found = []
-    for entry in own:
-        card = entry.card
-        status = card.status or ("superseded" if slug_of(card.path) in replaced else "")
-        card = card._replace(path=f"{library}:{card.path}", origin=library, status=status, guards=())
-        found.append(entry._replace(card=card, paths=(), symbols=(), supersedes=()))
-    return found
+    def to_dict(self) -> dict[str, Any]:
+        """What `show --json` prints."""
+        lesson = self.lesson
+        sections = [{"heading": each.heading, "role": each.role, "text": each.text} for each in lesson.sections]
+        return lesson.to_dict() | {"origin": self.origin, "sections": sections, "text": lesson.text}
 
 
-def open_lesson(workspace: Workspace, library: str, name: str) -> Lesson:
-    lessons = _lessons_of(workspace, library)
+def open_lesson(workspace: Workspace, name: str) -> Opened:
+    """The repository's own lesson by path or slug, or a library's by `LIBRARY:` and either.
+
+    The `path` of a library's lesson is the one that hits show, and is no file in this repository.
+    """
+    library, colon, rest = name.partition(":")
+    if not colon or library not in workspace.settings.libraries:
+        return Opened("", Lessons(workspace).find(name))
+    lessons = lessons_of(workspace, library)
     try:
-        lesson = lessons.find(name)
+        lesson = lessons.find(rest)
     except HardwonError as error:
         fix = "`hardwon recall` finds one by its words." if "hardwon list" in error.fix else error.fix
-        raise HardwonError(
-            f"{error.cause} in the library {library}", fix=fix.replace("\n  ", f"\n  {library}:")
-        ) from None
-    return Lesson(Document(f"{library}:{lesson.path}", lesson.document.source), f"{library}:{lesson.folder}")
+        fix = fix.replace("\n  ", f"\n  {library}:")
+        raise HardwonError(f"{error.cause} in the library {library}", fix=fix) from None
+    document = Document(f"{library}:{lesson.path}", lesson.document.source)
+    return Opened(library, Lesson(document, f"{library}:{lesson.folder}"))
 
 
-def _lessons_of(workspace: Workspace, library: str) -> Lessons:
-    named = {name: given for name, given in workspace.settings.libraries.items() if name == library}
-    copy = ledger.copies_in_use(workspace, named).get(library)
+def lessons_of(workspace: Workspace, library: str) -> Lessons:
+    copy = ledger.copies_in_use(workspace, only=library).get(library)
     if copy is None or not copy.root.is_dir():
         raise HardwonError(f"the library {library} is not in use here", fix="`hardwon library list` says why.")
-    return Lessons(Shelf(copy.root, copy.folder))
+    return Lessons(LibraryWorkspace(copy.root, copy.folder))

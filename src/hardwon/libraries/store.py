@@ -1,4 +1,4 @@
-"""The copies in the cache. A new one is made beside the last, which stays in use until the ledger names the new."""
+"""The copies in the cache. A new one is made beside the last, which stays in use until the new one is complete."""
 
 import contextlib
 import hashlib
@@ -13,47 +13,47 @@ from hardwon.documents.lessons import Lessons
 from hardwon.libraries import ledger
 from hardwon.libraries.address import is_path
 from hardwon.libraries.checkout import Remote
-from hardwon.libraries.ledger import Copy
-from hardwon.libraries.reading import Shelf, folder_named_in
+from hardwon.libraries.ledger import LibraryCopy
+from hardwon.libraries.reading import LibraryWorkspace, folder_named_in
 from hardwon.workspace.errors import HardwonError, why
 from hardwon.workspace.locks import file_lock
 
 _WAIT_SECONDS = 600
 
 
-def update(address: str, *, prompts: bool = False) -> tuple[Copy, bool]:
+def update(address: str, *, prompts: bool = False) -> tuple[LibraryCopy, bool]:
     """Bring the copy up to date, and say whether it changed. On a failure the last one stays."""
-    with _own_folder(address) as place:
+    with _locked_folder(address) as folder:
         last = ledger.copies().get(address)
-        last = last if last and is_whole(last) else None
+        last = last if last and _is_complete(last) else None
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        fresh = Copy(place.name, time.time_ns(), "", "", 0, now)
+        fresh = LibraryCopy(folder.name, time.time_ns(), "", "", 0, now)
         copy = last
         try:
             fetch = _from_folder if _is_work_tree(address) else _from_git
             found = fetch(address, fresh.root, last.revision if last else None, prompts)
             if found:
-                lessons = Lessons(Shelf(fresh.root, found[1]))
+                lessons = Lessons(LibraryWorkspace(fresh.root, found[1]))
                 fresh = fresh._replace(revision=found[0], folder=found[1], lessons=sum(1 for _ in lessons))
             current = last._replace(synced=now) if last and not found else fresh
             with ledger.editing_copies() as copies:
                 copies[address] = current
             copy = current
         finally:
-            _clear(place, keep=copy.root if copy else None)
+            _clear(folder, keep=copy.root if copy else None)
         return current, bool(found)
 
 
-def is_whole(copy: Copy) -> bool:
+def _is_complete(copy: LibraryCopy) -> bool:
     """False once something has cleaned files out of the cache."""
-    return copy.root.is_dir() and len(Lessons(Shelf(copy.root, copy.folder)).paths()) >= copy.lessons
+    return copy.root.is_dir() and len(Lessons(LibraryWorkspace(copy.root, copy.folder)).paths()) >= copy.lessons
 
 
 def discard(address: str) -> None:
-    with _own_folder(address) as place:
+    with _locked_folder(address) as folder:
         with ledger.editing_copies() as copies:
             copies.pop(address, None)
-        _clear(place, keep=None)
+        _clear(folder, keep=None)
 
 
 def _is_work_tree(address: str) -> bool:
@@ -74,7 +74,7 @@ def _from_folder(address: str, root: Path, known: str | None, prompts: bool) -> 
     """The same for a folder, whose lessons are taken as they are on disk, committed or not."""
     is_the_lessons_folder = os.path.basename(address) == "solutions" and not os.path.exists(f"{address}/.git")
     folder = folder_named_in(Path(address)) or ("." if is_the_lessons_folder else "")
-    files = {lesson.path: lesson.document.source.data for lesson in Lessons(Shelf(Path(address), folder))}
+    files = {lesson.path: lesson.document.source.data for lesson in Lessons(LibraryWorkspace(Path(address), folder))}
     revision = hashlib.sha256(repr((folder, files)).encode()).hexdigest()[:40]
     if revision == known:
         return None
@@ -86,24 +86,24 @@ def _from_folder(address: str, root: Path, known: str | None, prompts: bool) -> 
 
 
 @contextlib.contextmanager
-def _own_folder(address: str) -> Iterator[Path]:
-    place = ledger.home() / hashlib.sha256(os.fsencode(address)).hexdigest()[:16]
+def _locked_folder(address: str) -> Iterator[Path]:
+    folder = ledger.home() / hashlib.sha256(os.fsencode(address)).hexdigest()[:16]
     try:
-        place.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # a library may be private
-        with file_lock(place.with_suffix(".lock"), "this library's copy", _WAIT_SECONDS):
-            place.mkdir(exist_ok=True)
-            yield place
+        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # a library may be private
+        with file_lock(folder.with_suffix(".lock"), "this library's copy", _WAIT_SECONDS):
+            folder.mkdir(exist_ok=True)
+            yield folder
     except OSError as error:
         fix = "Set HARDWON_CACHE_DIR to a folder that can."
-        raise HardwonError(f"cannot be written: {why(error)}", path=str(place.parent), fix=fix) from error
+        raise HardwonError(f"cannot be written: {why(error)}", path=str(folder.parent), fix=fix) from error
 
 
-def _clear(place: Path, keep: Path | None) -> None:
-    for copy in place.iterdir():
+def _clear(folder: Path, keep: Path | None) -> None:
+    for copy in folder.iterdir():
         if copy != keep:
             for pack in copy.glob(".git/objects/pack/*"):  # read-only, which stops Windows from deleting them
                 pack.chmod(stat.S_IWRITE | stat.S_IREAD)
             shutil.rmtree(copy, ignore_errors=True)
     if keep is None:
         with contextlib.suppress(OSError):
-            place.rmdir()
+            folder.rmdir()

@@ -1,23 +1,26 @@
-"""Finding lessons: tokens, the index, embeddings, ranking and the decision to speak."""
+"""Finding lessons. `Search` is the way in; the other names serve capture's comparison of a draft with the index.
+
+`index/` turns files into records and keeps them searchable, and `rank/` orders the records for a query. `evidence`
+then measures what the query shares with each of the best, and `confidence` decides whether hardwon should speak.
+"""
 
 from typing import TYPE_CHECKING
 
 from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from hardwon.search.embedding import load_embedder
+    from hardwon.libraries import Opened, open_lesson
     from hardwon.search.engine import Search, hit_of
-    from hardwon.search.entries import Card
-    from hardwon.search.evidence import dwelt_on, rarity
+    from hardwon.search.former_names import Meaning, Stored, View, dwelt_on, parse, rank, rarity, slug_of, tails
     from hardwon.search.hit import Hit
-    from hardwon.search.lookup import Opened, open_lesson
-    from hardwon.search.marks import tails
-    from hardwon.search.meaning import Meaning
-    from hardwon.search.query import parse
-    from hardwon.search.ranking import Ranked, rank
-    from hardwon.search.recall_log import recalls, record_recall
-    from hardwon.search.standing import slug_of
-    from hardwon.search.vectors import VectorCache, Vectors
-    from hardwon.search.view import Answer, Stored, View
+    from hardwon.search.index.embedding import load_embedder
+    from hardwon.search.index.facets import path_suffixes
+    from hardwon.search.index.records import Answer, Card
+    from hardwon.search.index.vectors import VectorCache, Vectors
+    from hardwon.search.index.view import IndexView, StoredRecord
+    from hardwon.search.query import parse_query
+    from hardwon.search.ranking.by_text import Ranked, rank_by_text
+    from hardwon.search.ranking.semantic import SemanticIndex
+    from hardwon.search.recall_log import read_recalls, recalls, record_recall
 else:
     __getattr__ = lazy_exports(__name__, __file__)

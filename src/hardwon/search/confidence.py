@@ -1,68 +1,91 @@
-"""Whether an entry applies to a query at all, as a probability: a small logistic model.
+"""The decision to speak: the probability that a record applies to a query at all.
 
-The weights are fitted on model-labelled cases, as docs/figures.md describes, and lean towards silence.
+`benchmarks/fit.py` refits the models, as docs/figures.md describes. They lean towards silence.
 """
 
 import math
 from typing import NamedTuple
 
-from hardwon.search.evidence import Evidence
+from hardwon.analysis.logistic import LogisticModel, sigmoid
+from hardwon.search.evidence import MatchEvidence
 from hardwon.search.query import Query
-from hardwon.search.ranking import Ranked
 
-CONFIDENT = 0.5
+CONFIDENT = 0.5  # from here a hit is marked confident, and may be given unasked
+WORTH_EMBEDDING = 0.08  # a prompt's confidence by words alone, above which the slow embedding model is loaded
 
-
-class Signs(NamedTuple):
-    in_problem: float
-    dwelt_on: float
-    in_pairs: float
-    behind: float  # the best hit
-    long: float  # a long query shares much with anything
-    short: float  # a short prompt is mostly a routine request
-    cosine: float
-    constant: float
+_LONG_QUERY_IDF = 60  # summed IDF above which any lesson shares many terms
+_SHORT_QUERY_IDF = 20  # summed IDF below which a prompt is mostly a routine request
+_MIN_MESSAGE_SHARE = 0.2  # of an error message, for a lesson to be about that error
+_MAX_KEYWORDS = 6  # a longer query is a sentence
+_MIN_PHRASE_SHARE = 0.7  # of a query's IDF, for the query to be mostly one phrase
 
 
-# By whether the query is a program's output, and whether there are embeddings.
-_WEIGHTS = {
-    (True, False): Signs(1.7, 2.25, 0.9, -3.4, -1.3, 0, 0, -12.8),
-    (True, True): Signs(1.7, 2.1, 0.6, -4.2, -1.3, 0, 5.0, -13.6),
-    (False, False): Signs(1.2, 2.15, 0, -2.3, -4.8, -3.0, 0, -7.6),
-    (False, True): Signs(1.2, 1.0, 0, -6.6, -3.8, -3.0, 8.6, -7.7),
-}
-_LONG, _SHORT = 60, 20  # in what a query's terms tell
-_TYPO = -2.5  # an error that offers its own correction needs no lesson
-_LITTLE, _OTHER_ERROR = 0.2, -2.5  # it shares the place of the failure, but not its message
-_KEYWORDS = 6
+class Features(NamedTuple):
+    """What is known of one record for one query. The sums of IDF are given as log(1 + sum)."""
+
+    problem_idf: float  # of the shared terms that stand in its title, problem or quoted errors
+    tf_weighted: float  # of all shared terms, each weighted by how often the record has it
+    pair_idf: float  # of the terms that are neighbours in both
+    gap_to_best: float  # 0 for the top hit, up to 1
+    long_query: float  # 0 up to `_LONG_QUERY_IDF`, and the log of the ratio beyond it
+    short_query: float  # the same below `_SHORT_QUERY_IDF`; always 0 in an explicit search
+    cosine: float  # 0 without embeddings
+    suggests_correction: bool  # the error says "did you mean", so it needs no lesson
+    other_error: bool  # the record may share the place of the failure, but not its message
+    is_exact: bool  # it quotes the error, or has every keyword of an explicit search
 
 
-def confidence_of(query: Query, ranked: Ranked, best: Ranked, evidence: Evidence, *, asked: bool) -> float:
-    """Somebody who `asked` with a few keywords wants what has them all, however common they are."""
-    behind = 1 - ranked.score / (best.score or 1)
-    signs = Signs(
-        in_problem=math.log1p(evidence.in_problem),
-        dwelt_on=math.log1p(evidence.dwelt_on),
-        in_pairs=math.log1p(evidence.in_pairs),
-        behind=behind,
-        long=max(math.log((evidence.total + 1) / _LONG), 0),
-        short=0 if asked else max(math.log(_SHORT / (evidence.total + 1)), 0),
-        cosine=ranked.cosine or 0,
-        constant=1,
+# Set by hand, because the cases have too few of each kind to fit.
+FIXED_WEIGHTS = {"suggests_correction": -2.5, "other_error": -2.5}
+_EXACT_MATCH = LogisticModel(bias=1.5, gap_to_best=-4)  # a floor: a short exact match has too little IDF to pass
+
+MODELS = {
+    "output_lexical": LogisticModel(
+        bias=-12.8, problem_idf=1.7, tf_weighted=2.25, pair_idf=0.9, gap_to_best=-3.4, long_query=-1.3, **FIXED_WEIGHTS
+    ),
+    "output_semantic": LogisticModel(
+        bias=-13.6, problem_idf=1.7, tf_weighted=2.1, pair_idf=0.6, gap_to_best=-4.2, long_query=-1.3, cosine=5.0,
+        **FIXED_WEIGHTS,
+    ),
+    "prose_lexical": LogisticModel(
+        bias=-7.6, problem_idf=1.2, tf_weighted=2.15, gap_to_best=-2.3, long_query=-4.8, short_query=-3.0
+    ),
+    "prose_semantic": LogisticModel(
+        bias=-7.7, problem_idf=1.2, tf_weighted=1.0, gap_to_best=-6.6, long_query=-3.8, short_query=-3.0, cosine=8.6
+    ),
+}  # fmt: skip
+
+
+def model_name(*, is_output: bool, semantic: bool) -> str:
+    """The key of `MODELS` for a program's output or a person's prose, ranked with embeddings or without."""
+    return f"{'output' if is_output else 'prose'}_{'semantic' if semantic else 'lexical'}"
+
+
+def features_of(query: Query, evidence: MatchEvidence, gap_to_best: float, cosine: float, *, asked: bool) -> Features:
+    """`asked` is true for an explicit search, and false where hardwon would speak unasked."""
+    return Features(
+        problem_idf=math.log1p(evidence.problem_idf),
+        tf_weighted=math.log1p(evidence.tf_weighted),
+        pair_idf=math.log1p(evidence.pair_idf),
+        gap_to_best=gap_to_best,
+        long_query=max(math.log((evidence.query_idf + 1) / _LONG_QUERY_IDF), 0),
+        short_query=0 if asked else max(math.log(_SHORT_QUERY_IDF / (evidence.query_idf + 1)), 0),
+        cosine=cosine,
+        suggests_correction=query.is_output and "did you mean" in query.text.lower(),
+        other_error=evidence.message_share < _MIN_MESSAGE_SHARE,
+        is_exact=evidence.quotes_error or (asked and _has_every_keyword(query, evidence)),
     )
-    weights = _WEIGHTS[query.is_output, ranked.cosine is not None]
-    odds = sum(sign * weight for sign, weight in zip(signs, weights, strict=True))
-    if query.is_output and "did you mean" in query.text.lower():
-        odds += _TYPO
-    if evidence.in_message < _LITTLE:
-        odds += _OTHER_ERROR
-    if evidence.quotes_it or (asked and _has_it_all(query, evidence)):  # too few words to convince otherwise
-        odds = max(odds, 1.5 - 4 * behind)
-    return 1 / (1 + math.exp(-odds))
 
 
-def _has_it_all(query: Query, evidence: Evidence) -> bool:
-    """Every term of a few keywords, or of what is mostly one phrase."""
+def confidence_of(features: Features, model: LogisticModel) -> float:
+    values = features._asdict()
+    floor = _EXACT_MATCH.log_odds(values) if features.is_exact else -math.inf
+    return sigmoid(max(model.log_odds(values), floor))
+
+
+def _has_every_keyword(query: Query, evidence: MatchEvidence) -> bool:
+    """An explicit search for a few keywords, or for one phrase, is confident when every term matches."""
     if not evidence.shared or len(evidence.shared) != len(query.terms):
         return False
-    return sum(len(words) for _, words in query.lines) <= _KEYWORDS or evidence.in_phrase > 0.7 * evidence.total
+    is_short = sum(len(words) for _, words in query.lines) <= _MAX_KEYWORDS
+    return is_short or evidence.phrase_idf > _MIN_PHRASE_SHARE * evidence.query_idf

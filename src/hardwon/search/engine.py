@@ -4,15 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from hardwon.search import standing
-from hardwon.search.answers import answers_to
-from hardwon.search.confidence import CONFIDENT
-from hardwon.search.defined import with_definitions
-from hardwon.search.entries import Card
-from hardwon.search.index import Index, is_cache_failure
-from hardwon.search.marks import GUARDED, NAME, mark
-from hardwon.search.query import Query, parse
-from hardwon.search.view import Answer, View, both
+from hardwon.search.answers import answers_to, with_definitions
+from hardwon.search.confidence import CONFIDENT, WORTH_EMBEDDING
+from hardwon.search.index.facets import FIELD_VALUE, GUARDED, OWN, facet
+from hardwon.search.index.records import Answer, Card
+from hardwon.search.index.store import Index, is_cache_failure
+from hardwon.search.index.view import IndexView, both
+from hardwon.search.query import Query, parse_query
+from hardwon.search.ranking.status_weight import final_order
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import plural
@@ -20,11 +19,10 @@ from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from hardwon.search.hit import Hit
-    from hardwon.search.meaning import Meaning
+    from hardwon.search.ranking.semantic import SemanticIndex
 
 T = TypeVar("T")
-_AT_ONCE = 2  # entries that a caller who cannot wait will still embed
-_WORTH_THE_MODEL = 0.08
+_MAX_EMBEDDED_WITHOUT_WAIT = 2  # records
 
 
 class Search:
@@ -32,7 +30,7 @@ class Search:
 
     With `wait` off it is for one event: it looks at the files once, never blocks or downloads, answers from what there
     is, and catches up in the background.
-    `patience` is the most entries that it embeds before answering; with more to do, it answers by words.
+    `patience` is the most records that it embeds before answering; with more to do, it answers by words.
     """
 
     def __init__(
@@ -40,143 +38,145 @@ class Search:
     ) -> None:
         self.workspace = workspace
         self._wait, self._download = wait, download and wait
-        self._patience = patience if wait else _AT_ONCE
+        self._max_new = patience if wait else _MAX_EMBEDDED_WITHOUT_WAIT
         self._index = Index(workspace)
-        self._looked = False
-        self._meaning: Meaning | None = None
-        self._covered = b""  # the manifest whose entries `_meaning` holds
+        self._scanned = False
+        self._semantic: SemanticIndex | None = None
+        self._loaded_manifest = b""  # the manifest whose records `_semantic` holds
 
     def build(self) -> int:
         """Bring the index and the embeddings up to date, and return the number of lessons."""
-        self.ask(self.meaning, None)
+        self.with_index(self.semantic, None)
         return self.count()
 
     def count(self) -> int:
         """The repository's own lessons."""
-        own = mark("kind", "lesson"), mark("origin", "")
-        return self.ask(lambda view: view.count(both(*map(view.marked, own))), 0)
+        return self.with_index(lambda view: view.count(both(view.having(facet("kind", "lesson")), view.having(OWN))), 0)
 
     def guarded(self) -> list[Card]:
         """The repository's own lessons that have guards."""
-        return self.ask(
-            lambda view: [view.stored(each).card for each in view.best(view.marked(GUARDED), view.size)], []
+        return self.with_index(
+            lambda view: [view.stored(each).card for each in view.best(view.having(GUARDED), view.size)], []
         )
 
-    def names(self) -> dict[str, Counter[str]]:
+    def field_values(self) -> dict[str, Counter[str]]:
         """For `module`, `component`, `tags`, `root_cause` and `folder`: how many lessons have each spelling."""
         uses: dict[str, Counter[str]] = defaultdict(Counter)
-        marks: dict[str, int] = self.ask(lambda view: view.marks_from(mark(NAME, "")), {})
-        for each, count in marks.items():
+        facets: dict[str, int] = self.with_index(lambda view: view.facet_counts(facet(FIELD_VALUE, "")), {})
+        for each, count in facets.items():
             _, field, name = each.split("=", 2)
             uses[field][name] = count
         return uses
 
     def recall(self, text: str, limit: int = 5) -> list["Hit"]:
-        """The best entries, relevant or not."""
+        """The best records, relevant or not."""
         query = _parse(text, None)
 
-        def answers(view: View) -> list[Answer]:
-            meaning = self.meaning(view) if query.text.strip() else None
-            return with_definitions(view, query, answers_to(view, query, meaning, limit, asked=True))
+        def answers(view: IndexView) -> list[Answer]:
+            semantic = self.semantic(view) if query.text.strip() else None
+            return with_definitions(view, query, answers_to(view, query, semantic, limit, asked=True))
 
         return self._hits(answers, limit)
 
-    def applying(self, text: str, limit: int = 2, *, output: bool | None = None) -> list[Answer]:
-        """The lessons that are sure enough to be given unasked. The model is loaded only where words hint at one."""
+    def confident_lessons(self, text: str, limit: int = 2, *, output: bool | None = None) -> list[Answer]:
+        """The lessons to give unasked. The embedding model is loaded only if the words already suggest one."""
         query = _parse(text[-limits.QUERY_BYTES :], output)
 
-        def sure(view: View) -> list[Answer]:
+        def confident(view: IndexView) -> list[Answer]:
             answers = answers_to(view, query, None, limit)
-            if not query.is_output and any(each.confidence > _WORTH_THE_MODEL for each in answers):
-                answers = answers_to(view, query, self.meaning(view), limit)
+            if not query.is_output and any(each.confidence > WORTH_EMBEDDING for each in answers):
+                answers = answers_to(view, query, self.semantic(view), limit)
             return [each for each in answers if each.confidence >= CONFIDENT and each.card.kind == "lesson"]
 
-        return self._best(sure, limit)
+        return self._best(confident, limit)
 
     def for_file(self, path: str, limit: int = 5) -> list["Hit"]:
-        """What cites this file or folder, a folder above it, or a symbol that it defines."""
-        return [hit_of(each) for each in self.tied_to(path, limit)]
+        """The records that cite this file or folder, a folder above it, or a symbol that it defines."""
+        return [hit_of(each) for each in self.citing(path, limit)]
 
-    def tied_to(self, path: str, limit: int) -> list[Answer]:
-        from hardwon.search import ties
+    def citing(self, path: str, limit: int) -> list[Answer]:
+        from hardwon.search.ranking.by_code import for_file
 
-        return self._best(lambda view: ties.for_file(self.workspace, view, path), limit)
+        return self._best(lambda view: for_file(self.workspace, view, path), limit)
 
     def for_diff(self, revision: str = "", limit: int = 5) -> list["Hit"]:
-        """What cites the files and symbols changed since `revision`, or in the range `A..B`."""
-        from hardwon.search.change import for_change, read_change
+        """The records that cite the files and symbols changed since `revision`, or in the range `A..B`."""
+        from hardwon.search.ranking.by_code import for_change, read_change
 
         change = read_change(self.workspace, revision)
         if not change.files:
             self.workspace.reporter.note(f"nothing has changed since {revision or 'the last commit'}")
         return self._hits(lambda view: for_change(self.workspace, view, change), limit)
 
-    def ask(self, question: Callable[[View], T], without_index: T) -> T:
-        """Put a question to the current index. If that turns out to be damaged, it is rebuilt."""
+    def with_index(self, read: Callable[[IndexView], T], default: T) -> T:
+        """Call `read` on the current index, which is rebuilt if it turns out to be damaged."""
         try:
-            ready = self._looked or self._index.refresh(wait=self._wait)
-            self._looked = ready and not self._wait
+            ready = self._scanned or self._index.refresh(wait=self._wait)
+            self._scanned = ready and not self._wait
             if self._index.outdated:
                 self._catch_up()
             for why in self._index.manifest.skipped.values():
                 self.workspace.reporter.note(f"skipped {why}")
-            return question(self._index.view()) if ready else without_index
+            return read(self._index.view()) if ready else default
         except BaseException as error:
             if not is_cache_failure(error):
                 raise
         if self._wait:
             self._index.recover()
-            return question(self._index.view())
+            return read(self._index.view())
         self._index.discard()
-        self._looked = False
+        self._scanned = False
         self._catch_up()
-        return without_index
+        return default
 
-    def meaning(self, view: View) -> "Meaning | None":
+    def semantic(self, view: IndexView) -> "SemanticIndex | None":
         """The embeddings of all that `view` holds, or None where this call has to do by words alone."""
-        from hardwon.search.embedding import load_embedder
+        from hardwon.search.index.embedding import load_embedder
 
         embedder = load_embedder(self.workspace.reporter, download=self._download) if view.size else None
         if embedder is None:
             return None
-        if self._meaning is None or self._meaning.cache.embedder is not embedder:
-            from hardwon.search.meaning import Meaning
+        if self._semantic is None or self._semantic.cache.embedder is not embedder:
+            from hardwon.search.ranking.semantic import SemanticIndex
 
-            self._meaning, self._covered = Meaning(embedder, self.workspace.reporter), b""
+            self._semantic, self._loaded_manifest = SemanticIndex(embedder, self.workspace.reporter), b""
+        self._semantic.cache.reporter = self.workspace.reporter  # a server gives each call its own
         manifest = self._index.manifest
-        if self._covered is not manifest.data:
-            missing = self._meaning.cover(view, " ".join(manifest.digests.values()).split(), self._patience)
+        if self._loaded_manifest is not manifest.data:
+            missing = self._semantic.load(view, " ".join(manifest.digests.values()).split(), self._max_new)
             if missing:
                 later = "are embedded in the background" if self._catch_up() else "are not embedded"
                 self.workspace.reporter.note(f"searching by words alone while {plural(missing, 'lesson')} {later}")
                 return None
-            self._covered = manifest.data
-        return self._meaning
+            self._loaded_manifest = manifest.data
+        return self._semantic
 
-    def _hits(self, answer: Callable[[View], Sequence[Answer]], limit: int) -> list["Hit"]:
+    def _hits(self, answer: Callable[[IndexView], Sequence[Answer]], limit: int) -> list["Hit"]:
         return [hit_of(each) for each in self._best(answer, limit)]
 
-    def _best(self, answer: Callable[[View], Sequence[Answer]], limit: int) -> list[Answer]:
+    def _best(self, answer: Callable[[IndexView], Sequence[Answer]], limit: int) -> list[Answer]:
         if limit < 1:
             raise HardwonError(f"the limit is {limit}", fix="It must be 1 or more.")
-        ordered: list[Answer] = self.ask(lambda view: standing.in_order(view, answer(view)), [])
+        ordered: list[Answer] = self.with_index(lambda view: final_order(view, answer(view)), [])
         return ordered[:limit]
 
     def _catch_up(self) -> bool:
-        from hardwon.search import background
+        from hardwon.search.index import background
 
         return background.start(self.workspace)
+
+    ask, meaning, applying, tied_to, names = with_index, semantic, confident_lessons, citing, field_values
 
 
 def _parse(text: str, output: bool | None) -> Query:
     if len(text) > limits.QUERY_BYTES:
         size = f"{limits.QUERY_BYTES // limits.MB} MB"
         raise HardwonError(f"the query is over the limit of {size}", fix="Give the end of the log, as with `tail`.")
-    return parse(text, output=output)
+    return parse_query(text, output=output)
 
 
 def hit_of(answer: Answer) -> "Hit":
-    """The hook does without: importing `dataclasses` would be a sixth of its time."""
+    """The hook keeps to `Answer`, because importing `dataclasses` for `Hit` would be a sixth of its time."""
     from hardwon.search.hit import Hit
 
     card = answer.card

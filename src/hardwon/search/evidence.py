@@ -1,92 +1,80 @@
-"""What a query and an entry share, measured so that it means the same among three lessons as among thousands."""
+"""What a query and a record share: measured in IDF for the confidence model, and put in words for the reader."""
 
-import math
-from collections import Counter
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from hardwon.analysis.stopwords import EVERYDAY, FILLER
-from hardwon.analysis.tokens import is_cjk
+from hardwon.analysis.rarity import tf_weighted
+from hardwon.analysis.stopwords import COMMON_WORDS, STOPWORDS
+from hardwon.analysis.tokens import is_cjk, tokenize
+from hardwon.search.index.view import IndexView, StoredRecord
 from hardwon.search.query import Query
-from hardwon.search.view import Stored, View
+from hardwon.workspace.text import shorten
 
-_PRIOR_LESSONS = 20  # what is known of words at large weighs as much as this many lessons
-_RAREST = 0.01
-_TELLING = 6  # two rare words
-_CODE = 10  # a stem this long, such as that of ECONNREFUSED, is no ordinary word and will do alone
-_USUAL_LENGTH = 700  # terms
+# When a record counts as quoting an error.
+_MIN_QUOTE_IDF = 6  # about two rare words
+_ERROR_CODE_LENGTH = 10  # a stem this long, such as that of ECONNREFUSED, is no ordinary word and needs half as much
+_MIN_QUOTED_SHARE = 0.5  # of the IDF of all the output's error messages
+_MIN_SYMPTOM_WORDS = 3
+_MIN_MESSAGE_WORDS = 4  # a shorter message is too vague to rule a record out
 
-
-class Evidence(NamedTuple):
-    shared: dict[str, float]  # each term that both have, with what it tells
-    total: float  # what all of the query's terms tell
-    in_problem: float  # the part of `shared` that stands in the entry's problem, title or quoted errors
-    dwelt_on: float
-    in_pairs: float  # what is told by neighbouring words that are neighbours in the entry too
-    phrase: list[str]  # the most telling run of words that both have
-    in_phrase: float
-    in_message: float  # the share that the entry has of the error message that it has most of; 1 if there is none
-    quotes_it: bool  # its problem has every word of the output's main error, or the output one of its signs
+_MAX_WORDS_SHOWN = 5
+_MIN_PHRASE_WORDS_SHOWN = 3
 
 
-def rarity(view: View, term: str, *, held: bool) -> float:
-    """What it tells that an entry has this term. The entry in question, if it has, is not counted."""
-    common = term in EVERYDAY or (len(term) == 1 and is_cjk(term))
-    prior = 0.6 if term in FILLER else 0.3 if common else 0.04
-    share = (max(view.frequency(term) - held, 0) + _PRIOR_LESSONS * prior) / (view.size - held + _PRIOR_LESSONS)
-    return -math.log(max(share, _RAREST))
+class MatchEvidence(NamedTuple):
+    shared: dict[str, float]  # each term that both have, with its IDF
+    query_idf: float  # summed over all of the query's terms
+    problem_idf: float  # summed over the shared terms in the record's title, problem or quoted errors
+    tf_weighted: float
+    pair_idf: float  # summed over the terms that are neighbours in both
+    phrase: list[str]  # the shared run of words with the highest IDF
+    phrase_idf: float
+    message_share: float  # how much the record has of its best-covered error message; 1 if there is none
+    quotes_error: bool  # its problem has every word of the output's main error, or the output has one of its symptoms
 
 
-def dwelt_on(told: Mapping[str, float], body: Counter[str]) -> float:
-    """What the terms tell, each by how often the entry has it for its length."""
-    usual = 0.3 + 0.9 * body.total() / _USUAL_LENGTH  # as BM25 has it
-    return sum(tells * body[term] / (body[term] + usual) for term, tells in told.items())
-
-
-def weigh(view: View, query: Query, entry: Stored) -> Evidence:
-    body = entry.terms("body")
-    told = {term: weight * rarity(view, term, held=term in body) for term, weight in query.terms.items()}
-    shared = {term: tells for term, tells in told.items() if term in body}
-    problem = {*entry.terms("problem"), *entry.terms("head"), *entry.terms("quoted")}
-    text = entry.text("body")
-    paired = {
-        term
-        for pair in query.pairs
-        if pair[0] in body and pair[1] in body and f" {' '.join(pair)} " in text
-        for term in pair
-    }
-    runs = (run for _, words in query.lines for run in _shared_runs(words, paired | FILLER, text))
-    phrase = max(runs, key=lambda run: _tells(set(run), told), default=[])
-    return Evidence(
-        shared,
-        sum(told.values()),
-        sum(tells for term, tells in shared.items() if term in problem),
-        dwelt_on(shared, body),
-        _tells(paired, told),
-        phrase,
-        _tells(set(phrase), told),
-        max((_tells(each, shared) / (_tells(each, told) or 1) for each in query.messages if len(each) > 3), default=1),
-        _quotes(problem, query.messages, told) or _shows_a_sign(query, entry, told),
+def evidence_of(view: IndexView, query: Query, record: StoredRecord) -> MatchEvidence:
+    body, text = record.terms("body"), record.text("body")
+    idfs = {term: weight * view.idf(term, excluding_one=term in body) for term, weight in query.terms.items()}
+    shared = {term: idf for term, idf in idfs.items() if term in body}
+    problem = {*record.terms("problem"), *record.terms("head"), *record.terms("quoted")}
+    pairs = (pair for pair in query.pairs if pair[0] in body and pair[1] in body and f" {' '.join(pair)} " in text)
+    paired = {term for pair in pairs for term in pair}
+    runs = (run for _, words in query.lines for run in _shared_runs(words, paired | STOPWORDS, text))
+    phrase = max(runs, key=lambda run: _total(set(run), idfs), default=[])
+    messages = (each for each in query.messages if len(each) >= _MIN_MESSAGE_WORDS)
+    return MatchEvidence(
+        shared=shared,
+        query_idf=sum(idfs.values()),
+        problem_idf=sum(idf for term, idf in shared.items() if term in problem),
+        tf_weighted=tf_weighted(shared, body),
+        pair_idf=_total(paired, idfs),
+        phrase=phrase,
+        phrase_idf=_total(set(phrase), idfs),
+        message_share=max((_total(each, shared) / (_total(each, idfs) or 1) for each in messages), default=1),
+        quotes_error=_has_main_error(problem, query.messages, idfs) or _shows_symptom(query, record, idfs),
     )
 
 
-def _quotes(problem: set[str], messages: list[frozenset[str]], told: Mapping[str, float]) -> bool:
+def _has_main_error(problem: set[str], messages: list[frozenset[str]], idfs: Mapping[str, float]) -> bool:
     quoted = {word for message in messages if message <= problem for word in message}
-    least = _TELLING / 2 if any(len(word) >= _CODE for word in quoted) else _TELLING
-    return _tells(quoted, told) >= max(least, _tells(frozenset().union(*messages), told) / 2)
+    needed = _MIN_QUOTE_IDF / 2 if any(len(word) >= _ERROR_CODE_LENGTH for word in quoted) else _MIN_QUOTE_IDF
+    return _total(quoted, idfs) >= max(needed, _MIN_QUOTED_SHARE * _total(frozenset().union(*messages), idfs))
 
 
-def _shows_a_sign(query: Query, entry: Stored, told: Mapping[str, float]) -> bool:
+def _shows_symptom(query: Query, record: StoredRecord, idfs: Mapping[str, float]) -> bool:
     errors = "\n".join(f" {' '.join(words)} " for line, words in query.lines if line.is_error)
-    shown = (sign.split() for sign in entry.signs if f" {sign} " in errors) if errors else ()
-    return any(len(words) > 2 and _tells(set(words), told) >= _TELLING for words in shown)
+    shown = (symptom.split() for symptom in record.symptoms if f" {symptom} " in errors) if errors else ()
+    return any(len(words) >= _MIN_SYMPTOM_WORDS and _total(set(words), idfs) >= _MIN_QUOTE_IDF for words in shown)
 
 
-def _tells(words: Iterable[str], told: Mapping[str, float]) -> float:
-    return sum(told.get(word, 0) for word in words)
+def _total(terms: Iterable[str], idfs: Mapping[str, float]) -> float:
+    return sum(idfs.get(term, 0) for term in terms)
 
 
 def _shared_runs(words: list[str], possible: set[str], text: str) -> list[list[str]]:
+    """The runs of two or more of `words` that stand in `text`. Only `possible` words are tried, to save time."""
     runs, start = [], 0
     while start < len(words):
         end = start + 1
@@ -96,3 +84,42 @@ def _shared_runs(words: list[str], possible: set[str], text: str) -> list[list[s
             runs.append(words[start:end])
         start = max(end - 1, start + 1)
     return runs
+
+
+def explain(query: Query, evidence: MatchEvidence) -> str:
+    """Why the record matched, in the query's own spelling."""
+    phrase = (
+        evidence.phrase if sum(term not in STOPWORDS for term in evidence.phrase) >= _MIN_PHRASE_WORDS_SHOWN else []
+    )
+    quoted = _as_typed(query, phrase) if phrase else ""
+    words = _shared_words(query, evidence, set(phrase) if quoted else set())
+    named = [f'"{shorten(quoted, 70)}"', *words[:2]] if quoted else words[:_MAX_WORDS_SHOWN]
+    return f"matches {', '.join(named)}" if named else "similar in meaning"
+
+
+def _as_typed(query: Query, phrase: list[str]) -> str:
+    """The stretch of the query that holds these terms in a row."""
+    wanted = f" {' '.join(phrase)} "
+    line = next(line.text for line, words in query.lines if wanted in f" {' '.join(words)} ")
+    chunks = line.split()
+    owners = [(number, word) for number, chunk in enumerate(chunks) for word in tokenize(chunk).words]
+    words = [word for _, word in owners]
+    start = next(n for n in range(len(words)) if words[n : n + len(phrase)] == phrase)
+    if is_cjk(phrase[0]) and is_cjk(phrase[-1]):  # a chunk may be a whole sentence
+        spelled = re.search(f"{re.escape(phrase[0])}.{{0,{3 * len(phrase)}}}?{re.escape(phrase[-1][-1])}", line)
+        return spelled[0] if spelled else ""
+    return " ".join(chunks[owners[start][0] : owners[start + len(phrase) - 1][0] + 1]).strip("\"'`,.:;")
+
+
+def _shared_words(query: Query, evidence: MatchEvidence, in_phrase: set[str]) -> list[str]:
+    """The query's words whose every part the record has, the rarest first."""
+    shared = evidence.shared
+    found: dict[tuple[str, ...], tuple[float, str]] = {}
+    for word in dict.fromkeys(re.findall(r"\w+(?:\+\+|#)?", query.text)):
+        parts, wholes = tokenize(word)
+        if parts and any(map(is_cjk, parts)):
+            found |= {(part,): (shared[part], part) for part in parts if part in shared and part not in in_phrase}
+        elif parts and all(term in shared for term in wholes or parts) and not in_phrase.issuperset(parts):
+            found.setdefault(tuple(parts), (sum(shared.get(term, 0) for term in parts + wholes), word))
+    uncommon = {parts: each for parts, each in found.items() if not COMMON_WORDS.issuperset(parts)}
+    return [word for _, word in sorted((uncommon or found).values(), key=lambda each: -each[0])]

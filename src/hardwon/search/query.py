@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 from hardwon.analysis.error_lines import Line, is_output, message_in, reduce_lines
-from hardwon.analysis.stopwords import FILLER
+from hardwon.analysis.stopwords import STOPWORDS
 from hardwon.analysis.tokens import tokenize
 
-_PROSE = 12_000  # characters
-_DOCUMENT_TERMS = 70
-_ANY_ERROR = FILLER | {"error", "fatal", "panic"}
-_CONTEXT = 0.5  # the weight of a line of output that reports no error itself
+_MAX_PROSE_CHARS = 12_000
+_DOCUMENT_TERMS = 70  # prose with more distinct terms is taken for a document
+_GENERIC_ERROR_WORDS = STOPWORDS | {"error", "fatal", "panic"}
+_CONTEXT_WEIGHT = 0.5  # of a line of output that reports no error itself
 
 
 class Query(NamedTuple):
-    text: str  # reduced, if it was output
+    text: str  # if it was output, only the lines that matter
     is_output: bool
     terms: dict[str, float]
     pairs: dict[tuple[str, str], float]  # neighbouring words
@@ -31,36 +31,43 @@ class Query(NamedTuple):
         return next((line.text for line, words in self.lines if words), "") if self.is_document else ""
 
 
-def parse(text: str, *, output: bool | None = None) -> Query:
+def parse_query(text: str, *, output: bool | None = None) -> Query:
     """`output` says whether a program printed the text. By default that is guessed."""
     output = is_output(text) if output is None else output
     lines = reduce_lines(text) if output else []
-    lines = lines or [Line(line, False) for line in text[:_PROSE].split("\n")]
+    lines = lines or [Line(line, False) for line in text[:_MAX_PROSE_CHARS].split("\n")]
     has_errors = any(line.is_error for line in lines)
     terms: dict[str, float] = {}
     pairs: dict[tuple[str, str], float] = {}
     tokenized = []
     for line in lines:
-        weight = _CONTEXT if has_errors and not line.is_error else 1.0
+        weight = _CONTEXT_WEIGHT if has_errors and not line.is_error else 1.0
         words, identifiers = tokenize(line.text)
         tokenized.append((line, words))
         for term in words + identifiers:
-            terms[term] = _again(terms.get(term), weight)
+            terms[term] = _repeated(terms.get(term), weight)
         for pair in zip(words, words[1:], strict=False):  # noqa: RUF007
-            if not FILLER.issuperset(pair):
+            if not STOPWORDS.issuperset(pair):
                 pairs[pair] = max(pairs.get(pair, 0), weight)
-    telling = {term: weight for term, weight in terms.items() if term not in FILLER}
+    content = {term: weight for term, weight in terms.items() if term not in STOPWORDS}
     reduced = "\n".join(line.text for line in sorted(lines, key=lambda line: not line.is_error))
-    return Query(reduced, output, telling or terms, pairs, tokenized, _messages(lines) if output else [])
+    return Query(reduced, output, content or terms, pairs, tokenized, _messages(lines) if output else [])
 
 
 def _messages(lines: list[Line]) -> list[frozenset[str]]:
     """Output of a single line is its own message."""
-    said = [message_in(line.text) for line in lines if line.is_error]
-    said = said if any(said) or len(lines) > 1 else [line.text for line in lines]
-    return [words for message in dict.fromkeys(said) if (words := frozenset(tokenize(message).words) - _ANY_ERROR)]
+    messages = [message_in(line.text) for line in lines if line.is_error]
+    messages = messages if any(messages) or len(lines) > 1 else [line.text for line in lines]
+    return [
+        words
+        for message in dict.fromkeys(messages)
+        if (words := frozenset(tokenize(message).words) - _GENERIC_ERROR_WORDS)
+    ]
 
 
-def _again(before: float | None, weight: float) -> float:
-    """Each repetition adds less than the one before."""
+def _repeated(before: float | None, weight: float) -> float:
+    """A term's weight once it occurs again. Each repetition adds less than the one before."""
     return weight if before is None else max(weight, before + 0.3 * weight / max(before, 1) ** 2)
+
+
+parse = parse_query

@@ -1,4 +1,4 @@
-"""Which lessons were brought back, and when. It is the user's own, and holds nothing of what was asked."""
+"""Which lessons were brought back, and when. The log is private to the user, and holds no queries."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -26,8 +26,8 @@ def record_recall(workspace: Workspace, paths: Sequence[str], via: str) -> None:
         append_record(workspace.state_dir / _NAME, recall._asdict(), workspace.reporter, rotate_at=_ROTATE_AT)
 
 
-def recalls(workspace: Workspace) -> list[Recall]:
-    """Oldest first. A line that a killed writer left torn is passed over."""
+def read_recalls(workspace: Workspace) -> list[Recall]:
+    """Oldest first. A line that a killed writer left incomplete is skipped."""
     found: list[Recall] = []
     for file in (workspace.state_dir / f"{_NAME}.1", workspace.state_dir / _NAME):
         try:
@@ -48,3 +48,6 @@ def _parse(log: bytes) -> Iterator[Recall]:
             yield Recall(str(given["ts"]), [str(path) for path in given["paths"]], str(given["via"]))
         except (ValueError, KeyError, TypeError):
             continue
+
+
+recalls = read_recalls

@@ -11,21 +11,21 @@ from pathlib import Path
 import tantivy
 
 from hardwon.documents.discovery import Stamp
-from hardwon.search import corpus, schema
-from hardwon.search.marks import mark
-from hardwon.search.view import View
+from hardwon.search.index import schema, sources
+from hardwon.search.index.facets import facet
+from hardwon.search.index.view import IndexView
 from hardwon.workspace import places
 from hardwon.workspace.errors import BusyError
 from hardwon.workspace.workspace import Workspace
 
-_QUICK = 10  # changed sources that a caller who cannot wait will still index
+_MAX_QUICK_SOURCES = 10  # changed sources that a caller who cannot wait will still index
 _WAIT_SECONDS = 1800
 _CLOCK_TICK_NS = 20_000_000
-_UNKNOWN: Stamp = (0, 0, -1)
+_UNKNOWN_STAMP: Stamp = (0, 0, -1)
 
 
 class Manifest:
-    """What the index holds: for each source its stamp, its entries' digests, and why it was skipped if it was."""
+    """What the index holds: for each source its stamp, its records' digests, and why it was skipped if it was."""
 
     def __init__(self, data: bytes = b"") -> None:
         self.data = data
@@ -38,11 +38,11 @@ class Manifest:
         self.data = marshal.dumps((self.stamps, self.digests, self.skipped))
         return self.data
 
-    def differences(self, sources: dict[str, Stamp]) -> list[str]:
-        if sources == self.stamps:
+    def differences(self, stamps: dict[str, Stamp]) -> list[str]:
+        if stamps == self.stamps:
             return []
-        changed = [name for name, stamp in sources.items() if self.stamps.get(name) != stamp]
-        return sorted(changed + [name for name in self.stamps if name not in sources])
+        changed = [name for name, stamp in stamps.items() if self.stamps.get(name) != stamp]
+        return sorted(changed + [name for name in self.stamps if name not in stamps])
 
 
 class Index:
@@ -55,24 +55,24 @@ class Index:
         self._folder: Path | None = workspace.cache_dir / f"index-{schema.VERSION}-py{sys.version_info[1]}"
         self._index: tantivy.Index | None = None
 
-    def view(self) -> View:
+    def view(self) -> IndexView:
         assert self._index is not None
-        return View(self._index)
+        return IndexView(self._index)
 
     def refresh(self, *, wait: bool = True) -> bool:
         """Catch up with the files, and say whether there is an index to search.
 
-        Without `wait`, only a few changes are indexed, and only if nobody else is at it. The rest stay `outdated`.
+        Without `wait`, it indexes only a few changes, and none while another process is. The rest stay `outdated`.
         """
-        sources = corpus.sources(self.workspace)
+        stamps = sources.scan(self.workspace)
         try:
             self._open()
-            self.outdated = self.manifest.differences(sources)
+            self.outdated = self.manifest.differences(stamps)
             if wait and (self.outdated or self._index is None):
-                self._update(_WAIT_SECONDS, sources)
+                self._update(_WAIT_SECONDS, stamps)
             elif self._index is not None and _are_quick(self.outdated):
                 with contextlib.suppress(BusyError):
-                    self._update(0, sources)
+                    self._update(0, stamps)
         except BaseException as error:
             if not (wait and is_cache_failure(error)):
                 raise
@@ -99,7 +99,7 @@ class Index:
                 (self._folder / "manifest").unlink()
 
     def _open(self) -> None:
-        """Follow what other processes have written. The manifest is read first, as it is written last."""
+        """Reopen the index if another process has written to it. The manifest is read first, as it is written last."""
         if self._folder is None:
             return
         try:
@@ -119,15 +119,15 @@ class Index:
             if not afresh:
                 self._open()
             # If another process has written meanwhile, it may have seen newer files than this one did.
-            sources = seen if seen is not None and self.manifest is before else corpus.sources(self.workspace)
+            stamps = seen if seen is not None and self.manifest is before else sources.scan(self.workspace)
             is_new = afresh or self._index is None
             index = self._create() if is_new or self._index is None else self._index
-            changed = self.manifest.differences(sources)
+            changed = self.manifest.differences(stamps)
             if changed and not is_new:  # should this process die from here on, the next one redoes these
-                self.manifest.stamps.update(dict.fromkeys(changed, _UNKNOWN))
+                self.manifest.stamps.update(dict.fromkeys(changed, _UNKNOWN_STAMP))
                 self._save()
             if changed:
-                self._write(index, changed, sources)
+                self._write(index, changed, stamps)
             self._save()
             index.reload()
             self._index, self.outdated = index, []
@@ -144,25 +144,25 @@ class Index:
         index.config_reader("manual")
         return index
 
-    def _write(self, index: tantivy.Index, changed: list[str], sources: dict[str, Stamp]) -> None:
+    def _write(self, index: tantivy.Index, changed: list[str], stamps: dict[str, Stamp]) -> None:
         from hardwon.workspace.parallel import spread
 
-        _let_the_clock_move([sources[name] for name in changed if name in sources])
+        _wait_for_clock_tick([stamps[name] for name in changed if name in stamps])
         manifest, writer = self.manifest, index.writer(64_000_000, 1)
         for name in changed:
             if manifest.stamps.pop(name, None):
-                writer.delete_documents_by_term("marks", mark("source", name))
+                writer.delete_documents_by_term("facets", facet("source", name))
             manifest.digests.pop(name, None)
             manifest.skipped.pop(name, None)
-        present = [name for name in changed if name in sources]
-        for name, rows in zip(present, spread(self.workspace, corpus.Reader, present, "Indexing"), strict=True):
-            manifest.stamps[name] = sources[name]
-            if isinstance(rows, str):
-                manifest.skipped[name] = rows
+        present = [name for name in changed if name in stamps]
+        for name, prepared in zip(present, spread(self.workspace, sources.Reader, present, "Indexing"), strict=True):
+            manifest.stamps[name] = stamps[name]
+            if isinstance(prepared, str):
+                manifest.skipped[name] = prepared
                 continue
-            manifest.digests[name] = " ".join(row.digest for row in rows)
-            for row in rows:
-                writer.add_document(schema.to_document(row, mark("source", name)))
+            manifest.digests[name] = " ".join(each.digest for each in prepared)
+            for each in prepared:
+                writer.add_document(schema.to_document(each, facet("source", name)))
         writer.commit()
         writer.wait_merging_threads()
 
@@ -185,8 +185,8 @@ class Index:
             yield
 
 
-def _are_quick(sources: list[str]) -> bool:
-    return 0 < len(sources) <= _QUICK and not any(map(corpus.is_large, sources))
+def _are_quick(names: list[str]) -> bool:
+    return 0 < len(names) <= _MAX_QUICK_SOURCES and not any(map(sources.is_library, names))
 
 
 def is_cache_failure(error: BaseException) -> bool:
@@ -194,7 +194,7 @@ def is_cache_failure(error: BaseException) -> bool:
     return isinstance(error, OSError | ValueError | EOFError | TypeError) or type(error).__name__ == "PanicException"
 
 
-def _let_the_clock_move(stamps: list[Stamp]) -> None:
+def _wait_for_clock_tick(stamps: list[Stamp]) -> None:
     """A file written again within the clock's same tick would keep its stamp, so read it only after that tick."""
     newest = max((stamp[1] for stamp in stamps), default=0)
     if abs(time.time_ns() - newest) < _CLOCK_TICK_NS:

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_WEIGHT_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
-_WINDOW = 192  # tokens
+_MAX_TOKENS = 192
 _RETRY_SECONDS = 3600
 _OFF = ("off", "0", "false", "no", "none")
 
@@ -31,7 +31,7 @@ class Embedder:
 
         self.name = f"{name}:{weights.stat().st_size}"
         tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer_file))
-        tokenizer.truncation, tokenizer.padding = tokenizers.Truncation(max_length=_WINDOW), None
+        tokenizer.truncation, tokenizer.padding = tokenizers.Truncation(max_length=_MAX_TOKENS), None
         self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
@@ -52,7 +52,7 @@ class Embedder:
     def _one(self, text: str) -> "NDArray[np.float32]":
         import numpy as np
 
-        whole = text[: 20 * _WINDOW].encode(errors="replace").decode()
+        whole = text[: 20 * _MAX_TOKENS].encode(errors="replace").decode()
         ids = np.array([self._tokenizer.encode(whole).ids], dtype=np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
@@ -100,7 +100,7 @@ def _on_disk(name: str) -> tuple[Path, Path] | None:
 
 
 def _files_in(folder: Path) -> tuple[Path, Path] | None:
-    weights = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
+    weights = next((folder / name for name in _WEIGHT_FILES if (folder / name).is_file()), None)
     return (weights, folder / _TOKENIZER) if weights and (folder / _TOKENIZER).is_file() else None
 
 
@@ -124,7 +124,7 @@ def _fetch(name: str, reporter: Reporter) -> tuple[Path, Path]:
 
     hub.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     # Asking first fails fast with no network, where a download would retry for half a minute.
-    weights = next((file for file in _WEIGHTS if _is_published(hub.hf_hub_url(name, file))), None)
+    weights = next((file for file in _WEIGHT_FILES if _is_published(hub.hf_hub_url(name, file))), None)
     if weights is None:
         raise FileNotFoundError("it has no ONNX weights")
     reporter.note(f"downloading the embedding model {name}, once (HARDWON_EMBEDDINGS=off does without)")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hardwon.search.embedding import Embedder
+from hardwon.search.index.embedding import Embedder
 from hardwon.workspace import places
 from hardwon.workspace.reporter import Reporter
 
@@ -18,21 +18,21 @@ _SCALE = 255  # no component of these unit vectors comes near 0.5, so one byte h
 
 
 class VectorCache:
-    """Groups of passages by their digest. Without a usable file it still works, and only forgets."""
+    """Groups of passages by their digest. Without a usable file, the vectors are computed but not kept."""
 
     def __init__(self, embedder: Embedder, reporter: Reporter) -> None:
         self.embedder = embedder
-        self._reporter = reporter
+        self.reporter = reporter
         self.file = places.cache_home() / f"vectors-{hashlib.sha256(embedder.name.encode()).hexdigest()[:12]}.db"
         self.width = embedder.embed([""]).shape[1]
 
-    def known(self, digests: Sequence[str]) -> dict[str, Vectors]:
+    def cached(self, digests: Sequence[str]) -> dict[str, Vectors]:
         found: dict[str, Vectors] = {}
         with self._database() as database:
             for start in range(0, len(digests), 500):
-                some = digests[start : start + 500]
-                question = f"SELECT digest, data FROM vectors WHERE digest IN ({','.join('?' * len(some))})"
-                for digest, data in database.execute(question, some):
+                chunk = digests[start : start + 500]
+                sql = f"SELECT digest, data FROM vectors WHERE digest IN ({','.join('?' * len(chunk))})"
+                for digest, data in database.execute(sql, chunk):
                     if len(data) % self.width == 0:
                         found[digest] = self._unpack(data)
         return found
@@ -41,7 +41,7 @@ class VectorCache:
         """Embed and store, a few at a time, so that an interruption keeps what was done."""
         found: dict[str, Vectors] = {}
         batch: dict[str, Sequence[str]] = {}
-        for digest in self._reporter.progress(digests, "Embedding"):
+        for digest in self.reporter.progress(digests, "Embedding"):
             batch[digest] = passages_of(digest)
             if len(batch) == _BATCH or digest == digests[-1]:
                 found |= self._store(batch)
@@ -52,7 +52,7 @@ class VectorCache:
         """One vector per text, from the cache where it has them."""
         digests = [hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24] for text in texts]
         by_digest = dict(zip(digests, texts, strict=True))
-        found = self.known(list(by_digest))
+        found = self.cached(list(by_digest))
         found |= self.compute([each for each in by_digest if each not in found], lambda each: [by_digest[each]])
         return np.array([found[each][0] for each in digests], dtype=np.float32).reshape(-1, self.width)
 
@@ -94,6 +94,6 @@ class VectorCache:
         if type(error) is sqlite3.DatabaseError:  # damaged, as opposed to busy, full or read-only
             with contextlib.suppress(OSError):
                 self.file.unlink()
-            self._reporter.note(places.damaged_cache())
+            self.reporter.note(places.damaged_cache())
         else:
-            self._reporter.note(places.unwritable_cache())
+            self.reporter.note(places.unwritable_cache())

@@ -10,14 +10,14 @@ from hardwon.workspace.workspace import Workspace
 
 
 def start(workspace: Workspace) -> bool:
-    """Say whether one is now at work. Without a cache to write to, there would be no point."""
+    """Return whether such a process is now running. None is started if the cache cannot be written."""
     with contextlib.suppress(OSError, ValueError):
         if is_alive(int((workspace.cache_dir / "background.lock.pid").read_text())):
             return True
     with contextlib.suppress(OSError):
         workspace.cache_dir.mkdir(parents=True, exist_ok=True)
         if os.access(workspace.cache_dir, os.W_OK):
-            start_detached("hardwon.search.background", str(workspace.root), cwd=workspace.cache_dir)
+            start_detached("hardwon.search.index.background", str(workspace.root), cwd=workspace.cache_dir)
             return True
     return False
 

@@ -1,4 +1,4 @@
-"""What the index holds about one findable thing."""
+"""A record is the index's unit: one lesson, concept, catalogued doc or decision."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ class Card(NamedTuple):
     guards: Sequence[Any] = ()
 
 
-class Entry(NamedTuple):
+class Record(NamedTuple):
     card: Card
     head: str  # the title and what its author said it is about: symptoms, tags, synonyms
     body: str  # all of it, the head included
@@ -24,8 +24,17 @@ class Entry(NamedTuple):
     problem: str = ""
     remedy: str = ""  # the cause and the solution
     quoted: str = ""  # the error messages that it quotes
-    signs: Sequence[str] = ()  # its symptoms, and what its problem quotes: each may return word for word
+    symptoms: Sequence[str] = ()  # those listed, and quotations in its problem: a log may repeat one word for word
     paths: Sequence[str] = ()  # the files, folders and globs that it cites
     symbols: Sequence[str] = ()
-    supersedes: Sequence[str] = ()
-    names: Sequence[tuple[str, str]] = ()  # its module, tags and the like, each as a field and its spelling
+    supersedes: Sequence[str] = ()  # paths or slugs
+    field_values: Sequence[tuple[str, str]] = ()  # its module, tags and the like, as (field, value)
+
+
+class Answer(NamedTuple):
+    """A record that was found. `hit_of` turns it into the public `Hit`."""
+
+    card: Card
+    score: float
+    confidence: float
+    why: str
