@@ -7,10 +7,10 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from hardwon.capture.merge import Merge
-from hardwon.capture.new_lesson import new_lesson
-from hardwon.capture.placing import place
-from hardwon.capture.vocabulary import Vocabulary
+from hardwon.capture.draft.normalize import Vocabulary
+from hardwon.capture.draft.validate import validate
+from hardwon.capture.write.merge import Merge
+from hardwon.capture.write.new_lesson import new_lesson
 from hardwon.documents.dialects import DIALECTS
 from hardwon.documents.document import Document
 from hardwon.documents.draft import as_draft
@@ -42,7 +42,7 @@ def holds(whole, text):
 
 
 def written(project, draft, dialect):
-    path, text = new_lesson(project.workspace, place(draft, DIALECTS[dialect], Vocabulary({})))
+    path, text = new_lesson(project.workspace, validate(draft, DIALECTS[dialect], Vocabulary({})))
     return Lesson(Document(path, text.encode().decode()))
 
 
@@ -65,7 +65,7 @@ def test_a_new_lesson_reads_back_and_pyyaml_agrees(project, dialect, base, title
     assert holds(lesson.part("solution"), draft.solution)
     assert {each.heading for each in lesson.sections} <= {name for name, _ in DIALECTS[dialect].sections[lesson.track]}
     assert Merge(
-        project.workspace, lesson, place(draft, DIALECTS[dialect], Vocabulary({})).draft, DIALECTS[dialect]
+        project.workspace, lesson, validate(draft, DIALECTS[dialect], Vocabulary({})).draft, DIALECTS[dialect]
     ).adds_nothing()
 
 

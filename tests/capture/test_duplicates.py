@@ -104,7 +104,7 @@ def test_create_makes_a_second_lesson_that_links_to_the_first(project, first):
 
 def test_a_moderate_match_is_linked_and_told(project, first, monkeypatch):
     near = Match(path=first, title=DEADLOCK["title"], score=0.5, level="moderate")
-    monkeypatch.setattr("hardwon.capture.writer.find_duplicates", lambda *_: [near])
+    monkeypatch.setattr("hardwon.capture.write.writer.find_duplicates", lambda *_: [near])
     outcome = capture(project, GUIDANCE)
     assert (outcome.action, outcome.matches) == ("created", [near])
     assert first in outcome.notes[0]

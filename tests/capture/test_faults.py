@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from hardwon.capture.locks import category_lock
+from hardwon.capture.write.locks import category_lock
 from hardwon.documents.dialects import AUTOLEARN, HARNESS
 from hardwon.search.engine import Search
 from tests.capture.drafts import AGAIN, DEADLOCK, GUIDANCE, capture, frontmatter, lesson_files, use_dialect
@@ -18,7 +18,7 @@ from tests.project import HARDWON
 HARNESS_LOCK = ".harness/locks/compound-runtime-errors.lock"
 HOLDER = """
 import sys
-from hardwon.capture.locks import category_lock
+from hardwon.capture.write.locks import category_lock
 from hardwon.documents.layout import dialect_of
 from hardwon.workspace.workspace import Workspace
 

@@ -114,7 +114,7 @@ def test_what_is_written_passes_check_and_is_a_draft_for_another_repository(proj
 def test_all_that_is_missing_is_named_at_once_with_the_allowed_values(project):
     outcome = capture(project, {"title": "It hangs", "problem_type": "runtime_error", "severity": "hihg"})
     assert outcome.action == "refused"
-    assert outcome.missing == ["module", "severity", "symptoms", "root_cause", "resolution_type", "problem", "solution"]
+    assert outcome.missing == ["module", "severity", "root_cause", "resolution_type", "symptoms", "problem", "solution"]
     for said in ("Did you mean high?", "thread_violation", "seed_data_update"):
         assert said in outcome.reason
     assert project.snapshot() == {}
@@ -158,7 +158,7 @@ def test_no_placeholder_remains(project):
     text = project.read(capture(project, DEADLOCK | unfilled).path)
     assert headings(text) == ["Problem", "Symptoms", "Solution", "Why This Works"]
     assert frontmatter(text)["tags"] == ["pool"]
-    assert project.notes == ["left out the placeholder in tried, prevention, tags"]
+    assert project.notes == ["left out the placeholder in tags, tried, prevention"]
     assert capture(project, GUIDANCE | {"solution": "TBD"}).missing == ["solution"]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hardwon.capture.teaching import teach
+from hardwon.capture.interview import teach
 from hardwon.upkeep.proposals import pending_proposals
 from hardwon.workspace.errors import HardwonError
 from tests.terminal import converse

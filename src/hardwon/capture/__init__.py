@@ -1,20 +1,24 @@
-"""Turning a draft into exactly one lesson: gate, validation, redaction, overlap and the write."""
+"""Turning a draft into exactly one lesson.
+
+`flow` takes a draft through three steps: `draft/` makes it valid, `duplicates/` compares it with the lessons that
+exist, and `write/` stores it. Refresh finds its duplicate pairs here too, so that the two always agree.
+"""
 
 from typing import TYPE_CHECKING
 
 from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from hardwon.capture.draft.gate import PERSONAL, turn_away
+    from hardwon.capture.draft.validate import Fault, FieldError
     from hardwon.capture.duplicates.matches import duplicate_features, find_duplicates
     from hardwon.capture.duplicates.pairs import DuplicatePair, PairFinder
-    from hardwon.capture.editing import Body
-    from hardwon.capture.flow import capture_draft, lacking
-    from hardwon.capture.gate import PERSONAL, turn_away
-    from hardwon.capture.new_lesson import compose
+    from hardwon.capture.flow import capture_draft, draft_errors, lacking
+    from hardwon.capture.interview import MAX_QUESTIONS, MOST_QUESTIONS, teach
     from hardwon.capture.outcome import DUPLICATE_OPTIONS, Action, Match, OnDuplicate, Options, Outcome, Tier
-    from hardwon.capture.parts import LABELS, bullet, continued, joined
-    from hardwon.capture.placing import Fault
-    from hardwon.capture.saved_drafts import rescue
-    from hardwon.capture.teaching import MOST_QUESTIONS, teach
+    from hardwon.capture.saved_drafts import rescue, save_draft
+    from hardwon.capture.write.body import Body
+    from hardwon.capture.write.new_lesson import compose
+    from hardwon.capture.write.parts import LABELS, bullet, continued, joined
 else:
     __getattr__ = lazy_exports(__name__, __file__)

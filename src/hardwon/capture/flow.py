@@ -1,17 +1,17 @@
-"""A capture from draft to file: gate, redact, validate, look for overlap, and write under lock."""
+"""A capture from draft to file: gate, redact, validate, look for duplicates, and write under lock."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
-from hardwon.capture import gate
-from hardwon.capture.guarding import with_valid_guards
+from hardwon import guards
+from hardwon.capture.draft import gate
+from hardwon.capture.draft.normalize import Vocabulary, normalized, respelled
+from hardwon.capture.draft.redaction import redact_draft
+from hardwon.capture.draft.validate import FieldError, InvalidDraftError, field_errors
 from hardwon.capture.outcome import OnDuplicate, Options, Outcome
-from hardwon.capture.placing import Fault, InvalidDraftError, faults_of, respelled
-from hardwon.capture.redaction import redact_draft
-from hardwon.capture.tidying import tidied
-from hardwon.capture.vocabulary import Vocabulary
-from hardwon.capture.writer import Writer
+from hardwon.capture.write.routes import route
+from hardwon.capture.write.writer import Writer
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.documents.layout import dialect_of
 from hardwon.search import Search
@@ -28,30 +28,38 @@ def capture_draft(
         raise HardwonError(f"on_duplicate is {options.on_duplicate!r}", fix=f"It must be one of {choices}.")
     if options.into and options.on_duplicate in ("skip", "create"):
         raise HardwonError(f"--into names a lesson to change, so --on-duplicate {options.on_duplicate} contradicts it")
-    if not options.wait >= 0:  # so put, it also refuses NaN
+    if not options.wait >= 0:  # unlike `wait < 0`, this also refuses NaN
         raise HardwonError(f"--wait is {options.wait}", fix="It must be a number of seconds.")
     if options.commit:
         workspace.git.require("--commit")
-    draft, redacted = redact_draft(tidied(workspace, as_draft(given)), workspace.settings.allow)
+    draft, redacted = redact_draft(normalized(workspace, as_draft(given)), workspace.settings.allow)
     if turned_away := gate.turn_away(draft, options):
         return turned_away
     try:
         if draft.route in ("skill", "decision"):
-            from hardwon.capture.routes import route
-
             outcome = route(workspace, draft, options)
         else:
-            outcome = Writer(workspace, search or Search(workspace), with_valid_guards(draft), options).run()
+            outcome = Writer(workspace, search or Search(workspace), _with_valid_guards(draft), options).run()
     except InvalidDraftError as error:
         return Outcome(action="refused", reason=str(error), missing=error.keys)
     except BusyError as error:
-        return Outcome(action="refused", reason=f"{str(error).capitalize()}. --wait SECONDS queues behind it.")
+        locked = str(error).removesuffix(".")
+        return Outcome(action="refused", reason=f"{locked[:1].upper()}{locked[1:]}. --wait SECONDS queues behind it.")
     return replace(outcome, redacted=redacted)
 
 
-def lacking(workspace: Workspace, draft: Draft, search: Search | None = None) -> list[Fault]:
+def draft_errors(workspace: Workspace, draft: Draft, search: Search | None = None) -> list[FieldError]:
     """Each key that this repository's dialect needs and the draft lacks or has wrong."""
     if draft.route not in ("lesson", "guard") or draft.verified is False:
         return []
     dialect, vocabulary = dialect_of(workspace), Vocabulary.of(search or Search(workspace))
-    return faults_of(respelled(tidied(workspace, draft), dialect, vocabulary), dialect, vocabulary)
+    return field_errors(respelled(normalized(workspace, draft), dialect, vocabulary), dialect, vocabulary)
+
+
+def _with_valid_guards(draft: Draft) -> Draft:
+    if not draft.guards:
+        return draft
+    return draft.model_copy(update={"guards": [guard.to_dict() for guard in guards.require_valid(draft.guards)]})
+
+
+lacking = draft_errors  # former name

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from hardwon.analysis.secrets import redact
-from hardwon.capture.redaction import redacted_values
+from hardwon.capture.draft.redaction import redacted_values
 from hardwon.documents import yaml_text
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
 
-def rescue(workspace: Workspace, typed: Mapping[str, Any] | str) -> Path | str:
-    """The file, outside the repository, that now holds it redacted. Where none can be written, its text."""
+def save_draft(workspace: Workspace, typed: Mapping[str, Any] | str) -> Path | str:
+    """Save it, redacted, outside the repository. Return the file, or the text itself if no file can be written."""
     try:
         allow = workspace.settings.allow
     except HardwonError:  # broken settings may be why the capture failed
@@ -34,3 +34,6 @@ def rescue(workspace: Workspace, typed: Mapping[str, Any] | str) -> Path | str:
             continue
         return Path(name)
     return text
+
+
+rescue = save_draft  # former name

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hardwon.capture.duplicates import similarity
 from hardwon.capture.duplicates.similarity import Features, SharedTerms, level_of, score_of
 from hardwon.capture.outcome import Match
-from hardwon.capture.parts import gist
+from hardwon.capture.write.parts import comparable
 from hardwon.documents.draft import Draft
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
@@ -122,10 +122,12 @@ class Comparison:
         for entry in {each.entry.card.path: each.entry for each in candidates if not each.entry.card.origin}.values():
             if not (lesson := self._open(entry)):
                 continue
-            text = gist(lesson.text)
+            text = comparable(lesson.text)
             same_module = kebab(draft.module) in map(kebab, lesson.modules)
             same_type = bool(draft.problem_type) and kebab(draft.problem_type) == kebab(lesson.problem_type)
-            if draft.solution and all(gist(part) in text for part in (draft.title, draft.problem, draft.solution)):
+            if draft.solution and all(
+                comparable(part) in text for part in (draft.title, draft.problem, draft.solution)
+            ):
                 yield _match(entry, 1, self._aspects(entry, lesson))
             elif same_module and same_type and similarity.jaccard(draft, lesson) >= _SAME_WORDING_JACCARD:
                 yield _match(entry, _SAME_WORDING_SCORE, self._aspects(entry, lesson))

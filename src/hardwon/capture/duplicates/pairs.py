@@ -1,12 +1,11 @@
 """The pairs among a repository's lessons that are about the same problem.
 
 Word vectors give each lesson a shortlist of the few that share its rarest words, so the work grows with the number of
-lessons and not with its square. A lesson with a close neighbour is then scored as if it were being captured.
+lessons and not with its square. Where one stands out, the lesson is scored as if it were being captured now.
 """
 
-import heapq
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -27,10 +26,13 @@ from hardwon.documents.summary import problem_of, remedy_of
 from hardwon.search import Search, View
 from hardwon.workspace.workspace import Workspace
 
-_KEY_TERMS, _LESSONS_PER_TERM, _NEIGHBOURS = 24, 24, 4
+_KEY_TERMS, _LESSONS_PER_TERM, _NEIGHBOURS = 32, 24, 6
 _TITLE_WEIGHT = 3
-# TF-IDF cosines: from which a pair is scored at all, is also scored by its summaries, and is more than a suspicion.
-_SHORTLISTED, _CLOSE, _VERY_CLOSE = 0.2, 0.5, 0.65
+# These are TF-IDF cosines. A lesson's third nearest neighbour shows what is usual on its subject, and a pair that does
+# not stand out from that is part of a series of distinct lessons.
+_MIN_COSINE, _MIN_RATIO_TO_USUAL = 0.1, 1.5
+_CLOSE, _MIN_LEAD_OVER_USUAL = 0.5, 0.12
+_VERY_CLOSE = 0.65
 _CLOSE_WITH_SAME_SYMPTOM = 0.3
 _PHRASE_WORDS = 4
 _IDENTICAL_SHARE = 0.85  # of the shorter lesson's phrases, which the other must have word for word
@@ -59,6 +61,13 @@ class _Profile(NamedTuple):
     title_words: frozenset[str]
     title_identifiers: frozenset[str]
     cited_slugs: frozenset[str]
+
+
+class _Neighbours(NamedTuple):
+    one: _Profile
+    other: _Profile
+    cosine: float
+    usual: tuple[float, float]  # the cosine of each with its own third nearest neighbour
 
 
 class PairFinder:
@@ -93,36 +102,47 @@ class PairFinder:
     def pairs(self, without: Collection[str] = ()) -> list[DuplicatePair]:
         """Identical ones first, and then by score."""
         profiles = [each for each in self._profiles.values() if each.path not in without]
-        found, doubtful = [], []
-        for one, other, cosine in _shortlist(profiles) if len(profiles) > 1 else ():
-            if _are_identical(one, other):
-                found.append(_pair(one, other, 1, "high", identical=True))
-            else:
-                doubtful.append((one, other, cosine))
-        if doubtful:
-            found += self._search.ask(lambda view: list(self._confirmed(view, doubtful)), [])
+        found, shortlist = [], []
+        for near in _neighbours(profiles) if len(profiles) > 1 else ():
+            if _are_identical(near.one, near.other):
+                found.append(_pair(near, 1, identical=True))
+            elif drafts := _drafts_to_score(near):
+                shortlist.append((near, drafts))
+
+        def confirmed(view: View) -> list[DuplicatePair]:
+            scored = ((near, max(self._score(view, *each) for each in drafts)) for near, drafts in shortlist)
+            return [_pair(near, score, identical=False) for near, score in scored if score]
+
+        found += self._search.ask(confirmed, []) if shortlist else []
         return sorted(found, key=lambda pair: (not pair.identical, -pair.score))
 
-    def _confirmed(self, view: View, shortlist: list[tuple[_Profile, _Profile, float]]) -> Iterator[DuplicatePair]:
-        for one, other, cosine in shortlist:
-            score = self._score(view, one.path, other.path, summary=False)
-            # The model was fitted on short drafts, and never finds a long one to be a duplicate. Summaries of
-            # neighbouring lessons often look alike, though, so they count only where the whole texts are close.
-            if not score and _are_close(one, other, cosine):
-                score = self._score(view, one.path, other.path, summary=True)
-            if score:
-                yield _pair(one, other, score, "high" if cosine >= _VERY_CLOSE else "moderate", identical=False)
+    def _score(self, view: View, path: str, other: str, summary: bool) -> float:
+        """The score with which capture would call the lesson at `path` a duplicate of `other`, or 0 if it would not."""
+        if (path, summary) not in self._scores:
+            matches = []
+            if lesson := Lessons(self._workspace).load(path):
+                draft = _as_draft(lesson, summary=summary)
+                matches = Comparison(self._workspace, view, self._search.meaning(view), draft, path).matches()
+            self._scores[path, summary] = {each.path: each.score for each in matches if each.level == "high"}
+        return self._scores[path, summary].get(other, 0)
 
-    def _score(self, view: View, one: str, other: str, *, summary: bool) -> float:
-        """What capture would give either lesson as a duplicate of the other, or 0 if it would let both pass."""
-        for path in (one, other):
-            if (path, summary) not in self._scores:
-                lesson, matches = Lessons(self._workspace).load(path), []
-                if lesson:
-                    draft = _as_draft(lesson, summary=summary)
-                    matches = Comparison(self._workspace, view, self._search.meaning(view), draft, path).matches()
-                self._scores[path, summary] = {each.path: each.score for each in matches if each.level == "high"}
-        return max(self._scores[one, summary].get(other, 0), self._scores[other, summary].get(one, 0))
+
+def _drafts_to_score(near: _Neighbours) -> list[tuple[str, str, bool]]:
+    """Which lesson to score against which, and whether by its summary. Empty for a pair that is not worth scoring."""
+    one, other, cosine = near.one, near.other, near.cosine
+    same_symptom = bool(one.symptoms & other.symptoms)
+    symbols = one.title_identifiers, other.title_identifiers
+    if all(symbols) and symbols[0].isdisjoint(symbols[1]) and not same_symptom:
+        return []  # the same advice for two functions is two lessons
+    linked = slug_of_path(one.path) in other.cited_slugs or slug_of_path(other.path) in one.cited_slugs
+    leads = cosine >= max(_CLOSE, max(near.usual) + _MIN_LEAD_OVER_USUAL)
+    directions = (one.path, other.path), (other.path, one.path)
+    if cosine >= _VERY_CLOSE or (leads and not linked) or (same_symptom and cosine >= _CLOSE_WITH_SAME_SYMPTOM):
+        # The model was fitted on short drafts, and finds no long one to be a duplicate, so summaries are scored too.
+        # Those of any two neighbours look alike, which is why the whole texts must be close first.
+        return [(*direction, summary) for direction in directions for summary in (False, True)]
+    sides = zip(directions, near.usual, strict=True)
+    return [(*direction, False) for direction, usual in sides if cosine >= usual * _MIN_RATIO_TO_USUAL]
 
 
 def _as_draft(lesson: Lesson, *, summary: bool) -> Draft:
@@ -141,50 +161,44 @@ def _as_draft(lesson: Lesson, *, summary: bool) -> Draft:
     return Draft().model_copy(update={**names, **texts, **lists, "tags": list(lesson.tags)})
 
 
-def _shortlist(profiles: list[_Profile]) -> Iterator[tuple[_Profile, _Profile, float]]:
-    """The pairs that may be duplicates, each with its TF-IDF cosine."""
+def _neighbours(profiles: list[_Profile]) -> Iterator[_Neighbours]:
+    """Each lesson with its nearest few, a pair only once."""
     frequencies = np.bincount(np.concatenate([each.term_ids for each in profiles]))
     # Arrays, and not `tfidf_vectors`, because a dict for each of thousands of lessons takes several times the memory.
     idfs = np.array([idf(frequency, len(profiles)) for frequency in frequencies.tolist()], np.float32)
     vectors = [(1 + np.log(each.counts)) * idfs[each.term_ids] for each in profiles]
     vectors = [each / np.linalg.norm(each) for each in vectors]
-    for one, other in sorted(set(_neighbours(profiles, vectors, frequencies))):
+    cosines: dict[tuple[int, int], float] = {}
+    nearest = [[0.0] * 3 for _ in profiles]
+    for one, other in sorted(set(_sharing_key_terms(profiles, vectors, frequencies))):
         _, ours, theirs = np.intersect1d(profiles[one].term_ids, profiles[other].term_ids, True, True)
-        if (cosine := float(vectors[one][ours] @ vectors[other][theirs])) >= _SHORTLISTED:
-            yield profiles[one], profiles[other], cosine
+        cosines[one, other] = cosine = float(vectors[one][ours] @ vectors[other][theirs])
+        for number in (one, other):
+            nearest[number] = heapq.nlargest(3, [*nearest[number], cosine])
+    for (one, other), cosine in cosines.items():
+        if cosine >= _MIN_COSINE:
+            yield _Neighbours(profiles[one], profiles[other], cosine, (nearest[one][-1], nearest[other][-1]))
 
 
-def _neighbours(
+def _sharing_key_terms(
     profiles: list[_Profile], vectors: list[NDArray[np.float32]], frequencies: NDArray[np.intp]
 ) -> Iterator[tuple[int, int]]:
-    """Each lesson with its nearest few, through an inverted index of every lesson's heaviest terms."""
-    key_terms: list[list[tuple[int, float]]] = []
-    postings: defaultdict[int, list[tuple[float, int]]] = defaultdict(list)
+    """Each lesson with the few that share most of its key terms, through an inverted index of bounded postings."""
+    weights = np.concatenate(vectors)
+    by_term = np.lexsort((-weights, np.concatenate([each.term_ids for each in profiles])))
+    owners = np.repeat(np.arange(len(profiles), dtype=np.int32), [len(each) for each in vectors])[by_term]
+    weights, starts = weights[by_term], np.cumsum(frequencies) - frequencies
+    offsets = np.arange(_LESSONS_PER_TERM)
     for number, (profile, vector) in enumerate(zip(profiles, vectors, strict=True)):
-        shareable = vector * (frequencies[profile.term_ids] > 1)
-        best = np.argsort(-shareable, kind="stable")[:_KEY_TERMS]
-        key_terms.append(list(zip(profile.term_ids[best].tolist(), shareable[best].tolist(), strict=True)))
-        for term, weight in key_terms[-1]:
-            postings[term].append((weight, number))
-    heaviest = {term: heapq.nlargest(_LESSONS_PER_TERM, each) for term, each in postings.items()}
-    for number, own in enumerate(key_terms):
-        scores: defaultdict[int, float] = defaultdict(float)
-        for term, weight in own:
-            for their_weight, other in heaviest[term]:
-                scores[other] += weight * their_weight
-        scores.pop(number, None)
-        for other in heapq.nlargest(_NEIGHBOURS, scores, key=scores.__getitem__):
-            yield min(number, other), max(number, other)
-
-
-def _are_close(one: _Profile, other: _Profile, cosine: float) -> bool:
-    """Titles that name different symbols, or a link between the two, show lessons that were kept apart on purpose."""
-    if one.symptoms & other.symptoms:
-        return cosine >= _CLOSE_WITH_SAME_SYMPTOM
-    if one.title_identifiers and other.title_identifiers and not one.title_identifiers & other.title_identifiers:
-        return False
-    linked = slug_of_path(one.path) in other.cited_slugs or slug_of_path(other.path) in one.cited_slugs
-    return cosine >= (_VERY_CLOSE if linked else _CLOSE)
+        keys = np.argsort(-vector * (frequencies[profile.term_ids] > 1), kind="stable")[:_KEY_TERMS]
+        terms = profile.term_ids[keys]
+        rows, columns = np.nonzero(offsets < frequencies[terms, None])
+        postings = starts[terms[rows]] + columns
+        others, which = np.unique(owners[postings], return_inverse=True)
+        scores = np.bincount(which, weights[postings] * vector[keys[rows]])
+        for other in others[np.argsort(-scores, kind="stable")[: _NEIGHBOURS + 1]].tolist():
+            if other != number:
+                yield min(number, other), max(number, other)
 
 
 def _are_identical(one: _Profile, other: _Profile) -> bool:
@@ -195,7 +209,8 @@ def _are_identical(one: _Profile, other: _Profile) -> bool:
     return shorter >= needed and common >= _IDENTICAL_SHARE * shorter and common * 2 >= longer
 
 
-def _pair(one: _Profile, other: _Profile, score: float, level: Level, *, identical: bool) -> DuplicatePair:
-    common = len(np.intersect1d(one.phrases, other.phrases, True))
-    shared = common / (min(len(one.phrases), len(other.phrases)) or 1)
+def _pair(near: _Neighbours, score: float, *, identical: bool) -> DuplicatePair:
+    one, other = near.one, near.other
+    shared = len(np.intersect1d(one.phrases, other.phrases, True)) / (min(len(one.phrases), len(other.phrases)) or 1)
+    level: Level = "high" if identical or near.cosine >= _VERY_CLOSE else "moderate"
     return DuplicatePair(one.path, other.path, round(score, 2), round(shared, 2), identical, level)

@@ -1,15 +1,19 @@
-"""What a draft says, as the Markdown of each role."""
+"""A draft's parts as Markdown, by role, and the check that they read back once written."""
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote
 
+from hardwon.analysis.failures import named_error
+from hardwon.documents import yaml_text
+from hardwon.documents.document import Document
 from hardwon.documents.draft import Draft
-from hardwon.documents.draft_file import TEXT_KEYS
+from hardwon.documents.fields import SECTION_KEYS
 from hardwon.documents.headings import Role, role_of
 from hardwon.documents.lessons import Lessons
-from hardwon.documents.markdown import code_block, code_span
+from hardwon.documents.markdown import code_block, code_span, escape
+from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
@@ -25,17 +29,16 @@ LABELS: dict[Role, str] = {
     "verification": "Verification",
     "prevention": "Prevention",
 }
-_ERROR_LINE = re.compile(r"(?i)\W*(?:E +)?[\w.]*(?:error|exception|fatal|panic)(?:\[\w+\]| \[?\w+\]?)?: +\S")
 
 
-class Parts:
+class DraftParts:
     """`texts` by role, `references` as bullets, and `further` sections that have no place in any dialect.
 
     `prose` is `texts` before the draft's lists joined it.
     """
 
     def __init__(self, workspace: Workspace, draft: Draft, path: str) -> None:
-        self.texts: dict[Role, str] = {role: getattr(draft, role) for role in LABELS if role in TEXT_KEYS}
+        self.texts: dict[Role, str] = {role: getattr(draft, role) for role in LABELS if role in SECTION_KEYS}
         self.further: dict[str, str] = {}
         for heading, text in draft.sections.items():
             role = role_of(heading)
@@ -54,19 +57,19 @@ class Parts:
 
 def listed(text: str, items: Iterable[str]) -> str:
     """`text`, and a bullet for each item that it lacks."""
-    held = gist(text)
-    return continued(text, "\n".join(bullet(item) for item in items if not text or gist(item) not in held))
+    existing = comparable(text)
+    return continued(text, "\n".join(bullet(item) for item in items if not text or comparable(item) not in existing))
 
 
-def headline(symptom: str) -> str:
+def symptom_line(symptom: str) -> str:
     """A symptom as one line of frontmatter. Of pasted output, which the body holds whole, that is its last error."""
     lines = symptom.split("\n")
-    errors = [line for line in lines if _ERROR_LINE.match(line)] if len(lines) > 2 else []
+    errors = [line for line in lines if named_error(line)] if len(lines) > 2 else []
     return one_line(errors[-1] if errors else symptom)
 
 
-def gist(text: str) -> str:
-    """Text without what writing it may change: its spacing, and the marks of headings and code."""
+def comparable(text: str) -> str:
+    """Text for comparing, without what writing it may change: its spacing, and the marks of headings and code."""
     return " ".join(
         re.sub(r"(?m)^[^\S\n]*+(?:#+ |[=-]++[^\S\n]*$|```+\w*|~~~+\w*)|(?<!#)#++[^\S\n]*$", " ", text).split()
     )
@@ -83,7 +86,7 @@ def continued(text: str, bullets: str) -> str:
 
 
 def bullet(text: str) -> str:
-    """Several lines are output, and go in a code block."""
+    """A list item. Text of several lines is taken to be program output, and goes in a code block."""
     return indented(code_block(text) if "\n" in text else text)
 
 
@@ -96,12 +99,11 @@ def indented(text: str) -> str:
 def link(title: str, target: str, source: str) -> str:
     """A link from the file `source` to the file `target`."""
     address = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}"))
-    label = re.sub(r"([\\\[\]<])", r"\\\1", one_line(title))
-    return f"[{label}]({re.sub(r'[ ()<>%#?]', lambda unsafe: quote(unsafe[0]), address)})"
+    return f"[{escape(title)}]({re.sub(r'[ ()<>%#?]', lambda unsafe: quote(unsafe[0]), address)})"
 
 
 def _references(workspace: Workspace, draft: Draft, path: str) -> Iterable[tuple[str, str]]:
-    """Each bullet, by the text that shows a lesson to have it already."""
+    """Each reference as a key and a bullet. A lesson that contains the key has that reference already."""
     yield from _related(workspace, draft.related, path)
     for file in map(one_line, draft.files):
         yield file, f"- {code_span(file)}"
@@ -122,3 +124,22 @@ def _related(workspace: Workspace, names: list[str], path: str) -> Iterator[tupl
             yield name, f"- {name}"
         elif lesson.path != path:
             yield lesson.slug, f"- {link(lesson.title, lesson.path, path)}"
+
+
+def require_reads_back(
+    path: str, text: str, front: Mapping[str, object], texts: Iterable[str], faults: int = 0
+) -> None:
+    """Raise unless `text` parses back to these values and texts, with no more frontmatter `faults` than it had."""
+    if len(text.encode()) > limits.DOCUMENT_BYTES:
+        raise HardwonError(f"would be over the limit of {limits.DOCUMENT_BYTES // limits.MB} MB", path=path)
+    read = Document(path, text).front
+    lost = [key for key, value in front.items() if _words(read.values.get(key)) != _words(value)]
+    words, whole = set(text.split()), "".join(text.split())
+    lost += [each[:40] for each in texts if not all(word in whole for word in set(comparable(each).split()) - words)]
+    if lost or len(read.faults) > faults:
+        what = repr(lost[0]) if lost else f"its frontmatter ({read.faults[0].message})"
+        raise HardwonError(f"would not read back as written, in {what}", path=path, fix="Nothing was changed.")
+
+
+def _words(value: object) -> str:
+    return "".join(filter(str.isalnum, yaml_text.as_text(list(value) if isinstance(value, tuple) else value))).lower()

@@ -23,16 +23,30 @@ def category_lock(workspace: Workspace, dialect: Dialect, category: str, wait: f
     with named_lock(workspace, f"category-{name}", what, wait), contextlib.ExitStack() as stack:
         if dialect.name == HARNESS.name or workspace.exists(".harness"):
             path = f".harness/locks/compound-{name}.lock"
-            try:
-                stack.enter_context(_harness_lock(workspace.locate(path), what, deadline))
-            except OSError as error:
-                raise HardwonError(f"cannot be written: {why(error)}", path=path) from error
+            if _is_committed(workspace, path):
+                workspace.reporter.note(f"ignored {path}, a lock that was committed. Remove it with `git rm {path}`.")
+            else:
+                try:
+                    stack.enter_context(_harness_lock(workspace.locate(path), path, what, deadline))
+                except OSError as error:
+                    cause = f"cannot be written: {why(error)}"
+                    raise HardwonError(cause, path=path, fix="Remove whatever is in the way of this lock.") from error
         yield
 
 
+def _is_committed(workspace: Workspace, path: str) -> bool:
+    """The process id in a lock that git checked out is from another time or machine, whatever has that id now."""
+    git = workspace.git
+    if not workspace.exists(path) or not git.available or not git.resolve("HEAD"):
+        return False
+    return bool(git.paths("ls-files", "-z", "--", path)) and not git.paths(
+        "diff", "--name-only", "-z", "HEAD", "--", path
+    )
+
+
 @contextlib.contextmanager
-def _harness_lock(file: Path, what: str, deadline: float) -> Iterator[None]:
-    """Only Harness can race for it here, since hardwon's own lock is held."""
+def _harness_lock(file: Path, path: str, what: str, deadline: float) -> Iterator[None]:
+    """Take Harness's lock file. hardwon's own lock is held by now, so only Harness can compete for it."""
     made = [folder for folder in file.parents if not folder.exists()]
     try:
         while not _create(file):
@@ -40,7 +54,9 @@ def _harness_lock(file: Path, what: str, deadline: float) -> Iterator[None]:
             if holder is None:
                 file.unlink(missing_ok=True)
             elif time.monotonic() >= deadline:
-                raise BusyError(f"{what} is locked by {holder}")
+                raise BusyError(
+                    f"{what} is locked by {holder}, in {path}", fix="If no capture is running, delete that file."
+                )
             else:
                 time.sleep(_POLL_SECONDS)
         try:
@@ -73,11 +89,10 @@ def _holder(file: Path) -> str | None:
     """Who holds the lock, or None if nobody does any more."""
     deadline = time.monotonic() + 1
     with contextlib.suppress(FileNotFoundError):
-        while not (said := file.read_text(errors="replace")[:20].strip()).isdecimal():
+        while not (pid := file.read_text(errors="replace")[:20].strip()).isdecimal():
             if time.monotonic() > deadline:
-                return (
-                    None if not said or time.time() - file.stat().st_mtime > _ABANDONED_SECONDS else "another process"
-                )
+                is_abandoned = not pid or time.time() - file.stat().st_mtime > _ABANDONED_SECONDS
+                return None if is_abandoned else "another process"
             time.sleep(_POLL_SECONDS)
-        return f"process {said}" if is_alive(int(said)) else None
+        return f"process {pid}" if is_alive(int(pid)) else None
     return None

@@ -1,61 +1,41 @@
 """Drafts that are not lessons: a proposed edit to a skill, or a proposed decision."""
 
-import contextlib
 import datetime
 import posixpath
 import re
 import textwrap
 from typing import Literal
 
-from hardwon.analysis import secrets
-from hardwon.capture.outcome import Options, Outcome
-from hardwon.capture.parts import joined
+from hardwon.capture.outcome import Options, Outcome, write_change
+from hardwon.capture.write.parts import joined
 from hardwon.documents import decision, discovery, instructions, markdown, proposal
 from hardwon.documents.document import Document
 from hardwon.documents.draft import Draft
 from hardwon.documents.locations import new_decisions_folder
 from hardwon.documents.slug import kebab, slug_of
-from hardwon.workspace.changes import Change, apply, change_to
+from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.locks import write_lock
 from hardwon.workspace.text import one_line
+from hardwon.workspace.transaction import Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 
 def route(workspace: Workspace, draft: Draft, options: Options) -> Outcome:
-    """File a draft whose route is `skill` or `decision`. This takes the write lock."""
+    """File a redacted draft whose route is `skill` or `decision`."""
     if not draft.title or not (draft.solution or draft.prevention):
         what = "what was decided" if draft.route == "decision" else "what to do differently"
         raise HardwonError(f"a draft with route {draft.route} needs a title, and a solution that says {what}")
     plan = _plan_decision if draft.route == "decision" else _plan_skill_edit
     kind: Literal["decision", "proposal"] = "decision" if draft.route == "decision" else "proposal"
-    with contextlib.nullcontext() if options.dry_run else write_lock(workspace):
+    with Transaction(workspace, WriteMode(options.dry_run, options.commit)) as transaction:
         change, reason = plan(workspace, draft)
         if change.is_empty:
             return Outcome(action="unchanged", path=change.path, reason=reason, kind=kind)
-        made = None
-        if not options.dry_run:
-            apply(workspace, [change])
-            subject = f"Propose: {_redacted(workspace, draft.title)}"
-            made = workspace.git.commit([change.path], subject, "extend") if options.commit else None
-    return Outcome(
-        action="updated" if change.before else "created",
-        path=change.path,
-        reason=reason,
-        kind=kind,
-        commit=made,
-        diff=change.diff() if options.dry_run else "",
-    )
+        outcome = Outcome(action="updated" if change.before else "created", path=change.path, reason=reason, kind=kind)
+        return write_change(outcome, transaction, change, f"Propose: {draft.title}", "extend")
 
 
-def _redacted(workspace: Workspace, text: str) -> str:
-    text, kinds = secrets.redact(text, workspace.settings.allow)
-    if kinds:
-        workspace.reporter.note(f"redacted from the draft: {', '.join(dict.fromkeys(kinds))}")
-    return text
-
-
-def _as_it_is(workspace: Workspace, path: str) -> Change:
+def _no_change(workspace: Workspace, path: str) -> Change:
     source = workspace.read(path)
     return Change(path, source, source.text)
 
@@ -65,18 +45,18 @@ def _plan_skill_edit(workspace: Workspace, draft: Draft) -> tuple[Change, str]:
     if instructions.is_personal(workspace, target):
         raise HardwonError("is among an agent's personal files, which hardwon never writes", path=target)
     text = workspace.read(target).text if workspace.exists(target) else ""
-    bullet = _redacted(workspace, _bullet(draft))
+    bullet = _bullet(draft)
     if one_line(bullet) in one_line(text):
-        return _as_it_is(workspace, target), "It already says this."
+        return _no_change(workspace, target), "It already says this."
     kind: proposal.Kind = "conventions" if instructions.is_conventions(target) else "skill"
     heading = "Conventions" if draft.problem_type == "convention" else "Lessons learned"
     edit = change_to(workspace, target, instructions.with_bullet(text, heading, bullet))
-    seen = "\n".join(f"- {one_line(each)}" for each in draft.symptoms)
-    rationale = joined(draft.problem, seen, draft.tried, draft.cause) or draft.title
+    symptoms = "\n".join(f"- {one_line(each)}" for each in draft.symptoms)
+    rationale = joined(draft.problem, symptoms, draft.tried, draft.cause) or draft.title
     sources = [*draft.related, *draft.commits, *(path for path in draft.files if path != target)]
     filed = proposal.propose(workspace, kind, edit, rationale, sources, title=draft.title)
-    mark = proposal.short_id_of(filed.path)
-    return filed, f"{target} changes only once a person runs `hardwon proposals approve {mark}`."
+    short_id = proposal.short_id_of(filed.path)
+    return filed, f"{target} changes only once a person runs `hardwon proposals approve {short_id}`."
 
 
 def _target_of(workspace: Workspace, draft: Draft) -> str:
@@ -94,10 +74,10 @@ def _bullet(draft: Draft) -> str:
     scope = f"Applies to: {'; '.join(map(one_line, draft.applies_when))}" if draft.applies_when else ""
     parts = [markdown.contained(part, 2) for part in (draft.solution, draft.prevention, scope) if part]
     is_prose = not any(re.search(r"(?m)^\s*(?:[-*+#>|<]|```|~~~|\d+[.)] )|\n\n", part) for part in parts)
-    lead = f"- **{_sentence(draft.title.replace('**', ''))}**"
+    title = f"- **{_sentence(draft.title.replace('**', ''))}**"
     if is_prose:
-        return " ".join([lead, *(_sentence(one_line(part)) for part in parts)])
-    return "\n\n".join([lead, *(textwrap.indent(part, "  ") for part in parts)])
+        return " ".join([title, *(_sentence(one_line(part)) for part in parts)])
+    return "\n\n".join([title, *(textwrap.indent(part, "  ") for part in parts)])
 
 
 def _sentence(text: str) -> str:
@@ -107,13 +87,13 @@ def _sentence(text: str) -> str:
 def _plan_decision(workspace: Workspace, draft: Draft) -> tuple[Change, str]:
     folder = new_decisions_folder(workspace)
     existing = [path for path in discovery.scan_folders(workspace, [folder]) if not decision.is_template(path)]
-    title = re.sub(r"(?i)^ADR[- ]?\d+[:.]\s*", "", _redacted(workspace, draft.title))
-    slug, sections = slug_of(title, "decision"), _sections(workspace, draft)
+    title = re.sub(r"(?i)^ADR[- ]?\d+[:.]\s*", "", draft.title)
+    slug, sections = slug_of(title, "decision"), _sections(draft)
     for path in sorted(existing):
         if re.sub(r"(?i)^(?:adr-)?\d+-", "", posixpath.basename(path)) == f"{slug}.md":
             earlier = decision.Decision(Document(path, workspace.read(path)))
             if one_line(markdown.contained(sections["Decision"], 2)) in one_line(earlier.document.text):
-                return _as_it_is(workspace, path), "This decision is already recorded."
+                return _no_change(workspace, path), "This decision is already recorded."
             workspace.reporter.note(f"{path} has the same title and another decision, and stays as it is")
     last = max(existing, key=lambda path: int(decision.number_of(path) or -1), default="")
     digits = decision.number_of(last)
@@ -125,7 +105,7 @@ def _plan_decision(workspace: Workspace, draft: Draft) -> tuple[Change, str]:
     return change, "It is Proposed until a person sets it to Accepted."
 
 
-def _sections(workspace: Workspace, draft: Draft) -> dict[str, str]:
+def _sections(draft: Draft) -> dict[str, str]:
     def listed(label: str, items: list[str]) -> str:
         return f"{label}\n\n" + "\n".join(f"- {one_line(item)}" for item in items) if items else ""
 
@@ -140,4 +120,4 @@ def _sections(workspace: Workspace, draft: Draft) -> dict[str, str]:
     for heading, text in draft.sections.items():
         is_own = kebab(heading) in own
         parts[own.get(kebab(heading), "Consequences")].append(text if is_own else f"**{heading}:**\n\n{text}")
-    return {heading: _redacted(workspace, joined(*texts)) for heading, texts in parts.items()}
+    return {heading: joined(*texts) for heading, texts in parts.items()}

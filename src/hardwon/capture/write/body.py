@@ -1,6 +1,6 @@
 """Edits to a lesson's body that leave every other line as it is."""
 
-from hardwon.capture.parts import LABELS, continued, joined
+from hardwon.capture.write.parts import LABELS, continued, joined
 from hardwon.documents.dialects import Sections
 from hardwon.documents.document import Document
 from hardwon.documents.headings import Role

@@ -9,7 +9,7 @@ from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
 
-MOST_QUESTIONS = 6
+MAX_QUESTIONS = 6
 
 _HEDGE = re.compile(
     r"(?i)\b(?:it depends|depends$|maybe|perhaps|probably|not sure|i think|i guess|more or less|don'?t know"
@@ -26,17 +26,17 @@ _OPTIONAL = {
 
 
 class _Interview:
-    """Asking again counts as a question, so it costs the last of the optional ones."""
+    """A repeated question counts towards the limit, and so displaces the last optional one."""
 
     def __init__(self, workspace: Workspace, ask: Callable[[str], str]) -> None:
         self._workspace, self._ask = workspace, ask
-        self.left = MOST_QUESTIONS
+        self.left = MAX_QUESTIONS
 
     def ask(self, question: str) -> str:
         self.left -= 1
         return one_line(self._ask(question))
 
-    def firm_answer(self, question: str, *, required: bool = False) -> str:
+    def definite_answer(self, question: str, *, required: bool = False) -> str:
         """An answer that does not hedge. Doubt is asked about once, and never written down as a rule."""
         answer = self.ask(question)
         hedge = _HEDGE.search(answer)
@@ -71,25 +71,30 @@ class _Interview:
 
 
 def teach(workspace: Workspace, concept: str, ask: Callable[[str], str]) -> Draft:
-    """One draft, with the route `decision` or `skill`, from at most `MOST_QUESTIONS` calls of `ask`."""
+    """One draft, with the route `decision` or `skill`, from at most `MAX_QUESTIONS` calls of `ask`."""
     concept = one_line(concept)
     if not concept:
         raise HardwonError("--teach needs the name of what is taught", fix='For example: --teach "money in cents".')
     interview = _Interview(workspace, ask)
-    rule = interview.firm_answer(f'What is the rule about "{concept}", in one sentence?', required=True)
+    rule = interview.definite_answer(f'What is the rule about "{concept}", in one sentence?', required=True)
     if not rule:
         raise HardwonError("there is no settled rule, so nothing was drafted", fix="Try again once it is agreed.")
     destination = interview.destination()
-    said = {name: interview.firm_answer(question) if interview.left else "" for name, question in _OPTIONAL.items()}
-    replaced = f"This replaces or rules out: {said['replaces']}" if said["replaces"] else ""
+    answers = {
+        name: interview.definite_answer(question) if interview.left else "" for name, question in _OPTIONAL.items()
+    }
+    replaced = f"This replaces or rules out: {answers['replaces']}" if answers["replaces"] else ""
     return as_draft(
         {
             "title": concept[:1].upper() + concept[1:],
             "solution": rule,
-            "problem": said["why"],
-            "applies_when": [said["where"]],
-            "prevention": f"Exceptions: {said['exceptions']}" if said["exceptions"] else "",
+            "problem": answers["why"],
+            "applies_when": [answers["where"]],
+            "prevention": f"Exceptions: {answers['exceptions']}" if answers["exceptions"] else "",
             "tried": replaced,
             **destination,
         }
     )
+
+
+MOST_QUESTIONS = MAX_QUESTIONS  # former name

@@ -8,7 +8,7 @@ from hardwon.documents.draft import Draft
 
 
 def redact_draft(draft: Draft, allow: Sequence[str]) -> tuple[Draft, list[str]]:
-    """Also the kind of each thing that was taken out. A guard's pattern is left whole: it may look for secrets."""
+    """The draft, and the kind of each secret removed. A guard's pattern is left whole: it may look for secrets."""
     kinds: list[str] = []
     given = draft.model_dump(exclude_defaults=True, exclude={"guards"})
     guards = [
@@ -30,9 +30,9 @@ def _redacted(value: Any, allow: Sequence[str], kinds: list[str], key: str = "")
         return [_redacted(item, allow, kinds, key) for item in value]
     if not isinstance(value, str):
         return value
-    lead = f"{key}: " if key else ""  # a field's name may be all that shows its value to be a secret
-    text, found = redact(lead + value, allow)
-    if not text.startswith(lead):
+    prefix = f"{key}: " if key else ""  # a field's name may be all that shows its value to be a secret
+    text, found = redact(prefix + value, allow)
+    if not text.startswith(prefix):
         text, found = redact(value, allow)
     kinds += found
-    return text.removeprefix(lead)
+    return text.removeprefix(prefix)
