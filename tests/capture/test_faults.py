@@ -10,7 +10,7 @@ import pytest
 
 from hardwon.capture.write.locks import category_lock
 from hardwon.documents.dialects import AUTOLEARN, HARNESS
-from hardwon.search.engine import Search
+from hardwon.search import Search
 from tests.capture.drafts import AGAIN, DEADLOCK, GUIDANCE, capture, frontmatter, lesson_files, use_dialect
 from tests.faults import assert_whole, kill_steps, run_killed, run_on_full_disk, run_read_only
 from tests.project import HARDWON

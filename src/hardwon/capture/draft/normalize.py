@@ -26,7 +26,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, search: Search) -> "Vocabulary":
-        return cls(search.names())
+        return cls(search.field_values())
 
     def commonest(self, field: str) -> list[str]:
         return [name for name, _ in self._uses.get(field, Counter()).most_common()]

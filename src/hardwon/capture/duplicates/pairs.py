@@ -4,6 +4,7 @@ Word vectors give each lesson a shortlist of the few that share its rarest words
 lessons and not with its square. Where one stands out, the lesson is scored as if it were being captured now.
 """
 
+import heapq
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -23,7 +24,7 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.slug import slug_of_path
 from hardwon.documents.summary import problem_of, remedy_of
-from hardwon.search import Search, View
+from hardwon.search import IndexView, Search
 from hardwon.workspace.workspace import Workspace
 
 _KEY_TERMS, _LESSONS_PER_TERM, _NEIGHBOURS = 32, 24, 6
@@ -109,20 +110,20 @@ class PairFinder:
             elif drafts := _drafts_to_score(near):
                 shortlist.append((near, drafts))
 
-        def confirmed(view: View) -> list[DuplicatePair]:
+        def confirmed(view: IndexView) -> list[DuplicatePair]:
             scored = ((near, max(self._score(view, *each) for each in drafts)) for near, drafts in shortlist)
             return [_pair(near, score, identical=False) for near, score in scored if score]
 
-        found += self._search.ask(confirmed, []) if shortlist else []
+        found += self._search.with_index(confirmed, []) if shortlist else []
         return sorted(found, key=lambda pair: (not pair.identical, -pair.score))
 
-    def _score(self, view: View, path: str, other: str, summary: bool) -> float:
+    def _score(self, view: IndexView, path: str, other: str, summary: bool) -> float:
         """The score with which capture would call the lesson at `path` a duplicate of `other`, or 0 if it would not."""
         if (path, summary) not in self._scores:
             matches = []
             if lesson := Lessons(self._workspace).load(path):
                 draft = _as_draft(lesson, summary=summary)
-                matches = Comparison(self._workspace, view, self._search.meaning(view), draft, path).matches()
+                matches = Comparison(self._workspace, view, self._search.semantic(view), draft, path).matches()
             self._scores[path, summary] = {each.path: each.score for each in matches if each.level == "high"}
         return self._scores[path, summary].get(other, 0)
 

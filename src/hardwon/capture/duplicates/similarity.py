@@ -13,7 +13,7 @@ from hardwon.documents.draft import Draft
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.markdown import without_fences
 from hardwon.documents.summary import problem_of, remedy_of
-from hardwon.search import Stored, View, tails
+from hardwon.search import IndexView, StoredRecord, path_suffixes
 from hardwon.workspace.text import one_line
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class SharedTerms:
     `indexed` says that the text is itself from a lesson in the index, which must not make its terms look commoner.
     """
 
-    def __init__(self, view: View, entry: Stored, text: str, *, indexed: bool) -> None:
+    def __init__(self, view: IndexView, entry: StoredRecord, text: str, *, indexed: bool) -> None:
         self._body = entry.terms("body")
         self._idf = {}
         for term in content_terms(text):
@@ -95,7 +95,7 @@ class SharedTerms:
 def shared_files(draft: Draft, lesson: Lesson) -> float | None:
     """The share of the draft's files that the lesson cites. None unless both name some."""
     cited = {each.text for each in citations(lesson.document) if each.kind == "path"} if draft.files else set()
-    return sum(not cited.isdisjoint(tails(file)) for file in draft.files) / len(draft.files) if cited else None
+    return sum(not cited.isdisjoint(path_suffixes(file)) for file in draft.files) / len(draft.files) if cited else None
 
 
 def jaccard(draft: Draft, lesson: Lesson) -> float:
