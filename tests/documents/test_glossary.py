@@ -2,6 +2,7 @@ import codecs
 
 import pytest
 
+from hardwon.documents import glossary_edit
 from hardwon.documents.glossary import Glossary, read_glossary
 from hardwon.documents.glossary_names import key_of
 from hardwon.upkeep.concepts.editing import add_concept, add_note, merge_concepts, remove_concept
@@ -116,3 +117,23 @@ def test_a_heading_of_several_names_is_found_by_each():
     glossary = Glossary.of_text("## SKU (Stock Keeping Unit)\n\nOne product.\n\n## Cart / Basket\n\nWhat is chosen.\n")
     found = [glossary.find(name).line for name in ("skus", "stock keeping unit", "cart", "Baskets")]
     assert found == [1, 1, 5, 5]
+
+
+ASIDES = ["<!-- reviewed -->", "<!-- why -->", "[ref]: https://example.com/x"]
+FURTHER = ["A second paragraph.", "```\n[code]: stays\n```", "| a | b |"]
+CROWDED = "# Concepts\n\n### Crate\nA box.\n\n### Waybill\nA paper.\n{}\n\nOld rule. {}\n*Avoid:* docket\n\n{}\n\n{}\n"
+CROWDED = CROWDED.format(*ASIDES[:2], "\n\n".join(FURTHER), ASIDES[2])
+
+
+def test_an_update_replaces_only_the_definition_and_the_first_paragraph_of_rules():
+    glossary = Glossary.of_text(CROWDED)
+    text = glossary_edit.with_changes(glossary, glossary.require("Waybill"), "A label.", ["slip"], "New rule.")
+    expected = CROWDED.replace("A paper.", "A label.").replace("Old rule. ", "New rule.\n")
+    assert text == expected.replace("docket", "docket, slip")
+
+
+def test_a_removed_entry_leaves_its_link_definitions_and_comments():
+    glossary = Glossary.of_text(CROWDED)
+    text = glossary_edit.without(glossary, glossary.require("Waybill"))
+    assert text == "# Concepts\n\n### Crate\nA box.\n\n" + "\n".join(ASIDES) + "\n"
+    assert Glossary.of_text(text).require("Crate").rules == ""

@@ -9,8 +9,7 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.upkeep.check import check, run_check
 from hardwon.upkeep.check.codes import CODES
-from hardwon.upkeep.check.repair import repaired
-from hardwon.upkeep.check.rules import Rules
+from hardwon.upkeep.check.rules import Rules, repaired
 from hardwon.workspace import parallel
 from hardwon.workspace.errors import HardwonError
 from tests.documents.saved import SAVED
@@ -265,3 +264,14 @@ def test_after_fix_pyyaml_reads_a_value_exactly_as_it_was_typed(fix, value):
     text = fix(f"---\ntitle: {typed}\nsymptoms:\n  - `x` {value}\nmeta:\n  note: {typed}\n---\n").text
     read = yaml.safe_load(text.removeprefix("---\n").removesuffix("---\n"))
     assert read == {"title": typed, "symptoms": [f"`x` {value}"], "meta": {"note": typed}}
+
+
+def test_fix_passes_over_a_file_with_conflict_markers(project):
+    clean, conflicted = "docs/solutions/a.md", "docs/solutions/b.md"
+    text = "---\ntitle: Error: no\n---\n"
+    markers = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\n"
+    project.write(clean, f"{text}```\n{markers}```\n")
+    project.write(conflicted, text + markers)
+    report = run_check(project.workspace, fix=True)
+    assert (report.fixed, project.read(conflicted)) == ([clean], text + markers)
+    assert [(each.code, each.line) for each in report.findings if each.path == conflicted] == [("merge-conflict", 4)]

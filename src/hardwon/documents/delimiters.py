@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hardwon.documents import fields
+from hardwon.documents import fields, toml_text
 from hardwon.documents.quoting import KEY, Fault
 
 _OPENER = re.compile(r"\s*(?:-{3,}(?!.*-$)\S*.*|-{2,}|[—–]+-*)\s*")
@@ -12,26 +12,30 @@ _CLOSER = re.compile(r"(?:-{3,}.*|--|[—–]+-*|\.\.\.)\s*")
 _HEADING = re.compile(r"#{1,6} ")
 _MAPPING = re.compile(r"""\w+:|\{\s*(?:$|["']?\w+["']?:)""")  # with no space after its colon, or in braces
 _LEAD_LINES = 12
+_LATE = "frontmatter must start on the first line"
 
 
 class Block(NamedTuple):
-    """Line numbers from 0: the YAML is `start:end`, and with its delimiters it is `first:after`."""
+    """Line numbers from 0: the fields are `start:end`, and with their delimiters they are `first:after`."""
 
     first: int
     start: int
     end: int
     after: int
     faults: tuple[Fault, ...]
+    is_toml: bool = False
 
 
 def find_block(lines: Sequence[str]) -> Block | None:
     """The frontmatter among `lines` (given without their ends), if the file tries to have any."""
+    if toml := _toml_block(lines):
+        return toml
     opener = _opener(lines)
     if opener is None:
         return _block_without_opener(lines)
     faults = []
     if opener:
-        faults.append(Fault("delimiter-late", opener, "frontmatter must start on the first line"))
+        faults.append(Fault("delimiter-late", opener, _LATE))
     end, closed = _end(lines, opener + 1)
     for number in (opener, end) if closed else (opener,):
         if lines[number].rstrip() != "---":
@@ -39,6 +43,21 @@ def find_block(lines: Sequence[str]) -> Block | None:
     if not closed:
         faults.append(Fault("delimiter-unclosed", opener, "frontmatter is never closed with ---"))
     return Block(opener, opener + 1, end, end + closed, tuple(faults))
+
+
+def _toml_block(lines: Sequence[str]) -> Block | None:
+    """`+++` counts on the first line, or after blank lines and a title."""
+    lead = (number for number, line in enumerate(lines[:_LEAD_LINES]) if line.strip() and not _HEADING.match(line))
+    opener = next(lead, None)
+    if opener is None or lines[opener].strip() != "+++":
+        return None
+    faults = [Fault("delimiter-late", opener, _LATE)] if opener else []
+    below = range(opener + 1, len(lines))
+    if end := next((number for number in below if lines[number].rstrip() == "+++"), 0):
+        return Block(opener, opener + 1, end, end + 1, tuple(faults), is_toml=True)
+    end = next((number for number in below if not toml_text.STATEMENT.match(lines[number])), len(lines))
+    faults.append(Fault("delimiter-unclosed", opener, "frontmatter is never closed with +++"))
+    return Block(opener, opener + 1, end, end, tuple(faults), is_toml=True)
 
 
 def _opener(lines: Sequence[str]) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from hardwon.documents import fields, quoting, yaml_text
+from hardwon.documents import fields, quoting, toml_text, yaml_text
 from hardwon.documents.delimiters import find_block
 from hardwon.documents.quoting import KEY, Fault
 from hardwon.workspace import limits
@@ -24,14 +24,15 @@ class Entry(NamedTuple):
 
 
 class Mapping:
-    """A YAML mapping among `lines[start:end]`. Its values are strings, lists and dicts, exactly as typed."""
+    """A YAML or TOML mapping among `lines[start:end]`. Its values are strings, lists and dicts, exactly as typed."""
 
-    def __init__(self, lines: Sequence[str], start: int = 0, end: int | None = None) -> None:
+    def __init__(self, lines: Sequence[str], start: int = 0, end: int | None = None, *, toml: bool = False) -> None:
         own = list(lines[start:end])
+        self.is_toml = toml
         try:
-            self.faults, clean = _repair(own)
+            self.faults, clean = ([], own) if toml else _repair(own)
             self._clean = [""] * start + clean
-            self.entries = self._entries(clean)
+            self.entries = self._toml_entries(clean) if toml else self._yaml_entries(clean)
         except yaml_text.TooBigError as error:
             raise yaml_text.TooBigError(error.cause, line=start + (error.line or 1)) from None
         self.entries = [Entry(key, value, first + start, last + start) for key, value, first, last in self.entries]
@@ -57,12 +58,25 @@ class Mapping:
         return "\n".join(self._clean[entry.start : entry.end])
 
     def scalars(self, entry: Entry) -> list[yaml_text.Scalar]:
-        """The texts that make up an entry's value, placed within `written`. None, if it shares its lines."""
-        found = yaml_text.scalars(self.written(entry))
+        """The YAML scalars of an entry's value, placed within `written`. None if it shares its lines, or in TOML."""
+        found = [] if self.is_toml else yaml_text.scalars(self.written(entry))
         return found[1:] if found and found[0].start == 0 and found[0].value == entry.key else []
 
-    def _entries(self, lines: list[str]) -> list[Entry]:
-        spans = _spans(lines)
+    def _toml_entries(self, lines: list[str]) -> list[Entry]:
+        try:
+            whole = toml_text.load("\n".join(lines))
+        except yaml_text.TooBigError:
+            raise
+        except HardwonError as error:
+            self.faults.append(Fault("toml-invalid", error.line - 1, error.cause))
+            spans = _spans(lines, toml_text.key_lines(lines, valid=False))
+            return [Entry(key, _rescue_toml(lines[start:end]), start, end) for key, start, end in spans]
+        spans = _spans(lines, toml_text.key_lines(lines, valid=True))
+        return [Entry(key, whole.get(key), start, end) for key, start, end in spans]
+
+    def _yaml_entries(self, lines: list[str]) -> list[Entry]:
+        keys = ((number, KEY.match(line)) for number, line in enumerate(lines))
+        spans = _spans(lines, [(number, key[1].strip("\"'")) for number, key in keys if key])
         whole = self._load_whole(lines)
         repeated = len({key for key, _, _ in spans}) < len(spans)
         entries: list[Entry] = []
@@ -100,7 +114,8 @@ class Frontmatter(Mapping):
         self.block = block = find_block(self.lines)
         if block and block.end - block.start > limits.FRONTMATTER_LINES:
             raise yaml_text.TooBigError(f"frontmatter is over {limits.FRONTMATTER_LINES:,} lines long")
-        super().__init__(self.lines, block.start if block else 0, block.end if block else 0)
+        start, end, is_toml = (block.start, block.end, block.is_toml) if block else (0, 0, False)
+        super().__init__(self.lines, start, end, toml=is_toml)
         if block:
             self.faults = sorted([*block.faults, *self.faults], key=lambda fault: fault.line)
 
@@ -143,15 +158,21 @@ def _layout_fault(number: int, line: str) -> Fault | None:
     return None
 
 
-def _spans(lines: Sequence[str]) -> list[tuple[str, int, int]]:
+def _spans(lines: Sequence[str], starts: list[tuple[int, str]]) -> list[tuple[str, int, int]]:
     """Each top-level key with its lines, less the comments and blank lines that lead up to the next."""
-    starts = [(number, pair[1].strip("\"'")) for number, line in enumerate(lines) if (pair := KEY.match(line))]
     spans = []
     for (start, key), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
         while end > start + 1 and (not lines[end - 1].strip() or lines[end - 1].startswith("#")):
             end -= 1
         spans.append((key, start, end))
     return spans
+
+
+def _rescue_toml(lines: Sequence[str]) -> Any:
+    try:
+        return next(iter(toml_text.load("\n".join(lines)).values()), None)
+    except HardwonError:
+        return lines[0].partition("=")[2].strip(" \"'")
 
 
 def _rescue(lines: Sequence[str]) -> Any:

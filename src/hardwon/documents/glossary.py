@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,6 +31,8 @@ _LABEL = re.compile(
     r"(?i)avoid|notes?|examples?|example dialogue|rules|lifecycle|invariants|definition|aliases|see also|related"
     r"|references|about(?: .*)?|introduction|overview|(?:table of )?contents|how to .*"
 )
+# A link definition or a comment, which is no part of what an entry says. A code span is matched only to skip it.
+_ASIDE = re.compile(r"(?m)`[^`\n]*`|(?P<aside>^ {0,3}\[[^\]\n]+\]:[ \t].*(?:\n +\S.*)*|(?s:<!--.{0,10000}?-->))")
 
 
 class Span(NamedTuple):
@@ -95,6 +97,21 @@ class Glossary:
         kept, gap, last = text.rpartition("\n\n")
         text = kept.rstrip() if gap and last.strip() in ("---", "***", "___") else text
         return Span(start + len(text) - len(text.lstrip()), start + len(text))
+
+    def asides(self, start: int, end: int) -> list[Span]:
+        """The link definitions and comments among these characters, outside code."""
+        found = (Span(*match.span()) for match in _ASIDE.finditer(self.text, start, end) if match["aside"])
+        return [span for span in found if not self.is_code(span.start)]
+
+    def is_code(self, position: int) -> bool:
+        return bisect_right(self._offsets, position) - 1 in self.outline.code_lines
+
+    def without_asides(self, span: Span) -> str:
+        pieces, position = [], span.start
+        for start, end in self.asides(*span):
+            pieces.append(self.text[position:start].rstrip())
+            position = end
+        return "".join([*pieces, self.text[position : span.end]])
 
     def notes(self, kind: Note) -> list[str]:
         """The relationships or the flagged ambiguities: each bullet or paragraph on one line."""
@@ -189,9 +206,9 @@ class Glossary:
         start = self.offset(line)
         return Concept(
             term=one_line(markdown.plain(term)),
-            definition=one_line(self.text[slice(*definition)]).removeprefix("\\"),
+            definition=one_line(self.without_asides(definition)).removeprefix("\\"),
             avoid=tuple(_listed(avoid["names"])) if avoid else (),
-            rules=AVOID.sub("", self.text[slice(*rules)]).strip().removeprefix("\\"),
+            rules=AVOID.sub("", self.without_asides(rules)).strip().removeprefix("\\"),
             cluster=next((each.text for each in reversed(self.clusters) if each.line < line < each.end), ""),
             line=line + 1,
             form=form,

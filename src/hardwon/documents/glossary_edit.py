@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from hardwon.documents.glossary import NOTE_HEADINGS, Concept, Glossary, Note
+from hardwon.documents.glossary import AVOID, NOTE_HEADINGS, Concept, Glossary, Note, Span
 from hardwon.documents.glossary_names import key_of
 from hardwon.documents.locations import GLOSSARY
 from hardwon.workspace.errors import HardwonError
@@ -67,38 +67,77 @@ def with_changes(
     line_end = _line_end(glossary, concept.definition_span.end)
     edits = []
     if rules and rules != concept.rules:
-        start, end = concept.rules_span
-        if concept.avoid_span and start <= concept.avoid_span.start < end:  # the Avoid line stands among the rules
-            edits.append((start, end, f"*Avoid:* {', '.join([*concept.avoid, *avoid])}\n\n{_as_paragraph(rules)}"))
-            avoid = ()
-        elif concept.rules:
-            edits.append((start, end, _as_paragraph(rules)))
-        else:
-            end = _line_end(glossary, concept.span.end)
-            edits.append((end, end, f"\n\n{indent}{_as_paragraph(rules)}"))
+        edits.append(_rules_edit(glossary, concept, rules, indent))
     if avoid and concept.avoid_span:
         at = concept.avoid_span.start + len(re.split(r" [—–] ", text[slice(*concept.avoid_span)])[0])
         edits.append((at, at, (", " if concept.avoid else "") + ", ".join(avoid)))
     elif avoid:
         edits.append((line_end, line_end, f"\n{indent}*Avoid:* {', '.join(avoid)}"))
     if definition and concept.definition and definition != concept.definition:
-        edits.append((*concept.definition_span, _as_paragraph(definition)))
+        edits.append(_replacement(glossary, concept.definition_span, definition))
     elif definition and not concept.definition:
         at = _line_end(glossary, concept.span.start)
         edits.append((at, at, ("\n" if concept.form[0] == "#" else " ") + _as_paragraph(definition)))
-    for start, end, new in edits:  # from the entry's end to its start
+    for start, end, new in sorted(edits, key=lambda edit: -edit[0]):
         text = _spliced(text, start, end, new)
     return _verified(text, glossary)
 
 
+def _rules_edit(glossary: Glossary, concept: Concept, rules: str, indent: str) -> tuple[int, int, str]:
+    """New rules replace the first paragraph of the old. Rules that continue the old, as in a merge, are added."""
+    start, end = concept.rules_span
+    paragraph = _first_paragraph(glossary, concept.rules_span)
+    if concept.rules and rules.startswith(concept.rules):
+        more = rules.removeprefix(concept.rules)
+        if paragraph and "\n" not in more:
+            return paragraph.end, paragraph.end, more
+        return end, end, f"\n\n{indent}{more.strip()}"
+    if paragraph:
+        return _replacement(glossary, paragraph, rules)
+    at = _line_end(glossary, glossary.trimmed(concept.span.start, start if start < end else concept.span.end).end)
+    return at, at, f"\n\n{indent}{_as_paragraph(rules)}"
+
+
+def _first_paragraph(glossary: Glossary, span: Span) -> Span | None:
+    """The first run of prose above any heading. Code, tables, quotes, asides and the Avoid line are not prose."""
+    asides = glossary.asides(*span)
+    found = None
+    for line in re.compile(r"[^\n]+").finditer(glossary.text, *span):
+        text = line[0].strip()
+        start = line.end() - len(line[0].lstrip())
+        is_code = glossary.is_code(start)
+        if (found and line.start() > found.end + 1) or (re.match(r"#+ ", text) and not is_code):
+            break
+        is_aside = any(aside.start <= start < aside.end for aside in asides)
+        if text and not (is_code or is_aside or text[0] in "|><" or AVOID.match(text)):
+            found = Span(found.start if found else start, line.end())
+    if found is None:
+        return None
+    return Span(found.start, max([found.end, *(aside.end for aside in asides if aside.start < found.end)]))
+
+
+def _replacement(glossary: Glossary, span: Span, text: str) -> tuple[int, int, str]:
+    """`text` in place of a paragraph, whose asides follow it."""
+    return *span, "\n".join([_as_paragraph(text), *_asides(glossary, *span)])
+
+
+def _asides(glossary: Glossary, start: int, end: int) -> list[str]:
+    return [glossary.text[slice(*aside)] for aside in glossary.asides(start, end)]
+
+
 def without(glossary: Glossary, concept: Concept) -> str | None:
-    """The text less an entry, and less a cluster that it leaves bare. None where nothing of note is left."""
+    """The text less an entry, and less a cluster that it leaves bare. None where nothing of note is left.
+
+    Its link definitions and comments stay: those at the end of the file fall within the last entry.
+    """
     start, end = concept.span
     if sum(each.cluster == concept.cluster for each in glossary.concepts) == 1:
         for cluster in glossary.clusters:
             if glossary.trimmed(glossary.offset(cluster.start), glossary.offset(cluster.end)) == concept.span:
                 start = glossary.offset(cluster.line)
     above, below = glossary.text[:start], glossary.text[_line_end(glossary, end) :]
+    if asides := _asides(glossary, start, end):
+        return _verified(above + "\n".join(asides) + below, glossary, removed=concept)
     gaps = (above[len(above.rstrip("\n")) :], below[: len(below) - len(below.lstrip("\n"))])
     text = above.rstrip("\n") + (max(gaps, key=len) + below.lstrip("\n") if below.strip() else "\n")
     return None if text.strip() in ("", OPENING.strip()) else _verified(text, glossary, removed=concept)

@@ -2,9 +2,10 @@
 
 import functools
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+
+from hardwon.workspace.text import without_accents
 
 _IRREGULAR = {
     "people": "person", "children": "child", "indices": "index", "matrices": "matrix", "vertices": "vertex",
@@ -19,11 +20,7 @@ _NEAR = 0.88
 
 def words_of(name: str) -> list[str]:
     """The words of a name in lower case, with `RefMap` as two."""
-    return _WORD.findall(_unaccented(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name)))
-
-
-def _unaccented(text: str) -> str:
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))).casefold()
+    return _WORD.findall(without_accents(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name)).casefold())
 
 
 @functools.lru_cache(maxsize=50_000)

@@ -2,8 +2,9 @@
 
 import functools
 import re
-import unicodedata
 from typing import Literal
+
+from hardwon.workspace.text import without_accents
 
 Role = Literal[
     "problem", "symptoms", "tried", "cause", "solution", "prevention", "applies", "examples", "verification",
@@ -37,7 +38,5 @@ _PATTERNS: tuple[tuple[Role, str], ...] = (
 
 @functools.lru_cache(maxsize=4096)
 def role_of(heading: str) -> Role | None:
-    decomposed = unicodedata.normalize("NFKD", heading[:200].casefold())
-    unaccented = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
-    words = " ".join(re.findall(r"[^\W\d_]+", unaccented))
+    words = " ".join(re.findall(r"[^\W\d_]+", without_accents(heading[:200].casefold())))
     return next((role for role, pattern in _PATTERNS if re.search(pattern, words)), None)

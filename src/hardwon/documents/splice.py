@@ -1,9 +1,9 @@
-"""Edits to frontmatter that change only the lines of the field in question."""
+"""Edits to frontmatter that change only the lines of the field in question, be it YAML or TOML."""
 
 import re
 from collections.abc import Mapping, Sequence
 
-from hardwon.documents import yaml_text
+from hardwon.documents import toml_text, yaml_text
 from hardwon.documents.frontmatter import Entry, Frontmatter
 from hardwon.documents.quoting import KEY, faults_in
 from hardwon.workspace.errors import HardwonError
@@ -15,6 +15,8 @@ def set_field(text: str, field: str, value: object) -> str:
     if front.block is None:
         return f"---\n{yaml_text.dump_yaml({field: value})}---\n\n{text}"
     entry = _own_entry(front, field)
+    if front.is_toml:
+        return _edit_toml(front, entry.key if entry else field, value)
     if entry is None:
         return _replace(front, front.block.end, front.block.end, yaml_text.dump_yaml({field: value}))
     written = yaml_text.dump_yaml({entry.key: value}).removesuffix("\n").split("\n")
@@ -34,7 +36,9 @@ def set_fields(text: str, values: Mapping[str, object]) -> str:
 def remove_field(text: str, field: str) -> str:
     front = Frontmatter(text)
     entry = _own_entry(front, field)
-    return _replace(front, entry.start, entry.end, "") if entry else text
+    if entry is None:
+        return text
+    return _edit_toml(front, entry.key, None) if front.is_toml else _replace(front, entry.start, entry.end, "")
 
 
 def extend_field(text: str, field: str, items: Sequence[object]) -> str:
@@ -45,6 +49,8 @@ def extend_field(text: str, field: str, items: Sequence[object]) -> str:
         return text
     if entry is None or not entry.value or not isinstance(entry.value, list):
         return set_field(text, field, [*(yaml_text.as_list(entry.value) if entry else []), *items])
+    if front.is_toml:
+        return _edit_toml(front, entry.key, items, extend=True)
     lines = front.lines[entry.start : entry.end]
     if dash := next(filter(None, (re.match(r"(\s*)-(?:\s|$)", line) for line in lines[1:])), None):
         return _replace(front, entry.end, entry.end, yaml_text.dump_items(items, dash[1]))
@@ -57,9 +63,9 @@ def extend_field(text: str, field: str, items: Sequence[object]) -> str:
 
 
 def comment_of(front: Frontmatter, entry: Entry) -> str:
-    """The comment that ends an entry's first line, with the space before it."""
+    """The comment that ends a YAML entry's first line, with the space before it."""
     line = front.lines[entry.start]
-    if "#" not in line or any(fault.line == entry.start and fault.repair for fault in front.faults):
+    if front.is_toml or "#" not in line or any(fault.line == entry.start and fault.repair for fault in front.faults):
         return ""
     for mark in re.finditer(r"(?<!\s)\s+#", line):
         try:
@@ -71,12 +77,22 @@ def comment_of(front: Frontmatter, entry: Entry) -> str:
 
 
 def _own_entry(front: Frontmatter, field: str) -> Entry | None:
-    if front.entries and not all(KEY.match(front.lines[entry.start]) for entry in front.entries):
+    if not front.is_toml and not all(KEY.match(front.lines[entry.start]) for entry in front.entries):
         raise HardwonError(
             "the frontmatter is in braces or indented, and cannot be edited in place",
             fix="Start each key on a line of its own, with no indent.",
         )
     return front.entry(field) or next((entry for entry in reversed(front.entries) if entry.key == field), None)
+
+
+def _edit_toml(front: Frontmatter, key: str, value: object, *, extend: bool = False) -> str:
+    assert front.block is not None
+    for fault in front.faults:
+        if fault.code != "delimiter-late":
+            raise HardwonError(fault.message, line=fault.line + 1, fix="Correct the frontmatter first.")
+    start, end = front.block.start, front.block.end
+    old = "".join(f"{line}\n" for line in front.lines[start:end])
+    return _replace(front, start, end, toml_text.edited(old, key, value, extend=extend))
 
 
 def _replace(front: Frontmatter, start: int, end: int, written: str) -> str:

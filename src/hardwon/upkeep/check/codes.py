@@ -1,11 +1,11 @@
-"""Every kind of finding. The codes are public: scripts and CI settings name them."""
+"""Every kind of finding, and how a rule reports one. The codes are public: scripts and CI settings name them."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from hardwon.documents.findings import Severity
+from hardwon.documents.findings import Finding, Severity
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.text import did_you_mean
+from hardwon.workspace.text import did_you_mean, one_line, shorten
 
 
 class Code(NamedTuple):
@@ -20,12 +20,14 @@ _QUOTE = "Put the value in quotes."
 _REFRESH = "Run `hardwon refresh`, or correct the reference."
 
 CODES = {
-    "unreadable": Code("error", "The file cannot be read", "Mend the file, or move it out of the lessons' folder."),
+    "unreadable": Code("error", "The file cannot be read", "Correct the file, or move it out of the lessons' folder."),
+    "merge-conflict": Code("error", "The file has conflict markers", "Resolve the conflict."),
     "delimiter-missing": Code("error", "Frontmatter has no opening delimiter", "Add --- as the first line."),
     "delimiter-wrong": Code("error", "A delimiter is not ---", "Write exactly --- on a line of its own."),
     "delimiter-late": Code("error", "Something stands before the frontmatter", "Move the frontmatter to the top."),
-    "delimiter-unclosed": Code("error", "Frontmatter is never closed", "Add a --- line after the last field."),
+    "delimiter-unclosed": Code("error", "Frontmatter is never closed", "Repeat its first line after the last field."),
     "yaml-invalid": Code("error", "The YAML does not parse", "Check the indent, quotes and brackets up to this line."),
+    "toml-invalid": Code("error", "The TOML does not parse", "Check the quotes and brackets up to this line."),
     "duplicate-key": Code("error", "A key is given twice", "Merge the two, or remove one."),
     "value-cut": Code("error", "A value is cut at ' #'", f"{_QUOTE} A true comment goes on a line of its own."),
     "unquoted-colon": Code("error", "A value holds ': ' without quotes", _QUOTE),
@@ -41,7 +43,7 @@ CODES = {
     "value-comment": Code("warning", "A comment follows a closed-list value", "Move it to a line of its own."),
     "value-type": Code("warning", "Text is read as a number, date, boolean or list", _QUOTE),
     "list-expected": Code("warning", "A lone value stands where a list belongs", "Write it as a list."),
-    "list-size": Code("warning", "A list is too long", "Keep the most telling items, and move the rest to the body."),
+    "list-size": Code("warning", "A list is too long", "Keep the most useful items, and move the rest to the body."),
     "tag-form": Code("warning", "A tag is not in lower case with hyphens", "Write it in lower case with hyphens."),
     "date-invalid": Code("warning", "A date is not a real date", "Write the date as YYYY-MM-DD."),
     "date-ambiguous": Code("warning", "Day and month could be either way round", "Write the date as YYYY-MM-DD."),
@@ -60,8 +62,8 @@ _FAMILIES = {code.partition("-")[0] for code in CODES}
 
 
 def selected(only: Iterable[str] = (), ignore: Iterable[str] = ()) -> frozenset[str]:
-    """The codes to report. A name is a code, a code's first word (`date`) or a severity; commas part several."""
-    return frozenset((_named(only) or set(CODES)) - _named(ignore))
+    """The codes to report. A name is a code, a code's first word (`date`) or a severity; commas separate several."""
+    return frozenset((_codes_named(only) or set(CODES)) - _codes_named(ignore))
 
 
 def asks_for_drift(only: Iterable[str]) -> bool:
@@ -69,7 +71,7 @@ def asks_for_drift(only: Iterable[str]) -> bool:
     return any(name.strip().startswith("drift") for name in ",".join(only).split(","))
 
 
-def _named(names: Iterable[str]) -> set[str]:
+def _codes_named(names: Iterable[str]) -> set[str]:
     found: set[str] = set()
     for name in filter(None, map(str.strip, ",".join(names).split(","))):
         codes = {code for code, kind in CODES.items() if name in (code, code.partition("-")[0], kind.severity)}
@@ -78,3 +80,33 @@ def _named(names: Iterable[str]) -> set[str]:
             raise HardwonError(f"no finding has the code {name!r}", fix=hint)
         found |= codes
     return found
+
+
+class TextEdit(NamedTuple):
+    """`text` takes the place of the characters `start:end`, counted from the start of `line`."""
+
+    line: int
+    start: int
+    end: int
+    text: str
+
+
+class Violation(NamedTuple):
+    """What a rule found, before it becomes a finding. `line` counts from 0. `edit` is its mechanical repair, if it has one."""
+
+    code: str
+    line: int
+    message: str
+    fix: str = ""
+    edit: TextEdit | None = None
+
+    def finding(self, path: str) -> Finding:
+        code = CODES[self.code]
+        return Finding(
+            path, self.line + 1, self.code, code.severity, self.message, self.fix or code.fix, self.edit is not None
+        )
+
+
+def quote_value(value: str) -> str:
+    """A user's value, fit to stand in a message."""
+    return f'"{shorten(one_line(value), 60)}"'

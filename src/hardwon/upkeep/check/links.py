@@ -1,4 +1,4 @@
-"""Links between lessons. References to anything else need git's history, and are drift's to judge."""
+"""Links between lessons. Other references need git's history, and are left to drift detection."""
 
 import posixpath
 import re
@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from hardwon.documents import yaml_text
 from hardwon.documents.lesson import Lesson
-from hardwon.upkeep.check.flaw import Flaw
+from hardwon.upkeep.check.codes import Violation
 from hardwon.workspace.workspace import Workspace
 
 _SPAN = re.compile(r"(`{1,3})([^`]+)\1")
@@ -30,14 +30,14 @@ class Links:
         for path in paths:
             self._by_name.setdefault(posixpath.basename(path).lower(), []).append(path)
 
-    def flaws(self, lesson: Lesson) -> Iterator[Flaw]:
+    def violations(self, lesson: Lesson) -> Iterator[Violation]:
         for line, target, is_link in dict.fromkeys(_references(lesson)):
             is_local = not re.match(r"[a-zA-Z][\w+.-]*:|//|~", target)
-            if is_local and self._is_broken(lesson, target, is_link) and _is_meant(lesson, line, is_link):
-                yield Flaw("link-broken", line, f"{target} does not exist", self._advice(lesson, target, is_link))
+            if is_local and self._is_broken(lesson, target, is_link) and _is_real_reference(lesson, line, is_link):
+                yield Violation("link-broken", line, f"{target} does not exist", self._advice(lesson, target, is_link))
 
     def _is_broken(self, lesson: Lesson, target: str, is_link: bool) -> bool:
-        """A path is read from the lesson's folder or from the root. In a field it may also be a mere ending."""
+        """A path is read from the lesson's folder or from the root. In a field it may also be just the end of a path."""
         from_root = posixpath.normpath(target.lstrip("/"))
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(lesson.path), target))
         if beside in self._paths or from_root in self._paths:
@@ -52,11 +52,11 @@ class Links:
         return bool(slash) and (not first or self._workspace.exists(first))
 
     def _advice(self, lesson: Lesson, target: str, is_link: bool) -> str:
-        namesakes = self._by_name.get(posixpath.basename(target).lower(), [])
-        if len(namesakes) != 1:
+        same_name = self._by_name.get(posixpath.basename(target).lower(), [])
+        if len(same_name) != 1:
             return ""
-        relative = quote(posixpath.relpath(f"/{namesakes[0]}", f"/{posixpath.dirname(lesson.path)}"))
-        return f"A lesson of that name is at {relative if is_link else namesakes[0]}."
+        relative = quote(posixpath.relpath(f"/{same_name[0]}", f"/{posixpath.dirname(lesson.path)}"))
+        return f"A lesson of that name is at {relative if is_link else same_name[0]}."
 
 
 def _references(lesson: Lesson) -> Iterator[tuple[int, str, bool]]:
@@ -79,8 +79,8 @@ def _references(lesson: Lesson) -> Iterator[tuple[int, str, bool]]:
             yield from ((number, path[1], False) for _, code in _SPAN.findall(line) if (path := _PATH.fullmatch(code)))
 
 
-def _is_meant(lesson: Lesson, line: int, is_link: bool) -> bool:
-    """Whether a reference is no example. Asked last, since it takes the lesson's outline."""
+def _is_real_reference(lesson: Lesson, line: int, is_link: bool) -> bool:
+    """False for an example in a code block. Checked last, since it needs the lesson's outline parsed."""
     document = lesson.document
     if is_link:
         return line not in document.outline.code_lines

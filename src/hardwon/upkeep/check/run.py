@@ -1,21 +1,25 @@
 """One run of the check over a repository's lessons."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from hardwon.documents import discovery
 from hardwon.documents.findings import Finding
+from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.upkeep.check import codes
-from hardwon.upkeep.check.flaw import Flaw
-from hardwon.upkeep.check.repair import repaired
-from hardwon.upkeep.check.rules import Rules
-from hardwon.upkeep.check.selection import chosen_files
-from hardwon.upkeep.drift import Drift, find_drift
+from hardwon.upkeep.check.codes import Violation
+from hardwon.upkeep.check.rules import Rules, repaired
+from hardwon.upkeep.drift.findings import Drift
+from hardwon.upkeep.drift.scanner import find_drift
 from hardwon.workspace import changes
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.parallel import spread
+from hardwon.workspace.text import conflict_line
+from hardwon.workspace.transaction import Transaction, WriteMode, real_path
 from hardwon.workspace.workspace import Workspace
 
 
@@ -29,13 +33,6 @@ class CheckReport:
     fixed: list[str] = field(default_factory=list)  # the files that were repaired, or in a dry run would be
     diff: str = ""  # of a dry run
     drift: list[Drift] = field(default_factory=list)  # the evidence for the findings of drift
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `check --json` prints."""
-        return vars(self) | {
-            "findings": [finding.to_dict() for finding in self.findings],
-            "drift": [drift.to_dict() for drift in self.drift],
-        }
 
 
 def check(workspace: Workspace, paths: Sequence[str] = (), *, dialect: str = "", drift: bool = False) -> list[Finding]:
@@ -58,7 +55,7 @@ def run_check(
     wanted = codes.selected(only, ignore)
     lessons = Lessons(workspace)
     known = lessons.paths()
-    files = chosen_files(lessons, known, paths)
+    files = _select_files(lessons, known, paths)
     checker = partial(_Checker, known, dialect, wanted if fix else frozenset(), dry_run)
     results = list(filter(None, spread(workspace, checker, files, "Checking lessons")))
     repairs = [result.repair for result in results if result.repair]
@@ -69,18 +66,17 @@ def run_check(
         fixed=[change.path for change in repairs],
         diff=changes.diff_of(repairs) if dry_run else "",
     )
-    if repairs and not dry_run:
-        from hardwon.workspace.locks import write_lock
-
-        with write_lock(workspace):
-            changes.apply(workspace, repairs)
+    if repairs:
+        # Checking is long, so it is done without the lock. The write fails if a file has changed since.
+        with Transaction(workspace, WriteMode(dry_run)) as transaction:
+            transaction.write(repairs)
     if results and (drift or codes.asks_for_drift(only)):
         _add_drift(report, find_drift(workspace, [result.path for result in results if result.dialect]), wanted)
     report.findings = sorted({finding for finding in report.findings if finding.code in wanted})
     return report
 
 
-class _Result(NamedTuple):
+class _FileResult(NamedTuple):
     path: str
     findings: list[Finding]
     dialect: str = ""  # empty for a file that cannot be read
@@ -95,19 +91,36 @@ class _Checker:
         self._rules = Rules(self._lessons, known, dialect)
         self._to_fix, self._dry_run = to_fix, dry_run
 
-    def __call__(self, path: str) -> _Result | None:
+    def __call__(self, path: str) -> _FileResult | None:
         try:
             lesson = self._lessons.load(path)
         except HardwonError as error:
-            return _Result(path, [Flaw("unreadable", max(error.line - 1, 0), error.cause, error.fix).finding(path)])
+            return _FileResult(
+                path, [Violation("unreadable", max(error.line - 1, 0), error.cause, error.fix).finding(path)]
+            )
         if lesson is None:
             return None
-        mended = repaired(lesson, self._rules, self._to_fix) if self._to_fix else lesson
-        change = None if mended is lesson else changes.Change(path, lesson.document.source, mended.text)
-        findings = self._rules.findings(lesson if self._dry_run else mended)
-        if not self._dry_run:  # what is left of these codes has proved beyond repair
+        if line := self._conflict(lesson):  # any other finding would be about the markers, or about either side
+            return _FileResult(
+                path, [Violation("merge-conflict", line - 1, "there are conflict markers").finding(path)]
+            )
+        repaired_lesson = repaired(lesson, self._rules, self._to_fix) if self._to_fix else lesson
+        change = (
+            None if repaired_lesson is lesson else changes.Change(path, lesson.document.source, repaired_lesson.text)
+        )
+        findings = self._rules.findings(lesson if self._dry_run else repaired_lesson)
+        if not self._dry_run:  # a finding that survived its repair is not fixable
             findings = [replace(each, fixable=False) if each.code in self._to_fix else each for each in findings]
-        return _Result(path, findings, self._rules.dialect_for(lesson).name, change)
+        return _FileResult(path, findings, self._rules.dialect_for(lesson).name, change)
+
+    def _conflict(self, lesson: Lesson) -> int:
+        """The line of the first conflict marker, or 0. One inside a code block counts only if git says so."""
+        line, git = conflict_line(lesson.text), self._lessons.workspace.git
+        above, marker, _ = lesson.text.partition("\n>>>>>>>")
+        if marker and not line and git.available:
+            path = real_path(self._lessons.workspace, lesson.path)
+            return above.count("\n") + 2 if git.run("ls-files", "--unmerged", "--", path) else 0
+        return line
 
 
 def _add_drift(report: CheckReport, found: list[Drift], wanted: frozenset[str]) -> None:
@@ -118,5 +131,30 @@ def _add_drift(report: CheckReport, found: list[Drift], wanted: frozenset[str]) 
         each for each in report.findings if each.code != "link-broken" or (each.path, each.line) not in explained
     ]
     report.findings += [
-        Flaw(f"drift-{each.kind}", each.line - 1, each.message).finding(each.doc) for each in report.drift
+        Violation(f"drift-{each.kind}", each.line - 1, each.message).finding(each.doc) for each in report.drift
     ]
+
+
+def _select_files(lessons: Lessons, known: Sequence[str], typed: Sequence[str]) -> list[str]:
+    """Every lesson, or those at the paths as they were `typed`. Markdown elsewhere counts if it is named."""
+    if not typed:
+        return list(known)
+    workspace, listed = lessons.workspace, set(known)
+    folders = tuple(f"{folder}/" for folder in lessons.folders)
+    chosen: set[str] = set()
+    for name in typed:
+        path = workspace.relative(name)
+        if not workspace.exists(path):
+            raise HardwonError("no such file or folder", path=name)
+        in_lesson_folder = f"{path}/".startswith(folders)
+        if os.path.isdir(workspace.locate(path)):
+            inside = [each for each in known if path == "." or each.startswith(f"{path}/")]
+            is_elsewhere = not (
+                inside or in_lesson_folder or path == "." or any(folder.startswith(f"{path}/") for folder in folders)
+            )
+            chosen.update(discovery.scan_folders(workspace, [path], ("node_modules",)) if is_elsewhere else inside)
+        elif path in listed or (not in_lesson_folder and path.lower().endswith(".md")):
+            chosen.add(path)
+        else:  # pre-commit hands over templates and archived lessons too
+            workspace.reporter.note(f"{path} is not a lesson, and is not checked")
+    return sorted(chosen)

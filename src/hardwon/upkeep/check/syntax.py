@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from hardwon.documents.frontmatter import Frontmatter
 from hardwon.documents.quoting import Fault
-from hardwon.upkeep.check.flaw import Edit, Flaw
+from hardwon.upkeep.check.codes import TextEdit, Violation
 
 _ADVICE = {"tab": "Use spaces.", "no space": "Put a space after the colon."}
 
 
-def syntax_flaws(front: Frontmatter) -> Iterator[Flaw]:
+def syntax_violations(front: Frontmatter) -> Iterator[Violation]:
     for fault in front.faults:
-        advice = next((fix for sign, fix in _ADVICE.items() if fault.repair and sign in fault.message), "")
+        advice = next((fix for phrase, fix in _ADVICE.items() if fault.repair and phrase in fault.message), "")
         fix = advice if fault.code == "yaml-invalid" else ""
-        yield Flaw(fault.code, fault.line, fault.message, fix, _edit_for(fault, front))
+        yield Violation(fault.code, fault.line, fault.message, fix, _edit_for(fault, front))
 
 
 def is_delimited(front: Frontmatter) -> bool:
@@ -27,14 +27,14 @@ def is_understood(front: Frontmatter) -> bool:
     return all(fault.repair or fault.code in ("delimiter-late", "delimiter-wrong") for fault in front.faults)
 
 
-def _edit_for(fault: Fault, front: Frontmatter) -> Edit | None:
+def _edit_for(fault: Fault, front: Frontmatter) -> TextEdit | None:
     if not is_delimited(front):
         return None
     if fault.repair:
         replaced = "\n".join(front.lines[fault.line : fault.line + len(fault.repair)])
-        return Edit(fault.line, 0, len(replaced), "\n".join(fault.repair))
+        return TextEdit(fault.line, 0, len(replaced), "\n".join(fault.repair))
     line = front.lines[fault.line]
     if fault.code == "delimiter-wrong" and re.fullmatch(r"\s*(?:[-—–]+|\.\.\.)\s*", line):
-        return Edit(fault.line, 0, len(line), "---")
+        return TextEdit(fault.line, 0, len(line), "---")
     lead = "\n".join(front.lines[: fault.line])
-    return Edit(0, 0, len(lead) + 1, "") if fault.code == "delimiter-late" and not lead.strip() else None
+    return TextEdit(0, 0, len(lead) + 1, "") if fault.code == "delimiter-late" and not lead.strip() else None
