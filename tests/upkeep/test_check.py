@@ -12,6 +12,7 @@ from hardwon.upkeep.check.codes import CODES
 from hardwon.upkeep.check.rules import Rules, repaired
 from hardwon.workspace import parallel
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.json_value import to_json
 from tests.documents.saved import SAVED
 from tests.documents.typed import examples, frontmatters, values
 from tests.project import ROOT
@@ -211,7 +212,7 @@ def test_drift_is_looked_for_only_when_asked(project):
     project.commit(date="2025-12-24T12:00:00")
     report = run_check(project.workspace, drift=True)
     assert (found(project), found(project, drift=True)) == ([], [("drift-path", 20)])
-    assert report.to_dict()["drift"][0]["moved_to"] == "src/navigation.py"
+    assert to_json(report)["drift"][0]["moved_to"] == "src/navigation.py"
 
 
 @pytest.mark.parametrize("interpreter", [parallel.sys.executable, "false"], ids=["working", "failing"])

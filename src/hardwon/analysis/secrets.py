@@ -11,7 +11,7 @@ _TOKENS = (
     r"|xox[abeprs]-[\w-]{10,}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|npm_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}"
     r"|hf_[A-Za-z0-9]{30,}|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"
 )
-_TOKEN_HINTS = (
+_TOKEN_PREFIXES = (
     "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "akia", "asia", "sk-", "k_live_", "k_test_",
     "whsec_", "xox", "aiza", "ya29.", "npm_", "pypi-", "hf_", "sg.", "eyj",
 )  # fmt: skip
@@ -26,7 +26,9 @@ _PLACEHOLDER = (
     r"|^(?:true|false|null|none|nil|undefined|string|str|required|optional|password|pass|secret|token|pwd|value)$"
 )
 _CODE = r"[A-Za-z_]\w*(?:[.(\[<]|::|\?\.).*|[A-Z]+(?:_[A-Z\d]+)+|\d{1,6}|[~./]+[\w./-]+"
-_RANDOM = r"(?:\d[A-Za-z]+){2}\d|[a-z]\d+[A-Z]{2}|\d[A-Z]{3}\w*[a-z][A-Z]"  # a mix that names and paths lack
+_RANDOM = (
+    r"(?:\d[A-Za-z]+){2}\d|[a-z]\d+[A-Z]{2}|\d[A-Z]{3}\w*[a-z][A-Z]"  # letters and digits mixed as in no name or path
+)
 _HARMLESS_MAIL = (
     r"(?i)(?:^|\.)(?:git|hg|no-?reply)@|[@.](?:example(?:\.\w+)?|test|invalid|localhost|local|noreply\.github\.com)$"
     r"|\.(?:png|jpe?g|svg|gif|webp|js|ts|json|md|service|socket|timer|patch|tgz)$"
@@ -52,7 +54,7 @@ class Secret(NamedTuple):
 
 class _Rule(NamedTuple):
     kind: str
-    hints: tuple[str, ...]  # one of these is in the lower-cased text wherever the pattern can match
+    keywords: tuple[str, ...]  # one of these is in the lower-cased text wherever the pattern can match
     pattern: str  # its group `it` is hidden
     harmless: Callable[[re.Match[str]], object]
     replacement: str = "[REDACTED]"
@@ -64,7 +66,7 @@ def _is_placeholder(match: re.Match[str]) -> object:
 
 
 def _is_not_a_value(match: re.Match[str]) -> object:
-    """Whether what follows `token =` is code or prose. Only the form of a `.env` line vouches for a word."""
+    """Whether what follows `token =` is code or prose. A plain word is a secret only in a `.env`-style line."""
     value, like_env = match["it"], match["sign"] == "=" and match["name"].isupper()
     is_code = not match["quote"] and re.fullmatch(_CODE, value.removesuffix("."))
     if _is_placeholder(match) or (is_code and not (like_env and re.search(_RANDOM, value))):
@@ -93,7 +95,9 @@ _RULES = (
         "[REDACTED PRIVATE KEY]",
         spans_lines=True,
     ),
-    _Rule("access token", _TOKEN_HINTS, rf"(?<![\w-])(?P<it>{_TOKENS})", lambda m: re.search("(?i)x{6}|example", m[0])),
+    _Rule(
+        "access token", _TOKEN_PREFIXES, rf"(?<![\w-])(?P<it>{_TOKENS})", lambda m: re.search("(?i)x{6}|example", m[0])
+    ),
     _Rule(
         "webhook",
         ("hooks.slack.com", "/api/webhooks/"),
@@ -181,18 +185,18 @@ def _candidates(text: str, allow: Sequence[str]) -> Iterator[Secret]:
 
 
 def _matches(rule: _Rule, text: str, lowered: str) -> Iterator[re.Match[str]]:
-    """Patterns are slow, so they are tried only on the lines that have a hint."""
-    if rule.spans_lines or len(lowered) != len(text):  # lower case makes a few letters longer
-        stretches = {(0, len(text))} if any(hint in lowered for hint in rule.hints) else set()
+    """Patterns are slow, so they are tried only on the lines that have a keyword."""
+    if rule.spans_lines or len(lowered) != len(text):  # lower-casing shifted the offsets
+        spans = {(0, len(text))} if any(keyword in lowered for keyword in rule.keywords) else set()
     else:
-        stretches = {line for hint in rule.hints for line in _lines_with(hint, lowered)}
-    for start, end in stretches:
+        spans = {line for keyword in rule.keywords for line in _lines_with(keyword, lowered)}
+    for start, end in spans:
         yield from re.compile(rule.pattern).finditer(text, start, end)
 
 
-def _lines_with(hint: str, text: str) -> Iterator[tuple[int, int]]:
+def _lines_with(keyword: str, text: str) -> Iterator[tuple[int, int]]:
     end = 0
-    while (found := text.find(hint, end)) >= 0:
+    while (found := text.find(keyword, end)) >= 0:
         end = text.find("\n", found) + 1 or len(text)
         yield text.rfind("\n", 0, found) + 1, end
 

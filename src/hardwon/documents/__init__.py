@@ -1,4 +1,8 @@
-"""The files that hold knowledge: read leniently, edited by splicing, written strictly."""
+"""The files that hold knowledge: lessons, drafts, the glossary, the catalog, decisions and proposals.
+
+They are read leniently, written strictly, and edited by replacing only the lines in question. `fields` is the one
+table of a lesson's fields, and `markdown` has the Markdown helpers. Nothing here writes to disk.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -47,8 +47,8 @@ def edited(
             edits.append((_dash_line(lines, node), _before_comments(lines, end), []))
         elif entry.file in moved:
             edits.append(_replacement(lines, value_node(node, "file"), moved[entry.file]))
-    if today and (stamp := value_node(top, "last_updated")) and stamp.value:
-        edits.append(_replacement(lines, stamp, today.isoformat()))
+    if today and (updated := value_node(top, "last_updated")) and updated.value:
+        edits.append(_replacement(lines, updated, today.isoformat()))
     for start, end, new in sorted(edits, reverse=True):
         lines[start:end] = new
     text = "\n".join(lines if lines[-1] == "" or not added else [*lines, ""])

@@ -19,7 +19,7 @@ _TIME = r"[t ]\s*\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)? ?(?:z|utc|gmt|[-+]\d
 _FILLER = r"st|nd|rd|th|of|de|[年月日년월일]|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
 
 
-def readings(text: str) -> list[date]:
+def possible_dates(text: str) -> list[date]:
     """The dates that `text` can mean: none, one, or two where day and month could be either way round."""
     text = text.strip().lower()
     if match := re.match(r"(\d{4})(?:\s?[-/.年년]\s?)(\d\d?)(?:\s?[-/.月월]\s?)(\d\d?)(?!\d)", text):
@@ -35,7 +35,7 @@ def readings(text: str) -> list[date]:
 
 def parse_date(text: str) -> date | None:
     """The date that `text` means, if it means exactly one."""
-    found = readings(text)
+    found = possible_dates(text)
     return found[0] if len(found) == 1 else None
 
 

@@ -20,9 +20,11 @@ _HEADINGS = {
 }
 _STATUS_LINE = re.compile(r"(?im)^[ \t>*+|_-]*(?:status|estado)[*_ ]*[:|：](.+)")
 _ACCEPTED = re.compile(r"(?i)\W*(?:accepted|approved|adopted|aceptad[ao]|aprobad[ao]|已接受|已采纳|承認|採用|승인)")
-_OVERTAKEN = re.compile(r"(?i)(?<!partially )(?<!partly )super[sc]eded\W+by|\|\W*(?:rejected|superseded|deprecated)")
+_SUPERSEDED = re.compile(r"(?i)(?<!partially )(?<!partly )super[sc]eded\W+by|\|\W*(?:rejected|superseded|deprecated)")
 
-_UNSETTLED = re.compile(r"(?i)\b(?:propos|propuest|draft|borrador|pending|reject|super[sc]eded|deprecated|status)|状态")
+_NOT_YET_ACCEPTED = re.compile(
+    r"(?i)\b(?:propos|propuest|draft|borrador|pending|reject|super[sc]eded|deprecated|status)|状态"
+)
 
 
 class Decision:
@@ -39,8 +41,8 @@ class Decision:
     def status(self) -> str:
         """From the frontmatter (MADR), the section (Nygard) or a line near the top."""
         line = _STATUS_LINE.search("\n".join(text for _, text in self.document.outline.prose(0, 40)))
-        said = self.document.front.text("status") or self.part("status") or (line[1] if line else "")
-        return one_line(markdown.plain(said))
+        text = self.document.front.text("status") or self.part("status") or (line[1] if line else "")
+        return one_line(markdown.plain(text))
 
     @property
     def is_accepted(self) -> bool:
@@ -48,9 +50,9 @@ class Decision:
         if self.status:
             in_force = bool(_ACCEPTED.match(self.status) or re.match(r"(?i)\W*super[sc]edes\b", self.status))
         else:
-            in_force = bool(self.part("decision")) and not _UNSETTLED.search(self._head)
-        overtaken = _OVERTAKEN.search(self.status) or self.document.front.text("superseded_by")
-        return bool(in_force and not overtaken and not is_template(self.path))
+            in_force = bool(self.part("decision")) and not _NOT_YET_ACCEPTED.search(self._head)
+        superseded = _SUPERSEDED.search(self.status) or self.document.front.text("superseded_by")
+        return bool(in_force and not superseded and not is_template(self.path))
 
     @property
     def _head(self) -> str:

@@ -42,7 +42,7 @@ RESOLUTION_TYPES = (
     "workflow_improvement", "documentation_update", "tooling_addition", "seed_data_update",
 )  # fmt: skip
 
-# A heading, and what is written under it. The first role is the heading's own; the rest have no other home.
+# A heading, and what is written under it. The first role is the heading's own; the rest become its subsections.
 Sections = tuple[tuple[str, tuple[Role, ...]], ...]
 
 
@@ -63,7 +63,7 @@ class Dialect:
     most: Mapping[str, int] = field(default_factory=dict)  # the longest that a list may be
     open_categories: bool = False  # the repository's own folders are categories too
     quoted_dates: bool = False
-    on_duplicate: str = ""  # what a capture does unasked with a lesson that it repeats
+    on_duplicate: str = ""  # what a capture does by default with a duplicate
 
 
 _SECTIONS: dict[Track, Sections] = {

@@ -16,7 +16,7 @@ _UNVERIFIED = r"(?i)(?:not yet|(?:not (?:yet )?|un)(?:verified|tested|confirmed)
 
 
 def _clean(text: str) -> str:
-    """Text that a file can hold: one kind of line end, no NUL, no half characters."""
+    """Text that a file can hold: one kind of line end, no NUL, no lone surrogates."""
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return whole.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
 
@@ -155,7 +155,7 @@ def as_draft(given: "Draft | Mapping[str, Any]") -> Draft:
         given = given.model_dump(exclude_defaults=True)
     if not isinstance(given, Mapping):
         raise HardwonError(f"a draft is a mapping of keys to values, not {type(given).__name__}")
-    _require_modest(given)
+    _require_size_limits(given)
     values: dict[str, Any] = {}
     for key, value in given.items():
         name = field_of(str(key))
@@ -163,11 +163,11 @@ def as_draft(given: "Draft | Mapping[str, Any]") -> Draft:
             raise HardwonError(f"the draft gives {name} twice, the second time as {key}")
         if value is not None:
             values[name] = value
-    further = {name: values.pop(name) for name in ("related_components", "status") if name in values}
-    if further and isinstance(values.setdefault("fields", {}), dict):
-        values["fields"] = values["fields"] | further
+    extra = {name: values.pop(name) for name in ("related_components", "status") if name in values}
+    if extra and isinstance(values.setdefault("fields", {}), dict):
+        values["fields"] = values["fields"] | extra
     try:
-        return _with_modest_lists(Draft.model_validate(values))
+        return _with_list_limits(Draft.model_validate(values))
     except ValidationError as error:
         problems = "".join(f"\n  {_explain(each)}" for each in error.errors())
         raise HardwonError(f"the draft cannot be used:{problems}") from None
@@ -176,22 +176,22 @@ def as_draft(given: "Draft | Mapping[str, Any]") -> Draft:
 def _explain(error: Any) -> str:
     key = ".".join(map(str, error["loc"]))
     if error["type"] == "extra_forbidden":
-        hint = did_you_mean(key, Draft.model_fields) or "Put further frontmatter under `fields`."
+        hint = did_you_mean(key, Draft.model_fields) or "Put extra frontmatter under `fields`."
         return f"{key} is not a key of a draft. {hint}"
     if key == "score":
         return f"score needs {', '.join(Score.model_fields)}, each from 1 to 5"
     return f"{key}: {error['msg'][:1].lower()}{error['msg'][1:]}"
 
 
-def _with_modest_lists(draft: Draft) -> Draft:
+def _with_list_limits(draft: Draft) -> Draft:
     for key, value in draft:
         if isinstance(value, list | dict) and len(value) > limits.DRAFT_ITEMS:
             cause = f"the draft has {len(value):,} items in {key}, over the limit of {limits.DRAFT_ITEMS}"
-            raise HardwonError(cause, fix="Keep the most telling ones.")
+            raise HardwonError(cause, fix="Keep the most useful ones.")
     return draft
 
 
-def _require_modest(draft: Mapping[str, Any]) -> None:
+def _require_size_limits(draft: Mapping[str, Any]) -> None:
     size = 0
     pending: list[tuple[Any, int]] = [(draft, 0)]
     while pending:

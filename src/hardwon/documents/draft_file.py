@@ -8,7 +8,7 @@ from hardwon.documents import yaml_text
 from hardwon.documents.document import Document
 from hardwon.documents.draft import Draft
 from hardwon.documents.fields import SECTION_KEYS, field_of
-from hardwon.documents.frontmatter import Mapping
+from hardwon.documents.frontmatter import ParsedMapping
 from hardwon.documents.lesson import Lesson
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
@@ -17,7 +17,7 @@ TEXT_KEYS = SECTION_KEYS
 
 
 def parse_draft(text: str, name: str = "the draft") -> dict[str, Any]:
-    """The keys of a draft, not yet validated. The format is told by the content, and failing that by `name`."""
+    """The keys of a draft, not yet validated. The format is detected from the content, and failing that by `name`."""
     if len(text) > limits.DRAFT_BYTES:
         raise HardwonError(f"is over the limit of {limits.DRAFT_BYTES // limits.MB} MB", path=name)
     if not text.strip():
@@ -78,7 +78,7 @@ def _is_markdown(text: str, name: str) -> bool:
 def _from_json(text: str) -> dict[str, Any]:
     try:
         # A tag `3.10` is not the number 3.1.
-        given = json.loads(text, strict=False, parse_float=str, object_pairs_hook=_without_repeats)
+        given = json.loads(text, strict=False, parse_float=str, object_pairs_hook=_without_duplicate_keys)
     except json.JSONDecodeError as error:
         raise HardwonError(f"not valid JSON: {error.msg[:1].lower()}{error.msg[1:]}", line=error.lineno) from None
     except (RecursionError, ValueError):
@@ -88,7 +88,7 @@ def _from_json(text: str) -> dict[str, Any]:
     return given
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in pairs:
         if values.setdefault(key, value) != value:
@@ -102,13 +102,13 @@ def _from_yaml(text: str) -> dict[str, Any]:
     for number in filled[:1] + filled[-1:]:
         if lines[number].rstrip() in ("---", "..."):  # YAML's own marks for the start and the end
             lines[number] = ""
-    mapping = Mapping(lines)
+    mapping = ParsedMapping(lines)
     _require_readable(mapping)
     return mapping.values
 
 
-def _require_readable(mapping: Mapping) -> None:
-    """What quoting alone can mend has been read as it was meant. Anything else could lose text."""
+def _require_readable(mapping: ParsedMapping) -> None:
+    """Faults that quoting repairs were repaired on reading. Any other fault could lose text."""
     for fault in mapping.faults:
         if not fault.repair and fault.code != "delimiter-late":
             raise HardwonError(fault.message, line=fault.line + 1)

@@ -1,8 +1,10 @@
 """What a check has to say about one place in one file."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from hardwon.workspace.json_value import OMIT_IF_EMPTY, json_fields
 
 Severity = Literal["error", "warning"]
 
@@ -18,10 +20,11 @@ class Finding:
     message: str
     fix: str = ""
     fixable: bool = False  # `check --fix` repairs it
-    lesson: str = ""  # the lesson that explains a guard's finding
+    lesson: str = field(default="", metadata=OMIT_IF_EMPTY)  # the lesson that explains a guard's finding
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "lesson" or value}
+        """Public, since `Finding` is."""
+        return json_fields(self)
 
 
 def fails(findings: Iterable[Finding], *, strict: bool = False) -> bool:

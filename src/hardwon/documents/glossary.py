@@ -92,7 +92,7 @@ class Glossary:
         return min(self._offsets[line], len(self.text))
 
     def trimmed(self, start: int, end: int) -> Span:
-        """Less the blank lines around it, and a rule that closes it."""
+        """A span without its surrounding blank lines and a closing horizontal rule."""
         text = self.text[start:end].rstrip()
         kept, gap, last = text.rpartition("\n\n")
         text = kept.rstrip() if gap and last.strip() in ("---", "***", "___") else text
@@ -176,15 +176,15 @@ class Glossary:
         return {number: lead for number, lead in found.items() if uses[lead["term"]] < 3}
 
     def _term_headings(self, headings: list[Heading], leads: list[int]) -> list[Heading]:
-        """The H2s and H3s that define something, as against those that gather other entries."""
+        """The H2s and H3s that define something, as opposed to those that group entries."""
         named = [each for each in headings if each.level in (2, 3)]
         named = [each for each in named if not _LABEL.fullmatch(each.text) or self._is_entry_like(each, named)]
         leaves = [each for each, after in zip(named, [*named[1:], None], strict=False) if _is_leaf(each, after)]
         first_lines, lead_lines = {each: self._first_line(each) for each in leaves}, set(leads)
         in_prose = {each for each, line in first_lines.items() if line is not None and line not in lead_lines}
-        holding = {each for each in leaves if bisect_left(leads, each.end) - bisect_left(leads, each.start) > 1}
-        if len(leads) > len(in_prose) and len(in_prose - holding) <= len(leaves) / 2:
-            in_prose -= holding
+        with_lead_ins = {each for each in leaves if bisect_left(leads, each.end) - bisect_left(leads, each.start) > 1}
+        if len(leads) > len(in_prose) and len(in_prose - with_lead_ins) <= len(leaves) / 2:
+            in_prose -= with_lead_ins
         return [each for each in leaves if each in in_prose or (first_lines[each] is None and each.level == 3)]
 
     def _is_entry_like(self, label: Heading, headings: list[Heading]) -> bool:
@@ -207,7 +207,7 @@ class Glossary:
         return Concept(
             term=one_line(markdown.plain(term)),
             definition=one_line(self.without_asides(definition)).removeprefix("\\"),
-            avoid=tuple(_listed(avoid["names"])) if avoid else (),
+            avoid=tuple(_avoided_names(avoid["names"])) if avoid else (),
             rules=AVOID.sub("", self.without_asides(rules)).strip().removeprefix("\\"),
             cluster=next((each.text for each in reversed(self.clusters) if each.line < line < each.end), ""),
             line=line + 1,
@@ -233,7 +233,7 @@ def _is_leaf(heading: Heading, after: Heading | None) -> bool:
     return after is None or after.line >= heading.end
 
 
-def _listed(names: str) -> list[str]:
+def _avoided_names(names: str) -> list[str]:
     """The names of an Avoid line, without the remarks that people add to it."""
     bare = re.split(r" [—–] ", re.sub(r"[(（][^()（）]*[)）]", "", names))[0]
     return [name for part in re.split(r"[,;、，]", bare) if (name := part.strip(" \"'`“”「」*_"))]

@@ -126,7 +126,7 @@ def _asides(glossary: Glossary, start: int, end: int) -> list[str]:
 
 
 def without(glossary: Glossary, concept: Concept) -> str | None:
-    """The text less an entry, and less a cluster that it leaves bare. None where nothing of note is left.
+    """The text without an entry, and without a cluster that it leaves empty. None if only the opening is left.
 
     Its link definitions and comments stay: those at the end of the file fall within the last entry.
     """

@@ -15,7 +15,7 @@ _IRREGULAR = {
 }  # fmt: skip
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:\+\+|#(?!\w))?")
-_NEAR = 0.88
+_MIN_TYPO_SIMILARITY = 0.88
 
 
 def words_of(name: str) -> list[str]:
@@ -53,22 +53,22 @@ def names_in(heading: str) -> list[str]:
 
 
 def are_near(one: str, other: str) -> bool:
-    """Whether two names differ by a slip of the pen, the order of their words, or a note in brackets."""
+    """Whether two names differ by a typo, the order of their words, or a note in brackets."""
     ours, theirs = ([base_of(word) for word in words_of(name) if word not in ("of", "the")] for name in (one, other))
     if ours and sorted(ours) == sorted(theirs):
         return True
     if ("(" in one) != ("(" in other):
         return key_of(one.partition("(")[0]) == key_of(other.partition("(")[0])
     differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
-    return len(ours) == len(theirs) and len(differing) == 1 and _is_slip(*differing[0])
+    return len(ours) == len(theirs) and len(differing) == 1 and _is_typo(*differing[0])
 
 
-def _is_slip(one: str, other: str) -> bool:
+def _is_typo(one: str, other: str) -> bool:
     if one[0] != other[0] or min(len(one), len(other)) < 5 or not (one + other).isalpha():
         return False
     if len(one) == len(other):
-        return sorted(one) == sorted(other) or SequenceMatcher(None, one, other).ratio() >= _NEAR
-    return abs(len(one) - len(other)) == 1 and SequenceMatcher(None, one, other).ratio() >= _NEAR
+        return sorted(one) == sorted(other) or SequenceMatcher(None, one, other).ratio() >= _MIN_TYPO_SIMILARITY
+    return abs(len(one) - len(other)) == 1 and SequenceMatcher(None, one, other).ratio() >= _MIN_TYPO_SIMILARITY
 
 
 class Mentions:

@@ -1,4 +1,4 @@
-"""What a section is about, told from its heading in any of the languages that real lessons use."""
+"""What a section is about, judged by its heading in any of the languages that real lessons use."""
 
 import functools
 import re

@@ -6,22 +6,22 @@ from typing import Any, NamedTuple
 from hardwon.workspace import limits
 from hardwon.workspace.workspace import Workspace
 
-_LOG_BYTES = 64 * limits.MB
+_MAX_LOG_BYTES = 64 * limits.MB
 
 
-class Line(NamedTuple):
+class JsonLine(NamedTuple):
     """`number` counts from 1. `record` is None where the line is not a JSON object."""
 
     number: int
     record: dict[str, Any] | None
 
 
-def read_lines(workspace: Workspace, path: str) -> list[Line]:
+def read_lines(workspace: Workspace, path: str) -> list[JsonLine]:
     """Every line that is not blank. Appending from PowerShell can leave a byte-order mark on any of them."""
-    text = workspace.read(path, _LOG_BYTES).text
-    # Its `>>` adds UTF-16 to a file of UTF-8, and the two halves of that line end then read as two.
+    text = workspace.read(path, _MAX_LOG_BYTES).text
+    # PowerShell's `>>` adds UTF-16 to a file of UTF-8, and the two halves of that line end then read as two.
     lines = enumerate(text.replace("\n\0\n\0", "\n").replace("\0", "").split("\n"), 1)
-    return [Line(number, _record(bare)) for number, line in lines if (bare := line.strip().lstrip("\ufeff"))]
+    return [JsonLine(number, _record(bare)) for number, line in lines if (bare := line.strip().lstrip("\ufeff"))]
 
 
 def _record(line: str) -> dict[str, Any] | None:

@@ -13,8 +13,8 @@ from hardwon.documents.lessons import Lessons
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
-_SAMPLE = 100
-_COMMONLY = 0.2
+_SAMPLE_SIZE = 100
+_MAX_DEPARTING_SHARE = 0.2
 
 
 def dialect_of(workspace: Workspace, name: str = "") -> Dialect:
@@ -44,16 +44,16 @@ def _detect(workspace: Workspace) -> str:
     lessons = Lessons(workspace)
     paths = [path for path in lessons.paths() if not _is_top_page(path, lessons.folders)]
     if not paths:
-        signs = {".compound-engineering": COMPOUND, ".harness": HARNESS, C31.folder: C31}
-        return next((dialect for sign, dialect in signs.items() if workspace.exists(sign)), AUTOLEARN).name
-    commonest = Counter(map(layout_of, paths)).most_common(1)[0][0]
-    if commonest != AUTOLEARN.name:
-        return commonest
+        markers = {".compound-engineering": COMPOUND, ".harness": HARNESS, C31.folder: C31}
+        return next((dialect for marker, dialect in markers.items() if workspace.exists(marker)), AUTOLEARN).name
+    most_common = Counter(map(layout_of, paths)).most_common(1)[0][0]
+    if most_common != AUTOLEARN.name:
+        return most_common
     if workspace.exists(".compound-engineering"):
         return COMPOUND.name
-    sample = [lesson for lesson in lessons.each(paths[:: len(paths) // _SAMPLE + 1]) if lesson.problem_type]
+    sample = [lesson for lesson in lessons.each(paths[:: len(paths) // _SAMPLE_SIZE + 1]) if lesson.problem_type]
     departures = sum(map(_departs, sample))
-    return COMPOUND.name if departures > max(1, _COMMONLY * len(sample)) else AUTOLEARN.name
+    return COMPOUND.name if departures > max(1, _MAX_DEPARTING_SHARE * len(sample)) else AUTOLEARN.name
 
 
 def _is_top_page(path: str, folders: list[str]) -> bool:
@@ -69,12 +69,12 @@ def _departs(lesson: Lesson) -> bool:
     )
 
 
-def _categories_in(schema: Any, trail: str = "") -> Iterator[tuple[Track, tuple[str, ...]]]:
+def _categories_in(schema: Any, key_path: str = "") -> Iterator[tuple[Track, tuple[str, ...]]]:
     """Harness's schema lists categories under a key for each track."""
     if isinstance(schema, dict):
         for key, value in schema.items():
-            yield from _categories_in(value, f"{trail}/{key}")
-    elif isinstance(schema, list) and (track := re.search(r"(bug|knowledge)[-_]track", trail)):
+            yield from _categories_in(value, f"{key_path}/{key}")
+    elif isinstance(schema, list) and (track := re.search(r"(bug|knowledge)[-_]track", key_path)):
         names = tuple(name for name in yaml_text.as_list(schema) if re.fullmatch(r"\w[\w-]*", name))
-        if names and ("categor" in trail or trail.endswith(track[0])):
+        if names and ("categor" in key_path or key_path.endswith(track[0])):
             yield ("bug" if track[1] == "bug" else "knowledge"), names

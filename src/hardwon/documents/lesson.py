@@ -1,7 +1,6 @@
 """One lesson, whichever dialect it was written in."""
 
 import datetime
-import posixpath
 import re
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from hardwon.documents import dates, fields, markdown
 from hardwon.documents.dialects import BUG_FOLDERS, FOLDERS, Track
 from hardwon.documents.document import Document
 from hardwon.documents.headings import Role, role_of
+from hardwon.documents.slug import slug_of_path
 from hardwon.workspace.text import one_line, shorten
 
 _RETIRED = {
@@ -71,9 +71,7 @@ class Lesson:
     @property
     def slug(self) -> str:
         """The file's name, or its folder's where the file is that folder's README."""
-        folder, name = posixpath.split(self.path)
-        stem = posixpath.splitext(name)[0]
-        return posixpath.basename(folder) if stem.lower() in ("readme", "index") and folder else stem
+        return slug_of_path(self.path)
 
     @property
     def place(self) -> list[str]:

@@ -9,12 +9,12 @@ from hardwon.documents import discovery
 from hardwon.documents.dialects import FOLDERS
 from hardwon.documents.document import Document
 from hardwon.documents.lesson import Lesson
-from hardwon.documents.slug import kebab
+from hardwon.documents.slug import kebab, slug_of_path
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import did_you_mean, nearest
 from hardwon.workspace.workspace import Workspace
 
-_BLURB_CHARACTERS = 800
+_MAX_BLURB_CHARACTERS = 800
 
 
 class Lessons:
@@ -34,8 +34,8 @@ class Lessons:
         return None if self._is_index_page(lesson) else lesson
 
     def parse(self, document: Document) -> Lesson:
-        holders = [folder for folder in self.folders if document.path.startswith(f"{folder}/")]
-        return Lesson(document, max(holders, key=len, default=""))
+        parents = [folder for folder in self.folders if document.path.startswith(f"{folder}/")]
+        return Lesson(document, max(parents, key=len, default=""))
 
     def __iter__(self) -> Iterator[Lesson]:
         return self.each(self.paths())
@@ -73,7 +73,7 @@ class Lessons:
         if found:
             listed = "".join(f"\n  {lesson.path}" for lesson in found[:10])
             raise HardwonError(f"{len(found)} lessons match {name!r}", fix=f"Name one by its path:{listed}")
-        hint = _near(name, [_slug(path) for path in paths]) or "`hardwon list` shows them all."
+        hint = _spelling_hint(name, [_slug(path) for path in paths]) or "`hardwon list` shows them all."
         raise HardwonError(f"no lesson is called {name!r}", fix=hint)
 
     def _as_path(self, name: str) -> str:
@@ -93,11 +93,11 @@ class Lessons:
         prose = [line for _, line in lesson.document.outline.prose() if line.strip() and line[0] != "#"]
         links = sum(bool(re.search(r"\]\((?!\w+:)|\[\[", line)) for line in prose)
         if links * 2 >= len(prose) or "index" in lesson.tags or re.search(r"(?i)\bindex$", lesson.title):
-            return bool(links) or self._heads_a_folder(folder) or not prose
-        is_blurb = not lesson.part("problem") and len(lesson.text) < _BLURB_CHARACTERS
-        return is_blurb and self._heads_a_folder(folder)
+            return bool(links) or self._is_category_folder(folder) or not prose
+        is_blurb = not lesson.part("problem") and len(lesson.text) < _MAX_BLURB_CHARACTERS
+        return is_blurb and self._is_category_folder(folder)
 
-    def _heads_a_folder(self, folder: str) -> bool:
+    def _is_category_folder(self, folder: str) -> bool:
         """Whether a README's folder is a category, and not the home of a single lesson."""
         name = posixpath.basename(folder)
         is_category = name in FOLDERS.values() or name in ("dx", "bug-track", "knowledge-track")
@@ -105,11 +105,10 @@ class Lessons:
 
 
 def _slug(path: str) -> str:
-    stem = re.sub(r"(?i)(?:/readme|/index)?\.md$", "", path)
-    return posixpath.basename(stem).lower()
+    return slug_of_path(path).lower()
 
 
-def _near(name: str, slugs: list[str]) -> str:
+def _spelling_hint(name: str, slugs: list[str]) -> str:
     """A hint for a mistyped slug, or for a mistyped word of one."""
     words = nearest(name, {word for slug in slugs for word in slug.split("-") if word[:1] == name[:1].lower()})
     having = [slug for slug in slugs if words and words[0] in slug.split("-")]

@@ -1,4 +1,4 @@
-"""The block structure of Markdown: where its headings and code are."""
+"""Markdown: where its headings and code are, and the helpers that strip, escape and nest it."""
 
 import functools
 import re
@@ -30,9 +30,9 @@ class Fence(NamedTuple):
 
 
 # In the first column, a heading or a fence ends whatever list, quote or paragraph stands before it.
-_LANDMARK = re.compile(r"\n(?:(#{1,6})(?![^ \t\n])|(`{3,}(?=[^`\n]*$)|~{3,})(.*))", re.MULTILINE)
+_HEADING_OR_FENCE = re.compile(r"\n(?:(#{1,6})(?![^ \t\n])|(`{3,}(?=[^`\n]*$)|~{3,})(.*))", re.MULTILINE)
 # What could start a heading, code or HTML anywhere else.
-_INTRICATE = re.compile(
+_NEEDS_PARSER = re.compile(
     r"\n(?:[ \t>*+\d.)-]*(?:```|~~~|[<#\t])"  # a marker after an indent, a bullet or a quote
     r"| *>(?:.*   |.*\n    )| *[-*+\d][\d.)*+ -]*(?:     |>)"  # indented code in a quote or an item
     r"|[ *_+\d.)-]*\n    +\S"  # or after a line that is no paragraph
@@ -44,8 +44,8 @@ _INTRICATE = re.compile(
 class Outline:
     """Headings outside code, quotes and lists, and every code block.
 
-    Most of a lesson is plain headings, fences and prose. Those are found by pattern, ten times as fast as by the
-    CommonMark parser, which gets each stretch that holds anything else.
+    Most of a lesson is plain headings, fences and prose. Those are found by pattern, and the CommonMark parser gets
+    only the stretches that hold anything else. `python -m benchmarks plumbing` shows what that saves.
     """
 
     def __init__(self, text: str) -> None:
@@ -55,23 +55,23 @@ class Outline:
         text = f"\n{text}"  # so that a line starts at its line break, which patterns find fastest
         line = position = 0
         while position < len(text):
-            mark = _LANDMARK.search(text, position)
+            mark = _HEADING_OR_FENCE.search(text, position)
             stop = mark.start() if mark else len(text)
             end = line + text.count("\n", position, stop)
-            intricate = text.startswith("\n    ", position) or _INTRICATE.search(text, position, stop)
-            if intricate and not self._parse(line, end, whole_only=bool(mark)):
+            needs_parser = text.startswith("\n    ", position) or _NEEDS_PARSER.search(text, position, stop)
+            if needs_parser and not self._parse(line, end, whole_only=bool(mark)):
                 self._parse(line, len(self.lines))
                 return
             if mark is None:
                 return
-            line, position = self._add_landmark(text, mark, end)
+            line, position = self._add_match(text, mark, end)
 
-    def _add_landmark(self, text: str, mark: re.Match[str], line: int) -> tuple[int, int]:
+    def _add_match(self, text: str, mark: re.Match[str], line: int) -> tuple[int, int]:
         """Note the heading or fence on `line`. Returns the line after it, and where in `text` that starts."""
         if mark[1]:
             self._add_heading(len(mark[1]), line, line + 1)
             return line + 1, mark.start() + len(self.lines[line]) + 1
-        closer = _closer(mark[2][0], len(mark[2])).search(text, mark.end())
+        closer = _closing_fence(mark[2][0], len(mark[2])).search(text, mark.end())
         code = text[mark.end() : closer.start()] if closer else text[mark.end() :].removesuffix("\n")
         end = line + code.count("\n") + 1 + bool(closer)
         self.fences.append(Fence(_language(mark[3]), code[1:], line, end))
@@ -79,8 +79,8 @@ class Outline:
 
     def _parse(self, first: int, last: int, *, whole_only: bool = False) -> bool:
         """Parse the lines `first:last`. With `whole_only`, give up if a block that they open runs on past them."""
-        gists = [*map(_gist, self.lines[first:last]), *(["# end"] if whole_only else [])]
-        tokens = _parser().parse("\n".join(gists))
+        prefixes = [*map(_structural_prefix, self.lines[first:last]), *(["# end"] if whole_only else [])]
+        tokens = _parser().parse("\n".join(prefixes))
         if whole_only and tokens[-1].type != "heading_close":
             return False
         for token in tokens:
@@ -122,7 +122,7 @@ class Outline:
 
 
 @functools.lru_cache(maxsize=32)
-def _closer(char: str, length: int) -> re.Pattern[str]:
+def _closing_fence(char: str, length: int) -> re.Pattern[str]:
     return re.compile(rf"\n {{0,3}}{char}{{{length},}}[ \t]*$", re.MULTILINE)
 
 
@@ -133,8 +133,8 @@ def _language(info: str) -> str:
 _PLAIN_START = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(?:[^\W\d_]|\*\*\w|`\w|\|)")
 
 
-def _gist(line: str) -> str:
-    """As much of a line as decides its structure. The parser's time goes by the character."""
+def _structural_prefix(line: str) -> str:
+    """As much of a line as decides its structure. The parser's time grows with the line's length."""
     start = _PLAIN_START.match(line)
     return start[0] if start and "-->" not in line and "</" not in line else line
 
@@ -164,7 +164,7 @@ def plain(text: str) -> str:
 
 @functools.lru_cache(maxsize=16)  # a capture plans twice, and asks about each part several times
 def contained(text: str, level: int) -> str:
-    """`text` made fit to stand under a heading of `level`: its own headings deeper, and nothing left open."""
+    """`text` adapted to stand under a heading of `level`: its own headings deeper, and nothing left open."""
     outline = Outline(text)
     lines = outline.lines
     shift = level + 1 - min((heading.level for heading in outline.headings), default=6)

@@ -71,8 +71,8 @@ def propose(
     rationale, title, *cited = (secrets.redact(text, allow)[0].strip() for text in (rationale, title, *sources))
     title = shorten(one_line(title or rationale.partition("\n")[0]), 120) or f"Edit {one_line(change.path)}"
     diff = change.diff()
-    mark = fingerprint("\n".join([kind, change.path, *filter(lambda line: line[1:], diffs.changed_lines(diff))]))[-6:]
-    name = _waiting(workspace, mark) or f"{'-'.join(slug_of(title, kind).split('-')[:6])}-{mark}"
+    digest = fingerprint("\n".join([kind, change.path, *filter(lambda line: line[1:], diffs.changed_lines(diff))]))[-6:]
+    name = _pending_id(workspace, digest) or f"{'-'.join(slug_of(title, kind).split('-')[:6])}-{digest}"
     base = fingerprint(change.before.text) if change.before else ""
     proposal = Proposal(name, kind, change.path, title, rationale, tuple(dict.fromkeys(cited)), base, diff)
     if workspace.locate(proposal.path).is_symlink():  # writing it would edit what it leads to, unapproved
@@ -80,8 +80,8 @@ def propose(
     return change_to(workspace, proposal.path, proposal.render())
 
 
-def _waiting(workspace: Workspace, mark: str) -> str:
-    return next((name for name in proposal_ids(workspace) if name.endswith(f"-{mark}")), "")
+def _pending_id(workspace: Workspace, digest: str) -> str:
+    return next((name for name in proposal_ids(workspace) if name.endswith(f"-{digest}")), "")
 
 
 def proposal_ids(workspace: Workspace) -> list[str]:

@@ -21,7 +21,7 @@ _TYPED = re.compile(r"(?i)true|false|yes|no|null|~|[\d.]+|\d{4}-\d\d-\d\d\S*")
 _QUOTED = r"""(?s:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
 _ITEM = re.compile(rf"\s*+({_QUOTED}(?=\s*+(?:,|$))|(?:`[^`]{{0,200}}`|[^,])++)\s*+(?:,|$)")
 _SPACE_HASH = re.compile(r"(?<!\S)#")
-_SOUND = re.compile(r"""\w[^:#]*|"[^"\\]*"|'[^']*'""")  # as most values are: words, or one pair of quotes
+_OBVIOUSLY_VALID = re.compile(r"""\w[^:#]*|"[^"\\]*"|'[^']*'""")  # as most values are: words, or one pair of quotes
 _CONTROL = re.compile("[\0-\t\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _SYMBOL = "(?:=|<<)"  # whole values that are YAML's own
 _COLON = re.compile(r":(?:\s|$)")
@@ -35,11 +35,11 @@ _TEXTS = {field.name for field in _KNOWN if field.shape == "line" and not (field
 _TEXTS |= {"summary", "description", "message", "read_when"}
 _OTHER_CLOSED = ("confidence", "language")
 
-_LONG = 2_000  # characters, beyond which a value is spared the slow tests
+_MAX_CHECKED_LENGTH = 2_000  # characters, beyond which the slow tests are skipped
 _field_of = functools.lru_cache(maxsize=1024)(fields.field_of)
 
 
-class Fault(NamedTuple):
+class SyntaxFault(NamedTuple):
     """Something that another parser would lose or garble.
 
     `line` counts from 0. Where there is a mechanical repair, `repair` replaces as many lines from there on.
@@ -59,13 +59,13 @@ class _Value(NamedTuple):
     is_item: bool
 
 
-def faults_in(lines: Sequence[str]) -> list[Fault]:
+def faults_in(lines: Sequence[str]) -> list[SyntaxFault]:
     """The faults in YAML given as lines without their ends. They do not overlap."""
     anchors = {name for line in lines if "&" in line for name in re.findall(r"(?::|^\s*-)\s+&([\w-]+)", line)}
     return [fault for value in _values(lines) if (fault := _fault_of(value, anchors, lines))]
 
 
-def repaired(lines: Sequence[str], faults: Sequence[Fault]) -> list[str]:
+def repaired(lines: Sequence[str], faults: Sequence[SyntaxFault]) -> list[str]:
     """`lines` with the repairs made. Every line keeps its number."""
     result = list(lines)
     for fault in faults:
@@ -74,31 +74,31 @@ def repaired(lines: Sequence[str], faults: Sequence[Fault]) -> list[str]:
 
 
 def _values(lines: Sequence[str]) -> Iterator[_Value]:
-    number, holder, holder_column = 0, "", -1
+    number, parent, parent_column = 0, "", -1
     while number < len(lines):
         line = lines[number]
         indent = len(line) - len(line.lstrip())
         dash = _DASH.match(line, indent)
         column = dash.end() if dash else indent
         pair = KEY.match(line, column)
-        if pair and dash and not _item_is_mapping(lines, number, pair, holder):
+        if pair and dash and not _item_is_mapping(lines, number, pair, parent):
             pair = None
         start = pair.end() if pair else column
         rest = line[start:].rstrip()
         if _NO_VALUE.fullmatch(rest) or (rest.startswith("#") and not (pair or dash)):
             if pair:
-                holder, holder_column = pair[1], column
+                parent, parent_column = pair[1], column
             number += 1
             continue
-        end = _end_of_value(lines, number, column if pair else dash.start(1) if dash else holder_column, rest)
+        end = _end_of_value(lines, number, column if pair else dash.start(1) if dash else parent_column, rest)
         if not _BLOCK_SCALAR.fullmatch(rest) and (pair or dash or indent):
             text = "\n".join([line[start:], *lines[number + 1 : end]]).rstrip()
-            key = _field_of(pair[1] if pair else holder)
+            key = _field_of(pair[1] if pair else parent)
             yield _Value(number, line[:start], text, key, bool(dash and not pair))
         number = end
 
 
-def _item_is_mapping(lines: Sequence[str], number: int, pair: re.Match[str], holder: str) -> bool:
+def _item_is_mapping(lines: Sequence[str], number: int, pair: re.Match[str], parent: str) -> bool:
     """Whether `- key: value` was meant as a mapping, and not as a sentence with a colon in it."""
     below = next((line for line in lines[number + 1 : number + 20] if line.strip()), "")
     indent = len(below) - len(below.lstrip())
@@ -107,7 +107,7 @@ def _item_is_mapping(lines: Sequence[str], number: int, pair: re.Match[str], hol
         return True
     if indent >= pair.start() and (KEY.match(below, indent) or pair.end() == len(pair.string)):
         return named or pair.end() == len(pair.string)
-    if not named or fields.field_of(holder) in _TEXT_LISTS:
+    if not named or fields.field_of(parent) in _TEXT_LISTS:
         return False
     neighbours = lines[max(number - 1, 0) : number + 2]
     return pair[1][0] in "\"'" or not any(_is_text_item(line, pair.start()) for line in neighbours)
@@ -137,23 +137,27 @@ def _end_of_value(lines: Sequence[str], number: int, column: int, first: str) ->
 
 def _is_in_quotes(text: str) -> bool:
     """Whether `text` ends inside a quoted value, where a line that starts with # is no comment."""
-    return len(text) < _LONG and not _parses(_as_item(text)) and bool(re.search("[\"']", re.sub(_QUOTED, "", text)))
+    return (
+        len(text) < _MAX_CHECKED_LENGTH
+        and not _parses(_as_item(text))
+        and bool(re.search("[\"']", re.sub(_QUOTED, "", text)))
+    )
 
 
 def _as_item(text: str) -> str:
     return f"- {text}".replace("\n", "\n ")
 
 
-def _fault_of(value: _Value, anchors: set[str], lines: Sequence[str]) -> Fault | None:
+def _fault_of(value: _Value, anchors: set[str], lines: Sequence[str]) -> SyntaxFault | None:
     text = value.text
-    if _SOUND.fullmatch(text) and text.isprintable():
+    if _OBVIOUSLY_VALID.fullmatch(text) and text.isprintable():
         return _tab_fault(value)
     if text[0] in "\"'[{":
         return _enclosed_fault(value)
     if _is_reference(text, anchors, lines):
         return None
-    if _swallows_a_field(text):
-        return None  # a wrong indent, which quoting would hide and not mend
+    if _contains_a_field(text):
+        return None  # a wrong indent, which quoting would hide and not repair
     if text[0] in "`@*&!%|>,]}" or re.match(rf"[-?:](?:\s|$)|{_SYMBOL}$", text):
         return _quote(value, "reserved-start", f"starts with {text[0]}, which YAML reserves")
     cut = _SPACE_HASH.search(text)
@@ -169,14 +173,16 @@ def _fault_of(value: _Value, anchors: set[str], lines: Sequence[str]) -> Fault |
     return None
 
 
-def _tab_fault(value: _Value) -> Fault | None:
+def _tab_fault(value: _Value) -> SyntaxFault | None:
     """YAML allows a tab before a value, but PyYAML, which most tools read it with, does not."""
     if "\t" not in value.prefix.lstrip():
         return None
-    return Fault("yaml-invalid", value.line, "not valid YAML: a tab stands for a space", (_lead(value) + value.text,))
+    return SyntaxFault(
+        "yaml-invalid", value.line, "not valid YAML: a tab stands for a space", (_spaced_prefix(value) + value.text,)
+    )
 
 
-def _lead(value: _Value) -> str:
+def _spaced_prefix(value: _Value) -> str:
     return value.prefix.replace("\t", " ")
 
 
@@ -189,22 +195,22 @@ def _is_reference(text: str, anchors: set[str], lines: Sequence[str]) -> bool:
     return bool(re.match(r"!!(?:str|int|float|bool|null|seq|map)\b", text))
 
 
-def _swallows_a_field(text: str) -> bool:
+def _contains_a_field(text: str) -> bool:
     keys = (KEY.match(line.lstrip()) for line in text.split("\n")[1:])
     return any(key and key[1] in fields.FRONTMATTER_FIELDS for key in keys)
 
 
-def _is_comment(value: _Value, kept: str, remark: str) -> bool:
-    if "\n" in remark or not kept:
+def _is_comment(value: _Value, kept: str, comment: str) -> bool:
+    if "\n" in comment or not kept:
         return False
     field = fields.spec_of(value.key)
     if (field.closed or value.key in _OTHER_CLOSED) and _NAME.fullmatch(kept):
-        return not remark[:1].isdigit()
+        return not comment[:1].isdigit()
     is_date = field.shape == "date" and dates.is_only_a_date(kept)
-    return bool(is_date or _TYPED.fullmatch(kept)) and remark[:1] in ("", " ")
+    return bool(is_date or _TYPED.fullmatch(kept)) and comment[:1] in ("", " ")
 
 
-def _enclosed_fault(value: _Value) -> Fault | None:
+def _enclosed_fault(value: _Value) -> SyntaxFault | None:
     """The fault in a value that starts with a quote or a bracket."""
     text = value.text
     wants_text = value.key in (_TEXT_LISTS if value.is_item else _TEXTS)
@@ -216,22 +222,22 @@ def _enclosed_fault(value: _Value) -> Fault | None:
     if isinstance(found, str) and not re.search(r"""["']\s+#\d[^"']*$""", text):
         return None
     if isinstance(found, list) and is_list:
-        is_as_meant = value.key not in _TEXT_LISTS or all(isinstance(item, str) for item in found)
+        is_intended = value.key not in _TEXT_LISTS or all(isinstance(item, str) for item in found)
         unquoted = re.sub(rf"(?<=[\[{{,:])\s*{_QUOTED}", "", text)  # within an item, a quote is a mere character
-        if is_as_meant and not re.search(rf"[\[,]\s*(?:{_SYMBOL}\s*[,\]]|!(?!!))", unquoted):
+        if is_intended and not re.search(rf"[\[,]\s*(?:{_SYMBOL}\s*[,\]]|!(?!!))", unquoted):
             return None
     elif isinstance(found, dict) and text[0] == "{" and not wants_text:
         return None
     if is_list and text.endswith("]") and "](" not in text and not text.startswith("[["):
         return _quote_items(value)
-    if (is_list and "]" not in text) or _swallows_a_field(text):
+    if (is_list and "]" not in text) or _contains_a_field(text):
         return None  # an unclosed list or a wrong indent: only its author knows what was meant
     return _quote(value, "reserved-start", f"starts with {text[0]}, so YAML does not read it as text")
 
 
 def _parses(text: str) -> list[object] | None:
     try:
-        found = yaml_text.load(text, fussy="?" in text and len(text) < _LONG)
+        found = yaml_text.load(text, strict="?" in text and len(text) < _MAX_CHECKED_LENGTH)
     except yaml_text.TooBigError:
         raise
     except HardwonError:
@@ -239,9 +245,11 @@ def _parses(text: str) -> list[object] | None:
     return found if isinstance(found, list) else None
 
 
-def _quote(value: _Value, code: str, what: str) -> Fault:
+def _quote(value: _Value, code: str, what: str) -> SyntaxFault:
     subject = f"an item of {value.key}" if value.is_item else value.key or "a value"
-    return Fault(code, value.line, f"{subject} {what}", tuple((_lead(value) + _in_quotes(value.text)).split("\n")))
+    return SyntaxFault(
+        code, value.line, f"{subject} {what}", tuple((_spaced_prefix(value) + _in_quotes(value.text)).split("\n"))
+    )
 
 
 def _in_quotes(text: str) -> str:
@@ -253,7 +261,7 @@ def _in_quotes(text: str) -> str:
     return '"' + "\n".join(yaml_text.escaped(line) for line in text.split("\n")) + '"'
 
 
-def _quote_items(value: _Value) -> Fault | None:
+def _quote_items(value: _Value) -> SyntaxFault | None:
     def quote(item: re.Match[str]) -> str:
         text = item[1].strip()
         found = None if _CONTROL.search(text) or re.fullmatch(_SYMBOL, text) else _parses(f"[{text}\n]")
@@ -262,8 +270,8 @@ def _quote_items(value: _Value) -> Fault | None:
         return item[0].replace(text, _in_quotes(text), 1)
 
     items = f"[{_ITEM.sub(quote, value.text[1:-1])}]"
-    if not _parses(_as_item(items)):  # such as an empty item, which may be a slip or a loss
+    if not _parses(_as_item(items)):  # such as an empty item, which may be a typo or a lost value
         return None
     code = "value-cut" if _SPACE_HASH.search(value.text) else "reserved-start"
     message = f"{value.key} has an item in brackets that YAML cannot read without quotes"
-    return Fault(code, value.line, message, tuple(f"{_lead(value)}{items}".split("\n")))
+    return SyntaxFault(code, value.line, message, tuple(f"{_spaced_prefix(value)}{items}".split("\n")))

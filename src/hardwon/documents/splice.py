@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from hardwon.documents import toml_text, yaml_text
-from hardwon.documents.frontmatter import Entry, Frontmatter
+from hardwon.documents.frontmatter import Frontmatter, KeyEntry
 from hardwon.documents.quoting import KEY, faults_in
 from hardwon.workspace.errors import HardwonError
 
@@ -62,7 +62,7 @@ def extend_field(text: str, field: str, items: Sequence[object]) -> str:
     return _replace(front, entry.start, entry.end, f"{opened}, {yaml_text.bracketed(items)[1:]}{comment}\n")
 
 
-def comment_of(front: Frontmatter, entry: Entry) -> str:
+def comment_of(front: Frontmatter, entry: KeyEntry) -> str:
     """The comment that ends a YAML entry's first line, with the space before it."""
     line = front.lines[entry.start]
     if front.is_toml or "#" not in line or any(fault.line == entry.start and fault.repair for fault in front.faults):
@@ -76,7 +76,7 @@ def comment_of(front: Frontmatter, entry: Entry) -> str:
     return ""
 
 
-def _own_entry(front: Frontmatter, field: str) -> Entry | None:
+def _own_entry(front: Frontmatter, field: str) -> KeyEntry | None:
     if not front.is_toml and not all(KEY.match(front.lines[entry.start]) for entry in front.entries):
         raise HardwonError(
             "the frontmatter is in braces or indented, and cannot be edited in place",

@@ -1,4 +1,4 @@
-"""The gist of a lesson, also where it lacks the usual sections."""
+"""Short summaries of a lesson, even one that lacks the usual sections."""
 
 import re
 
@@ -6,16 +6,16 @@ from hardwon.documents import markdown
 from hardwon.documents.lesson import Lesson
 from hardwon.workspace.text import one_line, shorten
 
-_FIX_CHARACTERS = 420
-_FIX_LINES = 7
-_ENOUGH = 140
+_MAX_CHARACTERS = 420
+_MAX_LINES = 7
+_MIN_CHARACTERS = 140
 _BLOCK = re.compile(r"(?ms)^[ \t]*(`{3,}|~{3,})[^\n]*\n(.*?)^[ \t]*\1|((?:^[ \t]*(?!```|~~~)\S[^\n]*\n?)+)")
 
 
 def problem_of(lesson: Lesson) -> str:
     first = lesson.sections[0].text if lesson.sections else ""
-    said = lesson.part("problem") or lesson.part("symptoms") or _field(lesson, "problem_summary", "summary")
-    return said or f"{lesson.lead}\n\n{first}".strip()
+    text = lesson.part("problem") or lesson.part("symptoms") or _field(lesson, "problem_summary", "summary")
+    return text or f"{lesson.lead}\n\n{first}".strip()
 
 
 def remedy_of(lesson: Lesson) -> str:
@@ -37,8 +37,8 @@ def opening_of(text: str) -> str:
     """The start of some Markdown: paragraphs on one line each, and code indented."""
     lines: list[str] = []
     for block in _BLOCK.finditer(text[:6000]):
-        announced = not lines or lines[-1].endswith((":", "："))
-        if not announced and sum(map(len, lines)) >= _ENOUGH:
+        is_introduced = not lines or lines[-1].endswith((":", "："))
+        if not is_introduced and sum(map(len, lines)) >= _MIN_CHARACTERS:
             break
         lines += _prose_lines(block[3]) if block[3] else _code_lines(block[2])
     return _within_limits(lines)
@@ -61,9 +61,9 @@ def _code_lines(code: str) -> list[str]:
 
 def _within_limits(lines: list[str]) -> str:
     kept: list[str] = []
-    room = _FIX_CHARACTERS
+    room = _MAX_CHARACTERS
     for line in lines:
-        if len(kept) == _FIX_LINES or room < min(len(line), 60):
+        if len(kept) == _MAX_LINES or room < min(len(line), 60):
             kept[-1] = kept[-1].removesuffix("…") + ("…" if kept[-1].endswith("…") else " …")
             break
         kept.append(shorten(line, room))

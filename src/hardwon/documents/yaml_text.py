@@ -23,17 +23,17 @@ _TYPED_ELSEWHERE = re.compile(r"(?i)[yn]|[\d.]+(?:e[-+]?\d+)?|0o\d+")
 
 
 class TooBigError(HardwonError):
-    """YAML that would take unreasonable time or memory. Lenient readers do not try to rescue it."""
+    """YAML that would take unreasonable time or memory. Lenient readers do not try to recover it."""
 
 
-def load(text: str, *, fussy: bool = False, repeats: list[tuple[str, int]] | None = None) -> Any:
+def load(text: str, *, strict: bool = False, repeats: list[tuple[str, int]] | None = None) -> Any:
     """Parse one document into dicts, lists and strings. A mapping's empty or `null` value is None.
 
-    `fussy` uses PyYAML's own parser, which is slow, and rejects some tabs and question marks that libyaml lets pass.
+    `strict` uses PyYAML's own parser, which is slow, and rejects some tabs and question marks that libyaml lets pass.
     `repeats` is given each key that a nested mapping has for the second time, with its line from 0.
     """
     try:
-        loader = yaml.BaseLoader if fussy else _LOADER
+        loader = yaml.BaseLoader if strict else _LOADER
         events = (event for event in yaml.parse(text, Loader=loader) if isinstance(event, _CONTENT))
         first = next(events, None)
         value = None if first is None else _Builder(events, [] if repeats is None else repeats).build(first, 0)[0]
@@ -55,7 +55,7 @@ def _line_of(event: yaml.Event) -> int:
 
 
 class _Builder:
-    """Builds values from parser events, which lets it stop at a limit before the harm is done."""
+    """Builds values from parser events, which lets it stop at a limit before time or memory is spent."""
 
     def __init__(self, events: Iterator[Any], repeats: list[tuple[str, int]]) -> None:
         self._events, self._repeats = events, repeats
@@ -159,7 +159,7 @@ def escaped(text: str) -> str:
 def _printable(char: str) -> str:
     if char.isprintable():
         return char
-    if "\ud800" <= char <= "\udfff":  # half a character, which YAML cannot hold
+    if "\ud800" <= char <= "\udfff":  # a lone surrogate, which YAML cannot hold
         return "\ufffd"
     return f"\\u{ord(char):04x}" if char <= "\uffff" else f"\\U{ord(char):08x}"
 

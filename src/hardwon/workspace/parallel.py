@@ -1,6 +1,6 @@
 """The same work on many files, shared among the machine's cores.
 
-The helpers are fresh interpreters that each do one share and exit. `multiprocessing` would either fork, so that a
+The workers are fresh interpreters that each do one share and exit. `multiprocessing` would either fork, so that a
 killed parent leaves children that hold its locks for ever, or spawn, which runs a library user's script again.
 """
 
@@ -21,16 +21,16 @@ R = TypeVar("R")
 
 _LEAST_SHARE = 400  # fewer items are done sooner than a process is started and warm
 _MOST_SHARE = 2_500  # bounds the results that wait in memory
-_MOST_PROCESSES = 8
+_MAX_PROCESSES = 8
 
 
 def spread(
     workspace: Workspace, prepare: Callable[[Workspace], Callable[[T], R]], items: Sequence[T], label: str
 ) -> Iterator[R]:
-    """`map(prepare(workspace), items)`, in order and with progress, and in several processes if there are many.
+    """`map(prepare(workspace), items)`, in job_file and with progress, and in several processes if there are many.
 
     `prepare`, the items and the results must pickle. The work may read and give notes, but not write. Whatever a
-    helper fails to do is done here, so errors are raised just as they would be without helpers.
+    worker fails to do is done here, so errors are raised just as they would be without workers.
     """
     results = _results(workspace, prepare, items)
     with contextlib.closing(results):
@@ -42,18 +42,18 @@ def _results(
     workspace: Workspace, prepare: Callable[[Workspace], Callable[[T], R]], items: Sequence[T]
 ) -> Generator[R, None, None]:
     work = prepare(workspace)
-    processes = max(min(_cores(), _MOST_PROCESSES, len(items) // _LEAST_SHARE), 1)
+    processes = max(min(_cores(), _MAX_PROCESSES, len(items) // _LEAST_SHARE), 1)
     rounds = -(-len(items) // (processes * _MOST_SHARE))
     size = -(-len(items) // (processes * rounds))
     shares = [items[start : start + size] for start in range(0, len(items), size)]
     for first in range(0, len(shares), processes):
         own, *others = shares[first : first + processes]
         with contextlib.ExitStack() as running:
-            helpers = [_start(running, (workspace.root, prepare, share)) for share in others]
+            workers = [_start(running, (workspace.root, prepare, share)) for share in others]
             yield from map(work, own)
-            for helper, share in zip(helpers, others, strict=True):
-                answer = helper.communicate()[0] if helper else b""
-                if helper is None or helper.returncode:
+            for worker, share in zip(workers, others, strict=True):
+                answer = worker.communicate()[0] if worker else b""
+                if worker is None or worker.returncode:
                     yield from map(work, share)
                     continue
                 results, notes = pickle.loads(answer)
@@ -68,19 +68,19 @@ def _cores() -> int:
 
 def _start(running: contextlib.ExitStack, job: tuple[Any, ...]) -> "subprocess.Popen[bytes] | None":
     try:
-        with tempfile.TemporaryFile() as order:  # a pipe would hold this process up until the helper has started
-            pickle.dump(job, order)
-            order.seek(0)
+        with tempfile.TemporaryFile() as job_file:  # a pipe would hold this process up until the worker has started
+            pickle.dump(job, job_file)
+            job_file.seek(0)
             command = [sys.executable, "-P", "-m", __name__]  # -P: never import from the repository's own folder
-            helper = subprocess.Popen(command, stdin=order, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+            worker = subprocess.Popen(command, stdin=job_file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     except OSError:
         return None
-    running.enter_context(helper)
-    running.callback(helper.kill)
-    return helper
+    running.enter_context(worker)
+    running.callback(worker.kill)
+    return worker
 
 
-def _help() -> None:
+def _work() -> None:
     root, prepare, share = pickle.load(sys.stdin.buffer)
     notes: list[str] = []
     results = list(map(prepare(Workspace(root, Reporter(notes.append))), share))
@@ -88,4 +88,4 @@ def _help() -> None:
 
 
 if __name__ == "__main__":
-    _help()
+    _work()

@@ -92,7 +92,7 @@ class TextEdit(NamedTuple):
 
 
 class Violation(NamedTuple):
-    """What a rule found, before it becomes a finding. `line` counts from 0. `edit` is its mechanical repair, if it has one."""
+    """A finding before it has a path. `line` counts from 0. `edit` is its mechanical repair, if any."""
 
     code: str
     line: int

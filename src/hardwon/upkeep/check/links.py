@@ -37,7 +37,7 @@ class Links:
                 yield Violation("link-broken", line, f"{target} does not exist", self._advice(lesson, target, is_link))
 
     def _is_broken(self, lesson: Lesson, target: str, is_link: bool) -> bool:
-        """A path is read from the lesson's folder or from the root. In a field it may also be just the end of a path."""
+        """A path starts at the lesson's folder or at the root. In a field it may be just the end of a path."""
         from_root = posixpath.normpath(target.lstrip("/"))
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(lesson.path), target))
         if beside in self._paths or from_root in self._paths:

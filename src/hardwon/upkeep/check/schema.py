@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from hardwon.documents import fields, splice
 from hardwon.documents.dialects import AUTOLEARN, COMPOUND, Dialect
-from hardwon.documents.frontmatter import Entry
+from hardwon.documents.frontmatter import KeyEntry
 from hardwon.documents.lesson import Lesson
 from hardwon.upkeep.check.codes import Violation, quote_value
 from hardwon.upkeep.check.values import rewrite
@@ -35,7 +35,7 @@ def schema_violations(lesson: Lesson, dialect: Dialect) -> Iterator[Violation]:
             yield Violation("value-unknown", entry.start, f"compound_score is {quote_value(score)}", fix)
 
 
-def own_entry(lesson: Lesson, field: str) -> Entry | None:
+def own_entry(lesson: Lesson, field: str) -> KeyEntry | None:
     """A field's entry under its own name. One under another name is some other schema's, with its own rules."""
     entry = lesson.document.front.entry(field)
     return entry if entry and entry.key == field else None
@@ -68,7 +68,7 @@ def _how_to_fill(lesson: Lesson, field: str, dialect: Dialect) -> str:
 
 
 def _closed(
-    lesson: Lesson, field: str, entry: Entry, allowed: tuple[str, ...], dialect: Dialect
+    lesson: Lesson, field: str, entry: KeyEntry, allowed: tuple[str, ...], dialect: Dialect
 ) -> Iterator[Violation]:
     value = entry.value
     if value in allowed:

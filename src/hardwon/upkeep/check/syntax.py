@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hardwon.documents.frontmatter import Frontmatter
-from hardwon.documents.quoting import Fault
+from hardwon.documents.quoting import SyntaxFault
 from hardwon.upkeep.check.codes import TextEdit, Violation
 
 _ADVICE = {"tab": "Use spaces.", "no space": "Put a space after the colon."}
@@ -27,7 +27,7 @@ def is_understood(front: Frontmatter) -> bool:
     return all(fault.repair or fault.code in ("delimiter-late", "delimiter-wrong") for fault in front.faults)
 
 
-def _edit_for(fault: Fault, front: Frontmatter) -> TextEdit | None:
+def _edit_for(fault: SyntaxFault, front: Frontmatter) -> TextEdit | None:
     if not is_delimited(front):
         return None
     if fault.repair:

@@ -8,7 +8,7 @@ from hardwon.documents import dates, placeholders, toml_text, yaml_text
 from hardwon.documents.dialects import Dialect
 from hardwon.documents.document import Document
 from hardwon.documents.fields import EXTRA_KEYS, FRONTMATTER_FIELDS
-from hardwon.documents.frontmatter import Entry, Frontmatter
+from hardwon.documents.frontmatter import Frontmatter, KeyEntry
 from hardwon.documents.yaml_text import Scalar
 from hardwon.upkeep.check.codes import TextEdit, Violation, quote_value
 
@@ -29,7 +29,7 @@ def value_violations(front: Frontmatter, dialect: Dialect) -> Iterator[Violation
             yield from _text(front, entry)
 
 
-def rewrite(front: Frontmatter, entry: Entry, value: str | datetime.date) -> TextEdit | None:
+def rewrite(front: Frontmatter, entry: KeyEntry, value: str | datetime.date) -> TextEdit | None:
     """The edit that gives an entry with one value another, in the quotes that it has."""
     if front.is_toml:
         return _rewrite_toml(front, entry, value)
@@ -40,16 +40,16 @@ def rewrite(front: Frontmatter, entry: Entry, value: str | datetime.date) -> Tex
     return _replace(entry, scalars[0], f"{style}{value}{style}")
 
 
-def _rewrite_toml(front: Frontmatter, entry: Entry, value: object) -> TextEdit:
+def _rewrite_toml(front: Frontmatter, entry: KeyEntry, value: object) -> TextEdit:
     old = front.written(entry)
     return TextEdit(entry.start, 0, len(old), toml_text.edited(old, entry.key, value))
 
 
-def _replace(entry: Entry, scalar: Scalar, text: str) -> TextEdit | None:
+def _replace(entry: KeyEntry, scalar: Scalar, text: str) -> TextEdit | None:
     return TextEdit(entry.start, scalar.start, scalar.end, text) if scalar.is_simple else None
 
 
-def _text(front: Frontmatter, entry: Entry) -> Iterator[Violation]:
+def _text(front: Frontmatter, entry: KeyEntry) -> Iterator[Violation]:
     if isinstance(entry.value, str):
         yield from _non_text_scalars(front, entry, [entry.value])
     else:
@@ -57,7 +57,7 @@ def _text(front: Frontmatter, entry: Entry) -> Iterator[Violation]:
         yield Violation("value-type", entry.start, f"{entry.key} is a {shape}, not one value", "Give one value.")
 
 
-def _non_text_scalars(front: Frontmatter, entry: Entry, values: list[str]) -> Iterator[Violation]:
+def _non_text_scalars(front: Frontmatter, entry: KeyEntry, values: list[str]) -> Iterator[Violation]:
     if not any(map(yaml_text.type_of, values)):
         return
     for scalar in front.scalars(entry):
@@ -67,7 +67,7 @@ def _non_text_scalars(front: Frontmatter, entry: Entry, values: list[str]) -> It
             yield Violation("value-type", entry.start + scalar.line, message, edit=edit)
 
 
-def _list(front: Frontmatter, entry: Entry, dialect: Dialect) -> Iterator[Violation]:
+def _list(front: Frontmatter, entry: KeyEntry, dialect: Dialect) -> Iterator[Violation]:
     if not isinstance(entry.value, list):
         yield Violation("list-expected", entry.start, f"{entry.key} is not a list", edit=_as_list(front, entry))
         return
@@ -87,7 +87,7 @@ def _list(front: Frontmatter, entry: Entry, dialect: Dialect) -> Iterator[Violat
         yield from _tags(front, entry)
 
 
-def _as_list(front: Frontmatter, entry: Entry) -> TextEdit | None:
+def _as_list(front: Frontmatter, entry: KeyEntry) -> TextEdit | None:
     if not isinstance(entry.value, str):
         return None
     has_commas = FRONTMATTER_FIELDS[entry.key].shape == "names"
@@ -112,8 +112,8 @@ def _as_tag(tag: str) -> str:
     return _TAG_BREAKS.sub("-", hyphenated.lower().lstrip("#")).strip("-") or tag
 
 
-def _tags(front: Frontmatter, entry: Entry) -> Iterator[Violation]:
-    """Only the case is repaired: a tag in camel case or with underscores may be an identifier that people search for."""
+def _tags(front: Frontmatter, entry: KeyEntry) -> Iterator[Violation]:
+    """Only the case is repaired: camel case or underscores may mark an identifier that people search for."""
     scalars = _toml_tags(front, entry) if front.is_toml else front.scalars(entry)
     for scalar in scalars:
         tag = _as_tag(scalar.value)
@@ -124,7 +124,7 @@ def _tags(front: Frontmatter, entry: Entry) -> Iterator[Violation]:
             yield Violation("tag-form", entry.start + scalar.line, message, f"Write {quote_value(tag)}.", edit)
 
 
-def _toml_tags(front: Frontmatter, entry: Entry) -> Iterator[Scalar]:
+def _toml_tags(front: Frontmatter, entry: KeyEntry) -> Iterator[Scalar]:
     """Each tag, placed inside its quotes. One that is written with an escape is not found, and is not repaired."""
     written = front.written(entry)
     for tag in entry.value:
@@ -133,9 +133,9 @@ def _toml_tags(front: Frontmatter, entry: Entry) -> Iterator[Scalar]:
         yield Scalar(tag, "", written.count("\n", 0, start), start, end, is_simple=bool(found))
 
 
-def _date(front: Frontmatter, entry: Entry, dialect: Dialect) -> Iterator[Violation]:
+def _date(front: Frontmatter, entry: KeyEntry, dialect: Dialect) -> Iterator[Violation]:
     text = yaml_text.as_text(entry.value)
-    days = dates.readings(text)
+    days = dates.possible_dates(text)
     message = f"{entry.key} is {quote_value(text)}"
     if len(days) > 1:
         fix = f"Write {days[0]} or {days[1]}."
