@@ -118,7 +118,7 @@ def test_dates_are_understood_as_people_type_them(typed):
 
 @pytest.mark.parametrize(("typed", "readings"), [("03/04/2025", 2), ("2025-02-30", 0), ("last week", 0)])
 def test_a_date_is_never_guessed(typed, readings):
-    assert (dates.parse_date(typed), len(dates.readings(typed))) == (None, readings)
+    assert (dates.parse_date(typed), len(dates.possible_dates(typed))) == (None, readings)
 
 
 CUSTOM = "---\n# ours\nticket:   OPS-1\nseverity: low  # agreed\ntags: [a]  # few\nsymptom:\n- one\n---\n\nBody\n"

@@ -221,8 +221,8 @@ def test_several_processes_give_what_one_does(project, monkeypatch, interpreter)
         project.lesson(f"n{number}", front=f"related_pr: PR #{number}\n")
     alone = run_check(project.workspace, fix=True, dry_run=True)
     monkeypatch.setattr(parallel, "_cores", lambda: 2)
-    monkeypatch.setattr(parallel, "_LEAST_SHARE", 1)
-    monkeypatch.setattr(parallel, "_MOST_SHARE", 2)
+    monkeypatch.setattr(parallel, "_MIN_SHARE", 1)
+    monkeypatch.setattr(parallel, "_MAX_SHARE", 2)
     monkeypatch.setattr(parallel.sys, "executable", interpreter)
     assert run_check(project.workspace, fix=True, dry_run=True) == alone
     assert len(alone.fixed) == 7

@@ -19,8 +19,8 @@ from hardwon.workspace.workspace import Workspace
 T = TypeVar("T")
 R = TypeVar("R")
 
-_LEAST_SHARE = 400  # fewer items are done sooner than a process is started and warm
-_MOST_SHARE = 2_500  # bounds the results that wait in memory
+_MIN_SHARE = 400  # fewer items are done sooner than a process is started and warm
+_MAX_SHARE = 2_500  # bounds the results that wait in memory
 _MAX_PROCESSES = 8
 
 
@@ -42,8 +42,8 @@ def _results(
     workspace: Workspace, prepare: Callable[[Workspace], Callable[[T], R]], items: Sequence[T]
 ) -> Generator[R, None, None]:
     work = prepare(workspace)
-    processes = max(min(_cores(), _MAX_PROCESSES, len(items) // _LEAST_SHARE), 1)
-    rounds = -(-len(items) // (processes * _MOST_SHARE))
+    processes = max(min(_cores(), _MAX_PROCESSES, len(items) // _MIN_SHARE), 1)
+    rounds = -(-len(items) // (processes * _MAX_SHARE))
     size = -(-len(items) // (processes * rounds))
     shares = [items[start : start + size] for start in range(0, len(items), size)]
     for first in range(0, len(shares), processes):
