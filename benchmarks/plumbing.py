@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 
+from hardwon.search.embedding import DEFAULT_MODEL
 from markdown_it import MarkdownIt
 
 from benchmarks.bench import Bench
@@ -11,7 +12,6 @@ from benchmarks.lessons import Lesson
 from benchmarks.measure import Row, Run, ratio, run
 from hardwon.documents.frontmatter import Frontmatter
 from hardwon.documents.markdown import Outline
-from hardwon.search.embedding import DEFAULT_MODEL
 
 # What the hook has loaded by the time it needs a folder, so that only the rest counts against a library.
 _LOADED = "import json, os, pathlib, re, typing; "
