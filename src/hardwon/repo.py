@@ -15,12 +15,13 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from hardwon import capture as capturing
 from hardwon import documents, guards, libraries, mining, search, upkeep
-from hardwon.workspace import HardwonError, Reporter, Workspace, WriteMode, to_json
+from hardwon.workspace import HardwonError, Reporter, Workspace, to_json
 
 if TYPE_CHECKING:
     from hardwon.capture import Match, OnDuplicate, Outcome
     from hardwon.documents import Draft, Finding, Glossary, Lesson
     from hardwon.search import Hit
+    from hardwon.workspace import WriteMode
 
 
 class OpenedLesson(NamedTuple):
@@ -115,7 +116,8 @@ class Repo:
         if not output.strip():
             return []
         return self._recall(
-            lambda index: [search.hit_of(each) for each in index.applying(output, limit, output=True)], asked=False
+            lambda index: [search.hit_of(each) for each in index.confident_lessons(output, limit, output=True)],
+            asked=False,
         )
 
     def _recall(
@@ -145,7 +147,7 @@ class Repo:
     def show(self, name: str) -> OpenedLesson:
         """By path, slug, unique part of a slug, or `LIBRARY:SLUG`. A decision or another doc opens by its path."""
         try:
-            origin, lesson = search.open_lesson(self.workspace, name)
+            origin, lesson = libraries.open_lesson(self.workspace, name)
         except HardwonError:
             if not (name.lower().endswith(".md") and self.workspace.exists(path := self.workspace.relative(name))):
                 raise
@@ -248,7 +250,7 @@ class Repo:
         dry_run: bool = False,
     ) -> upkeep.RefreshResult:
         """Do what is clear in a report. A doubtful lesson is put to `prompter` or, with none, marked stale."""
-        return upkeep.apply_assessments(self.workspace, report, WriteMode(dry_run, commit), prompter)
+        return upkeep.apply_assessments(self.workspace, report, _write_mode(commit, dry_run), prompter)
 
     def decide(
         self,
@@ -263,7 +265,7 @@ class Repo:
         """Keep, update, consolidate, replace or delete one lesson or concept. A refusal comes back as recommended."""
         if not name.strip():
             raise HardwonError("an outcome is for one lesson or concept", fix="Name it in scope.")
-        return upkeep.apply_outcome(self.workspace, name, outcome, into, successor, WriteMode(dry_run, commit))
+        return upkeep.apply_outcome(self.workspace, name, outcome, into, successor, _write_mode(commit, dry_run))
 
     # Guards
 
@@ -333,11 +335,11 @@ class Repo:
         dry_run: bool = False,
     ) -> upkeep.ProposalResult:
         """Apply a proposal, if `agrees` says that a person has approved that very change."""
-        return upkeep.approve_proposal(self.workspace, name, agrees, WriteMode(dry_run, commit))
+        return upkeep.approve_proposal(self.workspace, name, agrees, _write_mode(commit, dry_run))
 
     def reject(self, name: str, *, commit: bool = False, dry_run: bool = False) -> upkeep.ProposalResult:
         """Remove a proposal, and leave its target as it is."""
-        return upkeep.reject_proposal(self.workspace, name, WriteMode(dry_run, commit))
+        return upkeep.reject_proposal(self.workspace, name, _write_mode(commit, dry_run))
 
     # The glossary
 
@@ -365,7 +367,7 @@ class Repo:
         """Define a term, or with `update` change it. `force` overrides faults, but never adds a duplicate."""
         return upkeep.add_concept(
             self.workspace, term, definition, avoid=avoid, cluster=cluster, rules=rules, update=update, force=force,
-            how=WriteMode(dry_run, commit),
+            how=_write_mode(commit, dry_run),
         )  # fmt: skip
 
     def add_glossary_note(
@@ -378,17 +380,17 @@ class Repo:
         dry_run: bool = False,
     ) -> upkeep.GlossaryResult:
         """Add a relationship between concepts, or flag an ambiguity."""
-        return upkeep.add_note(self.workspace, kind, text, force=force, how=WriteMode(dry_run, commit))
+        return upkeep.add_note(self.workspace, kind, text, force=force, how=_write_mode(commit, dry_run))
 
     def merge_concepts(
         self, term: str, into: str, *, commit: bool = False, dry_run: bool = False
     ) -> upkeep.GlossaryResult:
         """Retire `term` as a synonym of `into`, which gains its rules."""
-        return upkeep.merge_concepts(self.workspace, term, into, how=WriteMode(dry_run, commit))
+        return upkeep.merge_concepts(self.workspace, term, into, how=_write_mode(commit, dry_run))
 
     def remove_concept(self, term: str, *, commit: bool = False, dry_run: bool = False) -> upkeep.GlossaryResult:
         """Take a concept out of the glossary."""
-        return upkeep.remove_concept(self.workspace, term, how=WriteMode(dry_run, commit))
+        return upkeep.remove_concept(self.workspace, term, how=_write_mode(commit, dry_run))
 
     # The catalog, and figures
 
@@ -396,7 +398,7 @@ class Repo:
         self, folder: str = "", *, prune: bool = False, commit: bool = False, dry_run: bool = False
     ) -> upkeep.CatalogResult:
         """Give every doc under `folder` an entry. `prune` also drops unconfirmed entries whose file is gone."""
-        return upkeep.init_catalog(self.workspace, folder, prune=prune, how=WriteMode(dry_run, commit))
+        return upkeep.init_catalog(self.workspace, folder, prune=prune, how=_write_mode(commit, dry_run))
 
     def catalog_file(
         self,
@@ -413,7 +415,7 @@ class Repo:
         """Give one doc an entry, or with `propose` a proposal of one. What is not given is taken from the doc."""
         return upkeep.add_to_catalog(
             self.workspace, file, concept=concept, read_when=read_when, tags=tags, related_code=related_code,
-            propose=propose, how=WriteMode(dry_run, commit),
+            propose=propose, how=_write_mode(commit, dry_run),
         )  # fmt: skip
 
     def audit(self, *, dry_run: bool = False) -> upkeep.AuditResult:
@@ -423,3 +425,9 @@ class Repo:
     def stats(self, last: int | None = None) -> dict[str, Any]:
         """What `hardwon stats --json` prints. `last` limits the build metrics to that many epics."""
         return upkeep.gather_stats(self.workspace, last)
+
+
+def _write_mode(commit: bool, dry_run: bool) -> WriteMode:
+    from hardwon.workspace import WriteMode  # it brings in git and the lock, which would slow every recall
+
+    return WriteMode(dry_run=dry_run, commit=commit)

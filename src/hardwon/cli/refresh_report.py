@@ -1,15 +1,21 @@
 """What `hardwon refresh` found, in the form that fits its size, and what it did."""
 
+from __future__ import annotations
+
 import shlex
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say
 from hardwon.documents import GLOSSARY
-from hardwon.upkeep import OUTCOMES, Assessment, ConceptAssessment, RefreshAction, RefreshReport, RefreshResult
+from hardwon.upkeep import OUTCOMES
 from hardwon.workspace import plural, to_json
+
+if TYPE_CHECKING:
+    from hardwon.upkeep import Assessment, ConceptAssessment, RefreshAction, RefreshReport, RefreshResult
 
 _MAX_IN_DETAIL, _MAX_GROUPED = 2, 8  # lessons; more than these are shown in a shorter form
 _MAX_AREAS, _MAX_EVIDENCE = 12, 3

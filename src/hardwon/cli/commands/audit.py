@@ -1,10 +1,16 @@
 """`hardwon audit`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from hardwon.cli import options, output
-from hardwon.upkeep import AuditResult, FindingGroup
 from hardwon.workspace import plural
+
+if TYPE_CHECKING:
+    from hardwon.upkeep import AuditResult, FindingGroup
 
 _MAX_LISTED = 5
 _COLOURS = {"high": "red", "medium": "yellow", "low": None}

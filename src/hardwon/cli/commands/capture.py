@@ -18,6 +18,8 @@ from hardwon.workspace import plural, to_json
 
 _OPTIONS = ("on_duplicate", "into", "auto", "force", "wait", "commit", "dry_run")
 _ANSWER_SECONDS = 30
+_CHOICES: tuple[OnDuplicate, ...] = ("skip", "append", "overwrite", "create")
+_PLURALS = {"e-mail address": "e-mail addresses"}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -133,13 +135,9 @@ def _report(outcome: Outcome, how: Mapping[str, Any], prefilled: Drafting | None
     if as_json:
         output.say_json(to_json(outcome) | ({"draft": prefilled.draft} if prefilled else {}))
     elif prefilled and outcome.missing:
-        _hand_back(outcome, prefilled.form())
+        _show_incomplete(outcome, prefilled.form())
     else:
         _show_outcome(outcome, auto=how["auto"], dry_run=how["dry_run"])
-
-
-_CHOICES: tuple[OnDuplicate, ...] = ("skip", "append", "overwrite", "create")
-_PLURALS = {"e-mail address": "e-mail addresses"}
 
 
 def _show_outcome(outcome: Outcome, *, auto: bool, dry_run: bool) -> None:
@@ -166,8 +164,8 @@ def _show_outcome(outcome: Outcome, *, auto: bool, dry_run: bool) -> None:
     _show_related(outcome.related)
 
 
-def _hand_back(outcome: Outcome, form: str) -> None:
-    """A prefilled draft that is not whole goes to stdout by itself, so that it can be saved and filled in."""
+def _show_incomplete(outcome: Outcome, form: str) -> None:
+    """An incomplete prefilled draft goes to stdout by itself, so that it can be saved and filled in."""
     say(form.removesuffix("\n"))
     say("\n", styled("Not written. ", fg="yellow"), outcome.reason, err=True)
     flags = " ".join(f"--{key.replace('_', '-')} ..." for key in outcome.missing)

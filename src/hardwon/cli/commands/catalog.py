@@ -1,11 +1,17 @@
 """`hardwon catalog`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
+from hardwon import documents
 from hardwon.cli import options, output
-from hardwon.documents import id_of
-from hardwon.upkeep import CatalogResult
 from hardwon.workspace import plural, shorten
+
+if TYPE_CHECKING:
+    from hardwon.upkeep import CatalogResult
 
 _MAX_LISTED = 8
 
@@ -109,7 +115,7 @@ def _show_details(result: CatalogResult) -> None:
     for concept in result.dropped:
         output.say(f"  - {concept}")
     if result.action == "proposed":
-        output.say(output.dim(f"Apply it with `hardwon proposals approve {id_of(result.path)}`."))
+        output.say(output.dim(f"Apply it with `hardwon proposals approve {documents.id_of(result.path)}`."))
     elif result.added:
         output.say(output.dim("New entries are ai_categorized. Set confidence to user_confirmed on those you check."))
     output.say_commit(result.commit)

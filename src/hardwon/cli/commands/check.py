@@ -1,11 +1,17 @@
 """`hardwon check`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from hardwon.cli import findings, options, output
 from hardwon.documents import fails
-from hardwon.upkeep import CheckReport
 from hardwon.workspace import DIALECT_NAMES, plural
+
+if TYPE_CHECKING:
+    from hardwon.upkeep import CheckReport
 
 _MAX_NAMED = 5  # more repaired files than this are only counted
 

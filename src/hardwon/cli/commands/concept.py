@@ -1,15 +1,20 @@
 """`hardwon concept`."""
 
+from __future__ import annotations
+
 import itertools
 import textwrap
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from hardwon.cli import findings, options, output
 from hardwon.documents import GLOSSARY, NOTE_HEADINGS, Concept, Finding, Glossary, plain
-from hardwon.upkeep import GlossaryResult
 from hardwon.workspace import plural, shorten, to_json
+
+if TYPE_CHECKING:
+    from hardwon.upkeep import GlossaryResult
 
 _NO_GLOSSARY = "There are no concepts yet. `hardwon concept add TERM DEFINITION` defines the first."
 _VERBS = {

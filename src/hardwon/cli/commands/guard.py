@@ -1,13 +1,15 @@
 """`hardwon guard`."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
+from hardwon import documents
 from hardwon.cli import findings, options, output
-from hardwon.documents import id_of
 from hardwon.workspace import one_line, plural
 
 if TYPE_CHECKING:
@@ -74,7 +76,7 @@ def command(
     return int(bool(done.findings))
 
 
-def _show_run(done: "GuardRun", form: str) -> None:
+def _show_run(done: GuardRun, form: str) -> None:
     findings.show(done.findings, form, guards=done.guards, files=done.files)
     if form != "text":
         return
@@ -90,7 +92,7 @@ def _show_run(done: "GuardRun", form: str) -> None:
         output.note("where one is meant, put the comment `hardwon: ignore` on its line")
 
 
-def _show_proofs(proofs: Sequence["Proof"], form: str) -> None:
+def _show_proofs(proofs: Sequence[Proof], form: str) -> None:
     if form != "text":
         failed = [proof.finding() for proof in proofs if proof.verdict != "proved"]
         findings.show(failed, form, proofs=proofs)
@@ -103,7 +105,7 @@ def _show_proofs(proofs: Sequence["Proof"], form: str) -> None:
             output.say(output.dim(f"  fix: {proof.finding().fix} It is at {proof.guard.lesson}:{proof.guard.line}."))
 
 
-def _show_suggestions(result: "SuggestedGuards", form: str, dry_run: bool) -> None:
+def _show_suggestions(result: SuggestedGuards, form: str, dry_run: bool) -> None:
     if form == "json":
         output.say_json(result)
     elif result.proposal is None:
@@ -115,9 +117,9 @@ def _show_suggestions(result: "SuggestedGuards", form: str, dry_run: bool) -> No
             output.say(*_named(each.guard))
             output.say(f"  T{each.reason[1:]}. Proved: {each.proof.reason}.")
         output.say("Proposed in ", output.path(result.proposal))
-        output.say(output.dim(f"$ hardwon proposals show {id_of(result.proposal)}"))
+        output.say(output.dim(f"$ hardwon proposals show {documents.id_of(result.proposal)}"))
 
 
-def _named(guard: "Guard") -> tuple[str, ...]:
+def _named(guard: Guard) -> tuple[str, ...]:
     where = "" if guard.test_file else f" in {', '.join(guard.paths)}"
     return f"{guard.kind} ", output.bold(one_line(guard.rule)), output.dim(where)

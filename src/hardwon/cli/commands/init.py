@@ -1,5 +1,7 @@
 """`hardwon init`."""
 
+from __future__ import annotations
+
 import posixpath
 import shutil
 from collections import Counter
@@ -52,7 +54,7 @@ def command(agents: tuple[str, ...], remove: bool, dry_run: bool, as_json: bool)
     return int(any(file.action == "skipped" for file in setup.files))
 
 
-def _show(setup: "Setup", *, remove: bool, dry_run: bool) -> None:
+def _show(setup: Setup, *, remove: bool, dry_run: bool) -> None:
     rows = list(_rows(setup))
     if dry_run and rows:
         say_diff(setup.diff)
@@ -68,7 +70,7 @@ def _show(setup: "Setup", *, remove: bool, dry_run: bool) -> None:
         _advise(setup, bool(rows))
 
 
-def _headline(setup: "Setup", changed: bool, remove: bool) -> str:
+def _headline(setup: Setup, changed: bool, remove: bool) -> str:
     names = [HOSTS[name].title for name in setup.agents]
     listed = " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
     whom = f" for {listed}" if listed else ""
@@ -79,7 +81,7 @@ def _headline(setup: "Setup", changed: bool, remove: bool) -> str:
     return f"Set up{whom}." if changed else f"Already set up{whom}."
 
 
-def _rows(setup: "Setup") -> Iterator[tuple[str, str, str]]:
+def _rows(setup: Setup) -> Iterator[tuple[str, str, str]]:
     """A row for each changed file, but one for a whole folder of skills."""
     words = {"dialect": f"dialect: {setup.dialect}" if setup.dialect else "dialect", "record": "what init added"}
     rows: Counter[tuple[str, str, tuple[str, ...]]] = Counter()
@@ -91,7 +93,7 @@ def _rows(setup: "Setup") -> Iterator[tuple[str, str, str]]:
         yield action, name, plural(count, "skill") if "skills" in parts else ", ".join(words.get(p, p) for p in parts)
 
 
-def _advise(setup: "Setup", changed: bool) -> None:
+def _advise(setup: Setup, changed: bool) -> None:
     say()
     if setup.lessons:
         say(f"{plural(setup.lessons, 'lesson')} indexed.")

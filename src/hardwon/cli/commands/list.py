@@ -1,16 +1,21 @@
 """`hardwon list`."""
 
+from __future__ import annotations
+
 import itertools
 import posixpath
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from hardwon.cli import options, output
 from hardwon.cli.output import dim, say
-from hardwon.documents import Lesson
 from hardwon.workspace import plural, shorten
+
+if TYPE_CHECKING:
+    from hardwon.documents import Lesson
 
 
 @click.command("list")

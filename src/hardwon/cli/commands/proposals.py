@@ -1,14 +1,19 @@
 """`hardwon proposals`."""
 
+from __future__ import annotations
+
 import contextlib
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from hardwon.cli import options, output
-from hardwon.upkeep import PendingProposal, ProposalResult
 from hardwon.workspace import one_line, plural
+
+if TYPE_CHECKING:
+    from hardwon.upkeep import PendingProposal, ProposalResult
 
 
 @click.group("proposals")

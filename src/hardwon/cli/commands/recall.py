@@ -1,16 +1,21 @@
 """`hardwon recall`."""
 
+from __future__ import annotations
+
 import re
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from hardwon.cli import options, output, user_input
 from hardwon.cli.hits import show_hit, show_hits
 from hardwon.cli.output import say
-from hardwon.search import Hit
 from hardwon.workspace import MB, QUERY_BYTES
+
+if TYPE_CHECKING:
+    from hardwon.search import Hit
 
 _MAX_EMBEDDED = 200  # lessons that are embedded before answering: a few seconds' work
 _MIN_CONFIDENCE_TO_MENTION = 0.2

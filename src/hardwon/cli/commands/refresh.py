@@ -1,17 +1,22 @@
 """`hardwon refresh`, and the questions that it asks at the terminal."""
 
+from __future__ import annotations
+
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
-from hardwon import mining
+from hardwon import documents, mining
 from hardwon.cli import options, output
-from hardwon.cli.draft_input import parse_form, read_text
 from hardwon.cli.refresh_report import show_report, show_result, wrapped
 from hardwon.cli.user_input import answer
-from hardwon.documents import Draft, as_draft
-from hardwon.upkeep import OUTCOMES, Answer, Assessment, Drafter, Question
-from hardwon.workspace import Workspace
+from hardwon.upkeep import OUTCOMES
+
+if TYPE_CHECKING:
+    from hardwon.documents import Draft
+    from hardwon.upkeep import Answer, Assessment, Drafter, Question
+    from hardwon.workspace import Workspace
 
 
 @click.command("refresh")
@@ -82,7 +87,9 @@ def command(
 
 
 def _read_successor(source: str) -> Draft:
-    return as_draft(parse_form(read_text(source), source))
+    from hardwon.cli.draft_input import parse_form, read_text  # it imports pydantic, which few refreshes need
+
+    return documents.as_draft(parse_form(read_text(source), source))
 
 
 def _drafter(workspace: Workspace) -> Drafter:

@@ -1,5 +1,7 @@
 """`hardwon report`."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 import click
@@ -35,7 +37,7 @@ def command(out: str | None, then_open: bool, dry_run: bool, as_json: bool) -> N
         _open_in_browser(report)
 
 
-def _show(report: "ReportResult", dry_run: bool) -> None:
+def _show(report: ReportResult, dry_run: bool) -> None:
     size = f"{report.size / MB:.1f} MB" if report.size >= MB else f"{report.size // 1024} KB"
     lessons = plural(report.lessons, "lesson") + (f" ({report.drifted:,} with drift)" if report.drifted else "")
     others = (
@@ -48,7 +50,7 @@ def _show(report: "ReportResult", dry_run: bool) -> None:
     output.say("  ", ", ".join([lessons, *(plural(*each) for each in others if each[0])]))
 
 
-def _open_in_browser(report: "ReportResult") -> None:
+def _open_in_browser(report: ReportResult) -> None:
     import webbrowser
 
     if not webbrowser.open(report.url):

@@ -1,14 +1,19 @@
 """`hardwon show`."""
 
+from __future__ import annotations
+
 import os
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from hardwon.cli import options, output
 from hardwon.cli.output import bold, dim, say
-from hardwon.documents import Lesson
 from hardwon.workspace import printable
+
+if TYPE_CHECKING:
+    from hardwon.documents import Lesson
 
 
 @click.command("show")
