@@ -171,10 +171,10 @@ class Repo:
             draft |= mining.draft_from_debug_note(self.workspace, debug_note)
         return draft
 
-    def validate(self, draft: Draft | Mapping[str, Any]) -> list[capturing.Fault]:
+    def validate(self, draft: Draft | Mapping[str, Any]) -> list[capturing.FieldError]:
         """Each key that this repository's dialect needs and the draft lacks or has wrong."""
         with self._shared.lent(self.workspace.reporter) as index:
-            return capturing.lacking(self.workspace, documents.as_draft(draft), index)
+            return capturing.draft_errors(self.workspace, documents.as_draft(draft), index)
 
     def overlap(self, draft: Draft | Mapping[str, Any]) -> list[Match]:
         """The lessons that a draft may repeat, best first. The draft need not be complete."""

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from hardwon import mining
-from hardwon.capture import MOST_QUESTIONS, Fault, Outcome, rescue, teach
+from hardwon.capture import MAX_QUESTIONS, FieldError, Outcome, save_draft, teach
 from hardwon.cli import output
 from hardwon.cli.draft_input import QUESTIONS, form_of, is_pipe, parse_form, read_text, without_hints
 from hardwon.cli.output import bold, dim, say
@@ -20,7 +20,7 @@ from hardwon.documents import SECTION_KEYS, as_draft, dialect_of, field_of
 from hardwon.repo import Repo
 from hardwon.workspace import HardwonError
 
-Validator = Callable[[dict[str, Any]], list[Fault]]
+Validator = Callable[[dict[str, Any]], list[FieldError]]
 _OPTIONAL = ("problem", "tried", "cause", "prevention")
 _MAX_SYMPTOMS = 5
 _PASTE_SECONDS = 0.05
@@ -94,7 +94,7 @@ class Drafting:
         if not output.on_terminal():
             fix = "Without one, capture a draft with `route: decision` or `route: skill`."
             raise HardwonError("--teach asks questions, and needs a terminal", fix=fix)
-        say(dim(f"At most {MOST_QUESTIONS} questions. The result is a draft for the team to approve."), err=True)
+        say(dim(f"At most {MAX_QUESTIONS} questions. The result is a draft for the team to approve."), err=True)
         self.add(teach(self._workspace, concept, _ask_to_teach).model_dump(exclude_defaults=True))
         self._typed = self.draft
 
@@ -116,7 +116,7 @@ class Drafting:
             raise HardwonError("the input ended before the draft was complete") from None
         finally:
             if any(self._typed.values() if isinstance(self._typed, Mapping) else self._typed):
-                kept = rescue(self._workspace, self._typed)
+                kept = save_draft(self._workspace, self._typed)
                 again = f"hardwon capture {shlex.quote(str(kept))}"
                 message = (
                     f"your draft is kept. Take it up with: {again}"
@@ -126,8 +126,8 @@ class Drafting:
                 output.note(message)
 
 
-def _faults_of_addition(draft: dict[str, Any]) -> list[Fault]:
-    return [] if any(draft.values()) else [Fault("problem", "")]
+def _faults_of_addition(draft: dict[str, Any]) -> list[FieldError]:
+    return [] if any(draft.values()) else [FieldError("problem", "")]
 
 
 def _interview(draft: dict[str, Any], faults: Validator, *, thorough: bool) -> None:
@@ -142,7 +142,7 @@ def _interview(draft: dict[str, Any], faults: Validator, *, thorough: bool) -> N
     found = faults(draft)  # this reads the repository, so it is asked again only after an answer
     for key in QUESTIONS:
         if key in optional and not _fault_in(key, found):
-            _ask(draft, Fault(key, ""), optional=True)
+            _ask(draft, FieldError(key, ""), optional=True)
             found = faults(draft)
         while fault := _fault_in(key, found):
             if draft.get(key):
@@ -151,11 +151,11 @@ def _interview(draft: dict[str, Any], faults: Validator, *, thorough: bool) -> N
             found = faults(draft)
 
 
-def _fault_in(key: str, faults: Sequence[Fault]) -> Fault | None:
+def _fault_in(key: str, faults: Sequence[FieldError]) -> FieldError | None:
     return next((fault for fault in faults if fault.key == key), None)
 
 
-def _ask(draft: dict[str, Any], fault: Fault, *, optional: bool = False) -> None:
+def _ask(draft: dict[str, Any], fault: FieldError, *, optional: bool = False) -> None:
     key = fault.key
     say("\n", bold(QUESTIONS[key]), dim(" (optional)") if optional else "", err=True)
     if fault.choices:
