@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.references import MissingReference, Reference
+from hardwon.workspace.git_log import log_command, parse_log
 
 _CALLED_A_COMMIT = re.compile(r"(?i)\b(?:commits?|fixed in|introduced in|landed in)\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$")
 _OTHER_REPOSITORY = re.compile(
@@ -26,8 +27,10 @@ def missing_commits(history: History, references: Sequence[Reference]) -> list[M
     answers = history.run_git("cat-file", "--batch-check", stdin="".join(f"{each}\n" for each in ids).encode())
     objects = {each: line.split()[:2] for each, line in zip(ids, answers.decode().splitlines(), strict=False)}
     unknown = {each for each, (_, kind) in objects.items() if kind == "missing"}
-    known = {each: name for each, (name, kind) in objects.items() if kind == "commit" and name not in history.by_id}
-    orphans = _unreachable(history, list(known.values()))
+    outside_history = {
+        each: name for each, (name, kind) in objects.items() if kind == "commit" and not history.has(name)
+    }
+    orphans = _unreachable(history, list(outside_history.values()))
     by_subject: defaultdict[str, list[str]] = defaultdict(list)
     for commit in history.commits[1:]:
         by_subject[commit.subject].append(commit.id)
@@ -35,7 +38,7 @@ def missing_commits(history: History, references: Sequence[Reference]) -> list[M
     for reference in references:
         if reference.text in unknown:
             found.append(MissingReference(reference, exact=False))
-        elif (name := known.get(reference.text, "")) in orphans:
+        elif (name := outside_history.get(reference.text, "")) in orphans:
             rewrites = by_subject[orphans[name]]
             found.append(
                 MissingReference(
@@ -47,12 +50,6 @@ def missing_commits(history: History, references: Sequence[Reference]) -> list[M
 
 def _unreachable(history: History, ids: list[str]) -> dict[str, str]:
     """The subjects of the commits that lead to `ids` and are on no branch or tag."""
-    if not ids:
-        return {}
-    others = ("--not", "HEAD", "--branches", "--tags", "--remotes")
-    listed = history.run_git("log", "--format=%H %s", "--stdin", *others, "--", stdin="\n".join([*ids, ""]).encode())
-    return {
-        name: subject
-        for name, _, subject in (line.partition(" ") for line in listed.decode(errors="replace").split("\n"))
-        if name
-    }
+    command = log_command("--stdin", "--not", "HEAD", "--branches", "--tags", "--remotes", changes=False)
+    output = history.run_git(*command, stdin="\n".join([*ids, ""]).encode()) if ids else b""
+    return {commit.id: commit.subject for commit in parse_log(output)}

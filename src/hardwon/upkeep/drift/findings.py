@@ -1,19 +1,22 @@
-"""A drift finding, and the file of findings that someone has chosen to keep.
+"""A drift finding, the file of findings that someone has chosen to keep, and drift's caches.
 
 The kept file is in the repository, so that a decision holds for the whole team.
 """
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
+from hardwon.workspace.cache import JsonCache
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.json_value import json_fields
 from hardwon.workspace.workspace import Workspace
 
 ReferenceKind = Literal["path", "link", "symbol", "commit"]
 
 KEPT_FILE = ".hardwon/kept.json"
+_CACHE_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,11 @@ class Drift:
         return f"was deleted{when}"
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return json_fields(self)
+
+
+def drift_cache(workspace: Workspace, name: Literal["removals", "warnings"]) -> JsonCache:
+    return JsonCache(workspace.cache_dir / f"drift-{name}-{_CACHE_VERSION}.json")
 
 
 def parse_kept(text: str) -> dict[str, list[str]]:

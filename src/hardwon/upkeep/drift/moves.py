@@ -4,12 +4,13 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from hardwon.upkeep.drift.history import Commit, History, fields_of
+from hardwon.upkeep.drift.history import Commit, History
 from hardwon.upkeep.drift.tree import VENDORED, PathIndex, WorkTree, folders_of
+from hardwon.workspace.git_log import RAW_FLAGS, log_command, parse_changes, parse_log
 
 ALLOW_GLOBS = {"GIT_LITERAL_PATHSPECS": "0"}
 EXCLUDE_VENDORED = tuple(f":(glob,exclude)**/{folder}/**" for folder in VENDORED)
-_RENAMES = ("--raw", "-z", "-M", "-l2000", "--diff-filter=R", "--no-ext-diff")
+_RENAMES = ("-M", "-l2000", "--diff-filter=R")
 _PACKAGE_FILES = ("__init__", "index", "mod")
 _MIN_FOLDER_SHARE = 0.6  # of a folder's files must move together for the folder to count as moved
 _MAX_RENAME_CHAIN = 20
@@ -22,7 +23,7 @@ class Moves:
         self.history, self.tree = history, tree
         self.removed: dict[str, Commit] = {}
         self.folder_files: defaultdict[str, list[str]] = defaultdict(list)  # for each removed folder
-        self._renames: dict[Commit, dict[str, str]] = {}
+        self._renames: dict[str, dict[str, str]] = {}  # by commit id
         for path, edits in history.edits.items():
             if path not in tree.files and path not in tree.folders:
                 # With no deletion on record, a merge dropped it.
@@ -35,7 +36,7 @@ class Moves:
             if folder in self.tree.folders:
                 break
             self.folder_files[folder].append(path)
-            self.removed[folder] = min(commit, self.removed.get(folder, commit))
+            self.removed[folder] = min(commit, self.removed.get(folder, commit), key=self.history.age)
 
     def follow(self, paths: Iterable[str]) -> dict[str, str]:
         """Today's path for each of `paths` that moved. Each step of the longest chain costs one git process."""
@@ -50,7 +51,7 @@ class Moves:
 
     def _step(self, path: str) -> str:
         """Where `path` went in the commit that removed it, or nothing."""
-        renames = self._renames[self.removed[path]]
+        renames = self._renames[self.removed[path].id]
         if path in self.folder_files and path not in self.history.edits:
             return self._folder_step(path, renames)
         renamed, package = renames.get(path, ""), self._package(path)
@@ -59,9 +60,10 @@ class Moves:
     def _package(self, path: str) -> str:
         """The folder that a module was split into."""
         folder, extension = posixpath.splitext(path)
+        age = self.history.age(self.removed[path])
         for name in _PACKAGE_FILES:
             edits = self.history.edits.get(f"{folder}/{name}{extension}", [])
-            if any(edit.status == "A" and abs(edit.commit.age - self.removed[path].age) <= 1 for edit in edits):
+            if any(edit.status == "A" and abs(self.history.age(edit.commit) - age) <= 1 for edit in edits):
                 return folder
         return ""
 
@@ -73,31 +75,21 @@ class Moves:
         return next((new for new, count in votes.most_common(1) if count >= _MIN_FOLDER_SHARE * len(last)), "")
 
     def _read_renames(self, commits: set[Commit]) -> None:
-        unread = commits - self._renames.keys()
-        self._renames |= {commit: self._obvious_renames(commit) for commit in unread}
-        if self.history.work_tree in unread:
-            self._add_renames(self.history.run_git("diff", *_RENAMES, "HEAD", "--", *EXCLUDE_VENDORED, env=ALLOW_GLOBS))
-        if ids := "".join(f"{commit.id}\n" for commit in sorted(unread) if commit.id).encode():
-            self._add_renames(
-                self.history.run_git(
-                    "diff-tree", "--stdin", "-r", *_RENAMES, *EXCLUDE_VENDORED, stdin=ids, env=ALLOW_GLOBS
-                )
-            )
-
-    def _add_renames(self, output: bytes) -> None:
-        commit, fields = self.history.work_tree, fields_of(output)
-        for field in fields:
-            if field.startswith(":"):
-                old, new = next(fields, ""), next(fields, "")
-                self._renames[commit][old] = new
-            elif field:
-                commit = self.history.by_id[field]
+        """Rename detection reads file contents, so it is run only for the commits that removed a cited path."""
+        unread = {commit.id: self._obvious_renames(commit) for commit in commits if commit.id not in self._renames}
+        self._renames |= unread
+        if "" in unread:
+            diff = self.history.run_git("diff", *RAW_FLAGS, *_RENAMES, "HEAD", "--", *EXCLUDE_VENDORED, env=ALLOW_GLOBS)
+            unread[""] |= {change.old_path: change.path for change in parse_changes(diff)}
+        if ids := "".join(f"{commit_id}\n" for commit_id in unread if commit_id).encode():
+            command = log_command("--no-walk", "--stdin", *_RENAMES, paths=EXCLUDE_VENDORED)
+            for commit in parse_log(self.history.run_git(*command, stdin=ids, env=ALLOW_GLOBS)):
+                unread[commit.id] |= {change.old_path: change.path for change in commit.changes}
 
     def _obvious_renames(self, commit: Commit) -> dict[str, str]:
         """Renames found without reading content: one file is deleted, and one with its name or blob is added."""
-        edits = self.history.edits_in[commit]
-        deleted = [(edit.path, edit.blob) for edit in edits if edit.status == "D"]
-        added = [(edit.path, edit.blob) for edit in edits if edit.status == "A"]
+        deleted = [(change.path, change.old_blob) for change in commit.changes if change.status == "D"]
+        added = [(change.path, change.new_blob) for change in commit.changes if change.status == "A"]
         if not commit.id and deleted:
             added += [(path, "") for path in self.history.git.untracked()]
         olds, news = _by_name_and_blob(deleted), _by_name_and_blob(added)

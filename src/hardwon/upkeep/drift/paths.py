@@ -16,7 +16,9 @@ _SAMPLES = re.compile(r"(?:^|/)(?:_*fixtures?_*|testdata|examples?|samples?|temp
 
 
 def possible_paths_of(reference: Reference) -> list[str]:
-    return possible_paths(reference.mentions[0].target, reference.doc, link=reference.kind == "link")
+    target, link = reference.mentions[0].target, reference.kind == "link"
+    docs = dict.fromkeys([reference.tracked_doc, reference.doc])
+    return [path for doc in docs for path in possible_paths(target, doc, link=link)]
 
 
 def _tail(reference: Reference) -> str:
@@ -28,6 +30,7 @@ class PathResolver:
 
     def __init__(self, tree: WorkTree, moves: Moves, folders: Sequence[str]) -> None:
         self.tree, self.moves, self.folders = tree, moves, tuple(f"{folder}/" for folder in folders)
+        self._age = moves.history.age
 
     def resolve(self, reference: Reference) -> list[str]:
         """The existing paths that a reference may mean: from the root, from the lesson, or inside a package."""
@@ -42,7 +45,7 @@ class PathResolver:
         """Whether `path` was a full path, and matches the end of another only because the file moved there."""
         removal = self.moves.removed.get(path)
         return removal is not None and all(
-            (added := self._added(other)) is not None and added.age <= removal.age
+            (added := self._added(other)) is not None and self._age(added) <= self._age(removal)
             for other in self.tree.index.ending_in(path)
         )
 
@@ -99,13 +102,13 @@ class PathResolver:
         matches = [
             path
             for path in self.moves.index.ending_in(tail)
-            if removed[path].age < written.age
+            if self._age(removed[path]) < self._age(written)
             and not is_vendored(path)
             and not _SAMPLES.search(path.removesuffix(tail))
         ]
         if "/" not in tail and "." not in tail:
             return [], False  # a bare folder name such as `build/` is too ambiguous
-        return sorted(matches, key=lambda path: -removed[path].age), False
+        return sorted(matches, key=lambda path: -self._age(removed[path])), False
 
     def _broken_link(self, reference: Reference, checkout_links: dict[str, str]) -> list[MissingReference]:
         """A link or a lesson's path is meant to be followed, so it is broken even if git never had its target."""

@@ -115,6 +115,7 @@ class Reference(NamedTuple):
     """All of a lesson's mentions of one thing."""
 
     doc: str
+    tracked_doc: str  # differs where the lessons' folder is a symbolic link
     mentions: list[Mention]
 
     @property
@@ -136,8 +137,8 @@ class MissingReference(NamedTuple):
     exact: bool = True  # the lesson gave the whole path, and not just its end
 
 
-def group_mentions(doc: str, mentions: list[Mention]) -> list[Reference]:
+def group_mentions(doc: str, tracked_doc: str, mentions: list[Mention]) -> list[Reference]:
     grouped: defaultdict[tuple[ReferenceKind, str], list[Mention]] = defaultdict(list)
     for mention in mentions:
         grouped[mention.kind, mention.text].append(mention)
-    return [Reference(doc, same) for same in grouped.values()]
+    return [Reference(doc, tracked_doc, same) for same in grouped.values()]

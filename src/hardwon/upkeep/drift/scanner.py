@@ -15,7 +15,7 @@ from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.paths import PathResolver, possible_paths_of
 from hardwon.upkeep.drift.references import MissingReference, Reference, group_mentions, mentions
 from hardwon.upkeep.drift.symbols import Removals, in_use, missing_symbols, names_in, names_of
-from hardwon.upkeep.drift.tree import WorkTree
+from hardwon.upkeep.drift.tree import WorkTree, linked_folders, tracked_path
 from hardwon.upkeep.drift.usage import DriftFinding, LessonHistory, drift_findings
 from hardwon.workspace.errors import BusyError
 from hardwon.workspace.locks import named_lock
@@ -49,12 +49,13 @@ class DriftScanner:
         self.workspace = workspace
         self.lessons = Lessons(workspace)
         self.tree = WorkTree(workspace)
+        self.folders = [*self.lessons.folders, *linked_folders(workspace, self.lessons.folders).values()]
         self.partial = False
         self._quick = quick
 
     @cached_property
     def history(self) -> History:
-        return History(self.workspace, self.lessons.folders)
+        return History(self.workspace, self.folders)
 
     @cached_property
     def moves(self) -> Moves:
@@ -66,7 +67,8 @@ class DriftScanner:
         unresolved: list[Reference] = []
         for lesson in lessons:
             scans[lesson.path] = scan = ScanResult()
-            unresolved += self._unresolved_on_disk(group_mentions(lesson.path, mentions(lesson.document)), scan)
+            cited = group_mentions(lesson.path, tracked_path(self.workspace, lesson.path), mentions(lesson.document))
+            unresolved += self._unresolved_on_disk(cited, scan)
         missing: defaultdict[str, list[MissingReference]] = defaultdict(list)
         for each in (
             *self._missing_paths([each for each in unresolved if each.kind in ("path", "link")], scans),
@@ -106,7 +108,7 @@ class DriftScanner:
     def _missing_paths(self, cited: list[Reference], scans: dict[str, ScanResult]) -> list[MissingReference]:
         if not cited:
             return []
-        paths = PathResolver(self.tree, self.moves, self.lessons.folders)
+        paths = PathResolver(self.tree, self.moves, self.folders)
         missing: list[tuple[Reference, Commit]] = []
         first: dict[str, Commit] = {}
         for reference in cited:
@@ -144,7 +146,7 @@ class DriftScanner:
         return {
             doc: LessonHistory(
                 [(edit.commit, Source(blobs[edit.blob]).text if edit.blob in blobs else None) for edit in edits],
-                self.history.work_tree,
+                self.history,
             )
             for doc, edits in versions.items()
         }

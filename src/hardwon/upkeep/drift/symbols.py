@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hardwon.analysis.definitions import NOT_SOURCE, defined_in, is_comment, is_source
-from hardwon.upkeep.drift import store
+from hardwon.analysis.diffs import Hunk, parse_diff
+from hardwon.analysis.tokens import identifier_parts
+from hardwon.upkeep.drift.findings import drift_cache
 from hardwon.upkeep.drift.history import Commit, History
 from hardwon.upkeep.drift.moves import ALLOW_GLOBS, EXCLUDE_VENDORED
 from hardwon.upkeep.drift.references import MissingReference, Reference
@@ -15,6 +17,8 @@ from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS, GitError
 
 _BATCH = 250
+_MAX_LINE_LENGTH = 400  # a longer line is minified code or data
+_MAX_HUNKS = 200
 _PATCH = ("-p", "-U0", "--no-renames", "--diff-filter=MD", "--src-prefix=a/", "--dst-prefix=b/", *DIFF_FLAGS)
 _SOURCES = (*EXCLUDE_VENDORED, *(f":(exclude)*{ending}" for ending in NOT_SOURCE))
 # git takes a file over this size for binary, and so spends no time on bundles and data.
@@ -23,13 +27,11 @@ _ENV = ALLOW_GLOBS | {
     "GIT_CONFIG_KEY_0": "core.bigFileThreshold",
     "GIT_CONFIG_VALUE_0": "512k",
 }
-_REMOVED = re.compile(r"\n-([^\n]{1,400})(?![^\n])")
-_ADDED = re.compile(r"\n\+([^\n]{1,400})(?![^\n])")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SHORT_VALUE = re.compile(r"\s*(?::[^=]*)?=\s*(?:[\w.\"'-]{1,10}|\[\]|\{\});?")
 
 _CacheRow = list[str]  # [the file that defined a name, its new name there or nothing]
 
+# For `bytes.translate`: turns all that is no part of a name into spaces, far faster than a regex finds words.
 _WORDS_APART = bytes(byte if bytes([byte]).isalnum() or byte in b"_$" else 32 for byte in range(256))
 _METADATA_FOLDERS = (".hardwon/", ".specture/")  # the catalog and the kept file quote names without using them
 _LOOKS_LIKE_CODE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|[^\W_]_|_[^\W_]")
@@ -46,12 +48,13 @@ class Removals:
 
     def __init__(self, history: History) -> None:
         self.history = history
-        self._by_commit: dict[str, dict[str, _CacheRow]] = store.load(history.workspace, store.REMOVALS)
+        self._cache = drift_cache(history.workspace, "removals")
+        self._by_commit: dict[str, dict[str, _CacheRow]] = self._cache.load()
         self.unread = [
             commit
             for commit in history.commits[1:]
             if commit.id not in self._by_commit
-            and any(edit.status != "A" and is_source(edit.path) for edit in history.edits_in[commit])
+            and any(change.status != "A" and is_source(change.path) for change in commit.changes)
         ]
 
     def read(self) -> None:
@@ -60,7 +63,7 @@ class Removals:
         for batch in self.history.workspace.reporter.progress(batches, "Reading history"):
             self._read(batch)
         if batches:
-            store.save(self.history.workspace, store.REMOVALS, self._by_commit)
+            self._cache.save(self._by_commit)
         self.unread = []
 
     def _read(self, batch: list[Commit]) -> None:
@@ -79,9 +82,9 @@ class Removals:
     def of(self, names: Collection[str]) -> dict[str, list[Removal]]:
         """Each removal of a definition of one of `names`, newest first."""
         tables = self._by_commit
-        if any(is_source(edit.path) for edit in self.history.edits_in[self.history.work_tree]):
+        if any(is_source(change.path) for change in self.history.work_tree.changes):
             patch = self.history.run_git("diff", *_PATCH, "HEAD", "--", *_SOURCES, env=_ENV)
-            tables = tables | {"": _removed_by("\n" + patch.decode(errors="replace"))}
+            tables = tables | {"": _removed_by(patch.decode(errors="replace"))}
         found: dict[str, list[Removal]] = {}
         for commit in self.history.commits:
             for name, row in tables.get(commit.id, {}).items():
@@ -92,25 +95,29 @@ class Removals:
 
 def _removed_by(patch: str) -> dict[str, _CacheRow]:
     removed: dict[str, _CacheRow] = {}
-    for part in patch.replace("\r\n", "\n").split("\ndiff --git ")[1:]:
-        header, *hunks = part.split("\n@@ ")
-        if named := re.search(r'\n--- "?a/([^\n\t"]+)', header):
-            old = dict(defined_in(named[1], "\n".join(_REMOVED.findall("\n".join(hunks)))))
-            new = dict(defined_in(named[1], "\n".join(_ADDED.findall("\n".join(hunks))))) if old else {}
-            lost = {name: line for name, line in old.items() if name not in new}
-            gained = {name: line for name, line in new.items() if name not in old}
-            for name in lost:
-                removed.setdefault(name, [named[1], _new_name(name, lost[name], gained, hunks) if gained else ""])
+    for file in parse_diff(patch):
+        old = _definitions(file.path, (hunk.removed for hunk in file.hunks))
+        new = _definitions(file.path, (hunk.added for hunk in file.hunks)) if old else {}
+        gained = new.keys() - old.keys()
+        hunks = file.hunks if gained and len(file.hunks) < _MAX_HUNKS else []
+        for name, line in old.items():
+            if name not in new:
+                removed.setdefault(name, [file.path, _new_name(name, line, gained, hunks)])
     return removed
 
 
-def _new_name(name: str, line: str, gained: dict[str, str], hunks: list[str]) -> str:
+def _definitions(path: str, hunks: Iterable[list[str]]) -> dict[str, str]:
+    """Each name that these lines define, with its line."""
+    code = "\n".join(line for lines in hunks for line in lines if 0 < len(line) <= _MAX_LINE_LENGTH)
+    return dict(defined_in(path, code))
+
+
+def _new_name(name: str, line: str, gained: Collection[str], hunks: list[Hunk]) -> str:
     """The new name, if a hunk changes the definition's name and nothing else."""
-    for hunk in hunks if len(hunks) < 200 else ():
-        if line in hunk and (old := _REMOVED.findall(hunk)) and len(old) == len(new := _ADDED.findall(hunk)):
+    for hunk in hunks:
+        if hunk.old_count == hunk.new_count and len(old := hunk.removed) == len(new := hunk.added):
             after = next((b for a, b in zip(old, new, strict=True) if a.strip() == line), "").strip()
-            start = line.index(name)
-            other = re.match(r"[\w$]*", after[start:])
+            other = re.match(r"[\w$]*", after[line.index(name) :])
             if other and other[0] in gained and [a.replace(name, other[0]) for a in old] == new:
                 return "" if _is_coincidence(line, name, other[0]) else other[0]
     return ""
@@ -118,7 +125,7 @@ def _new_name(name: str, line: str, gained: dict[str, str], hunks: list[str]) ->
 
 def _is_coincidence(line: str, name: str, other: str) -> bool:
     """`RETRIES = 3` replacing `PAGES = 3` is no rename: with so short a value, the names must share a word."""
-    words, others = ({word.lower() for word in _WORD.findall(each)} for each in (name, other))
+    words, others = (set(map(str.lower, identifier_parts(each))) for each in (name, other))
     return bool(_SHORT_VALUE.fullmatch(line.partition(name)[2])) and not words & others
 
 
@@ -165,9 +172,9 @@ def source_files(tree: WorkTree, files: Iterable[str]) -> Iterator[tuple[str, by
     """The source code among `files`, in UTF-8."""
     workspace = tree.workspace
     sparse: list[str] = []
-    for path in (
-        path for path in files if is_source(path) and not is_vendored(path) and not path.startswith(_METADATA_FOLDERS)
-    ):
+    for path in files:
+        if not is_source(path) or is_vendored(path) or path.startswith(_METADATA_FOLDERS):
+            continue
         try:
             yield path, tree.text_of(path)
         except HardwonError:

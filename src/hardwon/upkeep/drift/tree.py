@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
+from hardwon.workspace.transaction import real_path
 from hardwon.workspace.workspace import Workspace
 
 # Third-party and generated code. Definitions and renames in these folders are ignored.
@@ -17,6 +18,18 @@ _IN_VENDORED_FOLDER = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, VENDORED)
 
 def is_vendored(path: str) -> bool:
     return bool(_IN_VENDORED_FOLDER.search(path))
+
+
+def tracked_path(workspace: Workspace, path: str) -> str:
+    """The path by which git knows a file. It differs where a folder, such as the lessons', is a symbolic link."""
+    folder, name = posixpath.split(path)
+    return posixpath.normpath(f"{real_path(workspace, folder)}/{name}") if folder else path
+
+
+def linked_folders(workspace: Workspace, folders: Iterable[str]) -> dict[str, str]:
+    """The real path of each of `folders` that is reached through a symbolic link inside the repository."""
+    real = {folder: real_path(workspace, folder) for folder in folders if workspace.exists(folder)}
+    return {folder: path for folder, path in real.items() if path != folder}
 
 
 def _is_a_report(text: bytes) -> bool:

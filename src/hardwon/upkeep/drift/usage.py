@@ -7,13 +7,14 @@ import posixpath
 import re
 from typing import Literal, NamedTuple
 
-from hardwon.documents.fields import field_of
+from hardwon.documents.fields import field_of, spec_of
 from hardwon.documents.headings import role_of
 from hardwon.documents.lesson import Lesson
 from hardwon.upkeep.drift.commits import is_own_commit
 from hardwon.upkeep.drift.findings import Drift
-from hardwon.upkeep.drift.history import DAY, LOOK_BACK, Commit
+from hardwon.upkeep.drift.history import LOOK_BACK, Commit, History
 from hardwon.upkeep.drift.references import Mention, MissingReference
+from hardwon.workspace.git_log import DAY
 
 Usage = Literal[
     "removed",  # the lesson says that it was removed or renamed
@@ -60,8 +61,6 @@ _REMOVAL_HEADING = re.compile(
     r"|^\W*已?(?:削除|廃止|删除|移除|삭제|제거)\w{0,3} ?(?:ファイル|文件|파일)?\W*$"
 )
 _CODE_OR_LINK = re.compile(r"`[^`\n]*`|\]\([^()\s]*\)")
-_PROBLEM_FIELDS = ("symptoms", "title", "root_cause", "problem", "problem_summary")
-_BOOKKEEPING_FIELDS = ("supersedes", "stale_reason", "guards")
 _USAGE_BY_SECTION: dict[str | None, Usage] = {
     "problem": "problem", "symptoms": "problem", "tried": "problem", "files": "listed", "related": "listed",
     "solution": "solution", "prevention": "solution",
@@ -84,7 +83,7 @@ class UsageClassifier:
     def usage(self, mention: Mention) -> Usage:
         line = mention.line
         field = next((field_of(entry.key) for entry in self._front.entries if entry.start <= line < entry.end), None)
-        if field in _BOOKKEEPING_FIELDS:
+        if field and spec_of(field).cites == "nothing":
             return "example"
         before, after = self._around(mention)
         if (
@@ -94,7 +93,7 @@ class UsageClassifier:
         ):
             return "removed"
         if field is not None:
-            return "problem" if field in _PROBLEM_FIELDS else "listed"
+            return "problem" if spec_of(field).cites == "past" or field == "problem_summary" else "listed"
         usage = self._section_usage(line)
         if line in self._outline.code_lines:
             return "example" if usage == "problem" or _OLD_CODE_LABEL.search(self._lead_in(line)) else usage
@@ -160,11 +159,13 @@ class LessonHistory(NamedTuple):
     """A lesson's committed versions, oldest first. A text is None where git lacks the blob."""
 
     versions: list[tuple[Commit, str | None]]
-    work_tree: Commit
+    repository: History
 
     def first_with(self, words: str) -> Commit:
         """The first commit in which the lesson contained `words`."""
-        return next((commit for commit, text in self.versions if text is None or words in text), self.work_tree)
+        return next(
+            (commit for commit, text in self.versions if text is None or words in text), self.repository.work_tree
+        )
 
     @property
     def first(self) -> Commit:
@@ -200,10 +201,10 @@ def _acknowledged_later(
     lesson: Lesson, classifier: UsageClassifier, target: MissingReference, history: LessonHistory
 ) -> bool:
     """Whether the lesson was edited after the removal to mention it."""
-    lines = lesson.document.front.lines
+    lines, age = lesson.document.front.lines, history.repository.age
     return target.removal is not None and any(
         (added := history.first_with(lines[mention.line])) != history.first
-        and added.age <= target.removal.age
+        and age(added) <= age(target.removal)
         and bool(added.id or target.removal.id)
         and classifier.hints_at_removal(mention)
         for mention in target.reference.mentions[:_MAX_MENTIONS]
@@ -222,12 +223,14 @@ def _is_drift(lesson: Lesson, target: MissingReference, usages: set[Usage], hist
     if removal is None:
         return "listed" in usages
     written = history.first_with(reference.text)
-    if removal.age < written.age:
+    commits_later = history.repository.age(written) - history.repository.age(removal)
+    seconds_later = removal.commit_time - written.commit_time
+    if commits_later > 0:
         # A lesson may be committed just ahead of the fix that removes what its problem describes.
-        by_the_fix = removal.time - written.time <= DAY and written.age - removal.age <= _MAX_COMMITS_TO_FIX
+        by_the_fix = seconds_later <= DAY and commits_later <= _MAX_COMMITS_TO_FIX
         return usages != {"problem"} or not by_the_fix or bool(target.moved_to)
     # It was already gone when the reference was committed. Most often the fix itself removed it.
-    if written != history.first or not target.exact or written.time - removal.time > LOOK_BACK:
+    if written != history.first or not target.exact or seconds_later < -LOOK_BACK:
         return False
     if lesson.date and (removal.date - lesson.date).days > 1:
         return bool(usages - {"problem"})

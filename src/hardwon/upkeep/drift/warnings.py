@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from hardwon.documents.discovery import stamp_of
 from hardwon.search import Hit
-from hardwon.upkeep.drift import store
-from hardwon.upkeep.drift.findings import KEPT_FILE
+from hardwon.upkeep.drift.findings import KEPT_FILE, drift_cache
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.processes import start_detached
 from hardwon.workspace.reporter import Reporter
@@ -20,7 +19,6 @@ from hardwon.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from hardwon.upkeep.drift.scanner import DriftScanner
 
-_STORE = "warnings"
 _MAX_WARNINGS = 3
 
 
@@ -34,13 +32,14 @@ def with_drift_warnings(workspace: Workspace, hits: Sequence[Hit]) -> list[Hit]:
 def drift_warnings(workspace: Workspace, paths: Sequence[str]) -> dict[str, list[str]]:
     """A few warnings for each lesson at `paths` that has drift. A failure gives none, so that recall goes on."""
     with contextlib.suppress(HardwonError, OSError):
-        cached = store.load(workspace, _STORE)
+        cache = drift_cache(workspace, "warnings")
+        cached = cache.load()
         known = cached["lessons"] if cached.get("state") == _git_state(workspace) else {}
         lessons = [path for path in dict.fromkeys(paths) if workspace.exists(path)]
         if unknown := [path for path in lessons if not _is_current(workspace, known.get(path))]:
             found, partial = _fresh_entries(workspace, unknown)
             known |= found
-            if store.save(workspace, _STORE, {"state": _git_state(workspace), "lessons": known}) and partial:
+            if cache.save({"state": _git_state(workspace), "lessons": known}) and partial:
                 start_detached("hardwon.upkeep.drift.scanner", cwd=workspace.root)
         return {path: known[path]["warnings"] for path in lessons if known[path]["warnings"]}
     return {}
@@ -104,7 +103,7 @@ def _git_state(workspace: Workspace) -> list[Any]:
     return [
         head,
         *map(_stamp, files),
-        *map(_stamp, (store.file_of(workspace, store.REMOVALS), workspace.root / KEPT_FILE)),
+        *map(_stamp, (drift_cache(workspace, "removals").file, workspace.root / KEPT_FILE)),
     ]
 
 

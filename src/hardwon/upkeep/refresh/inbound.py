@@ -7,15 +7,16 @@ from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
 from hardwon.analysis.definitions import is_source
+from hardwon.documents.discovery import lesson_folders
 from hardwon.documents.document import Document
 from hardwon.documents.fields import field_of
 from hardwon.documents.headings import role_of
 from hardwon.documents.slug import slug_of_path
 from hardwon.upkeep.drift.references import Mention, mentions_on
-from hardwon.upkeep.drift.tree import PathIndex, WorkTree, is_vendored, possible_paths
+from hardwon.upkeep.drift.tree import PathIndex, WorkTree, is_vendored, linked_folders, possible_paths
 from hardwon.workspace.errors import HardwonError
 
-PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".org")
+_PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".org")
 _GENERATED_FILES = (".hardwon/kept.json", ".hardwon/logs/", ".hardwon/proposals/", "docs/.specture-meta/")
 _WORDS_APART = bytes(byte if bytes([byte]).isalnum() or byte > 127 or byte in b"_-" else 32 for byte in range(256))
 _SLUG = re.compile(r"(?<=\[\[)[^\[\]|#/]+?(?=(?:\.md)?(?:\]\]|[|#]))|(?<![\w/.-])\w+(?:-\w+){2,}(?![\w/-]|\.\w)")
@@ -41,8 +42,13 @@ class InboundLink(NamedTuple):
 
     file: str
     target: str
+    cited: str  # the path that was used, which differs from `target` if the lessons' folder is a symbolic link
     mention: Mention
     substantive: bool
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith(_PROSE_SUFFIXES)
 
 
 class InboundLinks:
@@ -50,9 +56,11 @@ class InboundLinks:
 
     def __init__(self, tree: WorkTree, lessons: Collection[str]) -> None:
         self.tree = tree
-        self._index = PathIndex(path for path in tree.files if path.lower().endswith(".md"))
+        self._linked = linked_folders(tree.workspace, lesson_folders(tree.workspace))
+        pages = {self._lesson_path(path) for path in tree.files if path.lower().endswith(".md")}
+        self._index = PathIndex(pages)
         self._by_slug: defaultdict[str, list[str]] = defaultdict(list)
-        for path in {*lessons, *(path for path in tree.files if path.lower().endswith(".md"))}:
+        for path in pages.union(lessons):
             self._by_slug[slug_of_path(path)].append(path)
         # The longest word of each slug: a file without it cannot refer to the lesson, and need not be parsed.
         self._keywords = {
@@ -62,19 +70,21 @@ class InboundLinks:
         self._files: defaultdict[bytes, list[str]] = defaultdict(list)
         keywords = set(self._keywords.values())
         for file in sorted(tree.files) if keywords else ():
-            if (data := self._read(file)) and (
-                b".md" in data or b".MD" in data or file.lower().endswith(PROSE_SUFFIXES)
-            ):
+            data = self._read(file)
+            if b".md" in data or b".MD" in data or is_prose(file):
                 words = (unquote_to_bytes(data) if b"%" in data else data).translate(_WORDS_APART)
                 for keyword in keywords.intersection(words.split()):
-                    self._files[keyword].append(file)
+                    self._files[keyword].append(self._lesson_path(file))
+
+    def _lesson_path(self, path: str) -> str:
+        """git lists a lesson in a linked folder by its real path, but hardwon knows it by the link's."""
+        for link, real in self._linked.items():
+            if path.startswith(f"{real}/"):
+                return link + path.removeprefix(real)
+        return path
 
     def _read(self, file: str) -> bytes:
-        if (
-            is_vendored(file)
-            or file.startswith(_GENERATED_FILES)
-            or not (is_source(file) or file.lower().endswith(PROSE_SUFFIXES))
-        ):
+        if is_vendored(file) or file.startswith(_GENERATED_FILES) or not (is_source(file) or is_prose(file)):
             return b""
         try:
             linked = (self.tree.workspace.root / file).is_symlink()  # its target is read under its own name
@@ -96,16 +106,16 @@ class InboundLinks:
     def links_in(self, file: str, text: str, targets: Collection[str]) -> list[InboundLink]:
         lines = text.split("\n")
         found = [
-            (target, mention)
+            (cited, mention)
             for number, line in enumerate(lines)
-            for target, mention in self._on_line(file, line, number)
-            if target in targets
+            for cited, mention in self._on_line(file, line, number)
+            if self._lesson_path(cited) in targets
         ]
         document = _parsed(file, text) if found else None
-        links = ((target, mention, _link_context(document, lines, mention)) for target, mention in found)
+        links = ((cited, mention, _link_context(document, lines, mention)) for cited, mention in found)
         return [
-            InboundLink(file, target, mention, where == "prose")
-            for target, mention, where in links
+            InboundLink(file, self._lesson_path(cited), cited, mention, where == "prose")
+            for cited, mention, where in links
             if where != "record"
         ]
 
@@ -115,7 +125,7 @@ class InboundLinks:
             if mention.kind in ("path", "link") and (target := self._resolve(file, mention)):
                 taken.append(mention)
                 yield target, mention
-        for slug in _SLUG.finditer(line) if file.lower().endswith(PROSE_SUFFIXES) else ():
+        for slug in _SLUG.finditer(line) if is_prose(file) else ():
             named = self._by_slug.get(slug[0], [])
             if len(named) == 1 and not any(each.start <= slug.start() < each.end for each in taken):
                 yield named[0], Mention("symbol", slug[0], number, slug.start())

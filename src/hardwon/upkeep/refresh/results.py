@@ -1,12 +1,13 @@
 """What a refresh finds, and what it then does."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from hardwon.documents.locations import GLOSSARY
 from hardwon.upkeep.concepts.assessment import ConceptAssessment
 from hardwon.upkeep.drift.usage import DriftFinding
+from hardwon.workspace.json_value import NOT_IN_JSON, json_fields
 
 Outcome = Literal["keep", "update", "consolidate", "replace", "delete"]
 Confidence = Literal["high", "medium", "low"]
@@ -22,7 +23,7 @@ class LessonEvidence:
 
     kind: str
     message: str
-    key: str = ""
+    key: str = field(default="", metadata=NOT_IN_JSON)
     reference: str = ""
     line: int = 0
     moved_to: str | None = None
@@ -35,12 +36,9 @@ class LessonEvidence:
 
     @classmethod
     def of(cls, finding: DriftFinding) -> "LessonEvidence":
-        facts = finding.drift.to_dict()
-        del facts["doc"]
-        return cls(message=finding.drift.message, key=finding.key, **facts)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "key"}
+        fields = json_fields(finding.drift)
+        del fields["doc"]
+        return cls(message=finding.drift.message, key=finding.key, **fields)
 
 
 @dataclass
@@ -58,11 +56,10 @@ class Assessment:
     questions: list[str] = field(default_factory=list)
     into: str = ""  # the canonical lesson, or the successor where one is already written
     split: list[str] = field(default_factory=list)  # the headings of its independent problems
-    checksum: int = field(default=0, repr=False)  # of the text that was assessed
+    checksum: int = field(default=0, repr=False, metadata=NOT_IN_JSON)  # of the text that was assessed
 
     def to_dict(self) -> dict[str, Any]:
-        facts = {name: value for name, value in vars(self).items() if name != "checksum"}
-        return facts | {"evidence": [each.to_dict() for each in self.evidence], "into": self.into or None}
+        return json_fields(self) | {"into": self.into or None}
 
     @property
     def unfixable(self) -> list[LessonEvidence]:
@@ -94,10 +91,6 @@ class RefreshReport:
     lessons: list[Assessment] = field(default_factory=list)
     concepts: list[ConceptAssessment] = field(default_factory=list)
 
-    def to_dict(self) -> dict[str, Any]:
-        lists = {"lessons": [e.to_dict() for e in self.lessons], "concepts": [e.to_dict() for e in self.concepts]}
-        return vars(self) | lists
-
 
 @dataclass(frozen=True)
 class RefreshAction:
@@ -118,9 +111,6 @@ class RefreshResult:
     recommended: list[RefreshAction] = field(default_factory=list)
     diff: str = ""
     commits: list[str] = field(default_factory=list)
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def concept_key(assessment: ConceptAssessment) -> str:

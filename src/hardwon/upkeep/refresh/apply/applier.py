@@ -88,10 +88,13 @@ class Applier:
         for assessment in assessments:
             with self._recording_refusal(assessment):
                 if (text := edit(assessment)) != self.editor.text(assessment.path):
-                    self.editor.require_committable(assessment.path)
+                    self.editor.require_writable({assessment.path: text})
                     texts[assessment.path] = text
-        named = f"the lesson {slug_of_path(next(iter(texts)))}" if len(texts) == 1 else plural(len(texts), "lesson")
-        self.editor.make(texts, subject.format(named), "correct")
+        # The commit of a file with the user's own changes may be declined, which must not hold up the others.
+        dirty = [path for path in texts if self.editor.mode.commit and not self.editor.is_committed(path)]
+        for paths in ([path for path in texts if path not in dirty], *([path] for path in dirty)):
+            named = f"the lesson {slug_of_path(paths[0])}" if len(paths) == 1 else plural(len(paths), "lesson")
+            self.editor.write({path: texts[path] for path in paths}, subject.format(named), "correct")
         self.editor.result.applied += [
             RefreshAction(e.path, outcome, detail(e)) for e in assessments if e.path in texts
         ]
@@ -190,7 +193,7 @@ class Applier:
         try:
             yield
         except HardwonError as error:
-            if isinstance(error, BusyError | GitError) or isinstance(error.__cause__, OSError):
+            if isinstance(error, BusyError | GitError) or isinstance(error.__cause__, OSError | GitError):
                 raise
             self.refused[assessment.path] = str(error)
 

@@ -74,7 +74,7 @@ def _carry_out(editor: Editor, assessment: ConceptAssessment) -> None:
         if assessment.outcome != "refresh":
             editor.require_deletable(GLOSSARY)
         change = plan_change(editor.workspace, assessment, Glossary(editor.source(GLOSSARY)))
-        if change and editor.make({GLOSSARY: change.after}, *commit_message(assessment)):
+        if change and editor.write({GLOSSARY: change.after}, *commit_message(assessment)):
             moves = ", ".join(f"{old} → {new}" for old, new in assessment.moved)
             done = {"consolidate": f"merged into {assessment.into}", "delete": "deleted"}.get(assessment.outcome, moves)
             editor.result.applied.append(_action(assessment, done))
@@ -83,7 +83,7 @@ def _carry_out(editor: Editor, assessment: ConceptAssessment) -> None:
 
 
 def _keep(editor: Editor, assessment: ConceptAssessment) -> None:
-    if editor.make(
+    if editor.write(
         editor.kept_file_edit(concept_key(assessment), assessment.evidence),
         f"Keep the concept {assessment.term}",
         "correct",

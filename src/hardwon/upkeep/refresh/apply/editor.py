@@ -1,16 +1,16 @@
 """The work tree during one refresh: what has been written so far, and what git could restore."""
 
-import contextlib
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 from hardwon.upkeep.drift.findings import KEPT_FILE, format_kept, parse_kept
+from hardwon.upkeep.drift.tree import tracked_path
 from hardwon.upkeep.refresh.apply.protected_files import without_protected_files
 from hardwon.upkeep.refresh.results import RefreshResult
 from hardwon.workspace.changes import Change, diff_of
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git import Git
 from hardwon.workspace.source import Source
-from hardwon.workspace.transaction import WriteMode
+from hardwon.workspace.transaction import ConflictError, Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
 
 NewTexts = dict[str, str | None]  # each file's new text, or None for its deletion
@@ -31,7 +31,8 @@ class Editor:
         self._original: dict[str, Source | None] = {}  # each file as it was when this run first read it
         self._current: dict[str, Source | None] = {}
         self._written: set[str] = set()
-        self._as_committed: set[str] = set()
+        self._as_committed: dict[str, str] = {}  # HEAD's text of each
+        self._clean_at_start = _clean_files(workspace.git)
 
     def source(self, path: str) -> Source | None:
         if path not in self._current:
@@ -52,32 +53,18 @@ class Editor:
     def written(self) -> list[str]:
         return sorted(path for path in self._written if self._current[path])
 
-    @cached_property
-    def _committed(self) -> frozenset[str]:
-        """The files that were as HEAD has them before this run wrote anything."""
-        git = self.workspace.git
-        if git.resolve("HEAD") is None:
-            return frozenset()
-        changed = git.paths("diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", "HEAD", "--")
-        return frozenset(git.paths("ls-tree", "-r", "--name-only", "-z", "HEAD")).difference(changed)
-
     def is_committed(self, path: str) -> bool:
-        return path in self._committed or path in self._as_committed
+        return tracked_path(self.workspace, path) in self._clean_at_start or path in self._as_committed
 
-    def treat_as_committed(self, path: str) -> None:
-        """Treat a file as committed, because only hardwon's own stale mark sets it apart from HEAD."""
-        self._as_committed.add(path)
+    def treat_as_committed(self, path: str, text_in_head: str) -> None:
+        """Allow the deletion of a file that differs from HEAD only by hardwon's own stale mark."""
+        self._as_committed[path] = text_in_head
 
     def require_deletable(self, path: str) -> None:
         # git's own list of changes omits a file that it was told to assume unchanged, so the bytes are compared too.
         known = self.wrote(path) or path in self._as_committed
-        if not (self.is_committed(path) and (known or self.workspace.git.holds(path))):
+        if not (self.is_committed(path) and (known or self.workspace.git.holds(tracked_path(self.workspace, path)))):
             raise RefusalError("git does not hold it as it is, so it could not be brought back", fix="Commit it first.")
-
-    def require_committable(self, path: str) -> None:
-        is_new = self.source(path) is None or self._original[path] is None
-        if not self.is_committed(path) and self.mode.commit and not is_new:
-            raise RefusalError(f"--commit would take in your own changes to {path}", fix="Commit them first.")
 
     def kept_file_edit(self, name: str, keys: Sequence[str]) -> NewTexts:
         """The edit to the kept file that records `keys` as the kept findings of a lesson or concept."""
@@ -89,25 +76,50 @@ class Editor:
         changes = (Change(path, self.source(path), text) for path, text in texts.items())
         return [change for change in changes if not change.is_empty]
 
-    def make(self, texts: Mapping[str, str | None], subject: str, op: str) -> bool:
-        """Write the files of one step, deletions last. Returns whether anything changed."""
+    def require_writable(self, texts: Mapping[str, str | None]) -> None:
+        """Refuse a step that the transaction would refuse, before it is batched with others."""
+        try:
+            Transaction(self.workspace, WriteMode(dry_run=True)).write(self.changes(texts))
+        except ConflictError as error:
+            raise RefusalError(str(error)) from error
+
+    def write(self, texts: Mapping[str, str | None], subject: str, op: str) -> bool:
+        """Write the files of one step, and return whether anything changed.
+
+        Each step takes the lock anew, so that other writers need not wait while the user thinks about a question.
+        """
         planned = list(without_protected_files(self.workspace, self.changes(texts), subject))
         changes = [change for change, _ in planned if not change.is_empty]
-        for change in changes:
-            self.require_committable(change.path)
-        with self.mode.lock(self.workspace) if changes else contextlib.nullcontext():
-            for change in (each for each in changes if each.after is None):
-                self.require_deletable(change.path)
-            commit = self.mode.make(self.workspace, changes, subject, op)
+        if changes:
+            self.require_writable({change.path: change.after for change in changes})
+            with Transaction(self.workspace, self.mode) as transaction:
+                for change in (each for each in changes if each.after is None):
+                    self.require_deletable(change.path)
+                commit = transaction.write([self._unmarked(transaction, each) for each in changes], subject, op)
+            self.result.commits += [commit] if commit else []
         self.result.applied += [action for _, action in planned if action]
-        self.result.commits += [commit] if commit else []
         for change in changes:
-            after = None if change.after is None else Source((change.before or Source()).encode(change.after))
-            self._current[change.path] = after
+            self._current[change.path] = None if change.data is None else Source(change.data)
             self._written.add(change.path)
         return bool(changes)
+
+    def _unmarked(self, transaction: Transaction, change: Change) -> Change:
+        """Remove an uncommitted stale mark ahead of a deletion, or the transaction would take it for the user's."""
+        if change.after is not None or change.path not in self._as_committed:
+            return change
+        restore = Change(change.path, change.before, self._as_committed[change.path])
+        transaction.write([restore], generated=True)
+        return Change(change.path, Source(restore.data or b""), None)
 
     def finished(self) -> RefreshResult:
         whole = ((path, self._current[path]) for path in sorted(self._written))
         self.result.diff = diff_of(Change(path, self._original[path], now.text if now else None) for path, now in whole)
         return self.result
+
+
+def _clean_files(git: Git) -> frozenset[str]:
+    """The files that are exactly as HEAD has them."""
+    if git.resolve("HEAD") is None:
+        return frozenset()
+    changed = git.paths("diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", "HEAD", "--")
+    return frozenset(git.paths("ls-tree", "-r", "--name-only", "-z", "HEAD")).difference(changed)

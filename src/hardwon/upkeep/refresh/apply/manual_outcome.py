@@ -7,12 +7,14 @@ from typing import Any
 from hardwon.documents.draft import Draft, as_draft
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.slug import slug_of_path
+from hardwon.upkeep.drift.tree import linked_folders
 from hardwon.upkeep.refresh.apply.applier import Applier
 from hardwon.upkeep.refresh.apply.concepts import apply_concept_outcome, is_concept
 from hardwon.upkeep.refresh.apply.editor import Editor, RefusalError
 from hardwon.upkeep.refresh.assess.assessor import Assessor
 from hardwon.upkeep.refresh.results import OUTCOMES, Assessment, RefreshAction, RefreshResult, short_list
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git_log import read_log
 from hardwon.workspace.transaction import WRITE, WriteMode
 from hardwon.workspace.workspace import Workspace
 
@@ -101,9 +103,15 @@ def already_deleted(workspace: Workspace, name: str) -> str:
     lessons, git = Lessons(workspace), workspace.git
     if not lessons.folders or git.resolve("HEAD") is None or any(_is_full_name(name, path) for path in lessons.paths()):
         return ""
-    deleted = ("--name-only", "--no-renames", "--diff-filter=D", "-z", "HEAD", "--", *lessons.folders)
-    paths = (*git.paths("diff", "--no-ext-diff", *deleted), *git.paths("log", "--format=", "--relative", *deleted))
-    return next((path for path in paths if _is_full_name(name, path)), "")
+    linked = linked_folders(workspace, lessons.folders)
+    for folder in lessons.folders:
+        real = linked.get(folder, folder)
+        paths = git.paths("diff", "--name-only", "--no-renames", "--diff-filter=D", "-z", "HEAD", "--", real)
+        paths += [path for commit in read_log(git, "--diff-filter=D", "HEAD", paths=[real]) for path in commit.files]
+        for path in (folder + path.removeprefix(real) for path in paths):
+            if _is_full_name(name, path):
+                return path
+    return ""
 
 
 def _is_full_name(name: str, path: str) -> bool:

@@ -7,19 +7,13 @@ from collections.abc import Iterator
 from hardwon.capture import Body, bullet, continued, joined
 from hardwon.documents import splice, yaml_text
 from hardwon.documents.dialects import Dialect
-from hardwon.documents.fields import field_of
+from hardwon.documents.fields import field_of, spec_of
 from hardwon.documents.headings import Role
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.markdown import Outline, contained
 from hardwon.upkeep.refresh.inbound import LIST_ITEM
 from hardwon.upkeep.refresh.sentences import sentences
 
-_LIST_FIELDS = ("symptoms", "applies_when", "tags", "guards", "supersedes", "related_components")
-_UNMERGED_FIELDS = (
-    "title", "date", "last_updated", "category", "status", "previous_status", "stale_reason", "stale_date",
-    "superseded_by",
-)  # fmt: skip
-_CATEGORICAL_FIELDS = ("severity", "problem_type", "root_cause", "resolution_type", "track", "compound_score")
 _OVERFLOW_SECTIONS: dict[str, tuple[Role, str]] = {
     "symptoms": ("symptoms", "Symptoms"),
     "applies_when": ("applies", "When to Apply"),
@@ -61,10 +55,10 @@ def _merged_fields(survivor: Lesson, other: Lesson, dialect: Dialect) -> tuple[s
     overflow: list[tuple[Role, str, str]] = []
     for entry in other.document.front.entries:
         field = field_of(entry.key)
-        own = front.entry(field)
-        if field in _UNMERGED_FIELDS or not entry.value or (own and own.value == entry.value):
+        own, spec = front.entry(field), spec_of(field)
+        if spec.on_merge == "ignore" or not entry.value or (own and own.value == entry.value):
             continue
-        if field in _LIST_FIELDS or (own and isinstance(own.value, list)):
+        if spec.is_list or field == "guards" or (own and isinstance(own.value, list)):
             have = _items(own.value) if own else []
             new = [item for item in _items(entry.value) if item not in have]
             room = max(dialect.most.get(field, len(have) + len(new)) - len(have), 0)
@@ -75,7 +69,7 @@ def _merged_fields(survivor: Lesson, other: Lesson, dialect: Dialect) -> tuple[s
                 overflow.append((role, heading, "\n".join(map(bullet, items))))
         elif own is None:
             text = splice.set_field(text, entry.key, entry.value)
-        elif " " in (content := yaml_text.as_text(entry.value)) or field not in _CATEGORICAL_FIELDS:
+        elif " " in (content := yaml_text.as_text(entry.value)) or spec.on_merge != "prefer_own":
             overflow.append(("related", "Related", bullet(f"{entry.key}: {content}")))
     return text, overflow
 

@@ -10,9 +10,9 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.markdown import Outline
 from hardwon.documents.slug import slug_of_path
 from hardwon.upkeep.drift.references import Mention, mentions
-from hardwon.upkeep.drift.tree import possible_paths
+from hardwon.upkeep.drift.tree import possible_paths, tracked_path
 from hardwon.upkeep.drift.usage import UsageClassifier
-from hardwon.upkeep.refresh.inbound import PROSE_SUFFIXES, InboundLink, listing_end, replace_mentions
+from hardwon.upkeep.refresh.inbound import InboundLink, is_prose, listing_end, replace_mentions
 from hardwon.upkeep.refresh.results import LessonEvidence
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
@@ -56,7 +56,9 @@ def _new_citation(workspace: Workspace, mention: Mention, file: str, new: str) -
     if mention.kind in ("symbol", "commit"):
         return new
     was_folder = not posixpath.splitext(mention.text)[1] and not mention.text.endswith("/")
-    return address(mention, file, new) + ("/" if (workspace.root / new).is_dir() and not was_folder else "")
+    return address(mention, tracked_path(workspace, file), new) + (
+        "/" if (workspace.root / new).is_dir() and not was_folder else ""
+    )
 
 
 def _shape(document: Document) -> tuple[int, list[int]]:
@@ -102,7 +104,7 @@ def _successor_address(link: InboundLink, successor: str, others: Sequence[Inbou
         return slug_of_path(successor)
     if mention.kind == "path" and "/" not in mention.text:
         is_label = any(other.mention.kind == "link" and other.mention.line == mention.line for other in others)
-        beside = posixpath.dirname(successor) == posixpath.dirname(link.target)
+        beside = posixpath.dirname(successor) == posixpath.dirname(link.cited)
         if is_label or beside:
             return posixpath.basename(successor) if successor.endswith(f"/{slug_of_path(successor)}.md") else successor
     return address(mention, link.file, successor)
@@ -110,7 +112,7 @@ def _successor_address(link: InboundLink, successor: str, others: Sequence[Inbou
 
 def unlinked(text: str, links: Sequence[InboundLink], *, may_drop: bool) -> str:
     """`text` without its `links`: an item that only lists one is dropped, and other links become their labels."""
-    if not links or not links[0].file.lower().endswith(PROSE_SUFFIXES):
+    if not links or not is_prose(links[0].file):
         return text
     lines = text.split("\n")
     for number in sorted({link.mention.line for link in links} - set(Outline(text).code_lines), reverse=True):

@@ -16,7 +16,7 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.slug import slug_of_path
 from hardwon.upkeep.drift.findings import KEPT_FILE
-from hardwon.upkeep.drift.tree import WorkTree
+from hardwon.upkeep.drift.tree import WorkTree, tracked_path
 from hardwon.upkeep.refresh.apply.editor import Editor, NewTexts, RefusalError
 from hardwon.upkeep.refresh.apply.merge import merged
 from hardwon.upkeep.refresh.apply.relink import rebased, relinked, repointed, unlinked
@@ -65,10 +65,12 @@ class Steps:
         """Refuse unless git holds the lesson. An uncommitted stale mark from an earlier refresh may be lost."""
         if assessment.status == "stale" and not self.editor.is_committed(assessment.path):
             now = self.lesson(assessment.path)
+            in_head = f"HEAD:{tracked_path(self.workspace, assessment.path)}"
             day = parse_date(now.document.front.text("stale_date"))
-            blobs = self.workspace.git.blobs([f"HEAD:{assessment.path}"]) if self.workspace.git.available else {}
-            if day and any(_with_stale_mark(Source(data).text, assessment, day) == now.text for data in blobs.values()):
-                self.editor.treat_as_committed(assessment.path)
+            blobs = self.workspace.git.blobs([in_head]) if self.workspace.git.available else {}
+            text = Source(blobs.get(in_head, b"")).text
+            if day and text and _with_stale_mark(text, assessment, day) == now.text:
+                self.editor.treat_as_committed(assessment.path, text)
         self.editor.require_deletable(assessment.path)
 
     def keep(self, assessment: Assessment) -> bool:
@@ -76,7 +78,7 @@ class Steps:
         text = self._unchanged_lesson(assessment).text
         texts = self.editor.kept_file_edit(assessment.path, [each.key for each in assessment.evidence if each.key])
         texts[assessment.path] = _without_stale_mark(text, assessment) if assessment.status == "stale" else text
-        return self.editor.make(texts, f"Keep the lesson {slug_of_path(assessment.path)}", "correct")
+        return self.editor.write(texts, f"Keep the lesson {slug_of_path(assessment.path)}", "correct")
 
     def consolidate(self, assessment: Assessment, into: str) -> None:
         self.require_deletable(assessment)
@@ -88,7 +90,7 @@ class Steps:
         other.title = old.title
         dialect = DIALECTS[layout_of(into)]
         texts = {into: merged(own, other, dialect)} | self._repointing(old, survivor) | self._deletion(assessment.path)
-        self.editor.make(texts, f"Merge the lesson {old.slug} into {survivor.slug}", "purge")
+        self.editor.write(texts, f"Merge the lesson {old.slug} into {survivor.slug}", "purge")
 
     def replacement(self, assessment: Assessment, draft: Draft | None) -> tuple[str, NewTexts]:
         """The successor's path, and the edits. Without a draft, the successor is the one already written."""
@@ -103,7 +105,7 @@ class Steps:
         )
 
     def replace(self, assessment: Assessment, texts: NewTexts) -> None:
-        self.editor.make(texts, f"Replace the lesson {slug_of_path(assessment.path)}", "correct")
+        self.editor.write(texts, f"Replace the lesson {slug_of_path(assessment.path)}", "correct")
 
     def delete(self, assessment: Assessment) -> list[str]:
         """Delete the lesson, and return the files that still name it."""
@@ -112,7 +114,7 @@ class Steps:
         texts: NewTexts = {}
         for file, links in self._links_to(assessment.path):
             texts[file] = unlinked(self.editor.text(file), links, may_drop=self.editor.is_committed(file))
-        self.editor.make(
+        self.editor.write(
             texts | self._deletion(assessment.path), f"Delete the lesson {slug_of_path(assessment.path)}", "purge"
         )
         return [file for file, _ in self._links_to(assessment.path)]
@@ -134,11 +136,13 @@ class Steps:
         return self.lesson(lesson.path, unlinked(lesson.text, links, may_drop=may_drop))
 
     def _repointing(self, old: Lesson, successor: Lesson) -> NewTexts:
-        return {
-            file: relinked(self.editor.text(file), links, successor.path, (old.title, successor.title))
-            for file, links in self._links_to(old.path)
-            if file != successor.path
-        }
+        texts: NewTexts = {}
+        for file, links in self._links_to(old.path):
+            if file != successor.path:
+                by_real_path = any(link.cited != link.target for link in links)
+                path = tracked_path(self.workspace, successor.path) if by_real_path else successor.path
+                texts[file] = relinked(self.editor.text(file), links, path, (old.title, successor.title))
+        return texts
 
     def _links_to(self, path: str) -> Iterable[tuple[str, list[InboundLink]]]:
         """Files that this run has written may have gained a link since the search."""

@@ -4,6 +4,7 @@ import contextlib
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
+from hardwon.capture import DuplicatePair, PairFinder
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.slug import kebab, slug_of_path
 from hardwon.upkeep.concepts.assessment import ConceptAssessment, assess_concepts
@@ -13,7 +14,6 @@ from hardwon.upkeep.refresh.assess.classify import OutcomeClassifier, mark_dupli
 from hardwon.upkeep.refresh.assess.evidence import add_code_excerpts, reworked_code, unmatched_guard_evidence
 from hardwon.upkeep.refresh.assess.summary import LessonSummary
 from hardwon.upkeep.refresh.inbound import InboundLinks
-from hardwon.upkeep.refresh.overlap import Overlap, Overlaps
 from hardwon.upkeep.refresh.results import Assessment, LessonEvidence, RefreshReport, concept_key
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
@@ -50,15 +50,15 @@ class Assessor:
         self.scope = Scope(workspace, scope)
         self.kept = read_kept(workspace)
         self.summaries: dict[str, LessonSummary] = {}
-        self._overlaps = Overlaps()
+        self._pair_finder = PairFinder(workspace)
         self._guarded: list[Lesson] = []
         self._scans: dict[str, ScanResult] = self.scanner.scan(self._read())
 
     def _read(self) -> Iterator[Lesson]:
         for lesson in self.scanner.lessons:
             self.summaries[lesson.path] = LessonSummary.of(lesson)
-            self.scope.see(lesson)
-            self._overlaps.see(lesson)
+            self.scope.add(lesson)
+            self._pair_finder.add(lesson)
             if lesson.document.front.entry("guards"):
                 self._guarded.append(lesson)
             yield lesson
@@ -70,7 +70,7 @@ class Assessor:
         kept = {} if include_kept else self.kept
         chosen, successors = set(paths), self._successors()
         excluded = {*successors, *(path for path, each in self.summaries.items() if each.retired in _ARCHIVED_STATUSES)}
-        pairs = [pair for pair in self._overlaps.pairs(excluded) if not _is_kept(pair, kept)]
+        pairs = [pair for pair in self._pair_finder.pairs(excluded) if not _is_kept(pair, kept)]
         assessments = self._assess_by_code(chosen.union(*(pair[:2] for pair in pairs)), successors, kept)
         pairs = [pair for pair in pairs if all(_may_merge(assessments[path], pair) for path in pair[:2])]
         to_delete = [path for path in paths if assessments[path].outcome == "delete"]
@@ -133,12 +133,12 @@ class Assessor:
         return found
 
 
-def _is_kept(pair: Overlap, kept: dict[str, list[str]]) -> bool:
+def _is_kept(pair: DuplicatePair, kept: dict[str, list[str]]) -> bool:
     sides = ((pair.first, pair.second), (pair.second, pair.first))
     return any(overlap_key(pair, other) in kept.get(one, ()) for one, other in sides)
 
 
-def _may_merge(assessment: Assessment, pair: Overlap) -> bool:
+def _may_merge(assessment: Assessment, pair: DuplicatePair) -> bool:
     """An outdated lesson is not merged into a valid one, but two copies of an outdated lesson are merged."""
     return assessment.outcome in ("keep", "update") or (pair.identical and assessment.outcome == "replace")
 
@@ -177,7 +177,7 @@ class Scope:
         }
         self._matches: dict[str, list[str]] = {}
 
-    def see(self, lesson: Lesson) -> None:
+    def add(self, lesson: Lesson) -> None:
         way = next((name for name, test in self._tests.items() if test(lesson)), None)
         if way:
             self._matches.setdefault(way, []).append(lesson.path)

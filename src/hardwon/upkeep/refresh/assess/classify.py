@@ -4,12 +4,12 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from hardwon.capture import DuplicatePair
 from hardwon.documents.slug import kebab
 from hardwon.upkeep.drift.scanner import DriftScanner, ScanResult
 from hardwon.upkeep.drift.usage import DriftFinding
 from hardwon.upkeep.refresh.assess.summary import LessonSummary
 from hardwon.upkeep.refresh.inbound import InboundLink
-from hardwon.upkeep.refresh.overlap import CLOSE, Overlap
 from hardwon.upkeep.refresh.results import Assessment, Confidence, LessonEvidence, Outcome, short_list
 from hardwon.upkeep.refresh.sentences import disagreement
 from hardwon.workspace.text import plural, shorten
@@ -35,7 +35,7 @@ class OutcomeClassifier:
 
     def __init__(self, scanner: DriftScanner) -> None:
         self.scanner = scanner
-        self._lessons = tuple(f"{folder}/" for folder in scanner.lessons.folders)
+        self._lessons = tuple(f"{folder}/" for folder in scanner.folders)
         self._names: set[str] | None = None
 
     def classify(self, assessment: Assessment, lesson: LessonSummary, scan: ScanResult) -> None:
@@ -171,19 +171,19 @@ def _question(evidence: LessonEvidence) -> str:
     return f"What stands for {evidence.reference} now, or can line {evidence.line} do without it?"
 
 
-def overlap_key(pair: Overlap, other: str) -> str:
+def overlap_key(pair: DuplicatePair, other: str) -> str:
     """Identifies this overlap in the kept file."""
     return f"{other} -> {'near-identical' if pair.identical else 'overlaps'}"
 
 
 def mark_duplicates(
-    pairs: Sequence[Overlap],
+    pairs: Sequence[DuplicatePair],
     assessments: Mapping[str, Assessment],
     summaries: Mapping[str, LessonSummary],
     links: Mapping[str, list[InboundLink]],
 ) -> None:
     """Give Consolidate to each lesson that repeats a better one. None is merged into a lesson that is itself merged."""
-    partners: defaultdict[str, dict[str, Overlap]] = defaultdict(dict)
+    partners: defaultdict[str, dict[str, DuplicatePair]] = defaultdict(dict)
     for pair in pairs:
         partners[pair.first][pair.second] = partners[pair.second][pair.first] = pair
 
@@ -210,7 +210,7 @@ def mark_duplicates(
     for path in sorted(sorted(partners, key=lambda path: (len(path), path)), key=ranks.__getitem__, reverse=True):
         assessment = assessments[path]
         for other, pair in partners[path].items():
-            similarity = f"{pair.score:.0%} alike in words, {pair.shared:.0%} word for word"
+            similarity = f"scores {pair.score:.2f} as a duplicate, and is {pair.shared:.0%} the same word for word"
             assessment.evidence.append(
                 LessonEvidence("overlap", f"overlaps {other}: {similarity}", overlap_key(pair, other), other)
             )
@@ -222,7 +222,7 @@ def mark_duplicates(
         assessment.outcome, assessment.into = "consolidate", into
         conflict = disagreement(summaries[path].solution, summaries[into].solution) if pair.identical else None
         assessment.confidence = (
-            "high" if pair.identical and not conflict else "medium" if pair.score >= CLOSE else "low"
+            "high" if pair.identical and not conflict else "medium" if pair.level == "high" else "low"
         )
         why = _why_better(ranks[into], ranks[path])
         how = {"high": "is near-identical to", "medium": "overlaps heavily with", "low": "may repeat"}

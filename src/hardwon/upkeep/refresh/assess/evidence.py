@@ -60,7 +60,7 @@ def _origins(scanner: DriftScanner, lesson: LessonSummary, scan: ScanResult) -> 
         return []
     written = versions[0].commit
     cited = [*scan.paths.values(), *(finding.drift.was for finding in scan.findings), *scan.symbols.values()]
-    same_commit = history.edits_in[written] if len(history.edits_in[written]) <= 2 * _MAX_ORIGIN_FILES else []
+    same_commit = written.changes if len(written.changes) <= 2 * _MAX_ORIGIN_FILES else []
     paths = dict.fromkeys([*cited, *(edit.path for edit in same_commit)])
     changed = [path for path in paths if _changed_since(scanner, path, written) and is_source(path)]
     return [f"{written.id}:{path}" for path in changed if not is_vendored(path)][:_MAX_ORIGIN_FILES]
@@ -68,7 +68,7 @@ def _origins(scanner: DriftScanner, lesson: LessonSummary, scan: ScanResult) -> 
 
 def _changed_since(scanner: DriftScanner, path: str, commit: Commit) -> bool:
     edits = scanner.history.edits.get(path)
-    return bool(edits and edits[0].commit.age < commit.age)
+    return bool(edits and scanner.history.age(edits[0].commit) < scanner.history.age(commit))
 
 
 def _rework_evidence(

@@ -7,8 +7,7 @@ from itertools import combinations
 from statistics import mean
 
 from hardwon.analysis.definitions import is_comment
-from hardwon.analysis.stopwords import FILLER
-from hardwon.analysis.tokens import terms
+from hardwon.analysis.tokens import content_terms
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.markdown import plain
 
@@ -98,7 +97,7 @@ def independent_problems(lesson: Lesson) -> list[str]:
             numbered = _NUMBERED_PROBLEM.match(heading.text)
             text = outline.under(heading)
             if (numbered or _PROBLEM_LABEL.search(text)) and len(parts) < _MAX_PARTS:
-                words = set(terms(text)) - FILLER
+                words = set(content_terms(text))
                 if len(words) >= _MIN_PART_WORDS and not (numbered and numbered[0] in _labels(parts)):
                     parts[plain(heading.text)] = words
         if (
