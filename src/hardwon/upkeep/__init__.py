@@ -5,34 +5,23 @@ from typing import TYPE_CHECKING
 from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from hardwon.upkeep.audit import Audited, AuditResult, FindingGroup, Group, audit_history, run_audit
-    from hardwon.upkeep.catalog import CatalogResult, Catalogued, add_to_catalog, init_catalog
+    from hardwon.upkeep.audit import AuditResult, FindingGroup, audit_history, run_audit
+    from hardwon.upkeep.catalog import CatalogResult, add_to_catalog, init_catalog
     from hardwon.upkeep.check import CheckReport, run_check
     from hardwon.upkeep.check.codes import CODES, Code
     from hardwon.upkeep.concepts.assessment import ConceptAssessment
     from hardwon.upkeep.concepts.checking import check_concepts
-    from hardwon.upkeep.concepts.editing import (
-        Edited,
-        GlossaryResult,
-        add_concept,
-        add_note,
-        merge_concepts,
-        remove_concept,
-    )
+    from hardwon.upkeep.concepts.editing import GlossaryResult, add_concept, add_note, merge_concepts, remove_concept
     from hardwon.upkeep.drift.findings import Drift
     from hardwon.upkeep.drift.scanner import DriftScanner, Survey, find_drift
     from hardwon.upkeep.drift.warnings import drift_warnings, gone_from, warned, with_drift_warnings
     from hardwon.upkeep.proposals import (
         PendingProposal,
         ProposalResult,
-        Verdict,
-        Waiting,
         approve_proposal,
         find_proposal,
-        find_waiting,
         pending_proposals,
         reject_proposal,
-        waiting,
     )
     from hardwon.upkeep.refresh.apply.applier import apply_assessments, apply_review
     from hardwon.upkeep.refresh.apply.manual_outcome import Drafter, Successor, apply_outcome, decide
