@@ -161,3 +161,11 @@ def test_recall_warns_of_what_has_gone_and_follows_the_repository(repo):
     assert "moved to src/billing.py" in library.recall("gateway charged twice")[0].warnings[0]
     repo.refresh()
     assert not library.recall("gateway charged twice")[0].warnings
+
+
+def test_a_killed_writers_temporary_file_keeps_no_name_alive(repo):
+    path = repo.citing("pay", "Call `charge_card()`.")
+    repo.commit()
+    repo.remove("src/pay.py")
+    repo.write(f"{path}.1234.hardwon-tmp", repo.read(path))
+    assert repo.drift() == {"charge_card": None}

@@ -1,8 +1,5 @@
 """A refresh among the user's own work: uncommitted lines, conflicts, unfinished rebases and linked folders."""
 
-import contextlib
-import subprocess
-
 import pytest
 
 from hardwon.documents.glossary import read_glossary
@@ -49,8 +46,7 @@ def test_a_declined_commit_does_not_hold_up_the_other_lessons(repo):
 
 def test_during_a_rebase_every_step_is_written_and_none_is_committed(repo):
     paths = repo.of_every_kind()
-    with contextlib.suppress(subprocess.CalledProcessError):
-        repo.git("rebase", "--exec", "false", "HEAD~1")
+    repo.git("-c", "sequence.editor=echo break >>", "rebase", "--interactive", "HEAD~1")
     head = repo.git("rev-parse", "HEAD")
     result = repo.refresh(commit=True)
     assert outcomes(result.applied).keys() == {paths[name] for name in ("update", "consolidate", "delete", "replace")}

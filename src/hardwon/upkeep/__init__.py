@@ -1,4 +1,9 @@
-"""Keeping knowledge true: check, drift, refresh, audit and stats."""
+"""Keeping written knowledge correct as the code changes.
+
+`check` validates lessons, `drift` finds their references that are out of date, and `refresh` decides what to do about
+them. `concepts` and `catalog` maintain the glossary and the catalog of docs, `proposals` holds edits that wait for
+approval, and `audit` and `stats` report on the whole.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -13,8 +18,8 @@ if TYPE_CHECKING:
     from hardwon.upkeep.concepts.checking import check_concepts
     from hardwon.upkeep.concepts.editing import GlossaryResult, add_concept, add_note, merge_concepts, remove_concept
     from hardwon.upkeep.drift.findings import Drift
-    from hardwon.upkeep.drift.scanner import DriftScanner, Survey, find_drift
-    from hardwon.upkeep.drift.warnings import drift_warnings, gone_from, warned, with_drift_warnings
+    from hardwon.upkeep.drift.scanner import DriftScanner, find_drift
+    from hardwon.upkeep.drift.warnings import drift_warnings, warned, with_drift_warnings
     from hardwon.upkeep.proposals import (
         PendingProposal,
         ProposalResult,
@@ -23,18 +28,16 @@ if TYPE_CHECKING:
         pending_proposals,
         reject_proposal,
     )
-    from hardwon.upkeep.refresh.apply.applier import apply_assessments, apply_review
-    from hardwon.upkeep.refresh.apply.manual_outcome import Drafter, Successor, apply_outcome, decide
-    from hardwon.upkeep.refresh.apply.questions import Answer, Person, Prompter, Question
+    from hardwon.upkeep.refresh.apply.applier import apply_assessments
+    from hardwon.upkeep.refresh.apply.manual_outcome import Drafter, Successor, apply_outcome
+    from hardwon.upkeep.refresh.apply.questions import Answer, Prompter, Question
     from hardwon.upkeep.refresh.assess.assessor import assess_lessons
     from hardwon.upkeep.refresh.results import (
         OUTCOMES,
-        Action,
         Assessment,
         RefreshAction,
         RefreshReport,
         RefreshResult,
-        Result,
     )
     from hardwon.upkeep.stats import gather_stats
     from hardwon.upkeep.stats.builds import METRICS

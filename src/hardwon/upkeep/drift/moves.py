@@ -110,6 +110,3 @@ def _by_name_and_blob(files: list[tuple[str, str]]) -> dict[str, list[str]]:
         if blob and not blob.startswith("e69de29bb2d1"):  # the empty blob identifies nothing
             paths[blob].append(path)
     return paths
-
-
-GLOBS, OURS = ALLOW_GLOBS, EXCLUDE_VENDORED

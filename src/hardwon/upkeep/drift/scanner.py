@@ -33,10 +33,6 @@ class ScanResult:
     paths: dict[str, str] = field(default_factory=dict)  # path as cited -> path from the root
     symbols: dict[str, str] = field(default_factory=dict)  # name -> a file that uses it
 
-    @property
-    def lapses(self) -> list[DriftFinding]:
-        return self.findings
-
 
 class DriftScanner:
     """One scan of a repository for drift. git is not run until a cited thing is missing from the disk.
@@ -80,8 +76,6 @@ class DriftScanner:
         for lesson in self.lessons.each(list(missing)):
             scans[lesson.path].findings = drift_findings(lesson, missing[lesson.path], histories[lesson.path])
         return scans
-
-    of = scan
 
     def scan_unkept(self, lessons: Iterable[Lesson]) -> dict[str, ScanResult]:
         """Like `scan`, without the findings that someone has chosen to keep."""
@@ -150,9 +144,6 @@ class DriftScanner:
             )
             for doc, edits in versions.items()
         }
-
-
-Survey = DriftScanner
 
 
 def find_drift(workspace: Workspace, paths: Sequence[str] | None = None) -> list[Drift]:

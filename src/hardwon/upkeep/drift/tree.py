@@ -72,8 +72,11 @@ class WorkTree:
     def files(self) -> frozenset[str]:
         git = self.workspace.git
         if git.available:  # asked of git, because a sparse checkout keeps some files off the disk
-            return frozenset(git.files()).difference(git.paths("ls-files", "-z", "--deleted"))
-        return frozenset(self._walk())
+            paths = set(git.files()).difference(git.paths("ls-files", "-z", "--deleted"))
+        else:
+            paths = set(self._walk())
+        # A killed writer's temporary file quotes a lesson, and would make every name in it seem to be in use.
+        return frozenset(path for path in paths if not path.endswith(".hardwon-tmp"))
 
     @cached_property
     def folders(self) -> frozenset[str]:
@@ -90,7 +93,12 @@ class WorkTree:
         """Whether `path` exists. Anything inside a submodule is assumed to."""
         if path in self.files or path in self.folders or self.on_disk(path):
             return True
-        return any(folder in self.files or f"{folder}/" in self.files for folder in folders_of(path))
+        return any(map(self._is_opaque, folders_of(path)))
+
+    def _is_opaque(self, folder: str) -> bool:
+        """git lists a submodule or a linked folder as one file. A link inside the repository can be followed."""
+        listed = folder in self.files or f"{folder}/" in self.files
+        return listed and not ((self.workspace.root / folder).is_symlink() and self.workspace.exists(folder))
 
     def text_of(self, path: str) -> bytes:
         """A file's text in UTF-8, or nothing if it is binary or a saved report. One that cannot be read raises."""
@@ -132,6 +140,3 @@ def possible_paths(cited: str, doc: str, *, link: bool = False) -> list[str]:
     )
     plain = dict.fromkeys(map(posixpath.normpath, order))
     return [path for path in plain if path.partition("/")[0] not in ("..", ".") and "\0" not in path]
-
-
-Tree = WorkTree

@@ -122,4 +122,4 @@ def _stamp(file: Path) -> list[int]:
         return []
 
 
-gone_from, warned = drift_warnings, with_drift_warnings
+warned = with_drift_warnings

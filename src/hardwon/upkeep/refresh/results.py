@@ -67,9 +67,6 @@ class Assessment:
         lost = (each for each in self.evidence if each.key and not each.moved_to)
         return [each for each in lost if each.kind not in ("commit", "overlap")]
 
-    def case(self) -> str:
-        return self.evidence_text()
-
     def evidence_text(self) -> str:
         """The evidence as one text, for whoever drafts a successor."""
         parts = [self.reason]
@@ -121,7 +118,3 @@ def concept_key(assessment: ConceptAssessment) -> str:
 def short_list(names: Sequence[str]) -> str:
     """`a`, `a and b`, `a, b and 3 more`."""
     return " and ".join(names) if len(names) < 3 else f"{names[0]}, {names[1]} and {len(names) - 2} more"
-
-
-Action = RefreshAction
-Result = RefreshResult

@@ -196,6 +196,3 @@ class Applier:
             if isinstance(error, BusyError | GitError) or isinstance(error.__cause__, OSError | GitError):
                 raise
             self.refused[assessment.path] = str(error)
-
-
-apply_review = apply_assessments

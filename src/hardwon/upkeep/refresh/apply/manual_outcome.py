@@ -123,6 +123,3 @@ def _is_full_name(name: str, path: str) -> bool:
     return typed[1:] == slug_of_path(path).lower() or any(
         each.endswith(typed) or typed.endswith(each) for each in forms
     )
-
-
-decide = apply_outcome

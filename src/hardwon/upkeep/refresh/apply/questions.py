@@ -60,6 +60,3 @@ def question_for(assessment: Assessment, other_title: str, *, has_model: bool) -
         assessment.questions[0] if assessment.questions else "What should be done?",
         choices | POSTPONE,
     )
-
-
-Person = Prompter
