@@ -1,6 +1,6 @@
 import pytest
 
-from hardwon.agents.hook import languages, prompts, triggers
+from hardwon.agents.hook import prompts, triggers
 
 SAID = """
 solved
@@ -140,7 +140,7 @@ No está resuelto
 
 
 def find(prompt):
-    return triggers.find(languages.prose_of(prompt))
+    return triggers.find(prompts.prose_of(prompt))
 
 
 @pytest.mark.parametrize("prompt", SAID.strip().split("\n"))
@@ -174,7 +174,7 @@ def test_pasted_text_is_not_what_the_user_says():
     ],
 )
 def test_the_language_is_that_of_the_users_own_words(prompt, language):
-    assert languages.language_of(languages.prose_of(prompt)) == language
+    assert prompts.language_of(prompts.prose_of(prompt)) == language
 
 
 @pytest.mark.parametrize("prompt", ["", "ok", "Yes, go ahead and commit that", "thanks!", "好的，继续", "2", "lgtm 👍"])

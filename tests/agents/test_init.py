@@ -5,11 +5,11 @@ import tomllib
 
 import pytest
 
-from hardwon.agents.install import choice, installer
-from hardwon.agents.install.hosts import HOSTS
+from hardwon.agents.install import installer, plan
 from hardwon.agents.install.installer import install, uninstall
-from hardwon.agents.install.record import RECORD
+from hardwon.agents.install.plan import RECORD
 from hardwon.agents.skills import shipped_skills
+from hardwon.hosts import HOSTS
 from hardwon.workspace.errors import HardwonError
 from tests.project import HARDWON, Project
 
@@ -203,7 +203,7 @@ def test_an_edited_skill_is_neither_overwritten_nor_deleted(project):
 
 def test_an_unedited_skill_of_an_older_release_is_renewed(project, monkeypatch):
     with monkeypatch.context() as older:
-        for module in (choice, installer):
+        for module in (installer, plan):
             older.setattr(module, "shipped_skills", lambda: {"hardwon-recall": "Older hardwon text.\n"})
         install(project.workspace, ["claude"])
     project.write(RECALL, project.read(RECALL).replace("\n", "\r\n"))  # as git checks it out on Windows
@@ -298,3 +298,50 @@ def test_removal_works_without_the_record(project):
 def test_an_unknown_agent_is_refused_with_the_nearest(project):
     with pytest.raises(HardwonError, match="Did you mean cursor"):
         install(project.workspace, ["curser"])
+
+
+@pytest.mark.parametrize("place", ["## Lessons\n", "`hardwon capture`.\n"])
+def test_the_users_lines_inside_the_pointer_block_outlive_init_and_its_removal(project, place):
+    install(project.workspace, ["claude"])
+    project.write("CLAUDE.md", edited := project.read("CLAUDE.md").replace(place, f"{place}\nNever touch billing.\n"))
+    assert actions(install(project.workspace))["CLAUDE.md"] == "unchanged"
+    assert project.read("CLAUDE.md") == edited
+    uninstall(project.workspace)
+    assert project.snapshot() == {"CLAUDE.md": b"## Lessons\n\nNever touch billing.\n"}
+
+
+def test_a_reworded_pointer_is_the_users_but_a_rewrapped_one_is_not(project):
+    install(project.workspace, ["claude", "gemini"])
+    project.write("CLAUDE.md", project.read("CLAUDE.md").replace("Before debugging", "Before touching billing"))
+    project.write("GEMINI.md", project.read("GEMINI.md").replace("them\nwith", "them with"))
+    assert actions(install(project.workspace))["CLAUDE.md"] == "kept"
+    uninstall(project.workspace)
+    assert list(project.snapshot()) == ["CLAUDE.md"]
+    assert "Before touching billing" in project.read("CLAUDE.md")
+    assert "hardwon:begin" not in project.read("CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    ("path", "key"), [(".mcp.json", '"type": "stdio",'), (".claude/settings.json", '"type": "command",')]
+)
+def test_what_was_added_to_a_removed_entry_is_backed_up(project, path, key):
+    install(project.workspace, ["claude"])
+    project.write(path, edited := project.read(path).replace(key, f'{key}\n"remark": "ask Operations",', 1))
+    uninstall(project.workspace)
+    (copy,) = (file for file in (project.workspace.state_dir / "backups").rglob("*") if file.is_file())
+    assert copy.read_text() == edited
+    assert [str(copy) in note for note in project.notes] == [True]
+
+
+def test_removing_only_what_init_wrote_needs_no_backup_and_no_note(project):
+    install(project.workspace, ALL)
+    uninstall(project.workspace)
+    assert not (project.workspace.state_dir / "backups").exists()
+    assert project.notes == []
+
+
+def test_a_file_with_conflict_markers_is_skipped_and_the_rest_is_done(project):
+    project.write("CLAUDE.md", conflict := "<<<<<<< HEAD\nOurs\n=======\nTheirs\n>>>>>>> topic\n")
+    done = actions(install(project.workspace, ["claude"]))
+    assert (done["CLAUDE.md"], done[".mcp.json"]) == ("skipped", "created")
+    assert project.read("CLAUDE.md") == conflict

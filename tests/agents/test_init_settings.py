@@ -9,13 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hardwon.agents.install import jsonc
-from hardwon.agents.install.hosts import HOOK_COMMAND, HOSTS
 from hardwon.agents.install.installer import install, uninstall
-from hardwon.agents.install.text_parts import Pointer, TomlServer
+from hardwon.agents.install.parts import Pointer
+from hardwon.agents.install.plan import InitRecord, parts_to_remove
+from hardwon.hosts.host import HOOK_COMMAND
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
 
-SERVER, HOOKS = HOSTS["claude"].parts
+SERVER, HOOKS = parts_to_remove(["claude"], InitRecord())[-2:]
+TOML_SERVER = parts_to_remove(["codex"], InitRecord())[-2]
 THEIRS = {
     "permissions": {"allow": ["Bash(curl https://example.com/*)"], "note": "café /* not a comment */"},
     "hooks": {"PostToolUse": [{"matcher": "Edit", "hooks": [{"type": "command", "command": "fmt"}]}], "Stop": []},
@@ -177,7 +179,7 @@ def test_opencodes_commented_settings_are_used_where_they_exist(project):
 @pytest.mark.parametrize("text", ["", "\n", "# A", "# A\n", "# A\n\n\n", "a = 1\n[mcp_servers.x]\nb = 2 # c"])
 def test_text_files_come_back_with_the_ending_that_they_had(text):
     round_trip(Pointer("AGENTS.md", "docs/solutions"), text)
-    assert "hardwon" in tomllib.loads(round_trip(TomlServer("config.toml"), text))["mcp_servers"]
+    assert "hardwon" in tomllib.loads(round_trip(TOML_SERVER, text))["mcp_servers"]
 
 
 def test_a_pointer_is_renewed_where_it_stands_and_text_after_it_stays():
@@ -193,7 +195,7 @@ def test_a_lone_marker_is_refused_rather_than_swallowing_text():
 
 
 def test_toml_that_cannot_be_edited_safely_is_refused():
-    part = TomlServer("config.toml")
+    part = TOML_SERVER
     with pytest.raises(HardwonError, match="not valid TOML"):
         part.add("a = ", {})
     with pytest.raises(HardwonError, match="cannot be added to"):

@@ -158,9 +158,10 @@ def test_a_denied_command_is_no_failure(project):
         [("assistant", "It fails because of the pool.")],
         [("run", "pytest tests/test_other.py", "1 passed", 0)],
         [("run", "pytest | tail -1", "1 failed", 0)],
+        [("run", "pytest tests/test_net.py | tail -1", "make: *** [all] Error 2", 0)],
         [("user", "Leave that, and add a page for gift cards."), STORY[5], STORY[7]],
     ],
-    ids=["ends", "another test passes", "piped", "other work"],
+    ids=["ends", "another test passes", "piped", "piped make", "other work"],
 )
 def test_a_failure_that_is_not_seen_to_pass_has_no_solution_and_no_cause(project, rest):
     assert not drafted(project, text_of(STORY[:4] + rest)).keys() & {"solution", "cause", "verified"}

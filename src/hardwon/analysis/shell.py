@@ -9,56 +9,71 @@ _SEPARATORS = ("&&", "||", ";", "|", "&", "\n")
 _WRAPPERS = ("time", "env", "nice", "sudo", "timeout", "command", "exec", "npx", "bunx")
 _RUNNERS = (["uv", "run"], ["poetry", "run"], ["bundle", "exec"], ["hardwon", "run"], ["pnpm", "exec"])
 _SCRIPT_RUNNERS = ("npm", "pnpm", "yarn")  # `npm run test` is `npm test`
-_LOOKING = frozenset(
-    """[ ag awk bat cat cd cut date diff du echo export false fd file find get-childitem get-content grep head jq less
-    ls nl popd printf ps pushd pwd rg sed select-object select-string set sleep sort source stat tail tee test tr tree
-    true type uniq wc which""".split()  # noqa: SIM905
+_READ_ONLY = frozenset(
+    """. [ ag awk bat cat cd cut date diff du echo export false fd file find get-childitem get-content grep head jq less
+    ls nl popd printenv printf ps pushd pwd rg sed select-object select-string set sleep sort source stat tail tee test
+    tr tree true type uniq wc which""".split()  # noqa: SIM905
 )
-_GIT_LOOKING = ("add", "blame", "branch", "diff", "grep", "log", "ls-files", "rev-parse", "show", "status")
+_GIT_READ_ONLY = ("add", "blame", "branch", "diff", "grep", "log", "ls-files", "rev-parse", "show", "status")
 _GIT_CHANGING = ("apply", "checkout", "cherry-pick", "merge", "pull", "restore", "revert", "stash")
-_CHANGING = ("chmod", "cp", "ln", "mv", "patch", "rm", "set-content", "touch")
-_INSTALLING = ("add", "install", "uninstall", "update", "upgrade", "tidy")
-_ABOUT_OUTPUT = ("--tb", "--reporter", "--format", "--color", "--log-level")
+_CHANGING = ("chmod", "cp", "ln", "mkdir", "mv", "patch", "rm", "set-content", "touch")
+_CHANGING_VERBS = (
+    "add",
+    "clean",
+    "config",
+    "install",
+    "migrate",
+    "remove",
+    "restart",
+    "sync",
+    "tidy",
+    "uninstall",
+    "update",
+    "upgrade",
+)
+_OUTPUT_FLAGS = ("--tb", "--reporter", "--format", "--color", "--log-level")
 _NOT_A_RUN = ("--help", "--version", "--collect-only", "--dry-run", "--list", "--no-run")
 
 
-class Command(NamedTuple):
-    words: list[str]  # of the last program that does real work, less flags; none if the line only looks around
+class ParsedCommand(NamedTuple):
+    words: list[str]  # of the last program that does real work, without flags; none if the line is read-only
     hides_status: bool  # something runs after that program, as in `pytest | tail`
     changes_files: bool
     commits: bool
+    is_compound: bool  # several commands in a row, as in `pip install x && pytest`
 
 
-def parse_command(line: str) -> Command:
+def parse_command(line: str) -> ParsedCommand:
     line = line[:4000].replace("\\\n", " ")
     script = ""
     if heredoc := re.search(r"<<-? ?['\"]?(\w+)['\"]?(.*)\n((?s:.*?))(?:\n\s*\1\b|\Z)", line):
         line, script = line[: heredoc.start()] + heredoc[2] + line[heredoc.end() :], heredoc[3]
     words: list[str] = []
     hides = changes = commits = False
-    for before, step, target in _steps(line):
+    for before, step, target in _simple_commands(line):
         program = _unwrapped(step)
         plain = _without_flags(program)
         if not plain:
             continue
         changes = changes or _changes_files(program, plain, target)
         commits = commits or (plain[0] == "git" and "commit" in plain[1:3])
-        if _only_looks(program, plain):
+        if _is_read_only(program, plain):
             hides = hides or before != "&&"
         else:
             words, hides = [*plain, script] if script and len(plain) == 1 else plain, False
-    return Command(words, hides and bool(words), changes, commits)
+    is_compound = any(operator in line.strip() for operator in ("&&", ";", "\n"))
+    return ParsedCommand(words, hides and bool(words), changes, commits, is_compound)
 
 
 def covers(passed: Sequence[str], failed: Sequence[str]) -> bool:
-    """Whether one command's success shows that another is mended: `pytest` covers `pytest tests/a.py::test_b`."""
+    """Whether one command's success shows that another is fixed: `pytest` covers `pytest tests/a.py::test_b`."""
     if not passed or len(passed) > len(failed):
         return False
     same = all(a == b or b.startswith((f"{a}::", f"{a.rstrip('/')}/")) for a, b in zip(passed, failed, strict=False))
     return same and all(re.search(r"[/._]|::", word) for word in failed[len(passed) :])
 
 
-def _steps(line: str) -> list[tuple[str, list[str], str]]:
+def _simple_commands(line: str) -> list[tuple[str, list[str], str]]:
     """Each simple command: the operator before it, its words, and the file that it writes to."""
     steps, before, target = [], "", ""
     step: list[str] = []
@@ -76,7 +91,7 @@ def _steps(line: str) -> list[tuple[str, list[str], str]]:
 
 
 def _unwrapped(words: list[str]) -> list[str]:
-    """Less variables and launchers, and with the program's bare name: `CI=1 uv run python -m pytest` is `pytest`."""
+    """Without variables and launchers, and with the program's bare name: `CI=1 uv run python -m pytest` is `pytest`."""
     while words:
         name = words[0].lstrip("(").replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
         if [name, *words[1:2]] in _RUNNERS or (name.startswith("python") and words[1:2] == ["-m"]):
@@ -91,18 +106,18 @@ def _unwrapped(words: list[str]) -> list[str]:
 
 
 def _without_flags(words: list[str]) -> list[str]:
-    """A flag's value goes with it where it surely is one. Any other may choose what runs, as in `-k test_pay`."""
+    """A flag's value is dropped only where it surely is one. Any other may choose what runs, as in `-k test_pay`."""
     pairs = zip(["", *words], words, strict=False)
     return [
         word
         for before, word in pairs
-        if not (word.startswith("-") or before in _ABOUT_OUTPUT or (before.startswith("-") and word.isdigit()))
+        if not (word.startswith("-") or before in _OUTPUT_FLAGS or (before.startswith("-") and word.isdigit()))
     ]
 
 
-def _only_looks(program: list[str], plain: list[str]) -> bool:
-    is_git = plain[0] == "git" and any(word in _GIT_LOOKING for word in plain[1:2])
-    return is_git or plain[0] in _LOOKING or any(flag in program for flag in _NOT_A_RUN)
+def _is_read_only(program: list[str], plain: list[str]) -> bool:
+    is_git = plain[0] == "git" and any(word in _GIT_READ_ONLY for word in plain[1:2])
+    return is_git or plain[0] in _READ_ONLY or any(flag in program for flag in _NOT_A_RUN)
 
 
 def _changes_files(program: list[str], plain: list[str], target: str) -> bool:
@@ -111,4 +126,4 @@ def _changes_files(program: list[str], plain: list[str], target: str) -> bool:
         return any(word.startswith(("-i", "-pi", "--in-place")) for word in program)
     if name in ("cat", "echo", "printf"):
         return bool(target) and not target.startswith(("/dev/", "/tmp/"))
-    return name in _CHANGING or any(verb in (_GIT_CHANGING if name == "git" else _INSTALLING) for verb in verbs)
+    return name in _CHANGING or any(verb in (_GIT_CHANGING if name == "git" else _CHANGING_VERBS) for verb in verbs)

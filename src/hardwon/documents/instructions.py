@@ -8,15 +8,17 @@ from pathlib import Path
 from hardwon.documents import markdown
 from hardwon.documents.locations import CONVENTIONS
 from hardwon.documents.slug import kebab
+from hardwon.hosts import HOSTS
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import did_you_mean
 from hardwon.workspace.workspace import Workspace
 
-_HOSTS = (".claude", ".agents", ".codex", ".cursor", ".gemini", ".github", ".opencode")
-_INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
+_SHARED_FOLDER = ".agents"
+_INSTRUCTIONS = ("AGENTS.md", *(host.own_instructions for host in HOSTS.values() if host.own_instructions))
 _CONVENTIONS = (CONVENTIONS, "CONVENTIONS.md", "docs/conventions.md", "docs/CONVENTIONS.md")
+_INSTRUCTION_NAMES = "|".join(Path(path).stem for path in _INSTRUCTIONS)
 _INSTRUCTION_PATH = re.compile(
-    r"(?i)(?:^|/)(?:(?:agents|claude|gemini|skill|copilot-instructions)(?:\.\w+)?\.md|\.(?:cursor|windsurf)rules"
+    rf"(?i)(?:^|/)(?:(?:skill|{_INSTRUCTION_NAMES})(?:\.\w+)?\.md|\.(?:cursor|windsurf)rules"
     r"|(?:skills|rules|agents|commands|instructions|prompts)/.+\.mdc?)$"
 )
 
@@ -34,13 +36,14 @@ def is_conventions(path: str) -> bool:
 def is_personal(workspace: Workspace, path: str) -> bool:
     """Whether this is an agent's own folder in the user's home, as it is where the home folder is a repository."""
     file, home = Path(os.path.realpath(workspace.root / path)), Path(os.path.realpath(Path.home()))
-    return any(file.is_relative_to(home / folder) for folder in (*_HOSTS, ".copilot", ".config/opencode"))
+    folders = (_SHARED_FOLDER, *(folder for host in HOSTS.values() for folder in host.home_folders))
+    return any(file.is_relative_to(home / folder) for folder in folders)
 
 
 def skills(workspace: Workspace) -> dict[str, str]:
     """The path of each skill by its folder's name. The hosts' own folders come first."""
-    usual = (*(f"{host}/skills" for host in _HOSTS), "skills")
-    files = (file for folder in usual for file in sorted((workspace.root / folder).glob("*/SKILL.md")))
+    usual = (*(path for host in HOSTS.values() for path in (host.skills, f"{host.folder}/skills")), "skills")
+    files = (file for folder in dict.fromkeys(usual) for file in sorted((workspace.root / folder).glob("*/SKILL.md")))
     paths = [file.relative_to(workspace.root).as_posix() for file in files]
     if workspace.git.available:
         paths += sorted((path for path in workspace.git.files() if path.endswith("/SKILL.md")), key=len)

@@ -1,1 +1,5 @@
-"""`hardwon hook`. It runs after each tool call, so every module imports only what its event needs."""
+"""`hardwon hook`: answers a host's event with the lessons that apply, or with a nudge to capture one.
+
+An event goes from `process` to `respond`. It runs after every tool call, so each kind of event imports only what it
+needs: that is why imports stand inside functions here.
+"""

@@ -1,4 +1,4 @@
-"""What a conversation has been told and has gone through.
+"""What a conversation has been shown and has gone through, kept outside it so that it survives compaction.
 
 A hook that is registered twice runs twice at once, and neither copy may wait. So there is no lock: a claim is a
 file that only one of them can create, a held message is taken by renaming it, and the journal is only appended to.
@@ -9,13 +9,15 @@ import json
 import os
 import time
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from hardwon.analysis import Episode, Step, Tracker
 from hardwon.workspace import Workspace, append_record, why
 
-TWIN_SECONDS = 10  # copies of one event arrive within a host's timeout
-_KEPT_SECONDS = 14 * 86_400
+_DUPLICATE_SECONDS = 10  # copies of one event arrive within a host's timeout
+_MAX_IDLE_SECONDS = 14 * 86_400
 _JOURNAL_BYTES = 128_000
 
 
@@ -24,23 +26,23 @@ class Memory:
 
     def __init__(self, workspace: Workspace, conversation: str, subagent: str = "") -> None:
         self._reporter = workspace.reporter
-        self._folder = workspace.state_dir / "conversations" / _name(conversation or time.strftime("%Y-%m-%d"))
-        self._told = f"told-{_name(subagent)}-"  # a subagent has a context of its own
+        self._folder = workspace.state_dir / "conversations" / _file_name(conversation or time.strftime("%Y-%m-%d"))
+        self._shown_prefix = f"told-{_file_name(subagent)}-"  # a subagent has a context of its own
 
-    def tell(self, key: str) -> bool:
-        """Claim the right to say something, which is had once until the conversation is compacted."""
-        return self._create(self._told + _name(key))
+    def claim_message(self, key: str) -> bool:
+        """True for the first caller with this key, and again after the conversation is compacted."""
+        return self._create(self._shown_prefix + _file_name(key))
 
-    def once(self, key: str) -> bool:
-        """Claim the right to do something, which is had once in the whole conversation."""
-        return self._create(f"once-{_name(key)}")
+    def claim_once(self, key: str) -> bool:
+        """True only for the first caller with this key in the whole conversation."""
+        return self._create(f"once-{_file_name(key)}")
 
-    def forget(self, *, unless_just_told: str = "") -> None:
-        """The model no longer has what it was told."""
-        spared = self._told + _name(unless_just_told)
-        for file in self._folder.glob(f"{self._told}*"):
+    def forget_messages(self, *, unless_recent: str = "") -> None:
+        """After compaction. The claim `unless_recent` stays if a second copy of this event has just made it."""
+        kept = self._shown_prefix + _file_name(unless_recent)
+        for file in self._folder.glob(f"{self._shown_prefix}*"):
             with contextlib.suppress(OSError):
-                if file.name != spared or time.time() - file.stat().st_mtime > TWIN_SECONDS:
+                if file.name != kept or time.time() - file.stat().st_mtime > _DUPLICATE_SECONDS:
                     file.unlink()
 
     def hold(self, slot: str, value: object) -> None:
@@ -110,11 +112,56 @@ class Memory:
         self._reporter.note(f"{self._folder} cannot be written, so lessons may be repeated: {why(error)}")
 
 
+class Journal:
+    """The conversation's steps, and the tracker that they add up to."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._steps = _without_duplicates(filter(None, map(Step.from_record, memory.records())))
+        self.tracker = Tracker(self._steps)
+
+    def add(self, step: Step) -> Episode | None:
+        """Return the episode that this step solves, if any."""
+        step = step._replace(time=time.time())
+        self._steps.append(step)
+        self._memory.append(step.to_record())
+        return self.tracker.add(step)
+
+    def latest(self, kind: str) -> Step | None:
+        return next((step for step in reversed(self._steps) if step.kind == kind), None)
+
+    def latest_work(self) -> list[Step]:
+        """The steps since the last nudge or capture. If there are none yet, those that led to it."""
+        work: list[Step] = []
+        for step in reversed(self._steps):
+            if step.kind == "closed" and work:
+                break
+            if step.kind not in ("closed", "language"):
+                work.append(step)
+        return work[::-1]
+
+
+def _without_duplicates(steps: Iterable[Step]) -> list[Step]:
+    """A hook that is registered twice records each failure twice, which must count once."""
+    kept: list[Step] = []
+    failed_at: dict[str, float] = {}  # since the last change
+    for step in steps:
+        if step.kind == "failed":
+            key = repr((step.call, step.text, step.error))
+            if step.time - failed_at.get(key, 0) < _DUPLICATE_SECONDS:
+                continue
+            failed_at[key] = step.time
+        elif step.kind == "changed" and not (step.call and kept and step._replace(time=kept[-1].time) == kept[-1]):
+            failed_at.clear()
+        kept.append(step)
+    return kept
+
+
 def _is_idle(path: Path) -> bool:
-    return time.time() - path.stat().st_mtime > _KEPT_SECONDS
+    return time.time() - path.stat().st_mtime > _MAX_IDLE_SECONDS
 
 
-def _name(text: str) -> str:
+def _file_name(text: str) -> str:
     """A file name for any text. Two checksums, because hashlib is slow to import."""
     data = text.encode(errors="backslashreplace")
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"

@@ -1,13 +1,100 @@
-"""The offer to capture a lesson, with what was observed on the way to the fix."""
+"""The wording of the nudge: an offer to capture a lesson, with what was observed on the way to the fix."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
-from hardwon.agents.hook.journal import Step, is_same_error
-from hardwon.agents.hook.languages import Phrases
-from hardwon.agents.hook.message import MOST_CHARACTERS
+from hardwon.agents.hook.message import MAX_CHARACTERS
+from hardwon.analysis import Episode, Step
 from hardwon.workspace import shorten
 
-_DEAD_ENDS = 4
+_MAX_DEAD_ENDS = 4
+
+
+class Phrases(NamedTuple):
+    solved: str
+    requested: str
+    passed: str  # {command} and {count}
+    committed: str  # {count}
+    offer: str
+    observed: str
+    command: str
+    error: str
+    tried: str
+    same_error: str
+    last_change: str
+    files: str
+    commits: str
+
+
+PHRASES = {
+    "en": Phrases(
+        solved="The user says that the problem is solved.",
+        requested="The user asks to keep what was learned.",
+        passed="{command} passes now, after failing {count} times.",
+        committed="This fix took {count} commits.",
+        offer="If the fix is verified and was not obvious, it is worth a lesson: the hardwon capture skill, or "
+        "`hardwon capture`, records one. The lesson is written in the language that the user writes in. "
+        "Nothing worth keeping is a good answer too.",
+        observed="Observed in this conversation (redacted):",
+        command="Command",
+        error="Error",
+        tried="Did not work",
+        same_error="the same error",
+        last_change="Last change",
+        files="Files",
+        commits="Commits",
+    ),
+    "zh": Phrases(
+        solved="用户表示问题已经解决。",
+        requested="用户希望记录这次的经验。",
+        passed="{command} 失败 {count} 次后现已通过。",
+        committed="这次修复用了 {count} 次提交。",
+        offer="如果修复已经验证，而且并非显而易见，就值得记成一条经验：可以用 hardwon 的 capture 技能或 "
+        "`hardwon capture` 来记录。经验用中文撰写。没有值得记录的内容也完全可以。",
+        observed="本次对话中观察到的情况（已脱敏）：",
+        command="命令",
+        error="错误",
+        tried="无效的尝试",
+        same_error="同样的错误",
+        last_change="最后的改动",
+        files="文件",
+        commits="提交",
+    ),
+    "ja": Phrases(
+        solved="ユーザーによると、問題は解決しました。",
+        requested="ユーザーは今回の学びの記録を求めています。",
+        passed="{command} は {count} 回失敗した後、成功しました。",
+        committed="この修正には {count} 件のコミットを要しました。",
+        offer="修正が検証済みで、自明でなかったなら、教訓として残す価値があります。hardwon の capture スキルか "
+        "`hardwon capture` で記録できます。教訓は日本語で書きます。残すものがないという結論でも構いません。",
+        observed="この会話で観測された内容（機密情報は伏せてあります）：",
+        command="コマンド",
+        error="エラー",
+        tried="効果のなかった試み",
+        same_error="同じエラー",
+        last_change="最後の変更",
+        files="ファイル",
+        commits="コミット",
+    ),
+    "es": Phrases(
+        solved="El usuario dice que el problema está resuelto.",
+        requested="El usuario pide guardar lo aprendido.",
+        passed="{command} ya pasa, después de fallar {count} veces.",
+        committed="Esta corrección necesitó {count} commits.",
+        offer="Si la solución está verificada y no era obvia, merece una lección: la skill capture de hardwon, o "
+        "`hardwon capture`, la registra. La lección se escribe en español. También vale concluir que no hay nada "
+        "que guardar.",
+        observed="Observado en esta conversación (sin datos sensibles):",
+        command="Comando",
+        error="Error",
+        tried="No funcionó",
+        same_error="el mismo error",
+        last_change="Último cambio",
+        files="Archivos",
+        commits="Commits",
+    ),
+}
 
 
 def nudge(reason: str, phrases: Phrases, steps: Sequence[Step], commits: Sequence[str] = ()) -> str:
@@ -18,7 +105,7 @@ def nudge(reason: str, phrases: Phrases, steps: Sequence[Step], commits: Sequenc
     if not facts:
         return opening
     opening += f"\n{phrases.observed}"
-    room = MOST_CHARACTERS - len(opening) - 3 * len(facts)
+    room = MAX_CHARACTERS - len(opening) - 3 * len(facts)
     width = next(width for width in range(600, 0, -10) if sum(min(len(fact), width) for fact in facts) <= room)
     return opening + "".join(f"\n- {shorten(fact, width)}" for fact in facts)
 
@@ -32,27 +119,24 @@ def _facts(phrases: Phrases, steps: Sequence[Step]) -> Iterator[str]:
         yield f"{phrases.command}: `{first.text}`"
         if first.error:
             yield f"{phrases.error}: {' | '.join(first.error)}"
-        yield from _attempts(phrases, first, steps[steps.index(first) :])
+        since = steps[steps.index(first) :]
+        until_pass = takewhile(lambda step: step.kind != "passed" or step.words != first.words, since)
+        yield from _attempts(phrases, Episode(list(until_pass)))
     if files := list(dict.fromkeys(file for step in reversed(steps) for file in step.files)):
         yield f"{phrases.files}: {', '.join(sorted(files[:12]))}"
 
 
-def _attempts(phrases: Phrases, first: Step, steps: Sequence[Step]) -> Iterator[str]:
-    dead_ends: list[str] = []
-    changes: list[Step] = []
-    for step in steps[1:]:
-        if step.kind == "changed":
-            changes.append(step)
-        elif step.kind == "passed" and step.words == first.words:
-            break
-        elif step.kind == "failed" and (changes or not is_same_error(first, step)):
-            result = phrases.same_error if is_same_error(first, step) else "".join(step.error[:1])
-            dead_ends.append(f"{phrases.tried}: {_described(changes) or f'`{step.text}`'} → {result}")
-            changes = []
+def _attempts(phrases: Phrases, episode: Episode) -> Iterator[str]:
+    dead_ends = []
+    for changes, failure in episode.attempts:
+        is_same = failure.has_error_of(episode.failures[0])
+        if changes or not is_same:
+            result = phrases.same_error if is_same else "".join(failure.error[:1])
+            dead_ends.append(f"{phrases.tried}: {_described(changes) or f'`{failure.text}`'} → {result}")
     dead_ends = list(dict.fromkeys(dead_ends))
-    yield from dead_ends[:1] + dead_ends[1:][1 - _DEAD_ENDS :]
-    if changes:
-        yield f"{phrases.last_change}: {_described(changes)}"
+    yield from dead_ends[:1] + dead_ends[1:][1 - _MAX_DEAD_ENDS :]  # the first and the latest
+    if episode.last_changes:
+        yield f"{phrases.last_change}: {_described(episode.last_changes)}"
 
 
 def _described(changes: Sequence[Step]) -> str:

@@ -5,9 +5,9 @@ import json
 import os
 import sys
 import time
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from hardwon.agents.hook import hosts
+from hardwon.hosts import sender_of
 from hardwon.workspace import MB, QUERY_BYTES, HardwonError
 
 LOG = "hook.log"
@@ -15,7 +15,7 @@ _ROTATE_AT = 200_000
 
 
 def serve() -> NoReturn:
-    """Leaves without unloading anything, which with the embedding model takes as long as a search."""
+    """Exits without Python's clean-up, which takes as long as a search once the embedding model is loaded."""
     try:
         gc.disable()
         if sys.stdin.isatty():
@@ -29,9 +29,11 @@ def serve() -> NoReturn:
 
 def answer(data: bytes) -> str:
     """What to print for one payload."""
-    event, context = None, ""
+    host, event, context = None, None, ""
     try:
-        event = hosts.read(_parse(data))
+        payload = _parse(data)
+        host = sender_of(payload)
+        event = host.read_event(payload)
         if event.kind != "ignored":
             from hardwon.agents.hook.respond import respond
 
@@ -40,7 +42,8 @@ def answer(data: bytes) -> str:
         log(str(error))
     except BaseException as error:  # a panic in the index is not an Exception
         log(_describe(error))
-    return hosts.write(event, context) if event else ""
+    reply = host.reply(event, context) if host and event else None
+    return "" if reply is None else json.dumps(reply) + "\n"
 
 
 def log(message: str) -> None:
@@ -59,13 +62,16 @@ def _read_stdin() -> bytes:
     return data
 
 
-def _parse(data: bytes) -> object:
+def _parse(data: bytes) -> dict[str, Any]:
     if len(data) > QUERY_BYTES:
         raise HardwonError(f"the event is over the limit of {QUERY_BYTES // MB} MB")
     try:
-        return json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
+        payload = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
     except (ValueError, RecursionError) as error:
         raise HardwonError(f"the event is not JSON: {error}") from None
+    if not isinstance(payload, dict):
+        raise HardwonError("the event is not a JSON object")
+    return payload
 
 
 def _describe(error: BaseException) -> str:

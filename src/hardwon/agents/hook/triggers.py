@@ -16,7 +16,7 @@ class Trigger(NamedTuple):
 
 
 class _Grammar(NamedTuple):
-    """`statement` and `request` match from the start of a clause. `doubt` is looked for in what they matched."""
+    """`statement` and `request` match from the start of a clause. A match that contains `doubt` does not count."""
 
     language: str
     hints: tuple[str, ...]  # one of these is in any text that can match, which saves compiling the patterns
@@ -92,9 +92,9 @@ _SPANISH = _Grammar(
     request=r"(?:\w+ ){0,3}?capturemos (?:los |estos )?aprendizajes?\b",
     doubt=r"\b(?:no|nunca|si|cuando)\b",
 )
-_SHORT = 50
+_SHORT_SENTENCE = 50
 _CONDITION = r"(?:if|when|once|until|unless|suppose|si|cuando)\b|如果|要是|假如|もし"
-_TAKEN_BACK = (
+_RETRACTION = (
     r"\bstill (?:\w+ing|fail|broke|crash|get|see|the same|there|no|does|is)|\bnot (?:yet|really|fixed|solved)"
     r"|\b(?:but|except|however|yet|until)\b.*(?:n't|\b(?:not|fail|broke|break|back|again|crash|error|wrong|only))"
     r"|\b(?:works?|working),? but\b|(?:但|不过|可是).*(?:还|又|没|不|错)|还是(?:不|报错|失败)"
@@ -119,11 +119,11 @@ def _find(grammar: _Grammar, prose: str) -> Trigger | None:
             continue
         rest = " ".join(sentences[:number] + sentences[number + 1 :])
         for clause, is_question in _clauses(sentence.lower()):
-            if _says(grammar.request, clause, grammar):
+            if _matches(grammar.request, clause, grammar):
                 return Trigger(True, grammar.language, rest)
-            if not is_question and _says(grammar.statement, clause, grammar):
-                taken_back = re.search(_TAKEN_BACK, " ".join(sentences[number:]).lower())
-                found = found or (None if taken_back else Trigger(False, grammar.language, rest))
+            if not is_question and _matches(grammar.statement, clause, grammar):
+                retracted = re.search(_RETRACTION, " ".join(sentences[number:]).lower())
+                found = found or (None if retracted else Trigger(False, grammar.language, rest))
     return found
 
 
@@ -132,12 +132,12 @@ def _clauses(sentence: str) -> Iterator[tuple[str, bool]]:
     clauses = re.split(r"[,;，；、：—]|: (?!\w+\W*$)| - | but | and (?=it |that |now |then )", sentence)
     for number, clause in enumerate(clauses):
         asks = "?" in clause or "？" in clause or "¿" in clause
-        if number and len(sentence) > _SHORT and len(clause.split()) < 3 and clause.isascii():
+        if number and len(sentence) > _SHORT_SENTENCE and len(clause.split()) < 3 and clause.isascii():
             continue  # an item of a list, as in "plan, review, compound, and so on"
         is_tagged = number == len(clauses) - 2 and re.fullmatch(r"\W*(?:\w+ ?){1,2}[?？]", clauses[-1])  # ", right?"
         yield " ".join(re.sub(r"^\W+|\W+$", "", clause[:300]).split()), asks or bool(is_tagged)
 
 
-def _says(pattern: str, clause: str, grammar: _Grammar) -> bool:
+def _matches(pattern: str, clause: str, grammar: _Grammar) -> bool:
     match = re.match(pattern, clause)
     return bool(match and not re.search(grammar.doubt, match[0]))

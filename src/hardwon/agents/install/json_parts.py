@@ -7,32 +7,31 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hardwon.agents.install import jsonc
-from hardwon.agents.install.part import Part
+from hardwon.agents.install.parts import SERVER_NAME, Part
 from hardwon.workspace import HardwonError
 
-SERVER_NAME = "hardwon"
 _CALLS_THE_HOOK = re.compile(r"""\bhardwon(?:\.exe)?["']?\s+hook\b""")
 
 
 @dataclass(frozen=True)
-class _JsonPart(Part):
+class JsonPart(Part):
     """`seed` is what a new file starts with."""
 
     path: str
     seed: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
 
-    def is_husk(self, text: str) -> bool:
+    def is_blank(self, text: str) -> bool:
         try:
             return not text.strip() or json.loads(text) in ({}, self.seed)
         except (ValueError, RecursionError):
             return False
 
-    def _start(self, text: str) -> str:
-        return json.dumps(self.seed, indent=2) + "\n" if self.is_husk(text) else text
+    def _seeded(self, text: str) -> str:
+        return json.dumps(self.seed, indent=2) + "\n" if self.is_blank(text) else text
 
 
 @dataclass(frozen=True)
-class Server(_JsonPart):
+class JsonServer(JsonPart):
     """An entry of that name which starts the server another way is the user's own: it stays."""
 
     label = "MCP server"
@@ -40,7 +39,7 @@ class Server(_JsonPart):
     entry: Mapping[str, Any]
 
     def add(self, text: str, empties: dict[str, str]) -> str:
-        text = self._start(text)
+        text = self._seeded(text)
         if jsonc.parse(text).get(self.table, SERVER_NAME):
             return text
         return _put(text, (self.table,), SERVER_NAME, self.entry, empties)
@@ -56,7 +55,7 @@ class Server(_JsonPart):
 
 
 @dataclass(frozen=True)
-class Hooks(_JsonPart):
+class Hooks(JsonPart):
     """`events` gives each event's matcher. An event that already calls the hook, in whatever way, is left as it is."""
 
     label = "hooks"
@@ -65,7 +64,7 @@ class Hooks(_JsonPart):
     grouped: bool = True
 
     def add(self, text: str, empties: dict[str, str]) -> str:
-        text = self._start(text)
+        text = self._seeded(text)
         for event, matcher in self.events.items():
             listed = jsonc.parse(text).get("hooks", event)
             if not (listed and any(_CALLS_THE_HOOK.search(_command(each)) for _, each in _handlers(listed))):
@@ -75,12 +74,12 @@ class Hooks(_JsonPart):
         return text
 
     def remove(self, text: str, empties: dict[str, str]) -> str:
-        while found := next(self._ours(text), None):
+        while found := next(self._own_entries(text), None):
             event, parent, child = found
             text = _pruned(jsonc.without(text, parent, child), ("hooks", event), empties)
         return text
 
-    def _ours(self, text: str) -> Iterator[tuple[str, jsonc.Node, jsonc.Node]]:
+    def _own_entries(self, text: str) -> Iterator[tuple[str, jsonc.Node, jsonc.Node]]:
         """Each of our entries, with its event and its list. In a group shared with others, that is the handler."""
         hooks = jsonc.parse(text).get("hooks")
         for listed in hooks.children if hooks else ():

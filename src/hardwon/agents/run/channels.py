@@ -1,4 +1,4 @@
-"""Passing a command's output on, byte for byte, while looking at it."""
+"""Passing a command's output on, byte for byte, while an excerpt is taken of it."""
 
 import contextlib
 import os
@@ -19,7 +19,7 @@ class Channel:
     def __init__(self, target: int, watch: Callable[[bytes], None]) -> None:
         self._target, self._watch = target, watch
         self.is_terminal = sys.platform != "win32" and os.isatty(target)
-        self._source, self.inlet = _open_terminal() if self.is_terminal else os.pipe()
+        self._read_end, self.write_end = _open_terminal() if self.is_terminal else os.pipe()
         self.ends_a_line = True
         self.error: OSError | None = None  # why the output could not be passed on
         self._ended = threading.Event()
@@ -27,14 +27,14 @@ class Channel:
         self.resize()
 
     def resize(self) -> None:
-        if sys.platform != "win32" and self.is_terminal and self._source >= 0:
+        if sys.platform != "win32" and self.is_terminal and self._read_end >= 0:
             import termios
 
             with contextlib.suppress(termios.error):
-                termios.tcsetwinsize(self._source, termios.tcgetwinsize(self._target))
+                termios.tcsetwinsize(self._read_end, termios.tcgetwinsize(self._target))
 
     def start(self) -> None:
-        os.close(self.inlet)
+        os.close(self.write_end)
         self._thread.start()
 
     def finish(self) -> None:
@@ -48,14 +48,14 @@ class Channel:
         except OSError as error:
             self.error = error
         finally:  # if the reader has gone, as `head` does, the command now learns of it in the usual way
-            source, self._source = self._source, -1
+            source, self._read_end = self._read_end, -1
             os.close(source)
 
     def _copy(self) -> None:
         reads_left = _LAST_READS
         while reads_left:
             had_ended = self._ended.is_set()
-            if sys.platform != "win32" and not select.select([self._source], [], [], _QUIET_SECONDS)[0]:
+            if sys.platform != "win32" and not select.select([self._read_end], [], [], _QUIET_SECONDS)[0]:
                 if had_ended:
                     break
                 continue
@@ -66,11 +66,11 @@ class Channel:
             self.ends_a_line = data.endswith(b"\n")
             reads_left -= had_ended and sys.platform != "win32"
         # The command has left a process behind, such as a server. Closing its output would kill it.
-        subprocess.Popen(["cat"], stdin=self._source, stdout=self._target, stderr=subprocess.DEVNULL)
+        subprocess.Popen(["cat"], stdin=self._read_end, stdout=self._target, stderr=subprocess.DEVNULL)
 
     def _read(self) -> bytes:
         try:
-            return os.read(self._source, _CHUNK)
+            return os.read(self._read_end, _CHUNK)
         except OSError:  # how a terminal says that its other side has closed
             return b""
 

@@ -1,4 +1,4 @@
-"""Running a command in this process's place: the same streams, the same signals, the same end."""
+"""Running a command in this process's place: the same streams, the same signals, the same exit status."""
 
 import contextlib
 import errno
@@ -15,8 +15,8 @@ from hardwon.agents.run.excerpt import Excerpt
 from hardwon.workspace import HardwonError, why
 
 _FROM_KEYBOARD = ("SIGINT", "SIGQUIT", "SIGBREAK")
-_ENDING = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP", "SIGPIPE")
-_PASSED_ON = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGWINCH")
+_TERMINATING = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP", "SIGPIPE")
+_FORWARDED = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGWINCH")
 # A pager would look for the keyboard on the terminal that stands in for the real one, and never find it.
 _NO_PAGER = {"PAGER": "cat", "GIT_PAGER": "cat"}
 
@@ -33,7 +33,7 @@ class StartError(HardwonError):
 
     def __init__(self, program: str, error: OSError) -> None:
         missing = isinstance(error, FileNotFoundError) or not program
-        needs_a_shell = missing and any(sign in program for sign in " =")
+        needs_a_shell = missing and any(char in program for char in " =")
         fix = "For a whole command line, use: hardwon run -- sh -c '...'" if needs_a_shell else ""
         super().__init__("command not found" if missing else why(error), path=program, fix=fix)
         self.status = 127 if missing else 126
@@ -42,7 +42,7 @@ class StartError(HardwonError):
 def run(command: Sequence[str]) -> Ending:
     excerpt = Excerpt()
     channels = open_channels(excerpt.add)
-    relay = _Relay(channels)
+    relay = _SignalRelay(channels)
     with relay.installed():
         child = _start(command, channels)
         relay.attach(child)
@@ -54,7 +54,7 @@ def run(command: Sequence[str]) -> Ending:
     errors = [channel.error for channel in channels if channel.error]
     if lost := [error for error in errors if not isinstance(error, BrokenPipeError)]:
         raise HardwonError(f"the command's output could not be written: {why(lost[0])}")
-    stopped = bool(errors) or any(_is_one_of(number, _ENDING) for number in (*relay.received, -status))
+    stopped = bool(errors) or any(_is_one_of(number, _TERMINATING) for number in (*relay.received, -status))
     return Ending(status, excerpt.text(), stopped, all(channel.ends_a_line for channel in channels))
 
 
@@ -75,8 +75,8 @@ def _start(command: Sequence[str], channels: Sequence[Channel]) -> subprocess.Po
     try:
         return subprocess.Popen(
             [program, *command[1:]],
-            stdout=channels[0].inlet,
-            stderr=channels[-1].inlet,
+            stdout=channels[0].write_end,
+            stderr=channels[-1].write_end,
             env=os.environ | _NO_PAGER if channels[0].is_terminal else None,
             close_fds=False,  # make's job server and `<(...)` are inherited descriptors
         )
@@ -86,7 +86,7 @@ def _start(command: Sequence[str], channels: Sequence[Channel]) -> subprocess.Po
         raise StartError(command[0], error) from None
 
 
-class _Relay:
+class _SignalRelay:
     """Passes on the signals that this process gets, even those that come before there is a child."""
 
     def __init__(self, channels: Sequence[Channel]) -> None:
@@ -96,9 +96,9 @@ class _Relay:
 
     @contextlib.contextmanager
     def installed(self) -> Iterator[None]:
-        numbers = [getattr(signal, name) for name in _PASSED_ON if hasattr(signal, name)]
-        heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]  # as under nohup
-        before = {number: signal.signal(number, self._on_signal) for number in heeded}
+        numbers = [getattr(signal, name) for name in _FORWARDED if hasattr(signal, name)]
+        handled = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]  # nohup ignores some
+        before = {number: signal.signal(number, self._on_signal) for number in handled}
         try:
             yield
         finally:

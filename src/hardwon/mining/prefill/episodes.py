@@ -1,178 +1,139 @@
-"""The stretches of a transcript in which a command failed, things were tried, and it passed."""
+"""Choosing the part of a transcript that is most worth a lesson."""
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from hardwon.analysis.failures import describes_problem, shows_failure
-from hardwon.mining.prefill.events import Command, Edit, Event, Folder, Step, Words
+from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, Message, WorkingFolder
+from hardwon.analysis.episodes import Episode, Step, Tracker, has_failed
+from hardwon.analysis.failures import describes_problem
+from hardwon.analysis.shell import covers, parse_command
 
-_MOST_STEPS = 200
-_MOST_ATTEMPTS = 12
-_MOST_OPEN = 20
-_LOOKS = re.compile(
-    r"(?:ls|cat|head|tail|grep|rg|find|fd|wc|pwd|cd|echo|which|type|test|\[|diff|stat|file|tree|nl|env|printenv|sleep"
-    r"|ps|export|source|\.|set|true|sort|jq|awk|sed(?! -i)"
-    r"|git (?:status|log|diff|show|grep|blame|branch|add|commit)|hardwon)(?: |$)"
-)
-_RUNNERS = re.compile(
-    r"^(?:\w+=\S* +|(?:sudo|time|timeout \S+|npx|bunx|(?:uv|poetry|pipenv) run"
-    r"|(?:bundle|pnpm) exec|python[\d.]* -m) +)*"
-)
-_HAS_VERBS = re.compile(
-    r"npm|pnpm|yarn|bun|deno|cargo|go|make|just|git|docker|pip\d?|uv|dotnet|mvn|gradlew?"
-    r"|python[\d.]*|node|(?:ba)?sh|ruby"
-)
-_CHANGES = re.compile(
-    r"\b(?:install|uninstall|add|remove|upgrade|update|sync|migrate|rm|mv|cp|ln|chmod|mkdir"
-    r"|restart|clean|config|sed -i)\b"
-)
-_FOLLOWS_UP = re.compile(r"(?i)\b(?:still|again|instead|try|same|fix|revert|undo|what about|go ahead)\b")
-
-
-class Attempt(NamedTuple):
-    steps: list[Step]
-    result: Command  # the failure that followed
+_MAX_EDITS = 200
+_MAX_ATTEMPTS = 12
+_MAX_REPLIES = 8
+_SHORT_REPLY = 20  # characters; "go on" and "yes" belong to the request before them
+_FOLLOW_UP = re.compile(r"(?i)\b(?:still|again|instead|try|same|fix|revert|undo|what about|go ahead)\b")
 
 
 @dataclass
-class Episode:
-    """`steps` are the changes since the latest failure, and `words` are the agent's since then."""
+class Task:
+    """What the user asked for and what came of it. Where no command failed, `fix` is the edits that were made."""
 
     request: str
-    failure: Command
-    attempts: list[Attempt] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
-    words: deque[str] = field(default_factory=lambda: deque(maxlen=8))
-    before: list[Edit] = field(default_factory=list)  # edits since the request, such as a test that shows the bug
-    success: Command | None = None
-
-    @property
-    def merit(self) -> tuple[bool, int]:
-        return self.success is not None, len(self.attempts)
+    failure: CommandRun | None = None
+    attempts: list[tuple[list[Action], CommandRun]] = field(default_factory=list)  # each with the failure that followed
+    fix: list[Action] = field(default_factory=list)  # the changes since the last failure
+    success: CommandRun | None = None
+    replies: list[str] = field(default_factory=list)  # the agent's latest messages
+    other_edits: list[FileEdit] = field(default_factory=list)  # before the failure or after the pass, such as new tests
 
 
-class Story:
-    """Reads a transcript's events, and keeps the episode most worth a lesson: solved, and after the most tries."""
+class TranscriptSummary:
+    """Reads a transcript's events, and keeps the task that was solved after the most attempts."""
 
     def __init__(self, events: Iterable[Event]) -> None:
         self.folder = ""
-        self.events = 0
-        self._request = ""
-        self._edits: deque[Edit] = deque(maxlen=_MOST_STEPS)
-        self._words: deque[str] = deque(maxlen=8)
-        self._open: dict[str, Episode] = {}
-        self._best: Episode | None = None
-        self._closing: Episode | None = None  # solved, and still taking the agent's summing up
-        self._unsolved: Episode | None = None  # of those that the user moved on from
-        self._edited: Episode | None = None
+        self.is_empty = True
+        self._tracker = Tracker(ends=_tests_the_same)
+        self._position = 0  # stands in for the time
+        self._turn = Task("")  # the current request, with its edits and replies
+        self._replies: deque[tuple[int, str]] = deque(maxlen=_MAX_REPLIES)
+        self._turn_at: dict[float, tuple[str, list[FileEdit]]] = {}  # for each open failure
+        self._solved: Task | None = None
+        self._just_solved: Task | None = None  # still taking the agent's summary
+        self._unsolved: Task | None = None  # of those that the user moved on from
+        self._edits_only: Task | None = None
         for event in events:
-            self._take(event)
-        self._end_turn()
+            self._read(event)
+        self._end_turn("")
 
     @property
-    def episode(self) -> Episode | None:
-        """Where no command failed, a request that led to edits stands in, with an empty failure."""
-        return self._best or self._best_unsolved() or self._edited
+    def best_task(self) -> Task | None:
+        return self._solved or self._best_unsolved() or self._edits_only
 
-    def _best_unsolved(self) -> Episode | None:
-        known = [*reversed(self._open.values()), *filter(None, [self._unsolved])]
-        return max(known, key=lambda each: each.merit, default=None)
-
-    def _take(self, event: Event) -> None:
-        if isinstance(event, Folder):
+    def _read(self, event: Event) -> None:
+        if isinstance(event, WorkingFolder):
             self.folder = self.folder or event.path
             return
-        self.events += 1
-        if isinstance(event, Command):
+        self.is_empty = False
+        self._position += 1
+        if isinstance(event, CommandRun):
             self._ran(event)
-        elif isinstance(event, Edit):
-            self._edits.append(event)
-            self._changed(event)
+        elif isinstance(event, FileEdit):
+            self._tracker.add(Step("changed", action=event))
+            for task in filter(None, (self._turn, self._just_solved)):
+                task.other_edits = [*task.other_edits, event][-_MAX_EDITS:]
         elif event.by_user:
             self._asked(event)
         else:
-            self._words.append(event.text)
-            for episode in filter(None, (*self._open.values(), self._closing)):
-                episode.words.append(event.text)
+            self._replies.append((self._position, event.text))
+            for task in filter(None, (self._turn, self._just_solved)):
+                task.replies = [*task.replies, event.text][-_MAX_REPLIES:]
 
-    def _asked(self, words: Words) -> None:
-        self._closing = None
-        if len(words.text) > 20 or not self._request:  # "go on" and "yes" belong to the request before them
-            self._end_turn()
-            self._request = words.text
-            if not (_FOLLOWS_UP.search(words.text) or describes_problem(words.text)):  # other work is no try at a fix
+    def _asked(self, message: Message) -> None:
+        self._just_solved = None
+        if len(message.text) > _SHORT_REPLY or not self._turn.request:
+            self._end_turn(message.text)
+            if not (_FOLLOW_UP.search(message.text) or describes_problem(message.text)):  # the user has moved on
                 self._unsolved = self._best_unsolved()
-                self._open.clear()
+                self._tracker.add(Step("closed"))
 
-    def _end_turn(self) -> None:
-        """The last request that tells of trouble is kept, and failing that the last of all."""
-        was_problem = self._edited and describes_problem(self._edited.request)
-        is_outranked = was_problem and not describes_problem(self._request)
-        if self._edits and not is_outranked:
-            self._edited = Episode(self._request, Command(""), steps=list(self._edits), words=self._words.copy())
-        self._edits.clear()
-        self._words.clear()
+    def _end_turn(self, next_request: str) -> None:
+        """Of the turns with edits, the last whose request describes a problem is kept, or else the last of all."""
+        turn, self._turn = self._turn, Task(next_request)
+        has_problem = self._edits_only and describes_problem(self._edits_only.request)
+        if turn.other_edits and (not has_problem or describes_problem(turn.request)):
+            self._edits_only = Task(turn.request, fix=list(turn.other_edits), replies=turn.replies)
 
-    def _changed(self, step: Step) -> None:
-        for episode in self._open.values():
-            if len(episode.steps) < _MOST_STEPS:
-                episode.steps.append(step)
-        if self._closing and isinstance(step, Edit) and len(self._closing.before) < _MOST_STEPS:
-            self._closing.before.append(step)
-
-    def _ran(self, command: Command) -> None:
-        kinds = _kinds_of(command.text)
-        if not kinds:
+    def _ran(self, run: CommandRun) -> None:
+        if (words := parse_command(run.line).words)[:1] == ["hardwon"] or words[:2] == ["git", "commit"]:
             return
-        kind, hides_status = kinds[-1], command.status is None or bool(re.search(r"[|;]", command.text))
-        failed = bool(command.status) or (hides_status and shows_failure(command.output))
-        episode = self._open.get(kind)
-        if _CHANGES.search(command.text) and (len(kinds) > 1 or not (failed or episode)):
-            self._changed(command._replace(output=""))
-        if failed:
-            self._failed(kind, command)
-        elif episode and not (episode.steps and _are_unrelated(command.text, episode.failure.text)):
-            del self._open[kind]
-            was_run_another_way = command.text != episode.failure.text
-            if not episode.steps and was_run_another_way and not _are_unrelated(command.text, episode.failure.text):
-                episode.steps.append(command)
-            if episode.steps:
-                episode.success = command
-                if self._best is None or episode.merit >= self._best.merit:
-                    self._best = self._closing = episode
+        for step in self._tracker.steps_of(run, failed=has_failed(run)):
+            if step.kind == "failed":
+                self._just_solved = None
+                earlier = {each.time for each in self._tracker.open_steps}
+                self._turn_at = {time: turn for time, turn in self._turn_at.items() if time in earlier}
+                self._turn_at[self._position] = self._turn.request, self._turn.other_edits
+            if episode := self._tracker.add(step._replace(time=self._position)):
+                task = self._task_of(episode)
+                if task.fix and (not self._solved or len(task.attempts) >= len(self._solved.attempts)):
+                    self._solved = self._just_solved = task
 
-    def _failed(self, kind: str, command: Command) -> None:
-        self._closing = None
-        episode = self._open.get(kind)
-        if episode is None:
-            self._open[kind] = Episode(self._request, command, before=list(self._edits))
-            if len(self._open) > _MOST_OPEN:
-                del self._open[next(iter(self._open))]
-        elif episode.steps:
-            episode.attempts = [*episode.attempts, Attempt(episode.steps, command)][-_MOST_ATTEMPTS:]
-            episode.steps = []
-            episode.words.clear()
+    def _best_unsolved(self) -> Task | None:
+        commands = dict.fromkeys(tuple(step.words) for step in self._tracker.open_steps if step.kind == "failed")
+        tasks = map(self._task_of, filter(None, map(self._tracker.episode_of, reversed(commands))))
+        return max([*tasks, *filter(None, [self._unsolved])], key=lambda task: len(task.attempts), default=None)
+
+    def _task_of(self, episode: Episode) -> Task:
+        request, edits = self._turn_at[episode.failures[0].time]
+        attempts = [attempt for attempt in episode.attempts if attempt.changes]
+        last_failure = attempts[-1].failure if attempts else episode.failures[0]
+        failure, success = _run_of(episode.failures[0]), _run_of(episode.success) if episode.success else None
+        fix = _actions(episode.last_changes)
+        if success and not fix and success.line != failure.line:  # running it another way was the fix
+            fix = [success]
+        replies = [text for position, text in self._replies if position > last_failure.time]
+        tried = [(_actions(attempt.changes), _run_of(attempt.failure)) for attempt in attempts[-_MAX_ATTEMPTS:]]
+        return Task(request, failure, tried, fix, success, replies, edits)
 
 
-def _are_unrelated(one: str, other: str) -> bool:
-    """That `pytest tests/a.py` passes says nothing of `pytest tests/b.py`."""
+def _actions(steps: Sequence[Step]) -> list[Action]:
+    return [step.action for step in steps if step.action]
+
+
+def _run_of(step: Step) -> CommandRun:
+    assert isinstance(step.action, CommandRun)
+    return step.action
+
+
+def _tests_the_same(passed: Sequence[str], failed: Sequence[str]) -> bool:
+    """Looser than the hook's `covers`: a draft names the command that passed, so a narrower run will do."""
+    if covers(passed, failed) or covers(failed, passed):
+        return True
     ours, theirs = (
-        set(re.findall(r"[\w-]+\.[a-z]{1,4}\b(?!/)", text[:2000].rpartition("&&")[2].partition("|")[0]))
-        for text in (one, other)
+        {word.partition("::")[0] for word in words[1:] if re.fullmatch(r"\S*[/.]\S*", word)}
+        for words in (passed, failed)
     )
-    return bool(ours and theirs) and ours.isdisjoint(theirs)
-
-
-def _kinds_of(text: str) -> list[str]:
-    """What a line runs, less its arguments and whatever only looks: `cd a && uv run pytest -x | tail` runs pytest."""
-    kinds = []
-    unquoted = re.sub(r"""\"[^"]*(?:"|$)|'[^']*(?:'|$)""", "''", text[:2000].partition("<<")[0])
-    for part in re.split(r"&&|\|\||;|\n", unquoted):
-        command = _RUNNERS.sub("", re.sub(r"^\S*/", "", part.partition("|")[0].strip(" (")))
-        words = [word for word in command.split() if word != "run" and not word.startswith(("-", "2>", ">"))]
-        if words and not _LOOKS.match(command):
-            kinds.append(" ".join(words[:2]) if _HAS_VERBS.fullmatch(words[0]) else words[0])
-    return kinds
+    return list(passed[:1]) == list(failed[:1]) and not ours.isdisjoint(theirs)

@@ -1,0 +1,220 @@
+"""Planning `init`: which hosts a repository uses, which parts they need, and the change to each file."""
+
+import contextlib
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from hardwon.agents.install.json_parts import Hooks, JsonPart, JsonServer
+from hardwon.agents.install.parts import DialectSetting, Part, Pointer, Skill, TomlServer, is_only_a_pointer
+from hardwon.agents.skills import shipped_skills
+from hardwon.documents import Dialect
+from hardwon.hosts import HOSTS, Host, McpSettings
+from hardwon.workspace import FILES, Change, HardwonError, Transaction, Workspace, WriteMode, change_to, real_path
+
+RECORD = ".hardwon/init.json"
+_SHARED_INSTRUCTIONS = "AGENTS.md"
+
+# kept: a skill or a pointer that the user has rewritten. skipped: a file that could not be edited.
+FileAction = Literal["created", "updated", "deleted", "unchanged", "kept", "skipped"]
+
+
+@dataclass(frozen=True)
+class FileResult:
+    path: str
+    action: FileAction
+    parts: tuple[str, ...]
+    reason: str = ""
+
+
+class PlannedEdit(NamedTuple):
+    result: FileResult
+    change: Change | None = None
+    drops_users_text: bool = False
+
+
+@dataclass
+class InitRecord:
+    """What `init` did that the files themselves cannot show. It is committed, so that any clone can undo it.
+
+    Since it comes with the repository it is untrusted: no path is ever taken from it.
+    """
+
+    agents: list[str] = field(default_factory=list)
+    skills: dict[str, str] = field(default_factory=dict)  # the fingerprint of each, as it was installed
+    # By path, the empty lists and tables that were there before. The key "" is for a whole empty file or folder.
+    found_empty: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def render(self) -> str:
+        found_empty = {path: empties for path, empties in self.found_empty.items() if empties}
+        values = {"agents": self.agents, "skills": self.skills, "found_empty": found_empty}
+        return json.dumps({key: value for key, value in values.items() if value}, indent=2, sort_keys=True) + "\n"
+
+
+def read_record(workspace: Workspace) -> InitRecord:
+    if not workspace.exists(RECORD):
+        return InitRecord()
+    try:
+        values = json.loads(workspace.read(RECORD).text)
+        return InitRecord(
+            [name for name in HOSTS if name in values.get("agents", ())],
+            _texts(values.get("skills", {})),
+            {path: _texts(empties) for path, empties in values.get("found_empty", {}).items()},
+        )
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        raise HardwonError("is damaged", path=RECORD, fix="Restore it from git, or delete it.") from None
+
+
+def _texts(values: Any) -> dict[str, str]:
+    return {key: value for key, value in values.items() if isinstance(value, str)}
+
+
+def detect_hosts(workspace: Workspace, record: InitRecord) -> list[str]:
+    """The hosts whose files the repository has. AGENTS.md stands for its first reader, unless another is in use."""
+    found = [name for name, host in HOSTS.items() if _first_existing(workspace, host.markers)]
+    readers = [name for name, host in HOSTS.items() if host.instructions[0] == _SHARED_INSTRUCTIONS]
+    if {*found, *record.agents}.isdisjoint(readers) and _has_own_instructions(workspace):
+        found.append(readers[0])
+    return found
+
+
+def parts_to_add(workspace: Workspace, agents: Sequence[str], dialect: Dialect, record: InitRecord) -> list[Part]:
+    hosts = [HOSTS[name] for name in agents]
+    parts: list[Part] = [] if workspace.settings.dialect else [DialectSetting(_settings_file(workspace), dialect.name)]
+    for names in [host.instructions for host in hosts] or [(_SHARED_INSTRUCTIONS,)]:
+        parts.append(Pointer(_first_existing(workspace, names) or names[0], dialect.folder))
+    for host in hosts:
+        parts += _skills(host, record)
+        for server in host.servers:
+            has_other = server.other_path and workspace.exists(server.other_path)
+            parts.append(_server(server, server.other_path if has_other else server.path))
+        parts += _hooks(host)
+    return parts
+
+
+def parts_to_remove(agents: Sequence[str], record: InitRecord) -> list[Part]:
+    """Whatever may have been added for these hosts, whichever files existed then."""
+    parts: list[Part] = []
+    for host in (HOSTS[name] for name in agents):
+        parts += map(Pointer, host.instructions)
+        parts += _skills(host, record)
+        parts += (_server(each, path) for each in host.servers for path in (each.path, each.other_path) if path)
+        parts += _hooks(host)
+    return parts
+
+
+def _skills(host: Host, record: InitRecord) -> Iterator[Skill]:
+    for name, text in shipped_skills().items():
+        yield Skill(f"{host.skills}/{name}/SKILL.md", text, record.skills.get(name, ""))
+
+
+def _server(settings: McpSettings, path: str) -> Part:
+    if isinstance(settings.entry, str):
+        return TomlServer(path, settings.table, settings.entry)
+    return JsonServer(path, settings.table, settings.entry, seed=settings.seed)
+
+
+def _hooks(host: Host) -> Iterator[Hooks]:
+    if hooks := host.hooks:
+        yield Hooks(hooks.path, hooks.handler, hooks.events, hooks.grouped, seed=hooks.seed)
+
+
+def _first_existing(workspace: Workspace, paths: Sequence[str]) -> str:
+    return next((path for path in paths if os.path.lexists(workspace.root / path)), "")
+
+
+def _settings_file(workspace: Workspace) -> str:
+    """A new hardwon.toml would hide the settings in pyproject.toml."""
+    return workspace.find_settings()[0] or FILES[0]
+
+
+def _has_own_instructions(workspace: Workspace) -> bool:
+    """Whether AGENTS.md is there for another reason than that `init` made it."""
+    try:
+        return not is_only_a_pointer(workspace.read(_SHARED_INSTRUCTIONS).text)
+    except HardwonError:
+        return False
+
+
+def resolved(workspace: Workspace, path: str) -> str:
+    """Where `path` leads, if that is inside. CLAUDE.md is often a link to AGENTS.md, and must stay one."""
+    return real_path(workspace, path) if workspace.holds(path) else path
+
+
+def plan_edits(workspace: Workspace, parts: Iterable[Part], record: InitRecord, *, remove: bool) -> list[PlannedEdit]:
+    """One edit for each file concerned. What is found empty is noted in `record`, or on removal struck from it."""
+    by_file: dict[str, list[Part]] = {}
+    for part in parts:
+        by_file.setdefault(resolved(workspace, part.path), []).append(part)
+    edits: list[PlannedEdit] = []
+    for path, its_parts in by_file.items():
+        labels = tuple(dict.fromkeys(part.label for part in its_parts))
+        empties = dict(record.found_empty.get(path, {}))
+        try:
+            change = (_removal if remove else _addition)(_unchanged(workspace, path), its_parts, empties)
+            Transaction(workspace, WriteMode(dry_run=True)).write([change])  # so that a conflict skips only this file
+            edits.append(_planned(change, its_parts, labels))
+            record.found_empty[path] = empties
+        except HardwonError as error:
+            edits.append(PlannedEdit(FileResult(path, "skipped", labels, str(error.at(path)))))
+    return edits
+
+
+def _unchanged(workspace: Workspace, path: str) -> Change:
+    file = workspace.locate(path)
+    for place in (file, *file.parents):
+        if os.path.islink(place):  # `path` is resolved, so only a loop is left
+            raise HardwonError("is behind a loop of links")
+        if place != file and os.path.isfile(place):
+            raise HardwonError(f"cannot be made, because {place.name} is a file")
+    before = change_to(workspace, path, None).before
+    return Change(path, before, before.text if before else None)
+
+
+def _addition(current: Change, parts: list[Part], empties: dict[str, str]) -> Change:
+    text = current.after or ""
+    if current.before and parts[0].is_blank(text):
+        empties[""] = text
+    for part in parts:
+        text = part.add(text, empties)
+    return Change(current.path, current.before, text)
+
+
+def _removal(current: Change, parts: list[Part], empties: dict[str, str]) -> Change:
+    text = current.after or ""
+    if "hardwon" not in text.lower():  # whatever is wrong with it, nothing of ours is in it
+        return current
+    for part in parts:
+        text = part.remove(text, empties)
+    if not parts[0].is_blank(text):
+        return Change(current.path, current.before, text)
+    original = empties.pop("", None)
+    return Change(current.path, current.before, original if original is None or parts[0].is_blank(original) else None)
+
+
+def action_of(change: Change) -> FileAction:
+    if change.is_empty:
+        return "unchanged"
+    return "deleted" if change.after is None else "updated" if change.before else "created"
+
+
+def _planned(change: Change, parts: list[Part], labels: tuple[str, ...]) -> PlannedEdit:
+    if change.is_empty and any(part.is_edited(change.after or "") for part in parts):
+        return PlannedEdit(FileResult(change.path, "kept", labels, f"{change.path} has been edited"))
+    result = FileResult(change.path, action_of(change), labels)
+    return PlannedEdit(result) if change.is_empty else PlannedEdit(result, change, _drops_users_text(change, parts))
+
+
+def _drops_users_text(change: Change, parts: list[Part]) -> bool:
+    """A JSON entry is removed whole, with any key or comment that was added to it. Putting ours back shows those."""
+    if not (change.before and isinstance(parts[0], JsonPart)):
+        return False
+    restored = change.after or ""
+    with contextlib.suppress(HardwonError):
+        for part in parts:
+            restored = part.add(restored, {})
+    return bool(Counter(re.findall(r"\w+", change.before.text)) - Counter(re.findall(r"\w+", restored)))

@@ -1,0 +1,78 @@
+"""GitHub Copilot. Its own hooks get camelCase payloads; those that it takes from Claude Code's settings, snake_case."""
+
+import re
+
+from hardwon.hosts.hook_events import HookEvent, Payload, as_object, read_event, read_result, respelled, text_at
+from hardwon.hosts.host import HOOK_COMMAND, STDIO_SERVER, HookSettings, Host, McpSettings
+
+_EVENTS = {"userpromptsubmitted": "prompt", "agentstop": "ignored"}
+_TOOLS = {"create": "edit", "str_replace_editor": "edit"}
+
+
+def _read_event(payload: Payload) -> HookEvent:
+    name = text_at(payload, "hook_event_name", "hookEventName") or _event_name(payload)
+    payload = respelled(payload, session_id="sessionId", tool_name="toolName", tool_input="toolArgs")
+    payload = respelled(respelled(payload, tool_response="tool_result"), tool_response="toolResult")
+    event = read_event(payload | {"hook_event_name": name}, _read_result, _EVENTS, _TOOLS)
+    # A reply to a prompt is dropped, and one to a failed tool would take exit 2.
+    is_dropped = event.kind == "prompt" or name.lower() == "posttoolusefailure"
+    return event._replace(reaches_model=False) if is_dropped else event
+
+
+def _event_name(payload: Payload) -> str:
+    """The camelCase payloads do not name their event, but each has a key of its own."""
+    names = {
+        "toolResult": "postToolUse",
+        "toolName": "postToolUseFailure" if "error" in payload else "preToolUse",
+        "prompt": "userPromptSubmitted",
+        "source": "sessionStart",
+        "trigger": "preCompact",
+        "stopReason": "agentStop",
+        "reason": "sessionEnd",
+    }
+    return next((name for key, name in names.items() if key in payload), "") if "sessionId" in payload else ""
+
+
+def _read_result(result: object) -> tuple[str, int | None] | None:
+    """The output ends with a line such as `<exited with exit code 1>`."""
+    text = result if isinstance(result, str) else text_at(as_object(result), "textResultForLlm", "text_result_for_llm")
+    if ending := re.search(r"<[^<>\n]*with exit code (-?\d+)>\s*$", text[-200:]):
+        return text[: -len(ending[0])], int(ending[1])
+    return (text, None) if text else read_result(result)
+
+
+HOST = Host(
+    "copilot",
+    "GitHub Copilot",
+    folder=".github",
+    markers=(
+        ".github/copilot-instructions.md",
+        ".github/copilot",
+        ".github/instructions",
+        ".github/hooks",
+        ".vscode/mcp.json",
+    ),
+    home_folders=(".copilot", ".github"),
+    instructions=("AGENTS.md", "CLAUDE.md"),
+    own_instructions=".github/copilot-instructions.md",
+    servers=(
+        McpSettings(".mcp.json", "mcpServers", STDIO_SERVER),
+        McpSettings(".vscode/mcp.json", "servers", STDIO_SERVER),
+    ),
+    hooks=HookSettings(
+        ".github/hooks/hardwon.json",
+        {"type": "command", "command": HOOK_COMMAND, "timeoutSec": 10},
+        {
+            "sessionStart": "",
+            "userPromptSubmitted": "",
+            "postToolUse": "bash|powershell|edit|create|str_replace_editor|apply_patch",
+            "preCompact": "",
+        },
+        grouped=False,
+        seed={"version": 1},
+    ),
+    next_step="trust this folder.",
+    is_sender=lambda payload: bool(payload.keys() & {"sessionId", "toolName", "tool_result", "timestamp"}),
+    read_event=_read_event,
+    reply=lambda event, context: {"additionalContext": context} if context else {},
+)

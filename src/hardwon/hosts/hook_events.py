@@ -1,0 +1,148 @@
+"""Reading a hook's payload. Most hosts copy Claude Code's, so a host's module says only how its own differs."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from hardwon.analysis.conversation import CommandRun, FileEdit
+from hardwon.workspace.errors import HardwonError
+
+Payload = dict[str, Any]
+Kind = Literal["start", "compaction", "prompt", "command", "edit", "ignored"]
+# From a shell tool's result: the output and the exit status, or None if the command has not ended.
+ResultReader = Callable[[object], tuple[str, int | None] | None]
+
+# Events and tools are in lower case, since several hosts differ in nothing else.
+_EVENTS = {
+    "sessionstart": "start",
+    "precompact": "compaction",
+    "postcompact": "compaction",
+    "userpromptsubmit": "prompt",
+    "posttooluse": "tool",
+    "posttoolusefailure": "tool failure",
+    **dict.fromkeys(("stop", "subagentstart", "subagentstop", "sessionend", "notification"), "ignored"),
+    **dict.fromkeys(("pretooluse", "permissionrequest"), "ignored"),
+}
+_TOOLS = {
+    **dict.fromkeys(("bash", "powershell", "shell"), "command"),
+    **dict.fromkeys(("edit", "write", "multiedit", "notebookedit", "apply_patch"), "edit"),
+}
+_PATCHED_FILE = r"(?m)^\*\*\* (Update|Add|Delete) File: (.+)\n?((?:(?!\*\*\* \w+ (?:File:|Patch)).*\n)*)"
+
+
+class HookEvent(NamedTuple):
+    name: str  # as the host spells it
+    kind: Kind
+    conversation: str = ""
+    subagent: str = ""
+    folders: tuple[str, ...] = ()  # where the agent works, then the roots that the host has open
+    call: str = ""  # the same in each copy of an event, where a hook is registered twice
+    reaches_model: bool = True  # whether the host passes a reply to this event on
+    source: str = ""  # why a conversation starts
+    prompt: str = ""
+    run: CommandRun = CommandRun("")
+    edits: tuple[FileEdit, ...] = ()
+
+
+def read_result(result: object) -> tuple[str, int | None] | None:
+    """An object with the two streams, or plain text that may begin with the exit status."""
+    if isinstance(result, str):
+        heading = re.search(r"(?m)^(?:Process exited with code|Exit code:?) (-?\d+)$", result[:200])
+        return (result[heading.end() :], int(heading[1])) if heading else (result, None)
+    fields = as_object(result)
+    if fields.get("interrupted") or fields.get("backgroundTaskId"):
+        return None
+    status = fields.get("exitCode", fields.get("exit_code"))
+    output = f"{text_at(fields, 'stdout', 'output')}\n{text_at(fields, 'stderr')}".strip()
+    return output, status if isinstance(status, int) else None
+
+
+def read_event(
+    payload: Payload,
+    read_result: ResultReader = read_result,
+    events: Mapping[str, str] = {},
+    tools: Mapping[str, str] = {},
+    roots: Sequence[str] = (),
+) -> HookEvent:
+    """`payload` has Claude Code's keys. `events` and `tools` add the host's own names to the usual ones."""
+    name = text_at(payload, "hook_event_name", "hookEventName")
+    moment = {**_EVENTS, **events}.get(name.lower())
+    if not moment:
+        raise HardwonError(f"the event {name[:40]!r} is unknown" if name else "the event has no name")
+    # Other hosts set Claude Code's variable too, for the hooks that they take from its settings.
+    folders = (text_at(payload, "cwd"), *roots, os.environ.get("CLAUDE_PROJECT_DIR", ""))
+    event = HookEvent(
+        name,
+        "ignored",
+        conversation=text_at(payload, "session_id", "transcript_path"),
+        subagent=text_at(payload, "agent_id"),
+        folders=tuple(filter(None, folders)),
+        call=text_at(payload, "tool_use_id"),
+    )
+    if moment == "start":
+        return event._replace(kind="start", source=text_at(payload, "source"))
+    if moment == "prompt":
+        return event._replace(kind="prompt", prompt=text_at(payload, "prompt"))
+    if moment == "compaction":
+        return event._replace(kind="compaction", reaches_model=False)
+    tool = {**_TOOLS, **tools}.get(text_at(payload, "tool_name").lower()) if moment != "ignored" else None
+    arguments = as_object(payload.get("tool_input")) or {"command": payload.get("tool_input")}
+    result = payload.get("tool_response")
+    if tool == "edit" and moment == "tool" and not as_object(result).get("error") and (edits := _edits(arguments)):
+        return event._replace(kind="edit", edits=edits)
+    if tool != "command" or payload.get("is_interrupt"):
+        return event
+    if moment == "tool failure":
+        ended: tuple[str, int | None] | None = re.sub(r"\AExit code .*\n?", "", text_at(payload, "error")), 1
+    else:
+        ended = None if arguments.get("run_in_background") else read_result(result)
+    return event._replace(kind="command", run=CommandRun(text_at(arguments, "command"), *ended)) if ended else event
+
+
+def nested_reply(event: HookEvent, context: str) -> Payload | None:
+    """Context alone. No reply carries a decision, so none can grant or deny anything."""
+    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}} if context else None
+
+
+def edits_in_patch(patch: str, *, deletions: bool = True) -> list[FileEdit]:
+    """The edits of an `apply_patch` call. A file that it moves is there under both names."""
+    edits = []
+    for verb, path, diff in re.findall(_PATCHED_FILE, f"{patch}\n"):
+        if diff.startswith("*** Move to: "):
+            edits.append(FileEdit(path.strip()))
+            path, _, diff = diff.removeprefix("*** Move to: ").partition("\n")
+        if deletions or verb != "Delete":
+            edits.append(FileEdit(path.strip(), diff))
+    return edits
+
+
+def _edits(arguments: Payload) -> tuple[FileEdit, ...]:
+    if not (path := text_at(arguments, "file_path", "path", "notebook_path")):
+        return tuple(edits_in_patch(text_at(arguments, "command", "input", "patch"), deletions=False))
+    if arguments.get("command") == "view":
+        return ()
+    old = text_at(arguments, "old_string", "old_str").replace("\n", "\n-")
+    new = text_at(arguments, "new_string", "new_str", "new_source").replace("\n", "\n+")
+    return (FileEdit(path, f"-{old}\n+{new}"),)
+
+
+def respelled(payload: Payload, **keys: str) -> Payload:
+    """`payload` with Claude Code's keys added: `respelled(payload, session_id="sessionId")`."""
+    return payload | {usual: payload[own] for usual, own in keys.items() if payload.get(own) not in (None, "")}
+
+
+def text_at(fields: Payload, *keys: str) -> str:
+    """The first of these values that is a text and not empty."""
+    return next((value for key in keys if isinstance(value := fields.get(key), str) and value), "")
+
+
+def as_object(value: object) -> Payload:
+    """Some hosts send an object as a string of JSON."""
+    if isinstance(value, str) and value.startswith("{"):
+        try:
+            value = json.loads(value)
+        except (ValueError, RecursionError):
+            return {}
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,61 @@
+"""What hardwon needs to know of a host. Each host's module fills in one `Host`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from hardwon.analysis.conversation import Event
+from hardwon.hosts.hook_events import HookEvent, Payload, nested_reply, read_event
+
+# This succeeds even where hardwon is not installed. It means the same to sh and to PowerShell 5, which has no `||`.
+HOOK_COMMAND = "hardwon hook; exit 0"
+HOOK_HANDLER = {"type": "command", "command": HOOK_COMMAND, "timeout": 10}
+SERVER = {"command": "hardwon", "args": ["mcp"]}
+STDIO_SERVER = {"type": "stdio", **SERVER}
+
+
+class McpSettings(NamedTuple):
+    """Where the MCP server is registered."""
+
+    path: str
+    table: str  # the key under which the file lists its servers
+    entry: Mapping[str, Any] | str  # in a TOML file, the lines of the server's table
+    seed: Mapping[str, Any] = {}  # what a new file starts with
+    other_path: str = ""  # another name for the file, which is used where it exists
+
+
+class HookSettings(NamedTuple):
+    """Where the hook is registered."""
+
+    path: str
+    handler: Mapping[str, Any]
+    events: Mapping[str, str]  # each event, with its matcher
+    grouped: bool = True  # whether handlers stand in a list under their matcher, as in Claude Code
+    seed: Mapping[str, Any] = {}
+
+
+class TranscriptReader(Protocol):
+    def read(self, line: dict[str, Any]) -> Iterator[Event]:
+        """The events that one line completes. Every reader is given every line, and passes over other hosts' lines."""
+
+
+class Host(NamedTuple):
+    name: str  # as `--agent` takes it
+    title: str
+
+    # Set-up
+    folder: str  # its own folder in a repository
+    markers: tuple[str, ...]  # paths that show that a repository is used with it
+    home_folders: tuple[str, ...]  # its personal settings, which hardwon never writes
+    instructions: tuple[str, ...]  # the first of these that exists gets the pointer, or else the first
+    servers: tuple[McpSettings, ...]
+    hooks: HookSettings | None = None
+    skills: str = ".agents/skills"
+    own_instructions: str = ""  # the instruction file that is named after it
+    next_step: str = ""  # what is left for the user to do after `init`
+
+    # Hook events
+    is_sender: Callable[[Payload], bool] = lambda payload: False
+    read_event: Callable[[Payload], HookEvent] = read_event
+    reply: Callable[[HookEvent, str], Payload | None] = nested_reply  # given the context to add, which may be empty
+
+    transcript_reader: Callable[[], TranscriptReader] | None = None
