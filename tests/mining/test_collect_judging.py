@@ -138,6 +138,13 @@ def test_what_is_said_in_other_words_is_grouped_and_comes_first(project, embeddi
     assert found.groups[0].lead.id == "L005"
 
 
+def test_a_label_for_a_groups_lead_stands_for_its_unlabelled_members(project):
+    for number in (1, 2, 3):
+        handoff(project, number, "Warm the cache ahead of a release")
+    labels = {"L001": ["code-review"], "L003": ["test-audit"]}
+    assert [each.skills for each in relevance(project, labels=labels)] == [["code-review"], *[["test-audit"]] * 2]
+
+
 def test_a_copied_blocker_ranks_below_what_was_learned_twice_and_one_source_counts_once(project):
     for number in (1, 2, 3):
         learned = "- Warm the cache ahead of a release\n" * 2 if number < 3 else "None"

@@ -8,7 +8,7 @@ import pytest
 
 from hardwon.report.content import gather
 from hardwon.report.page import write_report
-from hardwon.report.related import Traits, relate
+from hardwon.report.related import LessonTraits, relate
 from hardwon.workspace.errors import HardwonError
 from tests.faults import run_on_full_disk
 from tests.project import Project
@@ -131,8 +131,8 @@ def test_a_superseded_lesson_is_marked_and_points_to_its_successor(project):
 
 
 def test_rare_traits_relate_lessons_and_common_ones_do_not():
-    lessons = {f"{n}.md": Traits(f"t{n}", ["a", "b", "c"], ["app.py"], [], []) for n in range(100)}
-    lessons |= {name: Traits(name, ["wal"], ["src/db.py"], [], []) for name in ("x", "y")}
+    lessons = {f"{n}.md": LessonTraits(f"t{n}", ["a", "b", "c"], ["app.py"], [], []) for n in range(100)}
+    lessons |= {name: LessonTraits(name, ["wal"], ["src/db.py"], [], []) for name in ("x", "y")}
     assert {path: found for path, found in relate(lessons).items() if found} == {
         "x": {"y": "Also about db.py"},
         "y": {"x": "Also about db.py"},

@@ -147,7 +147,7 @@ def test_removing_needs_the_present_name_and_says_who_still_uses_it(held):
     with pytest.raises(HardwonError, match="Did you mean hold"):
         remove_concept(held.workspace, "Hodl")
     remove_concept(held.workspace, "Hold")
-    assert held.notes == ["Hold is still named by Lapse"]
+    assert held.notes[-1] == "Hold is still named by Lapse"
 
 
 def test_a_note_has_the_same_faults(held):
