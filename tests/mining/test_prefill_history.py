@@ -2,8 +2,8 @@
 
 import pytest
 
+from hardwon.mining import draft_from_debug_note, draft_from_git
 from hardwon.mining.history.candidates import find_candidates
-from hardwon.mining.prefill import draft_from_debug_note, draft_from_git
 from hardwon.mining.prefill.prose import stated_cause
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project

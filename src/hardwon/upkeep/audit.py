@@ -252,8 +252,3 @@ def _render_page(audit: Audit) -> str:
 
 def _text(text: str) -> str:
     return code_span(printable(text).replace("\n", "\\n"))
-
-
-# Former names, until their users have moved.
-Audited = AuditResult
-Group = FindingGroup

@@ -267,10 +267,3 @@ def _hunks(lines: list[str], text: str) -> list[_Hunk]:
 def _shared_opening(one: list[str], other: list[str]) -> int:
     pairs = enumerate(zip(one, other, strict=False))
     return next((at for at, (ours, theirs) in pairs if ours != theirs or ours.lstrip().startswith(("- ", "```"))), 0)
-
-
-# Former names, until their users have moved.
-Waiting = PendingProposal
-Verdict = ProposalResult
-waiting = pending_proposals
-find_waiting = find_proposal

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from hardwon.capture import Options, lacking
+from hardwon.capture import Options, draft_errors
 from hardwon.documents.draft import as_draft
 from hardwon.mining.history.candidates import Candidate
 from hardwon.mining.model.assisted import complete_from_repository, propose_draft
@@ -53,7 +53,7 @@ def propose_lessons(
 
 def _draft(model: Model, candidate: Candidate, search: Search, dry_run: bool) -> DraftResult:
     draft = complete_from_repository(model, as_draft(draft_from_git(model.workspace, candidate.commits)))
-    if missing := [problem.key for problem in lacking(model.workspace, draft, search)]:
+    if missing := [problem.key for problem in draft_errors(model.workspace, draft, search)]:
         return DraftResult(candidate.title, "skipped", reason=f"the commits do not show its {', '.join(missing)}")
     outcome = propose_draft(model, draft, Options(on_duplicate="skip", dry_run=dry_run), search)
     if outcome.kind == "proposal":

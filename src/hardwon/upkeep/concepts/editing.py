@@ -228,7 +228,3 @@ def _likeliest_cluster(glossary: Glossary, text: str) -> str:
     words = {base_of(word) for word in words_of(text) if len(word) > 3}
     names = [each.cluster for each in glossary.concepts if each.cluster] or [each.text for each in glossary.clusters]
     return max(names[::-1], key=lambda name: (votes[name], len(words & set(map(base_of, words_of(name))))), default="")
-
-
-# Former names, until their users have moved.
-Edited = GlossaryResult

@@ -11,10 +11,11 @@ from hardwon.analysis.file_kinds import is_test_file
 from hardwon.documents import discovery
 from hardwon.documents.glossary import Concept
 from hardwon.documents.locations import GLOSSARY
-from hardwon.upkeep.drift.history import Commit, History
+from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.moves import ALLOW_GLOBS, EXCLUDE_VENDORED, Moves
 from hardwon.upkeep.drift.tree import WorkTree
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git_log import Commit
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
@@ -74,10 +75,10 @@ class CodeUsage:
         commits = {self.moves.removed[path] for path in files if path in self.moves.removed}
         folders = {posixpath.dirname(path) for path in files}
         kinds = {posixpath.splitext(path)[1] for path in files}
-        added = [edit.path for commit in commits for edit in self.history.edits_in[commit] if edit.status == "A"]
+        added = [change.path for commit in commits for change in commit.changes if change.status == "A"]
         added += self.workspace.git.untracked() if self.history.work_tree in commits else []
         was_replaced = any(posixpath.splitext(path)[1] in kinds or posixpath.dirname(path) in folders for path in added)
-        return PastUsage(files, live, min(commits, default=None), was_replaced)
+        return PastUsage(files, live, min(commits, key=self.history.age, default=None), was_replaced)
 
     @cached_property
     def _paths(self) -> str:
@@ -92,7 +93,7 @@ class CodeUsage:
     def _sample_commits(self, concept: Concept) -> list[str]:
         """The last commit, the one that defined the concept, and a few between."""
         heading = re.compile(rf"(?m)^(?:#+ |[-*+ ]*\*\*){re.escape(concept.term)}")
-        defined_at = next((commit.age for commit, text in self._versions if heading.search(text)), 1)
+        defined_at = next((self.history.age(commit) for commit, text in self._versions if heading.search(text)), 1)
         ages = dict.fromkeys(1 + (defined_at - 1) * step // _SAMPLED_COMMITS for step in range(_SAMPLED_COMMITS + 1))
         return [self.history.commits[age].id for age in ages if age < len(self.history.commits)]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
-from hardwon.search import recalls
+from hardwon.search import read_recalls
 from hardwon.workspace.workspace import Workspace
 
 AGES = {"30d": 30, "90d": 90, "180d": 180, "365d": 365}  # each age band's upper bound in days, inclusive
@@ -27,7 +27,7 @@ def lesson_stats(workspace: Workspace) -> dict[str, Any]:
         statuses[lesson.retired or lesson.status] += 1
         ages[_age_of(lesson, today)] += 1
         occurrences[lesson.path] = _occurrences(lesson)
-    log = recalls(workspace)
+    log = read_recalls(workspace)
     recalled = Counter(path for recall in log for path in set(recall.paths) if path in titles)
     return {
         "total": len(titles),

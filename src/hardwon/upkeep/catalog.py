@@ -302,7 +302,3 @@ def _related_code(workspace: Workspace, document: Document) -> tuple[str, ...]:
         if len(found) < _MAX_PATHS and "/" in path and not path.startswith("docs/") and workspace.exists(path):
             found.append(f"{path}/" if workspace.locate(path).is_dir() else path)
     return tuple(found)
-
-
-# Former names, until their users have moved.
-Catalogued = CatalogResult
