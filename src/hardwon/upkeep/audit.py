@@ -25,7 +25,7 @@ from hardwon.workspace.workspace import Workspace
 _STALE_DAYS, _VERY_STALE_DAYS = 180, 365
 _REBUILD_UNDER = 70
 _MANY_UNCOVERED = 5
-_MAX_LOG_BYTES = 256 * MB
+_MAX_LOG_BYTES = 64 * MB
 
 
 class AuditFinding(NamedTuple):

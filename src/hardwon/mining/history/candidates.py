@@ -100,9 +100,8 @@ def _history(workspace: Workspace) -> list[ParsedCommit]:
 def _unexplained(hotspots: Sequence[Hotspot], problems: Sequence[Sequence[ParsedCommit]]) -> Iterator[Hotspot]:
     """Each file's latest hotspot, unless most of its commits already belong to other candidates."""
     taken = {commit for group in problems for commit in group}
-    for hotspot in sorted(
-        {hotspot.file: hotspot for hotspot in hotspots}.values(), key=lambda hotspot: -len(hotspot.commits)
-    ):
+    latest = {hotspot.file: hotspot for hotspot in hotspots}
+    for hotspot in sorted(latest.values(), key=lambda each: -len(each.commits)):
         if sum(commit in taken for commit in hotspot.commits) * 2 < len(hotspot.commits):
             taken.update(hotspot.commits)
             yield hotspot
@@ -117,14 +116,8 @@ def main_commit(commits: Sequence[ParsedCommit]) -> ParsedCommit:
         message = commit.message
         is_fix = message.is_fix and not message.is_revert
         is_specific = len(message.words) >= 2 and not message.addresses_feedback
-        return (
-            is_specific,
-            is_fix,
-            message.is_revert,
-            message.explains_cause,
-            bool(message.severe_word),
-            not message.is_retry,
-        )
+        is_severe = bool(message.severe_word)
+        return is_specific, is_fix, message.is_revert, message.explains_cause, is_severe, not message.is_retry
 
     return max(reversed(commits), key=rank)
 
@@ -178,9 +171,8 @@ class _Scorer:
     ) -> Candidate:
         last = min(max(commit.commit_time for commit in commits), self._latest)
         age = self._latest - last
-        score = sum(weight for weight, _ in weighted) * (
-            0.6 * 0.5 ** (age / _SHORT_HALF_LIFE) + 0.4 * 0.5 ** (age / _LONG_HALF_LIFE)
-        )
+        recency = 0.6 * 0.5 ** (age / _SHORT_HALF_LIFE) + 0.4 * 0.5 ** (age / _LONG_HALF_LIFE)
+        score = recency * sum(weight for weight, _ in weighted)
         if not any(commit.message.words for commit in commits):  # "Fix test", "small fixes"
             score /= 3
         evidence = [reason for _, reason in weighted if reason]
@@ -211,13 +203,8 @@ def ranked_files(commits: Sequence[ParsedCommit]) -> list[str]:
     named = {word for commit in commits for word in plain_words(commit.message.subject) if len(word) > 2}
 
     def rank(file: str) -> tuple[bool, bool, int, int, str]:
-        return (
-            file not in central,
-            kind_of(file) != "code",
-            -counts[file],
-            -len(named.intersection(plain_words(file))),
-            file,
-        )
+        words_in_subjects = len(named.intersection(plain_words(file)))
+        return file not in central, kind_of(file) != "code", -counts[file], -words_in_subjects, file
 
     return sorted(counts, key=rank)
 

@@ -66,7 +66,7 @@ def complete_draft(model: Model, draft: Draft, evidence: str = "") -> Draft:
 def write_parts(
     model: Model, task: str, material: dict[str, str], names: Iterable[str], needed: Iterable[str] = ()
 ) -> dict[str, Any]:
-    """The named keys of a draft, without those that the model left empty. It may leave none of `needed` so."""
+    """The named keys of a draft, without those that the model left empty. Those in `needed` must be given."""
 
     def validate(reply: BaseModel) -> str:
         return next((f"{name} is empty" for name in needed if not getattr(reply, name)), "")
@@ -124,11 +124,8 @@ class DuplicateVerdict(BaseModel):
 
 
 def judge_duplicate(model: Model, draft: Draft, lesson_path: str) -> DuplicateVerdict:
-    return model.ask(
-        _DUPLICATE_TASK,
-        {"draft": as_material(draft), "lesson": model.workspace.read(lesson_path).text},
-        DuplicateVerdict,
-    )
+    material = {"draft": as_material(draft), "lesson": model.workspace.read(lesson_path).text}
+    return model.ask(_DUPLICATE_TASK, material, DuplicateVerdict)
 
 
 def commit_evidence(workspace: Workspace, revisions: Sequence[str]) -> str:

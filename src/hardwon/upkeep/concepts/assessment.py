@@ -130,9 +130,7 @@ def _assess_paths(usage: CodeUsage, concept: Concept) -> ConceptAssessment | Non
 
 def _protect_uncommitted(workspace: Workspace, assessments: list[ConceptAssessment]) -> list[ConceptAssessment]:
     """No deletion is clear while the glossary has changes that git could not bring back."""
-    if not any(
-        assessment.clear and assessment.outcome == "delete" for assessment in assessments
-    ) or workspace.git.holds(GLOSSARY):
+    if not any(each.clear and each.outcome == "delete" for each in assessments) or workspace.git.holds(GLOSSARY):
         return assessments
     doubt = f", but {GLOSSARY} has changes that are not committed"
     return [
@@ -157,7 +155,7 @@ def decide_concept(workspace: Workspace, term: str, outcome: str, into: str = ""
     if assessment.outcome != "consolidate":
         return assessment
     if not (into or found.into):
-        raise HardwonError(f"{concept.term} has no twin to be consolidated into", fix="Name one with --into.")
+        raise HardwonError(f"{concept.term} has no duplicate to be consolidated into", fix="Name one with --into.")
     return replace(assessment, into=glossary.require(into or found.into).term)
 
 
