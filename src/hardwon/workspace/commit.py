@@ -34,6 +34,7 @@ class WrittenFile(NamedTuple):
     path: str
     before: bytes | None
     after: bytes | None
+    used_up: bool = False  # deleted, along with whatever the user had changed in it
 
 
 class _Blob(NamedTuple):
@@ -58,11 +59,11 @@ def commit_files(git: Git, files: Sequence[WrittenFile], subject: str, op: str) 
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         new_head = {file.path: _with_step(git, scratch, file, head[file.path]) for file in files}
-        if new_head == head:
-            return ""
         staged = [file for file in files if index[file.path] != head[file.path]]
         new_index = new_head | {file.path: _with_step(git, scratch, file, index[file.path]) for file in staged}
         _stage(git, new_index)
+        if new_head == head:
+            return ""
         try:
             _commit(git, scratch, new_head, f"{subject}\n\nOp: {op}\n", has_head=has_head)
         except BaseException:
@@ -101,7 +102,7 @@ def _with_step(git: Git, scratch: Path, file: WrittenFile, version: _Blob | None
     """One version of a file, with hardwon's step made on it."""
     before, after = _store(git, file.path, file.before), _store(git, file.path, file.after)
     current = version.id if version else None
-    if current in (before, after):
+    if current in (before, after) or file.used_up:
         return _Blob(version.mode if version else _REGULAR_FILE, after) if after else None
     if version is None:
         raise CommitDeclinedError(f"{file.path} has never been committed", fix="Commit all of it yourself.")

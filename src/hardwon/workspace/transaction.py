@@ -66,18 +66,22 @@ class Transaction:
     def __exit__(self, *error: object) -> None:
         self._lock.close()
 
-    def write(self, changes: Iterable[Change], subject: str = "", op: str = "", *, generated: bool = False) -> str:
+    def write(
+        self, changes: Iterable[Change], subject: str = "", op: str = "", *, generated: bool = False, used_up: str = ""
+    ) -> str:
         """Make the changes, and return the id of their commit if one was made. With no `subject`, none is.
 
         `op` is `extend`, `correct` or `purge`. `generated` files hold nobody's writing, and are simply replaced.
+        `used_up` names a file, such as an approved proposal, whose deletion is committed whatever version git has.
         """
         changes = [change for change in changes if not change.is_empty]
-        edited = [] if generated else [change for change in changes if change.before]
+        edited = [] if generated else [each for each in changes if each.before and each.path != used_up]
         for change in edited:
             _require_no_conflict(self.workspace, change)
         if self.mode.dry_run or not changes:
             return ""
         notes = _back_up(self.workspace, edited)
+        _back_up(self.workspace, [each for each in changes if each.path == used_up])  # the user knows that it goes
         paths = {change.path: _path_for_git(self.workspace, change) for change in changes}
         apply(self.workspace, changes)
         for note in notes:
@@ -85,7 +89,8 @@ class Transaction:
         if not (self.mode.commit and subject):
             return ""
         files = [
-            WrittenFile(paths[each.path], each.before.data if each.before else None, each.data) for each in changes
+            WrittenFile(paths[each.path], each.before.data if each.before else None, each.data, each.path == used_up)
+            for each in changes
         ]
         return self._commit(files, shorten(subject, _SUBJECT_LENGTH), op)
 
