@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 import hardwon
-from benchmarks import agent_rows, recall_rows, upkeep_rows
+from benchmarks import agent_rows, plumbing, recall_rows, upkeep_rows
 from benchmarks.bench import Bench
 from benchmarks.measure import Clock, NotMeasuredError, Row
 
@@ -26,6 +26,7 @@ GROUPS = {
         *(recall_rows.recall, recall_rows.edited, recall_rows.first, recall_rows.warm, recall_rows.peers),
         *(upkeep_rows.guard, upkeep_rows.candidates, upkeep_rows.check),
         *(upkeep_rows.audit, upkeep_rows.refresh, upkeep_rows.report),
+        plumbing.plumbing,
     )
 }
 

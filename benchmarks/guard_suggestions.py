@@ -3,9 +3,8 @@
 import argparse
 from collections import Counter
 
-from hardwon.guards.ideas import Topic
-from hardwon.guards.suggest import suggest_from
-from hardwon.guards.trees import step_of
+from hardwon.guards.suggest import Topic, suggest_from
+from hardwon.guards.trees import change_of
 from hardwon.mining.history.commits import read_commits
 from hardwon.workspace.workspace import Workspace
 
@@ -19,7 +18,7 @@ def main() -> None:
     fixes = [each for each in read_commits(workspace.git, "HEAD") if each.message.is_fix and not each.is_trivial]
     counts: Counter[str] = Counter()
     for commit in fixes[::-1][: given.fixes]:
-        step = step_of(workspace, commit.id)
+        step = change_of(workspace, commit.id)
         found = suggest_from([step], Topic(commit.message.title, commit.message.body), today=step.after)
         counts.update(["fixes", *["with a proved guard"] * bool(found), *(f"{each.guard.kind}s" for each in found)])
         for each in found:

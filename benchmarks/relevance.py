@@ -3,7 +3,7 @@
     python benchmarks/relevance.py CORPUS [--sets NAME...] [--model]
 
 CORPUS holds a checkout of each repository that relevance-labels.tsv names, as a folder `owner__name`, at the commits
-that docs/figures.md gives. The labels name an item by its file and line, and hold none of its text.
+in cases/sources.tsv. The labels name an item by its file and line, and hold none of its text.
 
 All samples are random, and were model-labelled before any judge's answer to them was seen. `tuning` and `held-out` are
 items of handoffs and memories, where nine in ten are `general`. `rules-tuning` and `rules-held-out` are bullets under

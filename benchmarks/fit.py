@@ -1,0 +1,151 @@
+"""Refit the models that decide when hardwon speaks and what is a duplicate.
+
+    python -m benchmarks.fit --clones DIR [--sets recall overlap]
+
+It prints each model's new weights as source code, and three values of each figure: with the shipped weights, with the
+new ones, and with weights fitted while the case's own repository was left out. Nothing is written but a cache.
+
+A set is a file NAME.jsonl of cases like those of recall.jsonl or overlap.jsonl: give its folder with --cases and its
+name with --sets. To try a feature, add it to the product's `Features` and give it the weight 0 in a model.
+"""
+
+import argparse
+import json
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from unittest import mock
+
+import numpy as np
+
+from benchmarks.dataset import Dataset, means
+from benchmarks.samples import HOOK_LIMIT, Sample, samples_of
+from hardwon.analysis.logistic import LogisticModel
+from hardwon.capture.duplicates import similarity
+from hardwon.search import confidence
+
+Models = Mapping[str, LogisticModel]
+SHIPPED: Models = {
+    **confidence.MODELS,
+    "duplicate_lexical": similarity.LEXICAL_MODEL,
+    "duplicate_semantic": similarity.SEMANTIC_MODEL,
+}
+_NOT_FITTED = {*confidence.FIXED_WEIGHTS, "shared_files"}
+_L2_PENALTY = 0.02
+_NEWTON_STEPS = 30
+
+
+def fit_all(samples: Sequence[Sample], false_alarms: float) -> Models:
+    """A model keeps its shipped weights unless it has both right and wrong candidates to learn from."""
+    models = dict(SHIPPED)
+    for name, shipped in SHIPPED.items():
+        own = [sample for sample in samples if sample.model == name]
+        rows = [each for sample in own for each in sample.candidates if not each.features.get("is_exact")]
+        if len({each.is_right for each in rows}) == 2:
+            model = _regression(shipped, [each.features for each in rows], [each.is_right for each in rows])
+            if name.startswith("duplicate"):  # so that a score passes HIGH where the odds are even
+                model.bias += math.log(similarity.HIGH / (1 - similarity.HIGH))
+            else:
+                model.bias -= _excess_log_odds(model, own, false_alarms)
+            models[name] = LogisticModel(bias=round(model.bias, 2), **model.weights)
+    return models
+
+
+def _regression(shipped: LogisticModel, rows: list[dict[str, float]], labels: list[bool]) -> LogisticModel:
+    """Logistic regression with an L2 penalty, by Newton's method, on the features that `shipped` names."""
+    fixed = LogisticModel(bias=0, **{name: value for name, value in shipped.weights.items() if name in _NOT_FITTED})
+    names = [name for name in shipped.weights if name not in _NOT_FITTED]
+    x = np.array([[1, *(row[name] for name in names)] for row in rows], dtype=float)
+    offsets = np.array([fixed.log_odds(row) for row in rows])
+    penalty = np.diag([1e-6] + [_L2_PENALTY] * len(names))
+    weights = np.zeros(x.shape[1])
+    for _ in range(_NEWTON_STEPS):
+        predicted = (1 + np.tanh((x @ weights + offsets) / 2)) / 2
+        gradient = x.T @ (predicted - labels) + penalty @ weights
+        weights -= np.linalg.solve((x.T * predicted * (1 - predicted)) @ x + penalty, gradient)
+    bias, *rest = (round(float(weight), 2) for weight in weights)
+    return LogisticModel(bias=bias, **dict(zip(names, rest, strict=True)), **fixed.weights)
+
+
+def _excess_log_odds(model: LogisticModel, samples: Sequence[Sample], false_alarms: float) -> float:
+    """How far the bias must fall for the model to speak in at most that share of the cases that have no answer."""
+    unanswerable = [sample for sample in samples if not sample.has_answer]
+    best = (max((model.log_odds(each.features) for each in one.candidates), default=-math.inf) for one in unanswerable)
+    too_many = sorted(best, reverse=True)[int(false_alarms * len(unanswerable)) :]
+    threshold = math.log(confidence.CONFIDENT / (1 - confidence.CONFIDENT))
+    return too_many[0] - threshold + 0.01 if too_many and math.isfinite(too_many[0]) else 0
+
+
+def _outcomes(sample: Sample, models: Models) -> dict[str, bool]:
+    """The figures that this sample counts towards."""
+    if sample.model.startswith("duplicate"):
+        return _duplicate_outcomes(sample, models)
+
+    def confidence_of(features: dict[str, float], model: str) -> float:
+        return confidence.confidence_of(confidence.Features(**features), models[model])
+
+    given = [each for each in sample.candidates if confidence_of(each.features, sample.model) >= confidence.CONFIDENT]
+    by_words = [confidence_of(each, "prose_lexical") for each in sample.lexical]
+    if sample.model == "prose_semantic" and max(by_words, default=0) <= confidence.WORTH_EMBEDDING:
+        given = []
+    if sample.has_answer:
+        return {"found": any(each.is_right for each in given[:HOOK_LIMIT])}
+    return {"false_alarms": bool(given)}
+
+
+def _duplicate_outcomes(sample: Sample, models: Models) -> dict[str, bool]:
+    def score(values: dict[str, float]) -> float:
+        features = similarity.Features(*(values[name] for name in similarity.Features._fields))
+        return similarity.score_of(features, values["shared_idf"], semantic=sample.model == "duplicate_semantic")
+
+    tried = {"LEXICAL_MODEL": models["duplicate_lexical"], "SEMANTIC_MODEL": models["duplicate_semantic"]}
+    with mock.patch.multiple(similarity, **tried):
+        scored = [(score(each.features), each.is_right) for each in sample.candidates]
+    best, is_right = max(scored, default=(0, False))
+    outcomes = {"precision": is_right} if best > similarity.HIGH else {}
+    if sample.has_answer:
+        outcomes["recall"] = best > similarity.HIGH and is_right
+        outcomes["offered"] = any(right and value > similarity.MODERATE for value, right in scored)
+    return outcomes
+
+
+def figures(samples: Sequence[Sample], models_by_repo: Mapping[str, Models]) -> dict[str, float]:
+    values = defaultdict(list)
+    for sample in samples:
+        for name, flag in _outcomes(sample, models_by_repo[sample.repos[0]]).items():
+            values[f"{sample.model}: {sample.group}: {name}"].append(flag)
+    return means(values)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sets", nargs="+", default=["recall", "overlap"], metavar="NAME")
+    parser.add_argument("--false-alarms", type=float, default=0.02, metavar="SHARE", help="to allow (default: 0.02)")
+    parser.add_argument("--json", action="store_true", help="print the weights and the figures as JSON")
+    dataset, args = Dataset.from_command_line(parser)
+    samples = [sample for name in args.sets for sample in samples_of(dataset, name)]
+    repos = {sample.repos[0] for sample in samples}
+    if len(repos) < 2:
+        parser.error("leaving a repository out needs cases from at least two")
+    fitted = fit_all(samples, args.false_alarms)
+    left_out = {
+        repo: fit_all([each for each in samples if repo not in each.repos], args.false_alarms) for repo in repos
+    }
+    columns = {
+        "shipped": figures(samples, dict.fromkeys(repos, SHIPPED)),
+        "refitted": figures(samples, dict.fromkeys(repos, fitted)),
+        "left out": figures(samples, left_out),
+    }
+    changed = {name: model for name, model in fitted.items() if model is not SHIPPED[name]}
+    if args.json:
+        print(json.dumps({"models": {name: vars(model) for name, model in changed.items()}, "figures": columns}))
+        return
+    for name, model in changed.items():
+        print(f"{name}: {model!r}")
+    print(f"\n{'':66}", *(f"{heading:>9}" for heading in columns))
+    for name in sorted({name for column in columns.values() for name in column}):
+        print(f"{name:66}", *(f"{column.get(name, math.nan):9.3f}" for column in columns.values()))
+
+
+if __name__ == "__main__":
+    main()
