@@ -1,56 +1,57 @@
 """Text files as people save them: read as clean text, written back in their own encoding."""
 
 import codecs
-import functools
+import json
 import re
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Libraries that detect this encoding take the whole file for it, and so garble UTF-8 that has one stray byte."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("as-windows-1252", _as_windows_1252)
 
 
 class Source:
-    """A file's bytes, and its `text`: no byte-order mark, `\\n` line ends, stray bytes read as Latin-1."""
+    """A file's bytes, and its `text`: no byte-order mark, `\\n` line ends, invalid bytes read as Windows-1252."""
 
     def __init__(self, data: bytes = b"") -> None:
         self.data = data
-        self._bom, self._encoding = _encoding_of(data)
-        body = data[len(self._bom) :]
-        try:
-            self._raw = text = body.decode(self._encoding)
-        except UnicodeDecodeError:
-            self._raw = body.decode(self._encoding, self._on_error)
-            text = self._raw.translate(_stray_bytes())
-        self.text = text.replace("\r\n", "\n").replace("\r", "\n")
-
-    @property
-    def _on_error(self) -> str:
-        return "surrogateescape" if self._encoding == "utf-8" else "replace"
+        self._encoding = json.detect_encoding(data)  # UTF-8, UTF-16 or UTF-32, with or without a byte-order mark
+        self.text = data.decode(self._encoding, "as-windows-1252").replace("\r\n", "\n").replace("\r", "\n")
 
     def encode(self, text: str) -> bytes:
         """The bytes of an edited `text`. Lines that did not change keep their exact bytes."""
         if text == self.text:
             return self.data
-        if self._raw != self.text:
-            text = self._in_original_form(text)
-        return self._bom + text.encode(self._encoding, self._on_error)
+        codec = self._exact_codec()
+        errors = "surrogateescape" if codec == "utf-8" else "replace"
+        original = self.data.decode(codec, errors)
+        bom = "\ufeff" if original.startswith("\ufeff") else ""
+        if (original := original.removeprefix(bom)) != self.text:
+            text = self._in_original_form(text, original)
+        return (bom + text).encode(codec, errors)
 
-    def _in_original_form(self, text: str) -> str:
+    def _exact_codec(self) -> str:
+        """The codec that neither drops the file's byte-order mark nor changes its byte order."""
+        if self._encoding in ("utf-16", "utf-32"):
+            return self._encoding + ("-le" if self.data[0] == 0xFF else "-be")
+        return self._encoding.removesuffix("-sig")
+
+    def _in_original_form(self, text: str, original: str) -> str:
+        """`text` with its unchanged lines as `original` has them, and its new ones saved in the same way."""
         from difflib import SequenceMatcher
 
-        raw = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", self._raw)
-        old, new = split_lines(self.text), split_lines(text)
-        crlf = self._raw.count("\r\n")
-        counts = {"\n": self._raw.count("\n") - crlf, "\r\n": crlf, "\r": self._raw.count("\r") - crlf}
+        crlf = original.count("\r\n")
+        counts = {"\n": original.count("\n") - crlf, "\r\n": crlf, "\r": original.count("\r") - crlf}
         newline = max(counts, key=counts.__getitem__)
-        legacy = not self.text.isascii() and not re.search("[^\0-\x7f\udc80-\udcff]", self._raw)
-        lines = [(_as_legacy(line) if legacy else line).replace("\n", newline) for line in new]
-        for start, target, size in SequenceMatcher(None, old, new).get_matching_blocks():
-            lines[target : target + size] = raw[start : start + size]
+        is_windows_1252 = not original.isascii() and not re.search("[^\0-\x7f\udc80-\udcff]", original)
+        kept, new = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", original), split_lines(text)
+        lines = [(_in_windows_1252(line) if is_windows_1252 else line).replace("\n", newline) for line in new]
+        for start, target, size in SequenceMatcher(None, split_lines(self.text), new).get_matching_blocks():
+            lines[target : target + size] = kept[start : start + size]
         return "".join(lines)
 
 
@@ -60,23 +61,8 @@ def split_lines(text: str) -> list[str]:
     return [line + "\n" for line in whole] + ([last] if last else [])
 
 
-def _encoding_of(data: bytes) -> tuple[bytes, str]:
-    for bom, encoding in _BOMS:
-        if data.startswith(bom):
-            return bom, encoding
-    head = data[:200]
-    if head.count(0) > len(head) // 4:  # UTF-16 with no mark: every other byte of ASCII text is zero
-        return b"", "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    return b"", "utf-8"
-
-
-@functools.cache
-def _stray_bytes() -> dict[int, str]:
-    """The character for each byte that UTF-8 has left undecoded."""
-    return {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0x100)}
-
-
-def _as_legacy(line: str) -> str:
+def _in_windows_1252(line: str) -> str:
+    """A line that this encoding cannot hold stays UTF-8, which reads back all the same."""
     try:
         return line.encode("cp1252").decode("ascii", "surrogateescape")
     except UnicodeEncodeError:
