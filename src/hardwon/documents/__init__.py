@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hardwon.documents.discovery import lesson_folders
     from hardwon.documents.document import Document
     from hardwon.documents.draft import Draft, Score, as_draft
-    from hardwon.documents.draft_file import TEXT_KEYS, parse_draft
+    from hardwon.documents.draft_file import parse_draft
     from hardwon.documents.fields import DRAFT_FIELDS, FIELDS, SECTION_KEYS, Field, field_of
     from hardwon.documents.findings import Finding, fails
     from hardwon.documents.glossary import NOTE_HEADINGS, Concept, Glossary, read_glossary

@@ -13,8 +13,6 @@ from hardwon.documents.lesson import Lesson
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 
-TEXT_KEYS = SECTION_KEYS
-
 
 def parse_draft(text: str, name: str = "the draft") -> dict[str, Any]:
     """The keys of a draft, not yet validated. The format is detected from the content, and failing that by `name`."""

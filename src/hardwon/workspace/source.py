@@ -8,7 +8,8 @@ import re
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
     """Libraries that detect this encoding take the whole file for it, and so garble UTF-8 that has one stray byte."""
     assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+    invalid = error.object[error.start : error.end]
+    return "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in invalid), error.end
 
 
 codecs.register_error("as-windows-1252", _as_windows_1252)
