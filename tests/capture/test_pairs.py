@@ -5,6 +5,7 @@ import pytest
 from hardwon.capture import PairFinder
 from hardwon.documents.lessons import Lessons
 from tests.capture.drafts import DEADLOCK, GUIDANCE, capture
+from tests.upkeep.aging import prose
 
 REWORDED = DEADLOCK | {
     "title": "Nested submit starves the executor",
@@ -50,4 +51,10 @@ def test_the_same_advice_for_different_functions_is_no_pair(project):
     for name, fault in (("merge_node", "drops the left id"), ("split_node", "reuses the right id")):
         own = {"title": f"{name} {fault}", "symptoms": [fault], "problem": f"{name} {fault} after an undo."}
         capture(project, DEADLOCK | own | {"tried": "", "prevention": ""}, on_duplicate="create")
+    assert pairs(project) == []
+
+
+def test_a_series_on_one_subject_has_no_pairs(project):
+    for number in range(6):
+        project.lesson(f"step-{number}", problem=f"{prose('subject', 40)} {prose(number, 20)}")
     assert pairs(project) == []

@@ -29,15 +29,15 @@ CALL_KINDS = {
 }
 _NAME = re.compile(r"(?:new )?[A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]\w*)*")
 _KEY = re.compile(r"\w+(?:=(?![=>])|:(?!:))")
-# What is passed to these is the message or the data of the moment, and not a rule.
-_CHATTER = re.compile(
+# These take a message or incidental data, so a changed argument teaches no rule.
+_MESSAGE_CALLS = re.compile(
     r"(?i)(?:^|\W|_)(?:console|log|logg(?:er|ing)|tracing)\W|(?:^|\W)(?:[fs]?print(?:f|ln)?|echo|debug|info|warn(?:ing)?"
     r"|errorf?|format|assert\w*|expect|append|push|extend|ok|err|some|super|dict|max|min|range)$|(?:error|exception)$"
 )
 _GLOBALS = ("window", "document", "process", "globalThis", "crypto", "navigator")
 _FIXED_ARITY = ("c", "rust")  # there, the compiler already refuses a call that lacks an argument
-_MOST_ARGUMENTS = 4
-_MOST_LINES = 5_000  # comparing longer files is slow, and they are mostly generated
+_MAX_ARGUMENTS = 4
+_MAX_LINES = 5_000  # comparing longer files is slow, and they are mostly generated
 
 
 class CallFix(NamedTuple):
@@ -67,75 +67,75 @@ class _Call(NamedTuple):
         return re.split(r"\W", self.callee.removeprefix("new "))[0]
 
     @property
-    def owner(self) -> str:
+    def receiver(self) -> str:
         return self.callee.removesuffix(self.name)
 
 
 def call_fixes(before: str, after: str, grammar: str) -> Iterator[CallFix]:
     old_lines, new_lines = ([line.strip() for line in text.split("\n")] for text in (before, after))
-    if max(len(old_lines), len(new_lines)) > _MOST_LINES:
+    if max(len(old_lines), len(new_lines)) > _MAX_LINES:
         return
     old, new = _calls(before, grammar), _calls(after, grammar)
-    gone, came = list(filter(_is_plain, _only_in(old, new))), _only_in(new, old)
-    for change, a, b, c, d in SequenceMatcher(None, old_lines, new_lines).get_opcodes() if gone and came else ():
+    removed, added = list(filter(_is_plain, _only_in(old, new))), _only_in(new, old)
+    for change, a, b, c, d in SequenceMatcher(None, old_lines, new_lines).get_opcodes() if removed and added else ():
         if change != "equal":
-            successors = [call for call in came if call.first < d and call.last >= c]
-            for call in (call for call in gone if call.first < b and call.last >= a):
+            successors = [call for call in added if call.first < d and call.last >= c]
+            for call in (call for call in removed if call.first < b and call.last >= a):
                 is_imported = _is_imported(call, before)
-                is_shared = is_imported or _is_shared(call)
-                fixes = [] if grammar in _FIXED_ARITY else [*_completed(call, successors, is_shared=is_shared)]
-                fixes += _replaced(call, successors, is_shared=is_shared, small=max(b - a, d - c) <= 3)
+                is_global = is_imported or _is_global(call)
+                fixes = [] if grammar in _FIXED_ARITY else [*_argument_added(call, successors, is_global=is_global)]
+                fixes += _replaced(call, successors, is_global=is_global, small=max(b - a, d - c) <= 3)
                 yield from (fix._replace(is_imported=is_imported) for fix in fixes)
 
 
 def _is_plain(call: _Call) -> bool:
     spreads = any(argument.startswith(("*", "...")) for argument in call.arguments)
-    is_named = bool(_NAME.fullmatch(call.callee)) and not _CHATTER.search(call.callee)
-    return is_named and not spreads and len(call.arguments) <= _MOST_ARGUMENTS
+    is_named = bool(_NAME.fullmatch(call.callee)) and not _MESSAGE_CALLS.search(call.callee)
+    return is_named and not spreads and len(call.arguments) <= _MAX_ARGUMENTS
 
 
-def _completed(old: _Call, successors: list[_Call], *, is_shared: bool) -> Iterator[CallFix]:
-    """A positional argument says little unless what is called is the same wherever it is named."""
+def _argument_added(old: _Call, successors: list[_Call], *, is_global: bool) -> Iterator[CallFix]:
+    """An added positional argument counts only where the callee means the same in every file."""
     for new in (new for new in successors if new.callee == old.callee):
         if added := _added(old.arguments, new.arguments):
-            if all(map(_KEY.match, added)) or (is_shared and all(len(each) <= 40 for each in added)):
-                yield _given(old, ", ".join(_blanks(old.arguments)), added)
-        elif old.options and old.arguments[:-1] == new.arguments[:-1] and len(old.options) <= _MOST_ARGUMENTS:
+            if all(map(_KEY.match, added)) or (is_global and all(len(each) <= 40 for each in added)):
+                yield _argument_fix(old, ", ".join(_metavariables(old.arguments)), added)
+        elif old.options and old.arguments[:-1] == new.arguments[:-1] and len(old.options) <= _MAX_ARGUMENTS:
             added = _added(old.options, new.options)
             if added and all(_KEY.match(each) or each.isidentifier() for each in added):
-                entries = ", ".join(_blanks(old.options, len(old.arguments) - 1, keep_names=True))
-                yield _given(old, ", ".join([*_blanks(old.arguments[:-1]), f"{{ {entries} }}"]), added)
+                entries = ", ".join(_metavariables(old.options, len(old.arguments) - 1, keep_names=True))
+                yield _argument_fix(old, ", ".join([*_metavariables(old.arguments[:-1]), f"{{ {entries} }}"]), added)
 
 
-def _replaced(old: _Call, successors: list[_Call], *, is_shared: bool, small: bool) -> Iterator[CallFix]:
+def _replaced(old: _Call, successors: list[_Call], *, is_global: bool, small: bool) -> Iterator[CallFix]:
     """A method of some local value counts only where a variant of it took over, as `try_send` does from `send`."""
-    if any(new.name == old.name and (new.owner == old.owner or not is_shared) for new in successors):
+    if any(new.name == old.name and (new.receiver == old.receiver or not is_global) for new in successors):
         return
     for new in (new for new in successors if _NAME.fullmatch(new.callee)):
-        is_kin = old.owner == new.owner and bool(old.owner)
-        is_variant = is_kin and (old.name.lower() in new.name.lower() or new.name.lower() in old.name.lower())
-        has_same_input = old.arguments == new.arguments[: len(old.arguments)] and bool(old.arguments or is_kin)
-        if (is_variant and (small or has_same_input)) or (is_shared and has_same_input and (small or is_kin)):
+        same_receiver = old.receiver == new.receiver and bool(old.receiver)
+        is_variant = same_receiver and (old.name.lower() in new.name.lower() or new.name.lower() in old.name.lower())
+        has_same_input = old.arguments == new.arguments[: len(old.arguments)] and bool(old.arguments or same_receiver)
+        if (is_variant and (small or has_same_input)) or (is_global and has_same_input and (small or same_receiver)):
             reason = f"the fix replaced {old.callee} with {new.callee}"
             advice = f"Call `{new.callee}`, not `{old.callee}`"
-            yield CallFix(f"{old.callee}($$$)", old.name, new.name if is_kin else new.callee, reason, advice)
+            yield CallFix(f"{old.callee}($$$)", old.name, new.name if same_receiver else new.callee, reason, advice)
             return
 
 
-def _is_shared(call: _Call) -> bool:
-    """Whether the callee is a function, or starts at a class, and not at a value of this file's."""
+def _is_global(call: _Call) -> bool:
+    """Whether the callee means the same in every file: a function or a class's member, not a local value's method."""
     is_class = bool(re.fullmatch(r"[A-Z]+[a-z]\w*|JSON", call.root))
-    return not call.owner or is_class or call.callee.startswith((f"{call.root}::", "new "))
+    return not call.receiver or is_class or call.callee.startswith((f"{call.root}::", "new "))
 
 
 def _is_imported(call: _Call, code: str) -> bool:
     imports = re.findall(r"""(?m)^\s*(?:import|from|use|using)\s.*|^.*\brequire\(.*|^\s*"[\w./-]+"$""", code)
-    return bool(call.owner) and (
+    return bool(call.receiver) and (
         call.root in _GLOBALS or any(call.root in re.findall(r"\w+", each) for each in imports)
     )
 
 
-def _given(old: _Call, arguments: str, added: list[str]) -> CallFix:
+def _argument_fix(old: _Call, arguments: str, added: list[str]) -> CallFix:
     what = shorten(" and ".join(key[0][:-1] if (key := _KEY.match(each)) else each for each in added), 60)
     reason = f"the fix passed {what} to {old.callee}"
     return CallFix(f"{old.callee}({arguments})", old.name, what, reason, f"Pass `{what}` to `{old.callee}`")
@@ -147,15 +147,15 @@ def _added(old: tuple[str, ...], new: tuple[str, ...] | None) -> list[str]:
     return added if len(added) <= 2 and tuple(each for each in new or () if each in old) == old else []
 
 
-def _blanks(arguments: tuple[str, ...], skip: int = 0, *, keep_names: bool = False) -> list[str]:
+def _metavariables(arguments: tuple[str, ...], skip: int = 0, *, keep_names: bool = False) -> list[str]:
     """A variable for each value. Keywords stay, since a bare variable would match the one that the fix added."""
-    blanks = []
+    found = []
     for letter, argument in zip("ABCDEFGHIJKL"[skip:], arguments, strict=False):
         if key := _KEY.match(argument):
-            blanks.append(f"{key[0]}{' ' * key[0].endswith(':')}${letter}")
+            found.append(f"{key[0]}{' ' * key[0].endswith(':')}${letter}")
         else:
-            blanks.append(argument if keep_names and argument.isidentifier() else f"${letter}")
-    return blanks
+            found.append(argument if keep_names and argument.isidentifier() else f"${letter}")
+    return found
 
 
 def _only_in(calls: list[_Call], others: list[_Call]) -> list[_Call]:

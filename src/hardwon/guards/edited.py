@@ -1,35 +1,42 @@
-"""Guards on a file that an agent has just edited. Each import waits until the file gives a reason for it."""
+"""Guards on a file that an agent has just edited. This is on the hook's path, so heavy imports wait until needed."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from hardwon.guards.guard import OFF, Guard, usable_guards
+from hardwon.guards import regression
+from hardwon.guards.guard import INACTIVE_STATUSES, Guard, usable_guards
+from hardwon.guards.scanner import (
+    Violation,
+    introduced,
+    require_usable,
+    required_words,
+    scan,
+    texts_on_disk,
+    without_lessons,
+)
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.source import Source
 
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
-    from hardwon.guards.scanner import Violation
     from hardwon.search import Card
     from hardwon.workspace.workspace import Workspace
 
 
 def check_edited(workspace: "Workspace", path: str, cards: Iterable["Card"]) -> list["Finding"]:
     """The violations in `path` that its last commit did not have. A library's guards never run."""
-    ours = (card for card in cards if not card.origin and card.status not in OFF)
+    ours = (card for card in cards if not card.origin and card.status not in INACTIVE_STATUSES)
     guards = [guard for card in ours for guard in usable_guards(card.guards, card.path) if guard.covered([path])]
     return _check(workspace, path, guards) if guards else []
 
 
 def _check(workspace: "Workspace", path: str, guards: list[Guard]) -> list["Finding"]:
-    from hardwon.guards.files import texts_on_disk, without_lessons
-
     if not without_lessons(workspace, [path]):
         return []
     text = dict(texts_on_disk(workspace, [path])).get(path, "")
     now, absent = _violations(path, text, guards), _absent_tests(text, guards)
     if not now and not absent:
         return []
-    from hardwon.guards.scanner import introduced
-
     before = _committed(workspace, path)
     if before is None and workspace.git.available and path not in workspace.git.files():  # git ignores it
         return []
@@ -43,34 +50,22 @@ def _check(workspace: "Workspace", path: str, guards: list[Guard]) -> list["Find
     return sorted({each.finding() for each in found})
 
 
-def _violations(path: str, text: str, guards: list[Guard]) -> list["Violation"]:
-    from hardwon.guards.signs import words_of
-
+def _violations(path: str, text: str, guards: list[Guard]) -> list[Violation]:
     lowered = text.lower()
     likely = [
         guard
         for guard in guards
-        if guard.kind == "regex" or (guard.kind == "pattern" and all(word in lowered for word in words_of(guard.rule)))
+        if guard.kind == "regex"
+        or (guard.kind == "pattern" and all(word in lowered for word in required_words(guard.rule)))
     ]
-    if not likely:
-        return []
-    from hardwon.guards.scanner import scan
-
     return scan(path, text, list(filter(_compiles, likely)))
 
 
 def _absent_tests(text: str, guards: list[Guard]) -> list[Guard]:
-    if not (tests := [guard for guard in guards if guard.kind == "test"]):
-        return []
-    from hardwon.guards.regression import defines
-
-    return [guard for guard in tests if not defines(text, guard.test_name)]
+    return [guard for guard in guards if guard.kind == "test" and not regression.defines(text, guard.test_name)]
 
 
 def _compiles(guard: Guard) -> bool:
-    from hardwon.guards.scanner import require_usable
-    from hardwon.workspace.errors import HardwonError
-
     try:
         require_usable(guard)
     except HardwonError:
@@ -79,7 +74,5 @@ def _compiles(guard: Guard) -> bool:
 
 
 def _committed(workspace: "Workspace", path: str) -> str | None:
-    from hardwon.workspace.source import Source
-
     data = workspace.git.blobs([f"HEAD:{path}"]).get(f"HEAD:{path}") if workspace.git.available else None
     return None if data is None else Source(data).text

@@ -1,7 +1,7 @@
 """A guard's `paths`: globs as in .gitignore, with `{a,b}` besides.
 
 pathspec is not used here: importing it costs the edit hook more than the rest of its work, it has no braces, and a
-glob from a stranger can make its expressions backtrack for minutes.
+crafted glob can make its expressions backtrack for minutes.
 """
 
 import functools
@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 
 from hardwon.workspace.errors import HardwonError
 
-_MOST_CHARACTERS = 500
-_MOST_ALTERNATIVES = 64
-_MOST_DOUBLE_STARS = 3
+_MAX_CHARACTERS = 500
+_MAX_ALTERNATIVES = 64
+_MAX_DOUBLE_STARS = 3
 
 
 def select(globs: Sequence[str], paths: Sequence[str]) -> set[str]:
@@ -31,8 +31,8 @@ def select(globs: Sequence[str], paths: Sequence[str]) -> set[str]:
 @functools.lru_cache(maxsize=4096)
 def alternatives(glob: str) -> tuple[str, ...]:
     """The globs without braces that `glob` stands for. One that cannot be used raises."""
-    if len(glob) > _MOST_CHARACTERS:
-        raise HardwonError(f"a glob is over {_MOST_CHARACTERS} characters long")
+    if len(glob) > _MAX_CHARACTERS:
+        raise HardwonError(f"a glob is over {_MAX_CHARACTERS} characters long")
     done: list[str] = []
     pending = [glob]
     while pending:
@@ -41,8 +41,8 @@ def alternatives(glob: str) -> tuple[str, ...]:
             pending += (text[: braces.start()] + part.strip() + text[braces.end() :] for part in braces[1].split(","))
         else:
             done.append(_from_root(text))
-        if len(done) + len(pending) > _MOST_ALTERNATIVES:
-            raise HardwonError(f"the glob {glob} has over {_MOST_ALTERNATIVES} alternatives")
+        if len(done) + len(pending) > _MAX_ALTERNATIVES:
+            raise HardwonError(f"the glob {glob} has over {_MAX_ALTERNATIVES} alternatives")
     return tuple(done)
 
 
@@ -57,14 +57,14 @@ def _from_root(glob: str) -> str:
     parts = [part for part in text.split("/") if part not in ("", ".")]
     if ".." in parts or text[1:3] == ":/":
         raise HardwonError(f"the glob {glob} leads outside the repository")
-    if parts.count("**") > _MOST_DOUBLE_STARS:
-        raise HardwonError(f"the glob {glob} has ** over {_MOST_DOUBLE_STARS} times")
+    if parts.count("**") > _MAX_DOUBLE_STARS:
+        raise HardwonError(f"the glob {glob} has ** over {_MAX_DOUBLE_STARS} times")
     at_any_depth = "/" not in text.rstrip("/") and parts != ["**"]
     return "/".join(["**", *parts] if at_any_depth or not parts else parts)
 
 
 def _matching(glob: str, paths: Sequence[str]) -> Iterable[str]:
-    """Compiling is the dear part, so it waits until some path has the glob's fixed beginning."""
+    """Compiling is the slow part, so it waits until some path has the glob's fixed beginning."""
     start = glob.partition("*")[0].partition("?")[0].partition("[")[0].rstrip("/")
     near = [path for path in paths if path.startswith(start)] if start else paths
     return filter(_compiled(glob).match, near) if near else ()

@@ -9,8 +9,8 @@ from hardwon.workspace.text import did_you_mean, one_line
 
 KINDS = ("pattern", "regex", "test")
 KEYS = (*KINDS, "language", "paths", "message")
-OFF = ("deprecated", "superseded")  # a lesson with one of these statuses enforces nothing
-_MOST_CHARACTERS = 2_000
+INACTIVE_STATUSES = ("deprecated", "superseded")  # a lesson with one of these statuses enforces nothing
+_MAX_CHARACTERS = 2_000
 
 
 class Guard(NamedTuple):
@@ -94,8 +94,8 @@ def _text(given: dict[str, Any], key: str) -> str:
     text = "" if value is None else str(value).encode(errors="replace").decode()
     if not text.strip():
         raise HardwonError(f"a guard has no {key}", fix="Say what to do instead." if key == "message" else "")
-    if len(text) > _MOST_CHARACTERS:
-        raise HardwonError(f"a guard's {key} is over {_MOST_CHARACTERS:,} characters long")
+    if len(text) > _MAX_CHARACTERS:
+        raise HardwonError(f"a guard's {key} is over {_MAX_CHARACTERS:,} characters long")
     return text
 
 
@@ -117,3 +117,6 @@ def _paths(value: Any) -> tuple[str, ...]:
     for glob in paths:
         globs.alternatives(glob.removeprefix("!"))
     return paths
+
+
+OFF = INACTIVE_STATUSES  # former name

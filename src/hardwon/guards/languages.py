@@ -1,7 +1,8 @@
-"""The languages that ast-grep can parse. It panics on any other, so no name reaches it but these."""
+"""The languages that ast-grep can parse. It panics on any other name, so only these may reach it."""
 
 import posixpath
 
+METAVARIABLE = r"\${1,3}[A-Z_][A-Z\d_]*|\$\$\$"  # `$X` and `$$$` in a pattern, in any language
 EXTENSIONS = {
     "bash": ("sh", "bash", "zsh", "bats"),
     "c": ("c", "h"),

@@ -1,4 +1,4 @@
-"""ast-grep patterns: making one ready, and finding it in code."""
+"""ast-grep patterns: compiling one, and finding it in code."""
 
 import functools
 import re
@@ -7,11 +7,11 @@ from typing import Any
 
 from ast_grep_py import SgNode, SgRoot
 
-from hardwon.guards.signs import VARIABLE
+from hardwon.guards.languages import METAVARIABLE
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, shorten
 
-_VARIABLE = re.compile(VARIABLE)
+_VARIABLE = re.compile(METAVARIABLE)
 # Alone in a file, `f(x)` is a declaration in C, and `a.f(x)` a conversion in Go. Inside a function both are calls.
 _CALL_CONTEXT = {"c": "void f() {{ {}; }}", "cpp": "void f() {{ {}; }}", "go": "func f() {{ {} }}"}
 _SURROUNDINGS = (
@@ -39,12 +39,14 @@ def rule_for(pattern: str, grammar: str) -> Any:
     except RuntimeError:
         cause = f"the pattern {_quoted(pattern)} is not one piece of {grammar} code"
         raise HardwonError(cause, fix="Write a single expression or statement, or use a regex.") from None
-    if any(pattern.count(a) != pattern.count(b) for a, b in ("()", "[]", "{}")) and not _is_whole(pattern, grammar):
+    if any(pattern.count(a) != pattern.count(b) for a, b in ("()", "[]", "{}")) and not _brackets_balance(
+        pattern, grammar
+    ):
         raise HardwonError(f"the pattern {_quoted(pattern)} has a bracket without its partner")
     return rule
 
 
-def doubt_about(pattern: str, grammar: str) -> str:
+def why_doubtful(pattern: str, grammar: str) -> str:
     """Why a pattern that ast-grep accepts may still never match; empty if it finds its own example."""
     rule = rule_for(pattern, grammar)
     if any(root.find(**rule) for root in _clean_parses(pattern, grammar)):
@@ -74,12 +76,12 @@ def _clean_parses(pattern: str, grammar: str) -> Iterator[SgNode]:
                 yield root
 
 
-def _is_whole(pattern: str, grammar: str) -> bool:
-    """Whether an odd bracket is inside a string. The parser makes up for a missing one with an empty token."""
-    return any(not _has_made_up_bracket(root) for root in _clean_parses(pattern, grammar))
+def _brackets_balance(pattern: str, grammar: str) -> bool:
+    """Whether an odd bracket is inside a string. The parser inserts an empty token for a missing one."""
+    return any(not _has_missing_bracket(root) for root in _clean_parses(pattern, grammar))
 
 
-def _has_made_up_bracket(root: SgNode) -> bool:
+def _has_missing_bracket(root: SgNode) -> bool:
     pending = [root]
     while pending:
         node = pending.pop()

@@ -10,16 +10,17 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.guards.guard import Guard
 from hardwon.guards.run import violations
-from hardwon.guards.trees import Step, step_of, step_since
+from hardwon.guards.trees import TreeChange, change_of, change_since
 from hardwon.guards.validate import guards_of
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git_log import read_log
 from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
 Verdict = Literal["proved", "still-fires", "cannot-fail"]
 _BEST_FIRST: tuple[Verdict, ...] = ("proved", "still-fires", "cannot-fail")
 _COMMIT = r"(?<![\w-])[0-9a-f]{7,64}(?![\w-])"
-_MOST_COMMITS = 10
+_MAX_COMMITS = 10
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,9 @@ class Proof:
                 "cannot-fail": f"the test was there before {self.against}, so it did not catch this bug",
             }[self.verdict]
         if self.after:
-            return f"it {'still ' if self.before else ''}fires after {self.against}, at {_some(self.after)}"
+            return f"it {'still ' if self.before else ''}fires after {self.against}, at {_first_and_count(self.after)}"
         if self.before:
-            return f"it fires before {self.against}, at {_some(self.before)}, and is silent after it"
+            return f"it fires before {self.against}, at {_first_and_count(self.before)}, and is silent after it"
         return f"it is silent on the code before {self.against}, which had the bug"
 
     def finding(self) -> Finding:
@@ -64,62 +65,64 @@ class Proof:
 def prove_lesson(workspace: Workspace, name: str, against: str = "") -> list[Proof]:
     """Each of a lesson's guards, against its fix or against a commit or range `A..B` that the caller names."""
     lesson = Lessons(workspace).find(name)
-    guards, faults = guards_of(lesson.document)
-    if faults:
-        raise HardwonError(faults[0].message, path=lesson.path, line=faults[0].line, fix=faults[0].fix)
+    guards, invalid = guards_of(lesson.document)
+    if invalid:
+        raise HardwonError(invalid[0].message, path=lesson.path, line=invalid[0].line, fix=invalid[0].fix)
     if not guards:
         raise HardwonError("has no guards", path=lesson.path, fix="`hardwon guard --suggest` may find one in its fix.")
-    steps = steps_of_fix(workspace, lesson, against)
-    return [_best(prove(guard, step) for step in steps) for guard in guards]
+    changes = changes_of_fix(workspace, lesson, against)
+    return [_best(prove(guard, change) for change in changes) for guard in guards]
 
 
-def prove(guard: Guard, step: Step) -> Proof:
-    trees = step.before, step.after
+def prove(guard: Guard, change: TreeChange) -> Proof:
+    trees = change.before, change.after
     before, after = ([f"{each.path}:{each.line}" for each in violations(tree, [guard])] for tree in trees)
-    return Proof(guard, step.name, before, after)
+    return Proof(guard, change.name, before, after)
 
 
-def steps_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> list[Step]:
+def changes_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> list[TreeChange]:
     """The changes that may be the lesson's fix: the commits that it cites, else its pull requests and own change."""
     git = workspace.git
     git.require("finding a lesson's fix")
     if ".." in against:
-        return [step_since(workspace, against)]
+        return [change_since(workspace, against)]
     if against:
-        return [step_of(workspace, workspace.git.commit_named(against))]
+        return [change_of(workspace, workspace.git.commit_named(against))]
     named = [*lesson.document.front.texts("commits"), *re.findall(rf"(?i)\bcommits?\W{{1,4}}({_COMMIT})", lesson.text)]
-    if steps := steps_of_commits(workspace, [*named, *re.findall(_COMMIT, lesson.text)]):
-        return steps
-    question = ("log", "--follow", "--diff-filter=A", "--format=%H", "-1", "--", lesson.path)
-    added = git.run(*question).strip() if git.resolve("HEAD") else ""
-    step = step_of(workspace, added) if added else step_since(workspace)
-    merged = steps_of_commits(workspace, _pull_requests(workspace, lesson.text)) if git.resolve("HEAD") else []
-    if not step.before.files or set(step.changed).isdisjoint(step.after.files):
+    if changes := changes_of_commits(workspace, [*named, *re.findall(_COMMIT, lesson.text)]):
+        return changes
+    log = read_log(git, "--follow", "--diff-filter=A", "-1", paths=[lesson.path]) if git.resolve("HEAD") else []
+    added = log[0].id if log else ""
+    change = change_of(workspace, added) if added else change_since(workspace)
+    merged = changes_of_commits(workspace, _pull_requests(workspace, lesson.text)) if git.resolve("HEAD") else []
+    if not change.before.files or set(change.changed).isdisjoint(change.after.files):
         if merged:
             return merged
         cause = f"cites {named[0]}, which is not a commit here" if named else "cites no commit, and came with no fix"
         raise HardwonError(cause, path=lesson.path, fix="Name the fix with --against REV.")
-    return [replace(step, name=f"{step.name} (which the lesson came with)"), *merged]
+    return [replace(change, name=f"{change.name} (which the lesson came with)"), *merged]
 
 
 def _pull_requests(workspace: Workspace, text: str) -> list[str]:
-    """The commits that merged or squashed those that the text names, known by the subjects that GitHub gives them."""
+    """The commits that merged or squashed those that the text names, found by the subjects that GitHub gives them."""
     numbers = re.findall(r"(?i)(?:(?:\b|_)(?:PRs?|pull request)\W{1,5}|/pull/)(\d{1,7})\b", text)
     if not numbers:
         return []
-    either = "|".join(list(dict.fromkeys(numbers))[:_MOST_COMMITS])
-    log = workspace.git.run("log", "--format=%H %s", "-E", f"--grep=#({either})", "HEAD", "--")
-    return re.findall(rf"(?m)^(\w+) (?:.*\(#(?:{either})\)$|Merge pull request #(?:{either}) )", log)
+    either = "|".join(list(dict.fromkeys(numbers))[:_MAX_COMMITS])
+    log = read_log(workspace.git, "-E", f"--grep=#({either})", "HEAD", changes=False)
+    return [
+        each.id for each in log if re.match(rf".*\(#(?:{either})\)$|Merge pull request #(?:{either}) ", each.subject)
+    ]
 
 
-def steps_of_commits(workspace: Workspace, names: Sequence[str]) -> list[Step]:
-    """Each commit, latest first, then all of them as one. A name that is no commit here is passed over."""
-    known = dict.fromkeys(filter(None, map(workspace.git.resolve, list(dict.fromkeys(names))[: 5 * _MOST_COMMITS])))
+def changes_of_commits(workspace: Workspace, names: Sequence[str]) -> list[TreeChange]:
+    """Each commit, latest first, then all of them as one. A name that is no commit here is skipped."""
+    known = dict.fromkeys(filter(None, map(workspace.git.resolve, list(dict.fromkeys(names))[: 5 * _MAX_COMMITS])))
     if not known:
         return []
-    commits = workspace.git.run("rev-list", "--no-walk=sorted", *list(known)[:_MOST_COMMITS][::-1], "--").split()
-    whole = [step_of(workspace, commits[-1], commits[0])] if len(commits) > 1 else []
-    return [*(step_of(workspace, commit) for commit in commits), *whole]
+    commits = workspace.git.run("rev-list", "--no-walk=sorted", *list(known)[:_MAX_COMMITS][::-1], "--").split()
+    whole = [change_of(workspace, commits[-1], commits[0])] if len(commits) > 1 else []
+    return [*(change_of(workspace, commit) for commit in commits), *whole]
 
 
 def _best(proofs: Iterable[Proof]) -> Proof:
@@ -132,5 +135,5 @@ def _best(proofs: Iterable[Proof]) -> Proof:
     return min(tried, key=lambda proof: _BEST_FIRST.index(proof.verdict))
 
 
-def _some(places: Sequence[str]) -> str:
+def _first_and_count(places: Sequence[str]) -> str:
     return places[0] + (f" and {plural(len(places) - 1, 'other place')}" if len(places) > 1 else "")

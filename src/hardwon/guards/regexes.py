@@ -9,7 +9,7 @@ import re2
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.limits import MB
 
-_MOST_MATCHES = 1_000  # in one file: each search is linear, but their number has to be bounded too
+_MAX_MATCHES = 1_000  # in one file: each search is linear, but their number has to be bounded too
 
 
 def _options(memory: int) -> Any:
@@ -25,25 +25,25 @@ def compiled(regex: str) -> Any:
     try:
         found = re2.compile(f"(?m){regex}".encode(), _options(2 * MB))
     except re2.error as error:
-        said = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
         fix = "The syntax is RE2's, which has no look-around and no back-references."
-        raise HardwonError(f"the regex cannot be used: {said.replace('(?m)', '', 1)}", fix=fix) from None
+        raise HardwonError(f"the regex cannot be used: {reason.replace('(?m)', '', 1)}", fix=fix) from None
     if found.search(b"") and found.search(b"\x01"):
         raise HardwonError(f"the regex {regex} matches everything")
     return found
 
 
 def find(data: bytes, regex: str) -> Iterator[tuple[int, int]]:
-    """The first and last line (from 1) of each match, less the white space at its ends."""
+    """The first and last line (from 1) of each match, without the white space at its ends."""
     line, position = 1, 0
-    for _, match in zip(range(_MOST_MATCHES), compiled(regex).finditer(data), strict=False):
+    for _, match in zip(range(_MAX_MATCHES), compiled(regex).finditer(data), strict=False):
         text = match.group()
         start = match.end() - len(text.lstrip() or text)
         line, position = line + data.count(b"\n", position, start), start
         yield line, line + text.strip().count(b"\n")
 
 
-class Sieve:
+class RegexSet:
     """Tells in one pass which of many regexes a file may match."""
 
     def __init__(self, regexes: Sequence[str]) -> None:
@@ -57,7 +57,7 @@ class Sieve:
             self._set = None
 
     def passing(self, data: bytes) -> set[str]:
-        """When RE2 runs out of memory it reports no match at all, which the last regex gives away."""
+        """Out of memory, RE2 reports no match at all. The last regex always matches, so that case is noticed."""
         found = self._set.Match(data) if self._set else None
         if not found:
             return set(self._regexes)

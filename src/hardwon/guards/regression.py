@@ -1,10 +1,11 @@
-"""The tests that a file defines, in any language, told from their shape."""
+"""The tests that a file defines, in any language, recognised by their shape."""
 
 import re
 
-_COMMENT = re.compile(r"(?m)^[ \t]*(?://|#(?!\[)|--\s).*$")
+# These stay strings, because the edit hook imports this and seldom needs them compiled.
+_COMMENT = r"(?m)^[ \t]*(?://|#(?!\[)|--\s).*$"
 _TITLE = r"""(?P<q>['"`])(?P<title>(?:\\.|(?!(?P=q))[^\\\n]){1,300})(?P=q)"""
-_DEFINITION = re.compile(
+_DEFINITION = (
     r"(?m)^[ \t]*(?:"
     r"(?:async def|def|function|func)[ \t]+(?:\([^)\n]*\) *)?(?P<named>[tT]est\w+)"
     r"|(?:public )?function[ \t]+(?P<php>test\w+)"
@@ -20,7 +21,8 @@ _DECLARES = r"\b(?:def|fn|fun|func|function|sub|void|Task|class|mod|TEST\w*\(\w+
 
 def tests_in(text: str) -> list[str]:
     """The names of test functions, and the titles of tests that have one, in order."""
-    found = (m["named"] or m["php"] or m["marked"] or m["gtest"] or m["title"] for m in _DEFINITION.finditer(text))
+    matches = re.finditer(_DEFINITION, text)
+    found = (m["named"] or m["php"] or m["marked"] or m["gtest"] or m["title"] for m in matches)
     return list(dict.fromkeys(name.strip() for name in found))
 
 
@@ -35,7 +37,7 @@ def defines(text: str, name: str) -> bool:
     bare = re.sub(r"(?<=\w)\[.*\]$", "", name)
     if not any(part in text for part in re.split(r"::| > ", bare)):
         return False
-    code = _COMMENT.sub("", text)
+    code = re.sub(_COMMENT, "", text)
     return _has(code, name) or all(_has(code, part) for part in re.split(r"::| > ", bare))
 
 

@@ -2,14 +2,15 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from hardwon.documents.findings import Finding
+from hardwon.documents.lesson import Lesson
 from hardwon.guards import regression
-from hardwon.guards.guard import Guard
+from hardwon.guards.guard import INACTIVE_STATUSES, Guard
 from hardwon.guards.scanner import Scanner, Violation, introduced
-from hardwon.guards.trees import Step, Tree, step_since
+from hardwon.guards.trees import Tree, TreeChange, change_since
 from hardwon.guards.validate import guarded_lessons, guards_of
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.parallel import spread
@@ -33,27 +34,27 @@ def run_guards(workspace: Workspace, paths: Sequence[str] = (), diff: str | None
     guards: list[Guard] = []
     findings: list[Finding] = []
     for lesson in guarded_lessons(workspace):
-        usable, faults = guards_of(lesson.document)
+        usable, invalid = guards_of(lesson.document)
         guards += usable
-        findings += faults
-    step = None if diff is None else step_since(workspace, diff)
-    tree = step.after if step else Tree(workspace)
-    files = _within(workspace, paths, list(step.changed) if step else tree.files, guards)
+        findings += invalid
+    change = None if diff is None else change_since(workspace, diff)
+    tree = change.after if change else Tree(workspace)
+    files = _named_files(workspace, paths, list(change.changed) if change else tree.files, guards)
     tests = [
-        guard for guard in guards if guard.kind == "test" and (not (paths or step) or _concerns(guard, files, step))
+        guard for guard in guards if guard.kind == "test" and (not (paths or change) or _concerns(guard, files, change))
     ]
     present = set(tree.files)
-    plan = plan_for(guards, [file for file in files if file in present])
-    found = _brought_by(step, plan, tests) if step else [*_in_code(tree, plan), *missing_tests(tree, tests)]
+    plan = _guards_by_file(guards, [file for file in files if file in present])
+    found = _introduced_by(change, plan, tests) if change else [*_in_code(tree, plan), *missing_tests(tree, tests)]
     return GuardRun(sorted({*findings, *(each.finding() for each in found)}), len(guards), len(plan))
 
 
 def violations(tree: Tree, guards: Sequence[Guard]) -> list[Violation]:
     """In the whole of a tree."""
-    return [*_in_code(tree, plan_for(guards, tree.files)), *missing_tests(tree, guards)]
+    return [*_in_code(tree, _guards_by_file(guards, tree.files)), *missing_tests(tree, guards)]
 
 
-def plan_for(guards: Sequence[Guard], files: Sequence[str]) -> dict[str, list[Guard]]:
+def _guards_by_file(guards: Sequence[Guard], files: Sequence[str]) -> dict[str, list[Guard]]:
     """Each file that some guard looks at, with those guards."""
     covered: dict[tuple[object, ...], set[str]] = {}
     plan: dict[str, list[Guard]] = defaultdict(list)
@@ -88,20 +89,20 @@ def _in_code(tree: Tree, plan: dict[str, list[Guard]]) -> Iterator[Violation]:
         for path, text in tree.texts(paths):
             yield from scanner.violations(path, text, plan[path])
     elif paths:
-        for found in spread(tree.workspace, functools.partial(_scanning, plan), paths, "Running guards"):
+        for found in spread(tree.workspace, functools.partial(_scan_worker, plan), paths, "Running guards"):
             yield from found
 
 
-def _scanning(plan: dict[str, list[Guard]], workspace: Workspace) -> Callable[[str], list[Violation]]:
+def _scan_worker(plan: dict[str, list[Guard]], workspace: Workspace) -> Callable[[str], list[Violation]]:
     scanner, tree = _scanner(plan), Tree(workspace)
     return lambda path: [each for _, text in tree.texts([path]) for each in scanner.violations(path, text, plan[path])]
 
 
-def _brought_by(step: Step, plan: dict[str, list[Guard]], tests: Sequence[Guard]) -> list[Violation]:
+def _introduced_by(change: TreeChange, plan: dict[str, list[Guard]], tests: Sequence[Guard]) -> list[Violation]:
     scanner = _scanner(plan)
-    found = list(missing_tests(step.after, tests))
-    old_paths = step.changed
-    for path, before, after in step.texts(sorted(plan)):
+    found = list(missing_tests(change.after, tests))
+    old_paths = change.changed
+    for path, before, after in change.texts(sorted(plan)):
         if now := scanner.violations(path, after, plan[path]):
             earlier = [guard for guard in {each.guard for each in now} if guard.covered([old_paths[path]])]
             found += introduced(now, scanner.violations(path, before, earlier), before, after)
@@ -112,12 +113,12 @@ def _scanner(plan: dict[str, list[Guard]]) -> Scanner:
     return Scanner(list({id(guard): guard for guards in plan.values() for guard in guards}.values()))
 
 
-def _concerns(guard: Guard, files: list[str], step: Step | None) -> bool:
-    old_paths = step.changed if step else {}
+def _concerns(guard: Guard, files: list[str], change: TreeChange | None) -> bool:
+    old_paths = change.changed if change else {}
     return bool(guard.covered([*files, *(old_paths[file] for file in files if file in old_paths)]))
 
 
-def _within(workspace: Workspace, typed: Sequence[str], files: list[str], guards: Sequence[Guard]) -> list[str]:
+def _named_files(workspace: Workspace, typed: Sequence[str], files: list[str], guards: Sequence[Guard]) -> list[str]:
     """The files that the user named. A test's file counts even when it is gone."""
     if not typed:
         return files
@@ -128,3 +129,15 @@ def _within(workspace: Workspace, typed: Sequence[str], files: list[str], guards
             raise HardwonError("no such file or folder", path=path)
     folders = tuple(f"{path}/".removeprefix("./") for path in named.difference(known))
     return [file for file in known if file in named or file.startswith(folders)]
+
+
+def unmatched_guards(workspace: Workspace, lessons: Iterable[Lesson]) -> list[Guard]:
+    """The guards of these lessons whose paths cover no file any more."""
+    tree = Tree(workspace)
+    guards = (
+        guard
+        for lesson in lessons
+        if lesson.retired not in INACTIVE_STATUSES
+        for guard in guards_of(lesson.document)[0]
+    )
+    return [guard for guard in guards if not guard.covered(tree.files)]

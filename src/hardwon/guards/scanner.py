@@ -1,13 +1,20 @@
-"""Where a file's text breaks patterns and regexes. For the edit hook, each engine is imported only when needed."""
+"""Where a file breaks pattern and regex guards.
 
-import posixpath
+The edit hook imports this, so RE2 and ast-grep are imported only once a guard required them, and git not at all.
+"""
+
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from hardwon.guards import languages, signs
+from hardwon.documents import discovery
+from hardwon.documents.slug import slug_of_path
+from hardwon.guards import languages
 from hardwon.guards.guard import Guard
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
@@ -16,9 +23,11 @@ _COMMENT = r"""(?:#|//|/\*|<!--|--|;|%|\bREM\b)"""
 _IGNORE = rf"{_COMMENT}[^\n]{{0,200}}?\bhardwon: ?ignore\b(?:\[([^\]\n]*)\])?"
 _ONLY_A_COMMENT = rf"\s*\{{?{_COMMENT}"
 
+_WORD = r"[A-Za-z_]\w+"
+
 
 class Violation(NamedTuple):
-    """`code` is the text of the lines at fault, which names the place whatever its number."""
+    """`code` is the text of the lines at fault, which identifies the place even when its line number changes."""
 
     guard: Guard
     path: str
@@ -50,18 +59,20 @@ class Scanner:
     """One pass of RE2 over a file tells which guards could match it, and most files are then never parsed."""
 
     def __init__(self, guards: Sequence[Guard]) -> None:
-        from hardwon.guards.regexes import Sieve
+        from hardwon.guards.regexes import RegexSet
 
-        self._needs = {guard: _needs(guard) for guard in guards if guard.kind != "test"}
-        self._sieve = Sieve(sorted({need for needs in self._needs.values() for need in needs}))
+        self._required = {guard: _prefilter(guard) for guard in guards if guard.kind != "test"}
+        self._regex_set = RegexSet(sorted({regex for required in self._required.values() for regex in required}))
 
     def violations(self, path: str, text: str, guards: Sequence[Guard]) -> list[Violation]:
-        present = self._sieve.passing(text.encode(errors="replace"))
-        return scan(path, text, [guard for guard in guards if guard.kind != "test" and self._needs[guard] <= present])
+        present = self._regex_set.passing(text.encode(errors="replace"))
+        return scan(
+            path, text, [guard for guard in guards if guard.kind != "test" and self._required[guard] <= present]
+        )
 
 
 def scan(path: str, text: str, guards: Sequence[Guard]) -> list[Violation]:
-    """One for each guard and line, less those that a comment suppresses."""
+    """One for each guard and line, except those that a comment suppresses."""
     spans = {(first, guard): last for guard, first, last in _matches(path, text, guards)}
     lines = text.split("\n") if spans else []
     return [
@@ -75,22 +86,22 @@ def introduced(now: Sequence[Violation], earlier: Sequence[Violation], before: s
     """Those in one file that its earlier text did not have. Code that only moved, or was indented, is not new."""
     old = Counter((each.guard, each.code) for each in earlier)
     old_lines, new_lines = before.split("\n"), after.split("\n")
-    settings = {_setting(old_lines, each.line) for each in earlier}
-    fresh = []
+    contexts = {_context(old_lines, each.line) for each in earlier}
+    new = []
     # Of several places with the same code, those with the same neighbours as before are the old ones.
-    for each in sorted(now, key=lambda each: _setting(new_lines, each.line) not in settings):
+    for each in sorted(now, key=lambda each: _context(new_lines, each.line) not in contexts):
         old[each.guard, each.code] -= 1
         if old[each.guard, each.code] < 0:
-            fresh.append(each)
-    return fresh
+            new.append(each)
+    return new
 
 
-def _setting(lines: list[str], line: int) -> tuple[str, ...]:
+def _context(lines: list[str], line: int) -> tuple[str, ...]:
     return tuple(lines[max(line - 3, 0) : line])
 
 
-def _needs(guard: Guard) -> frozenset[str]:
-    return frozenset([guard.rule]) if guard.kind == "regex" else signs.regexes_of(guard.rule)
+def _prefilter(guard: Guard) -> frozenset[str]:
+    return frozenset([guard.rule]) if guard.kind == "regex" else _required_regexes(guard.rule)
 
 
 def _matches(path: str, text: str, guards: Sequence[Guard]) -> Iterator[tuple[Guard, int, int]]:
@@ -115,10 +126,48 @@ def _is_suppressed(guard: Guard, lines: list[str], first: int, last: int) -> boo
     if not any("hardwon:" in line for line in (*lines[max(first - 2, 0) : first], *lines[last - 1 : last])):
         return False
     above = [line for line in lines[max(first - 2, 0) : first - 1] if re.match(_ONLY_A_COMMENT, line)]
-    folder, name = posixpath.split(guard.lesson.lower().removesuffix(".md"))
-    slug = posixpath.basename(folder) if name in ("readme", "index") else name
+    slug = slug_of_path(guard.lesson).lower()
     for line in (*above, *lines[first - 1 : first], *lines[last - 1 : last]):
-        for mark in re.finditer(_IGNORE, line):
-            if mark[1] is None or slug in map(str.strip, mark[1].lower().split(",")):
+        for comment in re.finditer(_IGNORE, line):
+            if comment[1] is None or slug in map(str.strip, comment[1].lower().split(",")):
                 return True
     return False
+
+
+def required_words(pattern: str) -> list[str]:
+    """The words that any code matching a pattern has. In lower case, since some languages ignore case."""
+    return re.findall(rf"\b{_WORD}", _literal_text(pattern).lower(), re.ASCII)
+
+
+def _required_regexes(pattern: str) -> frozenset[str]:
+    """Regexes that any code matching a pattern also matches: its words, and each `a.b` as two adjacent words."""
+    pairs = re.findall(rf"\b(?=({_WORD})(?:\.|::|->)({_WORD}))", _literal_text(pattern), re.ASCII)
+    words = (rf"\b{word}\b" for word in required_words(pattern))
+    chains = (rf"\b{first}\W*(?:{second}\b|#|/[/*]|--)" for first, second in pairs)
+    return frozenset(f"(?i){regex}" for regex in (*words, *chains))
+
+
+def _literal_text(pattern: str) -> str:
+    return re.sub(rf"(?:#|//|/\*|--).*|{languages.METAVARIABLE}", " ", pattern)
+
+
+def without_lessons(workspace: Workspace, paths: Sequence[str]) -> list[str]:
+    """Lessons and proposals quote the very code that they warn of."""
+    folders = (*(f"{folder}/".removeprefix("./") for folder in discovery.lesson_folders(workspace)), ".hardwon/")
+    return [path for path in paths if not (path.startswith(folders) and path.lower().endswith(".md"))]
+
+
+def texts_on_disk(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each path with its text. Binary files and links are left out; so is, with a note, what cannot be read."""
+    for path in paths:
+        file = os.path.join(workspace.root, path)
+        if os.path.isfile(file) and not os.path.islink(file):
+            try:
+                if not is_binary(text := workspace.read(path).text):
+                    yield path, text
+            except HardwonError as error:
+                workspace.reporter.note(f"skipped {error}")
+
+
+def is_binary(text: str) -> bool:
+    return "\0" in text[:8000]

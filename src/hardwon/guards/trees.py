@@ -1,18 +1,19 @@
-"""The code at one moment, on disk or in a commit, and the step from one moment to another."""
+"""The code at one moment, on disk or in a commit, and the change from one moment to another."""
 
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from hardwon.guards.files import is_binary, texts_on_disk, without_lessons
+from hardwon.guards.scanner import is_binary, texts_on_disk, without_lessons
 from hardwon.workspace import limits
 from hardwon.workspace.git import DIFF_FLAGS, GitError
+from hardwon.workspace.git_log import RAW_FLAGS, parse_changes
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
 _BATCH = 500
-_NOT_OURS = (".git", ".hg", ".venv", "venv", "node_modules", "__pycache__")
+_SKIPPED_FOLDERS = (".git", ".hg", ".venv", "venv", "node_modules", "__pycache__")
 
 
 class Tree:
@@ -35,12 +36,12 @@ class Tree:
     @cached_property
     def _blobs(self) -> dict[str, str]:
         entries = (entry.partition("\t") for entry in self.workspace.git.paths("ls-tree", "-rz", self.revision))
-        return {path: facts.rpartition(" ")[2] for facts, _, path in entries if facts.startswith("100")}
+        return {path: header.rpartition(" ")[2] for header, _, path in entries if header.startswith("100")}
 
     def _walk(self) -> Iterator[str]:
         root = self.workspace.root
         for folder, folders, names in os.walk(root):
-            folders[:] = [name for name in folders if name not in _NOT_OURS]
+            folders[:] = [name for name in folders if name not in _SKIPPED_FOLDERS]
             above = os.path.relpath(folder, root).replace(os.sep, "/")
             yield from (name if above == "." else f"{above}/{name}" for name in names)
 
@@ -49,9 +50,9 @@ class Tree:
         return self._committed(paths) if self.revision else texts_on_disk(self.workspace, paths)
 
     def _committed(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
-        held = [path for path in paths if path in self._blobs]
-        for start in range(0, len(held), _BATCH):
-            batch = held[start : start + _BATCH]
+        present = [path for path in paths if path in self._blobs]
+        for start in range(0, len(present), _BATCH):
+            batch = present[start : start + _BATCH]
             contents = self.workspace.git.blobs(self._blobs[path] for path in batch)
             for path in batch:
                 data = contents.get(self._blobs[path])
@@ -62,8 +63,8 @@ class Tree:
 
 
 @dataclass(frozen=True)
-class Step:
-    """A change to the code. `name` says which, for people."""
+class TreeChange:
+    """A change to the code. `name` describes it in messages."""
 
     before: Tree
     after: Tree
@@ -74,11 +75,8 @@ class Step:
         """The files that differ, each with the path that it had before. Deleted ones are among them."""
         git = self.before.workspace.git
         ends = filter(None, (self.before.revision, self.after.revision))
-        parts = iter(git.paths("diff", *DIFF_FLAGS, "-z", "--name-status", "-M", *ends, "--"))
-        found = {}
-        for status in parts:
-            old = next(parts)
-            found[next(parts) if status[0] in "RC" else old] = old
+        changes = parse_changes(git.run_bytes("diff", *DIFF_FLAGS, *RAW_FLAGS, "-M", *ends, "--"))
+        found = {each.path: each.old_path for each in changes}
         return found if self.after.revision else {path: path for path in git.untracked()} | found
 
     def texts(self, paths: Sequence[str]) -> Iterator[tuple[str, str, str]]:
@@ -89,28 +87,29 @@ class Step:
         return ((path, before.get(changed[path], ""), text) for path, text in self.after.texts(wanted))
 
 
-def step_since(workspace: Workspace, revision: str = "") -> Step:
-    """From where HEAD and `revision` part to the work tree, or along a range `A..B` or `A...B`."""
+def change_since(workspace: Workspace, revision: str = "") -> TreeChange:
+    """From the merge base of HEAD and `revision` to the work tree, or along a range `A..B` or `A...B`."""
     git = workspace.git
     git.require("a diff")
     if revision in ("", "HEAD"):
-        return Step(
-            Tree(workspace, git.resolve("HEAD") or workspace.git.empty_tree()),
-            Tree(workspace),
-            "the uncommitted change",
+        return TreeChange(
+            Tree(workspace, git.resolve("HEAD") or git.empty_tree()), Tree(workspace), "the uncommitted change"
         )
     first, dots, last = revision.partition("..." if "..." in revision else "..")
-    start, end = workspace.git.commit_named(first or "HEAD"), workspace.git.commit_named(last or "HEAD")
+    start, end = git.commit_named(first or "HEAD"), git.commit_named(last or "HEAD")
     if dots != "..":
         start = git.run("merge-base", start, end, ok=(0, 1)).strip() or start
-    return Step(Tree(workspace, start), Tree(workspace, end if dots else ""), revision)
+    return TreeChange(Tree(workspace, start), Tree(workspace, end if dots else ""), revision)
 
 
-def step_of(workspace: Workspace, first: str, last: str = "") -> Step:
+def change_of(workspace: Workspace, first: str, last: str = "") -> TreeChange:
     """What one commit did, or all from `first` to `last`. Both are full ids."""
     header = workspace.git.run("cat-file", "commit", first).partition("\n\n")[0]
     parent = next((line[7:] for line in header.split("\n") if line.startswith("parent ")), "")
     if parent and not workspace.git.resolve(parent):
         raise GitError(f"this clone lacks the code before {first[:8]}", fix="`git fetch --unshallow` gets it.")
     name = f"commits {first[:8]} to {last[:8]}" if last else f"commit {first[:8]}"
-    return Step(Tree(workspace, parent or workspace.git.empty_tree()), Tree(workspace, last or first), name)
+    return TreeChange(Tree(workspace, parent or workspace.git.empty_tree()), Tree(workspace, last or first), name)
+
+
+step_of = change_of  # former name

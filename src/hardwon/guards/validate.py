@@ -8,7 +8,7 @@ from hardwon.documents.document import Document
 from hardwon.documents.findings import Finding
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
-from hardwon.guards.guard import OFF, Guard, read_guard
+from hardwon.guards.guard import INACTIVE_STATUSES, Guard, read_guard
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
@@ -20,7 +20,7 @@ def validate_guards(document: Document) -> list[Finding]:
         if guard.kind == "pattern":
             from hardwon.guards import patterns
 
-            if doubt := patterns.doubt_about(guard.rule, guard.language):
+            if doubt := patterns.why_doubtful(guard.rule, guard.language):
                 fix = "Try it with `hardwon guard --prove`, or use a regex."
                 findings.append(Finding(document.path, guard.line, "guard-doubtful", "warning", doubt, fix))
     return sorted(findings)
@@ -50,7 +50,7 @@ def guarded_lessons(workspace: Workspace) -> Iterator[Lesson]:
             source = workspace.read(path)
             if "guards" in source.text.lower():
                 lesson = lessons.parse(Document(path, source))
-                if lesson.document.front.entry("guards") and lesson.retired not in OFF:
+                if lesson.document.front.entry("guards") and lesson.retired not in INACTIVE_STATUSES:
                     yield lesson
         except HardwonError as error:
             workspace.reporter.note(f"skipped {error}")

@@ -31,7 +31,7 @@ _KEY_TERMS, _LESSONS_PER_TERM, _NEIGHBOURS = 32, 24, 6
 _TITLE_WEIGHT = 3
 # These are TF-IDF cosines. A lesson's third nearest neighbour shows what is usual on its subject, and a pair that does
 # not stand out from that is part of a series of distinct lessons.
-_MIN_COSINE, _MIN_RATIO_TO_USUAL = 0.1, 1.5
+_MIN_COSINE, _MIN_RATIO_TO_USUAL, _MAX_USUAL = 0.1, 1.5, 0.3
 _CLOSE, _MIN_LEAD_OVER_USUAL = 0.5, 0.12
 _VERY_CLOSE = 0.65
 _CLOSE_WITH_SAME_SYMPTOM = 0.3
@@ -143,7 +143,7 @@ def _drafts_to_score(near: _Neighbours) -> list[tuple[str, str, bool]]:
         # Those of any two neighbours look alike, which is why the whole texts must be close first.
         return [(*direction, summary) for direction in directions for summary in (False, True)]
     sides = zip(directions, near.usual, strict=True)
-    return [(*direction, False) for direction, usual in sides if cosine >= usual * _MIN_RATIO_TO_USUAL]
+    return [(*direction, False) for direction, usual in sides if usual <= min(cosine / _MIN_RATIO_TO_USUAL, _MAX_USUAL)]
 
 
 def _as_draft(lesson: Lesson, *, summary: bool) -> Draft:
