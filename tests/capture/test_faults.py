@@ -125,7 +125,7 @@ def test_after_a_kill_every_file_is_whole_and_the_next_capture_works(project, dr
 @pytest.mark.parametrize("draft", [GUIDANCE, AGAIN], ids=["create", "append"])
 @pytest.mark.parametrize("fault", ["full", "read-only"])
 def test_a_file_that_cannot_be_written_is_named_and_nothing_changes(project, draft, fault):
-    capture(project, DEADLOCK)
+    capture(project, DEADLOCK, commit=True)
     before, folders = project.snapshot(), sorted((project.root / "docs").rglob("*"))
     command, stdin = ("capture", "-", "--on-duplicate", "append"), json.dumps(draft)
     if fault == "full":
