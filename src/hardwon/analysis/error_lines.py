@@ -12,7 +12,7 @@ _MAX_ERRORS = 30
 _MAX_LINES = 80
 _MAX_SUSPECTS = 4_000
 
-_TERMINAL = re.compile(r'(?m)^\$ \S|^Traceback|^Exit code \d|^\s+at \S.*:\d|\.\w+[:(]\d+[:,]|^\W?\d\d:\d\d:\d\d|^\{"')
+_TERMINAL = r'(?m)^\$ \S|^Traceback|^Exit code \d|^\s+at \S.*:\d|\.\w+[:(]\d+[:,]|^\W?\d\d:\d\d:\d\d|^\{"'
 _NOISE = re.compile(
     r"\W*(?:\(pass\)|\(skip\)|PASS(?:ED)?\b|ok\s|RUN\s+\S|Compiling |Downloading |Requirement already|Exit code \d+$"
     r"|Traceback \(most|\d+ (?:pass|fail|test|error|skip)\w*(?:$|[ ,]+(?:\d|\(|in ))|Test(?:s| Files| Suites):? +\d"
@@ -20,7 +20,7 @@ _NOISE = re.compile(
     r"|\s*[✓✔√]|.*(?:\.\.\. ?ok|\sPASSED(?:\s+\[.*\])?|\s[.s]+\s+\[ *\d+%\])$"
 )
 _FRAME = re.compile(r'\s*(?:at \S.*:\d+\)?$|File ".*", line \d|❯ \S+ ?\S*:\d+|\S+\.go:\d+ \+0x)')
-_THIRD_PARTY = re.compile(r"node_modules|site-packages|node:|/usr/lib|\(native|/rustc/|/lib/python|<frozen")
+_THIRD_PARTY = ("node_modules", "site-packages", "node:", "/usr/lib", "(native", "/rustc/", "/lib/python", "<frozen")
 _VOLATILE = re.compile(
     r"\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d[:\d.,]*Z?)?|\b\d\d:\d\d:\d\d[\d.,]*"  # times
     r"|\b0x[0-9a-fA-F]{9,}|\b[0-9a-f]{8}-[0-9a-f-]{27}|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}\b"  # addresses and ids
@@ -48,7 +48,7 @@ def is_output(text: str) -> bool:
         return False
     if len(lines) > 1 and mentions_failure(sample):
         return True
-    return bool(_TERMINAL.search(sample)) or any(map(is_error_line, (line[: 4 * _MAX_LINE] for line in lines)))
+    return bool(re.search(_TERMINAL, sample)) or any(map(is_error_line, (line[: 4 * _MAX_LINE] for line in lines)))
 
 
 def message_in(line: str) -> str:
@@ -63,7 +63,7 @@ def reduce_lines(output: str) -> list[Line]:
     kept: dict[str, int] = {}
     for line in raw:
         line = _trimmed(line.rpartition("\r")[2] or line)
-        if _NOISE.match(line) or (_FRAME.match(line) and _THIRD_PARTY.search(line)):
+        if _NOISE.match(line) or (_FRAME.match(line) and any(part in line for part in _THIRD_PARTY)):
             continue
         strength = 0 if _FRAME.match(line) else 2 if is_error_line(line) else int(mentions_failure(line))
         line = steady(line)

@@ -46,7 +46,7 @@ class ParsedCommand(NamedTuple):
 def parse_command(line: str) -> ParsedCommand:
     line = line[:4000].replace("\\\n", " ")
     script = ""
-    if heredoc := re.search(r"<<-? ?['\"]?(\w+)['\"]?(.*)\n((?s:.*?))(?:\n\s*\1\b|\Z)", line):
+    if heredoc := "<<" in line and re.search(r"<<-? ?['\"]?(\w+)['\"]?(.*)\n((?s:.*?))(?:\n\s*\1\b|\Z)", line):
         line, script = line[: heredoc.start()] + heredoc[2] + line[heredoc.end() :], heredoc[3]
     words: list[str] = []
     hides = changes = commits = False

@@ -95,7 +95,9 @@ def read_event(
     if tool != "command" or payload.get("is_interrupt"):
         return event
     if moment == "tool failure":
-        ended: tuple[str, int | None] | None = re.sub(r"\AExit code .*\n?", "", text_at(payload, "error")), 1
+        error = text_at(payload, "error")
+        output = error.partition("\n")[2] if error.startswith("Exit code ") else error
+        ended: tuple[str, int | None] | None = output, 1
     else:
         ended = None if arguments.get("run_in_background") else read_result(result)
     return event._replace(kind="command", run=CommandRun(text_at(arguments, "command"), *ended)) if ended else event

@@ -1,6 +1,5 @@
 """The hook as a process: bytes in, at most one JSON object out, and exit 0 whatever happens."""
 
-import gc
 import json
 import os
 import sys
@@ -17,7 +16,6 @@ _ROTATE_AT = 200_000
 def serve() -> NoReturn:
     """Exits without Python's clean-up, which takes as long as a search once the embedding model is loaded."""
     try:
-        gc.disable()
         if sys.stdin.isatty():
             print("hardwon: the hook reads an agent's event on stdin. See hardwon hook --help.", file=sys.stderr)
         else:
