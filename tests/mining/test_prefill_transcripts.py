@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from hardwon.mining.prefill import draft_from_transcript
+from hardwon.mining import draft_from_transcript
 from hardwon.workspace.errors import HardwonError
 
 FOLDER = "/home/dev/shop"
