@@ -123,7 +123,8 @@ def approve_proposal(
         # A proposal that is not committed as it stands is kept up to date, but stays out of the commit.
         committed = [each for each in rebased if how.commit and workspace.git.holds(each.path)]
         changes = [now.change, *committed, change_to(workspace, proposal.path, None)]
-        commit = transaction.write(changes, proposal.title, "correct" if change.before else "extend")
+        op = "correct" if change.before else "extend"
+        commit = transaction.write(changes, proposal.title, op, used_up=proposal.path)
         transaction.write([each for each in rebased if each not in committed], generated=True)
     return ProposalResult("approved", proposal.id, proposal.target, "", shown.diff, commit)
 
@@ -134,7 +135,7 @@ def reject_proposal(workspace: Workspace, name: str, how: WriteMode = WRITE) -> 
         found = _find_id(workspace, name)
         change = change_to(workspace, f"{FOLDER}/{found}.md", None)
         workspace.locate(change.path)
-        commit = transaction.write([change], f"Reject the proposal {found}", "purge")
+        commit = transaction.write([change], f"Reject the proposal {found}", "purge", used_up=change.path)
     return ProposalResult("rejected", found, change.path, "", change.diff(), commit)
 
 
