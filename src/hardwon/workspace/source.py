@@ -6,7 +6,11 @@ import re
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Libraries that detect this encoding take the whole file for it, and so garble UTF-8 that has one stray byte."""
+    """Read the bytes that are not valid Unicode, one by one.
+
+    No detector can do this job. charset-normalizer and cchardet misread some valid UTF-8, ftfy knows no UTF-32, and
+    chardet takes UTF-8 with one stray byte for Windows-1252 throughout, which garbles its other characters.
+    """
     assert isinstance(error, UnicodeDecodeError)
     invalid = error.object[error.start : error.end]
     return "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in invalid), error.end
