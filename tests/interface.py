@@ -63,7 +63,8 @@ def command_lines():
 def python_lines():
     for name in hardwon.__all__:
         thing = getattr(hardwon, name)
-        fields = [each.name for each in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
+        declared = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
+        fields = [each.name for each in declared if each.repr]  # the others are bookkeeping
         yield f"python {name}"
         fields += [*getattr(thing, "model_fields", ()), *getattr(thing, "_fields", ())]
         yield from (f"python {name}.{field}" for field in fields)

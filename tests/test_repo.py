@@ -93,10 +93,12 @@ def test_a_declined_commit_exits_1_and_is_a_note_of_the_tool(project, lesson):
     declined = project.run("concept", "add", "Waybill", "The paper that travels with a parcel.", "--commit", code=1)
     assert "bisect" in declined.stderr
     assert "Waybill" in project.read("CONCEPTS.md")
+    captured = project.run("capture", "-", "--commit", stdin=json.dumps(DRAFT), code=1)
+    assert (captured.stdout + captured.stderr).count("not committed") == 1
     with in_process(project) as agent:
-        result = agent.call("catalog", commit=True)
-    assert result["action"] == "created"
-    assert "bisect" in " ".join(result["notes"])
+        result = agent.call("capture", draft=DRAFT | {"title": "Labels fail"}, on_duplicate="create", commit=True)
+    assert (result["action"], result["commit"]) == ("created", None)
+    assert sum("bisect" in note for note in result["notes"]) == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs process substitution")

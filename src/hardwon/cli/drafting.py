@@ -78,7 +78,7 @@ class Drafting:
         self.draft = {field_of(key): value for key, value in self.draft.items()}
         before = dict(self.draft)
         try:
-            _interview(self.draft, self._repo.validate if whole else _faults_of_addition, thorough=thorough)
+            _interview(self.draft, self._repo.validate if whole else _validate_addition, thorough=thorough)
         finally:
             self._typed = self._typed if self.draft == before else self.draft
 
@@ -116,50 +116,50 @@ class Drafting:
             raise HardwonError("the input ended before the draft was complete") from None
         finally:
             if any(self._typed.values() if isinstance(self._typed, Mapping) else self._typed):
-                kept = save_draft(self._workspace, self._typed)
-                again = f"hardwon capture {shlex.quote(str(kept))}"
+                saved = save_draft(self._workspace, self._typed)
+                again = f"hardwon capture {shlex.quote(str(saved))}"
                 message = (
                     f"your draft is kept. Take it up with: {again}"
-                    if isinstance(kept, Path)
-                    else f"your draft:\n{kept}"
+                    if isinstance(saved, Path)
+                    else f"your draft:\n{saved}"
                 )
                 output.note(message)
 
 
-def _faults_of_addition(draft: dict[str, Any]) -> list[FieldError]:
+def _validate_addition(draft: dict[str, Any]) -> list[FieldError]:
     return [] if any(draft.values()) else [FieldError("problem", "")]
 
 
-def _interview(draft: dict[str, Any], faults: Validator, *, thorough: bool) -> None:
-    """Ask for what `draft` must have and, if `thorough`, for what it may. Each answer goes into it at once."""
+def _interview(draft: dict[str, Any], validate: Validator, *, thorough: bool) -> None:
+    """Ask for the required keys and, if `thorough`, the optional ones. Each answer goes into `draft` at once."""
     optional = [key for key in _OPTIONAL if thorough and not draft.get(key)]
-    if not optional and not any(fault.key in QUESTIONS for fault in faults(draft)):
+    if not optional and not any(error.key in QUESTIONS for error in validate(draft)):
         return
     say(
         dim("A longer answer ends with an empty line; put code between ```. Ctrl-C stops, and keeps what you typed."),
         err=True,
     )
-    found = faults(draft)  # this reads the repository, so it is asked again only after an answer
+    found = validate(draft)  # this reads the repository, so it is asked again only after an answer
     for key in QUESTIONS:
-        if key in optional and not _fault_in(key, found):
+        if key in optional and not _error_in(key, found):
             _ask(draft, FieldError(key, ""), optional=True)
-            found = faults(draft)
-        while fault := _fault_in(key, found):
+            found = validate(draft)
+        while error := _error_in(key, found):
             if draft.get(key):
-                say(fault.message.partition(" It is one of")[0], err=True)
-            _ask(draft, fault)
-            found = faults(draft)
+                say(error.message.partition(" It is one of")[0], err=True)
+            _ask(draft, error)
+            found = validate(draft)
 
 
-def _fault_in(key: str, faults: Sequence[FieldError]) -> FieldError | None:
-    return next((fault for fault in faults if fault.key == key), None)
+def _error_in(key: str, errors: Sequence[FieldError]) -> FieldError | None:
+    return next((error for error in errors if error.key == key), None)
 
 
-def _ask(draft: dict[str, Any], fault: FieldError, *, optional: bool = False) -> None:
-    key = fault.key
+def _ask(draft: dict[str, Any], error: FieldError, *, optional: bool = False) -> None:
+    key = error.key
     say("\n", bold(QUESTIONS[key]), dim(" (optional)") if optional else "", err=True)
-    if fault.choices:
-        draft[key] = _choose(fault.choices)
+    if error.choices:
+        draft[key] = _choose(error.choices)
     elif key in (*SECTION_KEYS, "symptoms"):
         draft[key] = ""
         while (line := answer("> ")) or _continues(draft[key]):

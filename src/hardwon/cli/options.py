@@ -18,13 +18,14 @@ commit = click.option("--commit", is_flag=True, help="Commit what was written, a
 def open_repo(via: str = "", patience: int | None = None) -> "Repo":
     from hardwon.repo import Repo
 
-    return Repo(".", reporter=_reporter(), via=via, patience=patience)
+    return Repo(".", reporter=reporter(), via=via, patience=patience)
 
 
 def open_workspace() -> Workspace:
     """For the commands that are no job on lessons: setting up, libraries and the report."""
-    return Workspace(".", _reporter())
+    return Workspace(".", reporter())
 
 
-def _reporter() -> TerminalReporter:
+def reporter() -> TerminalReporter:
+    """There is one for the whole call, so that `main` can see whether anything was refused."""
     return click.get_current_context().find_root().ensure_object(TerminalReporter)

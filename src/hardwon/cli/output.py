@@ -93,7 +93,12 @@ class TerminalReporter(Reporter):
     """Notes on stderr, and on a terminal a progress bar once work has taken a noticeable time."""
 
     def __init__(self) -> None:
-        super().__init__(note)
+        super().__init__(self._show)
+        self.shown: list[str] = []
+
+    def _show(self, message: str) -> None:
+        self.shown.append(message)
+        note(message)
 
     def progress(self, items: Sequence[T], label: str) -> Iterator[T]:
         started = time.monotonic()

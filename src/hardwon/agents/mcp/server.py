@@ -93,7 +93,7 @@ def _served(tool: Tool, repo: Repo) -> Callable[..., CallToolResult]:
             return _failure(_with_arguments(str(error), tool))
         except OSError as error:
             return _failure(f"{error.filename}: {why(error)}" if error.filename else why(error))
-        return _success(result | {"notes": [*result.get("notes", ()), *notes]})
+        return _success(result | {"notes": list(dict.fromkeys([*result.get("notes", ()), *notes]))})
 
     signature = inspect.signature(tool.function)
     serve.__signature__ = signature.replace(  # type: ignore[attr-defined]

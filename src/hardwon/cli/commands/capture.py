@@ -16,7 +16,7 @@ from hardwon.cli.output import bold, dim, say, styled
 from hardwon.cli.user_input import answer_within, choice_of
 from hardwon.workspace import plural, to_json
 
-_OPTIONS = ("on_duplicate", "into", "auto", "force", "wait", "commit", "dry_run")
+_SETTINGS = ("on_duplicate", "into", "auto", "force", "wait", "commit", "dry_run")
 _ANSWER_SECONDS = 30
 _CHOICES: tuple[OnDuplicate, ...] = ("skip", "append", "overwrite", "create")
 _PLURALS = {"e-mail address": "e-mail addresses"}
@@ -77,7 +77,7 @@ def command(print_draft: bool, as_json: bool, **flags: Any) -> int:
     """
     sources = _Sources(**{field.name: flags.pop(field.name) for field in dataclasses.fields(_Sources)})
     attended = output.on_terminal() and not flags["auto"]
-    how = {name: flags.pop(name) for name in _OPTIONS}
+    settings = {name: flags.pop(name) for name in _SETTINGS}
     given = draft_from_flags(flags)
     if not (sources.source or sources.prefilled or sources.edit or sources.teach or given or attended or print_draft):
         raise click.UsageError("Give a DRAFT, - for stdin, --from-git, or flags. The interview needs a terminal.")
@@ -89,20 +89,20 @@ def command(print_draft: bool, as_json: bool, **flags: Any) -> int:
         if print_draft:
             output.say_json({"draft": drafting.draft}) if as_json else output.say(drafting.form().removesuffix("\n"))
             return 0
-        if sources.complete and not how["dry_run"]:
+        if sources.complete and not settings["dry_run"]:
             drafting.keep_if_piped()
         if attended:
-            _ask_for_gaps(drafting, sources, whole=not how["into"])
+            _ask_for_gaps(drafting, sources, whole=not settings["into"])
         outcome = repo.capture(
             drafting.draft,
-            **how,
+            **settings,
             ask=_ask_about if attended else None,
             use_model=True,
             complete=sources.complete and not attended,
             unreviewed=sources.prefilled and not attended and not sources.edit,
         )
-        _report(outcome, how, drafting if sources.prefilled else None, as_json=as_json)
-        drafting.forget_if_done(outcome, dry_run=how["dry_run"])
+        _report(outcome, settings, drafting if sources.prefilled else None, as_json=as_json)
+        drafting.forget_if_done(outcome, dry_run=settings["dry_run"])
     return int(outcome.action in ("duplicate", "refused"))
 
 
@@ -130,14 +130,14 @@ def _ask_for_gaps(drafting: Drafting, sources: _Sources, *, whole: bool) -> None
             raise click.Abort
 
 
-def _report(outcome: Outcome, how: Mapping[str, Any], prefilled: Drafting | None, *, as_json: bool) -> None:
+def _report(outcome: Outcome, settings: Mapping[str, Any], prefilled: Drafting | None, *, as_json: bool) -> None:
     _note_redactions(outcome)
     if as_json:
         output.say_json(to_json(outcome) | ({"draft": prefilled.draft} if prefilled else {}))
     elif prefilled and outcome.missing:
         _show_incomplete(outcome, prefilled.form())
     else:
-        _show_outcome(outcome, auto=how["auto"], dry_run=how["dry_run"])
+        _show_outcome(outcome, auto=settings["auto"], dry_run=settings["dry_run"])
 
 
 def _show_outcome(outcome: Outcome, *, auto: bool, dry_run: bool) -> None:
@@ -192,7 +192,8 @@ def _note_redactions(outcome: Outcome) -> None:
 
 
 def _notes(outcome: Outcome) -> list[str]:
-    return outcome.notes + ([f"Committed as {outcome.commit[:7]}."] if outcome.commit else [])
+    notes = [note for note in outcome.notes if note not in options.reporter().shown]  # such as a declined commit
+    return notes + ([f"Committed as {outcome.commit[:7]}."] if outcome.commit else [])
 
 
 def _show_related(related: dict[str, list[str]]) -> None:

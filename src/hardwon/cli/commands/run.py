@@ -58,7 +58,7 @@ def _add_to(ending: child.Ending, words: tuple[str, ...]) -> None:
 def _show_lessons(hits: Sequence["Hit"], ending: Ending) -> None:
     if not hits:
         return
-    from hardwon.cli.hits import show_hits
+    from hardwon.cli.hits import show_hits  # a command that passes should not pay for these imports
 
     _heading("a similar failure was solved before.\n", ending)
     show_hits([_escaped_hit(hit) for hit in hits] if _in_actions() else hits, err=True)
