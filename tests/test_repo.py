@@ -96,7 +96,9 @@ def test_a_declined_commit_exits_1_and_is_a_note_of_the_tool(project, lesson):
     captured = project.run("capture", "-", "--commit", stdin=json.dumps(DRAFT), code=1)
     assert (captured.stdout + captured.stderr).count("not committed") == 1
     with in_process(project) as agent:
-        result = agent.call("capture", draft=DRAFT | {"solution": "Use another printer."}, on_duplicate="create", commit=True)
+        result = agent.call(
+            "capture", draft=DRAFT | {"solution": "Use another printer."}, on_duplicate="create", commit=True
+        )
     assert (result["action"], result["commit"]) == ("created", None)
     assert sum("bisect" in note for note in result["notes"]) == 1
 

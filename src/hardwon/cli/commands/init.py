@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hardwon.agents.install.hosts import HOSTS
 from hardwon.cli import options, output
 from hardwon.cli.output import bold, dim, note, path, say, say_diff, styled
+from hardwon.hosts import HOSTS
 from hardwon.workspace import plural
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hardwon.agents.run import aftermath, child
-from hardwon.agents.run.aftermath import Offer
+from hardwon.agents.run import after_command, child
+from hardwon.agents.run.after_command import Offer
 from hardwon.agents.run.child import Ending
 from hardwon.cli import options, output
 from hardwon.workspace import plural
@@ -50,8 +50,8 @@ def command(words: tuple[str, ...]) -> None:
 def _add_to(ending: child.Ending, words: tuple[str, ...]) -> None:
     workspace = options.open_workspace()
     if ending.status:
-        _show_lessons(aftermath.after_failure(workspace, words, ending.output), ending)
-    elif offer := aftermath.after_success(workspace, words):
+        _show_lessons(after_command.after_failure(workspace, words, ending.output), ending)
+    elif offer := after_command.after_success(workspace, words):
         _show_offer(offer, ending)
 
 
