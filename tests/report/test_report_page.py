@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hardwon.documents.proposal import propose
-from hardwon.workspace.changes import apply, change_to
+from hardwon.workspace.changes import change_to
 
 expect.set_options(timeout=30_000)
 
@@ -22,7 +22,8 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 
 def file_proposal(project, path, text, rationale, title):
     workspace = project.workspace
-    apply(workspace, [propose(workspace, "skill", change_to(workspace, path, text), rationale, title=title)])
+    filed = propose(workspace, "skill", change_to(workspace, path, text), rationale, title=title)
+    project.write(filed.path, filed.after)
 
 
 @pytest.fixture

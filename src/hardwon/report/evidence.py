@@ -8,7 +8,7 @@ from typing import Any
 
 from hardwon.analysis import substance
 from hardwon.documents import Lesson
-from hardwon.guards import OFF, Guard, Tree, guards_of, violations
+from hardwon.guards import INACTIVE_STATUSES, Guard, Tree, guards_of, violations
 from hardwon.repo import Repo
 from hardwon.upkeep import DriftScanner
 from hardwon.workspace import HardwonError
@@ -68,7 +68,7 @@ class CodeEvidence:
         for lesson in (lesson for lesson in lessons if lesson.document.front.entry("guards")):
             usable, faults = guards_of(lesson.document)
             every += usable
-            in_force += usable if lesson.retired not in OFF else []
+            in_force += usable if lesson.retired not in INACTIVE_STATUSES else []
             self.guards[lesson.path] += [{"state": "invalid", "message": fault.message} for fault in faults]
         places: dict[Guard, list[str]] = {guard: [] for guard in in_force}
         for violation in violations(tree, in_force) if in_force else ():

@@ -9,7 +9,7 @@ from hardwon.analysis.failures import describes_problem
 from hardwon.analysis.file_kinds import is_test_file, kind_of
 from hardwon.documents.headings import Role
 from hardwon.documents.markdown import code_span
-from hardwon.guards import new_tests, step_of
+from hardwon.guards import change_of, new_tests
 from hardwon.mining.history.candidates import main_commit, ranked_files
 from hardwon.mining.history.commits import ParsedCommit, read_commits
 from hardwon.mining.history.grouping import reverted_by
@@ -129,8 +129,8 @@ class _Patches:
         if not 0 < len(files) <= _MAX_FILES:
             return ""
         try:
-            step = step_of(self._workspace, commit.id)
-            patch = self._workspace.git.run("diff", *DIFF_FLAGS, "-U2", step.before.revision, commit.id, "--", *files)
+            change = change_of(self._workspace, commit.id)
+            patch = self._workspace.git.run("diff", *DIFF_FLAGS, "-U2", change.before.revision, commit.id, "--", *files)
         except GitError as error:
             self._workspace.reporter.note(f"the draft has no diff: {error}")
             return ""
@@ -166,7 +166,7 @@ class _Patches:
         for commit in commits:
             files = [file for file in commit.files if kind_of(file) == "test" or file.endswith(".rs")]
             try:
-                texts = list(step_of(self._workspace, commit.id).texts(files[:_MAX_FILES])) if files else []
+                texts = list(change_of(self._workspace, commit.id).texts(files[:_MAX_FILES])) if files else []
             except GitError:
                 texts = [(file, "", "") for file in files if file in commit.added]
             for path, before, after in texts:
