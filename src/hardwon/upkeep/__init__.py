@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hardwon.upkeep.concepts.editing import GlossaryResult, add_concept, add_note, merge_concepts, remove_concept
     from hardwon.upkeep.drift.findings import Drift
     from hardwon.upkeep.drift.scanner import DriftScanner, find_drift
-    from hardwon.upkeep.drift.warnings import drift_warnings, warned, with_drift_warnings
+    from hardwon.upkeep.drift.warnings import drift_warnings, with_drift_warnings
     from hardwon.upkeep.proposals import (
         PendingProposal,
         ProposalResult,

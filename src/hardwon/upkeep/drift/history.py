@@ -4,22 +4,15 @@ import posixpath
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hardwon.upkeep.drift.tree import tracked_path
-from hardwon.workspace import git_log
 from hardwon.workspace.git import Git, GitError
-from hardwon.workspace.git_log import DAY, RAW_FLAGS, FileChange, log_command, parse_changes, parse_log
+from hardwon.workspace.git_log import DAY, RAW_FLAGS, log_command, parse_changes, parse_log
+from hardwon.workspace.git_log import Commit as Commit
 from hardwon.workspace.workspace import Workspace
 
 LOOK_BACK = 60 * DAY  # a lesson may describe code as it was this long before it was committed
-
-
-class Commit(git_log.Commit):
-    age = 0
-
-    def __lt__(self, other: Any) -> bool:
-        return bool(self.age < other.age)
 
 
 class FileVersion(NamedTuple):
@@ -54,26 +47,21 @@ class History:
         self.work_tree = Commit("", commit_time=int(time.time()), changes=uncommitted)
         for commit in (self.work_tree, *(self._log_since_first(folders) if self.head else ())):
             self._ages[commit.id] = len(self.commits)
-            commit.age = len(self.commits)
             self.commits.append(commit)
             for change in commit.changes:
                 blob = change.old_blob if change.status == "D" else change.new_blob
                 self.edits[change.path].append(FileVersion(commit, change.status, change.path, blob))
 
-    @property
-    def edits_in(self) -> dict[Commit, Sequence[FileChange]]:
-        return {commit: commit.changes for commit in self.commits}
-
     def _log_since_first(self, folders: Sequence[str]) -> list[Commit]:
-        touching = self.log("HEAD", paths=folders, changes=False) or self.log("-1", changes=False)
+        touching = self._log("HEAD", paths=folders, changes=False) or self._log("-1", changes=False)
         since = max(min((commit.commit_time for commit in touching), default=0) - LOOK_BACK, 0)
-        return [Commit(*each) for each in self.log("--date-order", f"--max-age={since}", "HEAD")]
+        return self._log("--date-order", f"--max-age={since}", "HEAD")
 
-    def log(self, *selection: str, paths: Sequence[str] = (), changes: bool = True) -> list[git_log.Commit]:
+    def _log(self, *selection: str, paths: Sequence[str] = (), changes: bool = True) -> list[Commit]:
         return parse_log(self.run_git(*log_command(*selection, paths=paths, changes=changes)))
 
     def age(self, commit: Commit) -> int:
-        """How many commits lie between this one and the work tree, whose own age is 0."""
+        """The commit's position, counting back from the work tree at 0."""
         return self._ages[commit.id]
 
     def has(self, commit_id: str) -> bool:

@@ -4,9 +4,9 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from hardwon.upkeep.drift.history import Commit, History
+from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.tree import VENDORED, PathIndex, WorkTree, folders_of
-from hardwon.workspace.git_log import RAW_FLAGS, log_command, parse_changes, parse_log
+from hardwon.workspace.git_log import RAW_FLAGS, Commit, log_command, parse_changes, parse_log
 
 ALLOW_GLOBS = {"GIT_LITERAL_PATHSPECS": "0"}
 EXCLUDE_VENDORED = tuple(f":(glob,exclude)**/{folder}/**" for folder in VENDORED)

@@ -5,13 +5,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from hardwon.upkeep.drift.history import Commit
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.references import MissingReference, Reference
 from hardwon.upkeep.drift.tree import WorkTree, folders_of, is_vendored, possible_paths
+from hardwon.workspace.git_log import Commit
 
 _HOME = re.compile(r"/(?:Users|home|root|workspaces?|mnt|private|tmp)/")
-_MIN_CHECKOUT_SHARE = 0.5
 _SAMPLES = re.compile(r"(?:^|/)(?:_*fixtures?_*|testdata|examples?|samples?|templates?)/")
 
 
@@ -55,9 +54,8 @@ class PathResolver:
 
     def find_missing(self, unresolved: Sequence[tuple[Reference, Commit]]) -> list[MissingReference]:
         """Look up unresolved references in git's history. Each comes with its lesson's first commit."""
-        checkout_links = self._links_into_checkouts(
-            {each.mentions[0].target for each, _ in unresolved if each.kind == "link"}
-        )
+        links = {each.mentions[0].target for each, _ in unresolved if each.kind == "link"}
+        checkout_links = self._links_into_checkouts(links)
         pending = [(each, *self._removed_candidates(each, written, checkout_links)) for each, written in unresolved]
         arrived = self.moves.follow({path for _, paths, _ in pending for path in paths})
         found: list[MissingReference] = []
@@ -86,10 +84,8 @@ class PathResolver:
             if path := next((tail for tail in tails if tail in self.tree.files or tail in self.moves.removed), None):
                 by_checkout[link.removesuffix(path)][link] = path
         totals = Counter(f"{folder}/" for link in local for folder in folders_of(link))
-        checkouts = (
-            paths for folder, paths in by_checkout.items() if len(paths) > _MIN_CHECKOUT_SHARE * totals[folder]
-        )
-        return {link: path for paths in checkouts for link, path in paths.items()}
+        checkouts = (folder for folder, paths in by_checkout.items() if 2 * len(paths) > totals[folder])
+        return {link: path for folder in checkouts for link, path in by_checkout[folder].items()}
 
     def _removed_candidates(
         self, reference: Reference, written: Commit, checkout_links: dict[str, str]
@@ -99,16 +95,12 @@ class PathResolver:
         for place in (*possible_paths_of(reference), checkout_links.get(reference.mentions[0].target, "")):
             if place in removed and not is_vendored(place):
                 return [place], "/" in tail or reference.kind == "link"
-        matches = [
-            path
-            for path in self.moves.index.ending_in(tail)
-            if self._age(removed[path]) < self._age(written)
-            and not is_vendored(path)
-            and not _SAMPLES.search(path.removesuffix(tail))
-        ]
         if "/" not in tail and "." not in tail:
             return [], False  # a bare folder name such as `build/` is too ambiguous
-        return sorted(matches, key=lambda path: -self._age(removed[path])), False
+        ages = {path: self._age(removed[path]) for path in self.moves.index.ending_in(tail) if not is_vendored(path)}
+        since = (path for path, age in ages.items() if age < self._age(written))
+        matches = [path for path in since if not _SAMPLES.search(path.removesuffix(tail))]
+        return sorted(matches, key=lambda path: -ages[path]), False
 
     def _broken_link(self, reference: Reference, checkout_links: dict[str, str]) -> list[MissingReference]:
         """A link or a lesson's path is meant to be followed, so it is broken even if git never had its target."""
@@ -120,12 +112,7 @@ class PathResolver:
             return [MissingReference(reference, moved_to=path)] if path in self.tree.files else []
         if reference.kind != "link" and not (text.startswith(self.folders) and text.endswith(".md")):
             return []
-        lessons = [
-            path for path in self.tree.index.ending_in(posixpath.basename(tail)) if path.startswith(self.folders)
-        ]
-        candidates = self.tree.index.ending_in(tail) or lessons
-        return [
-            MissingReference(
-                reference, moved_to=candidates[0] if len(candidates) == 1 and candidates[0] != reference.doc else None
-            )
-        ]
+        same_name = self.tree.index.ending_in(posixpath.basename(tail))
+        candidates = self.tree.index.ending_in(tail) or [path for path in same_name if path.startswith(self.folders)]
+        is_clear = len(candidates) == 1 and candidates[0] != reference.tracked_doc
+        return [MissingReference(reference, moved_to=candidates[0] if is_clear else None)]

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from hardwon.documents.citations import paths_in, symbols_in
 from hardwon.documents.document import Document
 from hardwon.upkeep.drift.findings import ReferenceKind
-from hardwon.upkeep.drift.history import Commit
+from hardwon.workspace.git_log import Commit
 
 _MAX_LINE_LENGTH = 10_000
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,2})(?!`) ?([^\n]{1,300}?) ?\1(?!`)")

@@ -10,7 +10,7 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.upkeep.drift.commits import missing_commits
 from hardwon.upkeep.drift.findings import Drift, read_kept
-from hardwon.upkeep.drift.history import Commit, History
+from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.paths import PathResolver, possible_paths_of
 from hardwon.upkeep.drift.references import MissingReference, Reference, group_mentions, mentions
@@ -18,6 +18,7 @@ from hardwon.upkeep.drift.symbols import Removals, in_use, missing_symbols, name
 from hardwon.upkeep.drift.tree import WorkTree, linked_folders, tracked_path
 from hardwon.upkeep.drift.usage import DriftFinding, LessonHistory, drift_findings
 from hardwon.workspace.errors import BusyError
+from hardwon.workspace.git_log import Commit
 from hardwon.workspace.locks import named_lock
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
@@ -65,11 +66,12 @@ class DriftScanner:
             scans[lesson.path] = scan = ScanResult()
             cited = group_mentions(lesson.path, tracked_path(self.workspace, lesson.path), mentions(lesson.document))
             unresolved += self._unresolved_on_disk(cited, scan)
+        commits = [each for each in unresolved if each.kind == "commit"]
         missing: defaultdict[str, list[MissingReference]] = defaultdict(list)
         for each in (
             *self._missing_paths([each for each in unresolved if each.kind in ("path", "link")], scans),
             *self._missing_symbols([each for each in unresolved if each.kind == "symbol"], scans),
-            *self._missing_commits([each for each in unresolved if each.kind == "commit"]),
+            *(missing_commits(self.history, commits) if commits else ()),
         ):
             missing[each.reference.doc].append(each)
         histories = self._histories(list(missing))
@@ -106,10 +108,10 @@ class DriftScanner:
         missing: list[tuple[Reference, Commit]] = []
         first: dict[str, Commit] = {}
         for reference in cited:
-            resolve = paths.resolve(reference)
-            if len(resolve) == 1:
-                scans[reference.doc].paths[reference.text] = resolve[0]
-            elif not resolve:
+            matches = paths.resolve(reference)
+            if len(matches) == 1:
+                scans[reference.doc].paths[reference.text] = matches[0]
+            elif not matches:
                 if reference.doc not in first:
                     versions = self.history.versions(reference.doc)
                     first[reference.doc] = versions[0].commit if versions else self.history.work_tree
@@ -128,9 +130,6 @@ class DriftScanner:
         for reference in cited:
             scans[reference.doc].symbols |= {name: used[name] for name in names_in(reference.text) if name in used}
         return found
-
-    def _missing_commits(self, cited: list[Reference]) -> list[MissingReference]:
-        return missing_commits(self.history, cited) if cited else []
 
     def _histories(self, docs: list[str]) -> dict[str, LessonHistory]:
         if not docs:

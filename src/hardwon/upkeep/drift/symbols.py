@@ -9,12 +9,13 @@ from hardwon.analysis.definitions import NOT_SOURCE, defined_in, is_comment, is_
 from hardwon.analysis.diffs import Hunk, parse_diff
 from hardwon.analysis.tokens import identifier_parts
 from hardwon.upkeep.drift.findings import drift_cache
-from hardwon.upkeep.drift.history import Commit, History
+from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.moves import ALLOW_GLOBS, EXCLUDE_VENDORED
 from hardwon.upkeep.drift.references import MissingReference, Reference
 from hardwon.upkeep.drift.tree import WorkTree, is_vendored
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS, GitError
+from hardwon.workspace.git_log import Commit
 
 _BATCH = 250
 _MAX_LINE_LENGTH = 400  # a longer line is minified code or data
@@ -192,16 +193,15 @@ def missing_symbols(
     cited = names_of(references)
     removed = removals.of(cited)
     chains = _rename_chains(removals, removed)
-    sought = {*(cited if every_name else removed), *(name for line in chains.values() for name in line)}
+    sought = {*(cited if every_name else removed), *(name for chain in chains.values() for name in chain)}
     used = in_use(tree, sought, sorted(tree.files))
     found: list[MissingReference] = []
     for reference in references:
         gone = [name for name in names_in(reference.text) if name in removed and name not in used]
         if gone:
             new_name = next((name for name in chains[gone[0]] if name in used), "") if len(gone) == 1 else ""
-            moved_to = (
-                re.sub(rf"(?<![\w$]){re.escape(gone[0])}(?![\w$])", new_name, reference.text) if new_name else None
-            )
+            whole_word = rf"(?<![\w$]){re.escape(gone[0])}(?![\w$])"
+            moved_to = re.sub(whole_word, new_name, reference.text) if new_name else None
             found.append(MissingReference(reference, removed[gone[0]][0].path, removed[gone[0]][0].commit, moved_to))
     return found, used
 

@@ -12,9 +12,9 @@ from hardwon.documents.headings import role_of
 from hardwon.documents.lesson import Lesson
 from hardwon.upkeep.drift.commits import is_own_commit
 from hardwon.upkeep.drift.findings import Drift
-from hardwon.upkeep.drift.history import LOOK_BACK, Commit, History
+from hardwon.upkeep.drift.history import LOOK_BACK, History
 from hardwon.upkeep.drift.references import Mention, MissingReference
-from hardwon.workspace.git_log import DAY
+from hardwon.workspace.git_log import DAY, Commit
 
 Usage = Literal[
     "removed",  # the lesson says that it was removed or renamed
@@ -29,6 +29,7 @@ _REMOVED = (
     r"(?:removed|deleted|dropped|retired|renamed|replaced|superseded|eliminated|deprecated|discontinued|inlined"
     r"|folded|merged into|moved (?:to|into)|gone|obsolete|defunct|no longer (?:exists?|used|needed|present))"
 )
+# In the text around a mention, `@` stands for any other code span or link.
 # "`a.py`: removed in 2.0" speaks of the file, and "`a.py`: removed a check" does not.
 _REMOVED_AFTER_MENTION = re.compile(
     rf"(?i)^(?:[^.;@]|\.\w|@(?=[,/ ]*(?:and |or )?@|\W*(?:was|were|are|ha)\b)|(?<=[,/] )@|(?<=and )@){{0,90}}?"
@@ -86,11 +87,8 @@ class UsageClassifier:
         if field and spec_of(field).cites == "nothing":
             return "example"
         before, after = self._around(mention)
-        if (
-            _REMOVED_BEFORE_MENTION.search(before)
-            or _REMOVED_AFTER_MENTION.match(after)
-            or _REMOVAL_HEADING.search(self._lead_in(line))
-        ):
+        called_removed = _REMOVED_BEFORE_MENTION.search(before) or _REMOVED_AFTER_MENTION.match(after)
+        if called_removed or _REMOVAL_HEADING.search(self._lead_in(line)):
             return "removed"
         if field is not None:
             return "problem" if spec_of(field).cites == "past" or field == "problem_summary" else "listed"
@@ -103,10 +101,8 @@ class UsageClassifier:
 
     def hints_at_removal(self, mention: Mention) -> bool:
         """A looser test than `usage`, for a line that was added after the removal."""
-        lines = self._front.lines
-        return self.usage(mention) != "example" and bool(
-            _REMOVAL_HINT.search(" ".join(lines[max(mention.line - 1, 0) : mention.line + 2]))
-        )
+        nearby = " ".join(self._front.lines[max(mention.line - 1, 0) : mention.line + 2])
+        return self.usage(mention) != "example" and bool(_REMOVAL_HINT.search(nearby))
 
     def _section_usage(self, line: int) -> Usage:
         above = [each for each in self._outline.headings if each.line <= line < each.end and each != self._title]
@@ -163,9 +159,8 @@ class LessonHistory(NamedTuple):
 
     def first_with(self, words: str) -> Commit:
         """The first commit in which the lesson contained `words`."""
-        return next(
-            (commit for commit, text in self.versions if text is None or words in text), self.repository.work_tree
-        )
+        commits = (commit for commit, text in self.versions if text is None or words in text)
+        return next(commits, self.repository.work_tree)
 
     @property
     def first(self) -> Commit:
@@ -175,20 +170,17 @@ class LessonHistory(NamedTuple):
 def drift_findings(lesson: Lesson, missing: list[MissingReference], history: LessonHistory) -> list[DriftFinding]:
     """The missing references that are drift, and not part of the story that the lesson tells."""
     classifier = UsageClassifier(lesson)
-    usages_of = [
-        {mention: classifier.usage(mention) for mention in each.reference.mentions[:_MAX_MENTIONS]} for each in missing
-    ]
-    acknowledged = {
-        _identity(each) for each, usages in zip(missing, usages_of, strict=True) if "removed" in usages.values()
-    }
-    acknowledged |= {_identity(each) for each in missing if _acknowledged_later(lesson, classifier, each, history)}
-    findings = [
-        DriftFinding(_drift(target, min(m.line for m, usage in usages.items() if usage != "example")), usages)
-        for target, usages in zip(missing, usages_of, strict=True)
-        if _identity(target) not in acknowledged
-        and _is_drift(lesson, target, set(usages.values()) - {"example"}, history)
-    ]
-    return sorted(findings, key=lambda finding: (finding.drift.line, finding.drift.reference))
+    findings: list[tuple[str, DriftFinding]] = []
+    acknowledged: set[str] = set()  # if the lesson says once that a thing is gone, no way of citing it is drift
+    for target in missing:
+        usages = {mention: classifier.usage(mention) for mention in target.reference.mentions[:_MAX_MENTIONS]}
+        if "removed" in usages.values() or _acknowledged_later(lesson, classifier, target, history):
+            acknowledged.add(_identity(target))
+        elif _is_drift(lesson, target, set(usages.values()) - {"example"}, history):
+            line = min(mention.line for mention, usage in usages.items() if usage != "example")
+            findings.append((_identity(target), DriftFinding(_drift(target, line), usages)))
+    remaining = (finding for identity, finding in findings if identity not in acknowledged)
+    return sorted(remaining, key=lambda finding: (finding.drift.line, finding.drift.reference))
 
 
 def _identity(target: MissingReference) -> str:

@@ -75,9 +75,8 @@ def _entries(workspace: Workspace, paths: list[str]) -> tuple[dict[str, Any], bo
         drifts = {each.drift.reference: each.drift for each in scan.findings if each.drift.was}.values()
         warnings = [f"cites {drift.reference}, which {drift.fate}" for drift in drifts]
         if len(warnings) > _MAX_WARNINGS:
-            warnings[_MAX_WARNINGS - 1 :] = [
-                f"cites {len(warnings) - _MAX_WARNINGS + 1} more things that have moved or gone"
-            ]
+            rest = len(warnings) - _MAX_WARNINGS + 1
+            warnings[-rest:] = [f"cites {rest} more things that have moved or gone"]
         found[path] |= {"present": sorted(set(scan.paths.values())), "warnings": warnings}
         found[path]["stamps"] |= {drift.was: _stamp(workspace.root / drift.was) for drift in drifts}
     return found, scanner.partial
@@ -100,11 +99,8 @@ def _git_state(workspace: Workspace) -> list[Any]:
     head = _first_line(git_dir / "HEAD")
     tables = (folder / "reftable" / "tables.list" for folder in (git_dir, common))
     files = (common / head.removeprefix("ref: "), common / "packed-refs", common / "shallow", *tables)
-    return [
-        head,
-        *map(_stamp, files),
-        *map(_stamp, (drift_cache(workspace, "removals").file, workspace.root / KEPT_FILE)),
-    ]
+    ours = (drift_cache(workspace, "removals").file, workspace.root / KEPT_FILE)
+    return [head, *map(_stamp, (*files, *ours))]
 
 
 def _first_line(file: Path) -> str:
@@ -120,6 +116,3 @@ def _stamp(file: Path) -> list[int]:
         return list(stamp_of(file.stat()))
     except (OSError, ValueError):
         return []
-
-
-warned = with_drift_warnings

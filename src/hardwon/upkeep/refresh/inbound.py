@@ -112,12 +112,11 @@ class InboundLinks:
             if self._lesson_path(cited) in targets
         ]
         document = _parsed(file, text) if found else None
-        links = ((cited, mention, _link_context(document, lines, mention)) for cited, mention in found)
-        return [
-            InboundLink(file, self._lesson_path(cited), cited, mention, where == "prose")
-            for cited, mention, where in links
-            if where != "record"
-        ]
+        links = []
+        for cited, mention in found:
+            if (context := _link_context(document, lines, mention)) != "record":
+                links.append(InboundLink(file, self._lesson_path(cited), cited, mention, context == "prose"))
+        return links
 
     def _on_line(self, file: str, line: str, number: int) -> Iterator[tuple[str, Mention]]:
         taken: list[Mention] = []

@@ -58,6 +58,9 @@ class Assessment:
     split: list[str] = field(default_factory=list)  # the headings of its independent problems
     checksum: int = field(default=0, repr=False, metadata=NOT_IN_JSON)  # of the text that was assessed
 
+    def conclude(self, outcome: Outcome, confidence: Confidence, reason: str, *questions: str) -> None:
+        self.outcome, self.confidence, self.reason, self.questions = outcome, confidence, reason, [*questions]
+
     def to_dict(self) -> dict[str, Any]:
         return json_fields(self) | {"into": self.into or None}
 

@@ -30,7 +30,7 @@ def apply_assessments(
         again = Assessor(workspace)
         applier = Applier(editor, again.assess([each.path for each in report.lessons if each.path in again.summaries]))
     if prompter:
-        prompter = applier.run_git(prompter)
+        prompter = applier.ask(prompter)
     else:
         applier.mark_stale()
     applier.recommend()
@@ -44,9 +44,7 @@ class Applier:
     def __init__(self, editor: Editor, assessments: Sequence[Assessment]) -> None:
         self.editor, self.assessments = editor, assessments
         self._to_remove = to_remove = [each for each in assessments if each.outcome not in ("keep", "update")]
-        self.steps = Steps(
-            editor, {*(each.path for each in to_remove), *(each.into for each in to_remove if each.into)}
-        )
+        self.steps = Steps(editor, {path for each in to_remove for path in (each.path, each.into) if path})
         self._settled: set[str] = set()
         self.refused: dict[str, str] = {}
         self._merged_into: dict[str, str] = {}
@@ -71,9 +69,7 @@ class Applier:
         if assessments is None:
             doubtful = (each for each in self._undecided() if each.outcome != "consolidate" and not each.into)
             assessments = [each for each in doubtful if any(evidence.commit for evidence in each.evidence)]
-        self._edit_each(
-            assessments, self.steps.marked_stale, "stale", lambda assessment: assessment.reason, "Mark {} stale"
-        )
+        self._edit_each(assessments, self.steps.marked_stale, "stale", lambda each: each.reason, "Mark {} stale")
 
     def _edit_each(
         self,
@@ -95,20 +91,16 @@ class Applier:
         for paths in ([path for path in texts if path not in dirty], *([path] for path in dirty)):
             named = f"the lesson {slug_of_path(paths[0])}" if len(paths) == 1 else plural(len(paths), "lesson")
             self.editor.write({path: texts[path] for path in paths}, subject.format(named), "correct")
-        self.editor.result.applied += [
-            RefreshAction(e.path, outcome, detail(e)) for e in assessments if e.path in texts
-        ]
+        edited = (each for each in assessments if each.path in texts)
+        self.editor.result.applied += [RefreshAction(each.path, outcome, detail(each)) for each in edited]
 
-    def run_git(self, prompter: Prompter) -> Prompter | None:
+    def ask(self, prompter: Prompter) -> Prompter | None:
         """Ask about each open lesson. Returns None once the user has chosen to stop."""
         for assessment in self._undecided():
             while assessment.path not in self._settled and assessment.path not in self.refused:
-                assessment = replace(assessment, into=self._merged_into.get(assessment.into, assessment.into))
-                other = (
-                    self.steps.lesson(assessment.into).title
-                    if assessment.into and self.editor.source(assessment.into)
-                    else ""
-                )
+                into = self._merged_into.get(assessment.into, assessment.into)
+                assessment = replace(assessment, into=into)
+                other = self.steps.lesson(into).title if into and self.editor.source(into) else ""
                 answer = prompter.choose(question_for(assessment, other, has_model=prompter.has_model))
                 if answer == "stop":
                     return None
@@ -130,10 +122,11 @@ class Applier:
             self.editor.workspace.reporter.note(str(error))
             return
         if planned:
+            path, texts = planned
             choices: dict[Answer, str] = {"yes": "Write it, and delete the old lesson", "skip": "Go back"}
-            diff = diff_of(self.editor.changes({planned[0]: planned[1][planned[0]]}))
-            if prompter.choose(Question(planned[0], [], "Is this successor right?", choices, diff)) == "yes":
-                self.replace(assessment, *planned)
+            diff = diff_of(self.editor.changes({path: texts[path]}))
+            if prompter.choose(Question(path, [], "Is this successor right?", choices, diff)) == "yes":
+                self.replace(assessment, path, texts)
 
     def carry_out(self, assessment: Assessment, answer: Answer) -> None:
         if answer == "merge":
@@ -162,22 +155,18 @@ class Applier:
 
     def recommend(self) -> None:
         """Report what is left for the user to do."""
-        for assessment in self.assessments:
+        for each in self.assessments:
             actions: list[tuple[str, str]] = []
-            if assessment.path in self.refused:
-                actions.append((assessment.outcome, f"Not done: {self.refused[assessment.path]}"))
-            elif assessment.outcome == "update":
-                lost = [f"{each.reference} (line {each.line})" for each in assessment.unfixable]
-                actions += [("update", f"Fix or drop by hand what is gone: {', '.join(lost)}.")] if lost else []
-            elif assessment.outcome != "keep" and assessment.path not in self._settled:
-                actions.append((assessment.outcome, assessment.reason))
-            if assessment.split and self.editor.source(assessment.path):
-                actions.append(
-                    ("split", f"It covers {len(assessment.split)} problems: {short_list(assessment.split)}.")
-                )
-            self.editor.result.recommended += [
-                RefreshAction(assessment.path, *each, assessment.into or None) for each in actions
-            ]
+            if each.path in self.refused:
+                actions.append((each.outcome, f"Not done: {self.refused[each.path]}"))
+            elif each.outcome == "update":
+                lost = ", ".join(f"{evidence.reference} (line {evidence.line})" for evidence in each.unfixable)
+                actions += [("update", f"Fix or drop by hand what is gone: {lost}.")] if lost else []
+            elif each.outcome != "keep" and each.path not in self._settled:
+                actions.append((each.outcome, each.reason))
+            if each.split and self.editor.source(each.path):
+                actions.append(("split", f"It covers {len(each.split)} problems: {short_list(each.split)}."))
+            self.editor.result.recommended += [RefreshAction(each.path, *todo, each.into or None) for todo in actions]
 
     def _undecided(self) -> list[Assessment]:
         return [each for each in self._to_remove if each.path not in self._settled]

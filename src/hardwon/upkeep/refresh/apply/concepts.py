@@ -7,12 +7,7 @@ from hardwon.documents.glossary import Glossary, read_glossary
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.locations import GLOSSARY
 from hardwon.documents.slug import slug_of_path
-from hardwon.upkeep.concepts.assessment import (
-    ConceptAssessment,
-    commit_message,
-    decide_concept,
-    plan_change,
-)
+from hardwon.upkeep.concepts.assessment import ConceptAssessment, commit_message, decide_concept, plan_change
 from hardwon.upkeep.refresh.apply.editor import Editor, RefusalError
 from hardwon.upkeep.refresh.apply.questions import POSTPONE, Answer, Prompter, Question
 from hardwon.upkeep.refresh.results import RefreshAction, concept_key
@@ -22,9 +17,8 @@ from hardwon.workspace.workspace import Workspace
 
 def is_concept(workspace: Workspace, name: str) -> bool:
     """Whether `name` means a concept. A lesson's full slug wins over a concept, and a concept over part of a slug."""
-    if name.lower().endswith(".md") or name.lower() in (
-        slug_of_path(path).lower() for path in Lessons(workspace).paths()
-    ):
+    slugs = (slug_of_path(path).lower() for path in Lessons(workspace).paths())
+    if name.lower().endswith(".md") or name.lower() in slugs:
         return False
     try:
         return read_glossary(workspace).find(name) is not None
@@ -62,9 +56,8 @@ def _action(assessment: ConceptAssessment, detail: str) -> RefreshAction:
 def _question(assessment: ConceptAssessment) -> Question:
     labels = {"consolidate": f"Merge it into {assessment.into}", "delete": "Delete it"}
     keep: dict[Answer, str] = {"keep": "Keep it, and remember that"}
-    choices = (
-        {"yes": labels[assessment.outcome], **keep, **POSTPONE} if assessment.outcome in labels else POSTPONE | keep
-    )
+    label = labels.get(assessment.outcome)
+    choices = {"yes": label, **keep, **POSTPONE} if label else POSTPONE | keep
     facts = [f"The concept {assessment.term}: {assessment.reason}.", *(f"- {each}" for each in assessment.evidence)]
     return Question(f"{GLOSSARY}:{assessment.line}", facts, "What should be done?", choices)
 
@@ -83,9 +76,6 @@ def _carry_out(editor: Editor, assessment: ConceptAssessment) -> None:
 
 
 def _keep(editor: Editor, assessment: ConceptAssessment) -> None:
-    if editor.write(
-        editor.kept_file_edit(concept_key(assessment), assessment.evidence),
-        f"Keep the concept {assessment.term}",
-        "correct",
-    ):
+    texts = editor.kept_file_edit(concept_key(assessment), assessment.evidence)
+    if editor.write(texts, f"Keep the concept {assessment.term}", "correct"):
         editor.result.applied.append(_action(replace(assessment, outcome="keep"), "kept, until the evidence changes"))

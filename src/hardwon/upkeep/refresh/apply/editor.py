@@ -36,9 +36,8 @@ class Editor:
 
     def source(self, path: str) -> Source | None:
         if path not in self._current:
-            self._original[path] = self._current[path] = (
-                self.workspace.read(path) if self.workspace.exists(path) else None
-            )
+            source = self.workspace.read(path) if self.workspace.exists(path) else None
+            self._original[path] = self._current[path] = source
         return self._current[path]
 
     def text(self, path: str) -> str:

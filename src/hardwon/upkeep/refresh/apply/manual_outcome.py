@@ -34,7 +34,7 @@ def apply_outcome(
     _validate_arguments(outcome, into, successor)
     editor = Editor(workspace, mode)
     deletes = outcome not in ("keep", "update")
-    if deletes and (gone := already_deleted(workspace, name)):
+    if deletes and (gone := _already_deleted(workspace, name)):
         workspace.reporter.note(f"{gone} has gone already")
         return editor.finished()
     if is_concept(workspace, name):
@@ -42,8 +42,10 @@ def apply_outcome(
         return editor.finished()
     lessons = Lessons(workspace)
     path = lessons.find(name).path
-    if deletes:
-        require_full_name(name, path)
+    # Were part of a name enough, running the same command again could delete the next lesson that matches.
+    if deletes and not _is_full_name(name, path):
+        fix = f"To delete a lesson, give its whole name or its path: {path}"
+        raise HardwonError(f"no lesson is called exactly {name!r}", fix=fix)
     assessment = Assessor(workspace).assess([path], include_kept=True)[0]
     if into or assessment.outcome != outcome:
         assessment = replace(assessment, into=lessons.find(into).path if into else "")
@@ -76,9 +78,8 @@ def _carry_out(editor: Editor, assessment: Assessment, successor: Successor) -> 
             raise RefusalError(applier.refused[assessment.path])
     elif assessment.outcome == "consolidate":
         if not assessment.into:
-            raise HardwonError(
-                "no other lesson is the clear one to keep", path=assessment.path, fix="Name it with --into."
-            )
+            fix = "Name it with --into."
+            raise HardwonError("no other lesson is the clear one to keep", path=assessment.path, fix=fix)
         applier.carry_out(assessment, "merge")
     elif assessment.outcome == "replace":
         if successor is None and not assessment.into:
@@ -91,14 +92,7 @@ def _carry_out(editor: Editor, assessment: Assessment, successor: Successor) -> 
         applier.carry_out(assessment, assessment.outcome)
 
 
-def require_full_name(name: str, path: str) -> None:
-    """A lesson to delete must be named in full, or running the command again could delete the next partial match."""
-    if not _is_full_name(name, path):
-        fix = f"A lesson that is to go needs its whole name or its path: {path}"
-        raise HardwonError(f"no lesson is called exactly {name!r}", fix=fix)
-
-
-def already_deleted(workspace: Workspace, name: str) -> str:
+def _already_deleted(workspace: Workspace, name: str) -> str:
     """The path of a deleted lesson called `name`, unless an existing lesson has that name too."""
     lessons, git = Lessons(workspace), workspace.git
     if not lessons.folders or git.resolve("HEAD") is None or any(_is_full_name(name, path) for path in lessons.paths()):
@@ -120,6 +114,5 @@ def _is_full_name(name: str, path: str) -> bool:
         typed = typed[typed.index("/", 1) :]
     whole = f"/{path.lower().removesuffix('.md')}"
     forms = (whole, whole.removesuffix("/readme").removesuffix("/index"))
-    return typed[1:] == slug_of_path(path).lower() or any(
-        each.endswith(typed) or typed.endswith(each) for each in forms
-    )
+    is_slug = typed[1:] == slug_of_path(path).lower()
+    return is_slug or any(each.endswith(typed) or typed.endswith(each) for each in forms)

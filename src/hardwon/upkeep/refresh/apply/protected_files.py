@@ -16,7 +16,7 @@ def without_protected_files(
     workspace: Workspace, changes: Iterable[Change], subject: str
 ) -> Iterator[tuple[Change, RefreshAction | None]]:
     """The changes that may be made. An edit to a skill becomes a proposal, with the action that reports it."""
-    lessons = [workspace.root / folder for folder in lesson_folders(workspace)]
+    lessons = [os.path.realpath(workspace.root / folder) for folder in lesson_folders(workspace)]
     for change in changes:
         file = Path(os.path.realpath(workspace.root / change.path))
         if change.after is None or change.before is None or any(map(file.is_relative_to, lessons)):
@@ -24,19 +24,14 @@ def without_protected_files(
         elif is_personal(workspace, change.path):
             workspace.reporter.note(f"{change.path} is an agent's own, so its links are left as they are")
         elif _is_in_a_skill(workspace, file):
-            filed = proposal.propose(workspace, "skill", change, subject, title="Mend links to a lesson that has gone")
-            short_id = proposal.short_id_of(filed.path)
-            yield (
-                filed,
-                RefreshAction(
-                    change.path, "propose", f"`hardwon proposals approve {short_id}` mends this skill's links"
-                ),
-            )
+            filed = proposal.propose(workspace, "skill", change, subject, title="Fix links to a removed lesson")
+            detail = f"`hardwon proposals approve {proposal.short_id_of(filed.path)}` fixes this skill's links"
+            yield filed, RefreshAction(change.path, "propose", detail)
         else:
             yield change, None
 
 
 def _is_in_a_skill(workspace: Workspace, file: Path) -> bool:
-    """A repository that is itself a skill has other files too."""
+    """A SKILL.md at the root does not count for the other files, or the whole repository would be protected."""
     folders = (folder for folder in file.parents if workspace.root in folder.parents)
     return file.name == "SKILL.md" or any((folder / "SKILL.md").exists() for folder in folders)

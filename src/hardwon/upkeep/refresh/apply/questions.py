@@ -54,9 +54,5 @@ def question_for(assessment: Assessment, other_title: str, *, has_model: bool) -
         choices = successor | stale | keep | delete
     facts = [assessment.title, assessment.reason, *([f"The other: {other_title}"] if other_title else [])]
     facts += [f"- {each.message}" for each in assessment.evidence[:5]]
-    return Question(
-        assessment.path,
-        facts,
-        assessment.questions[0] if assessment.questions else "What should be done?",
-        choices | POSTPONE,
-    )
+    text = assessment.questions[0] if assessment.questions else "What should be done?"
+    return Question(assessment.path, facts, text, choices | POSTPONE)

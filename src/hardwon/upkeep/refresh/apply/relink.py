@@ -37,10 +37,8 @@ def repointed(workspace: Workspace, lesson: Lesson, evidence: Sequence[LessonEvi
     moved = {(each.kind, each.reference): each.moved_to for each in evidence if each.moved_to}
     classifier = UsageClassifier(lesson)
     edits: list[tuple[Mention, str]] = []
-    for mention in (
-        *mentions(lesson.document),
-        *_symbols_in_code(lesson, [old for kind, old in moved if kind == "symbol"]),
-    ):
+    renamed = [old for kind, old in moved if kind == "symbol"]
+    for mention in (*mentions(lesson.document), *_symbols_in_code(lesson, renamed)):
         new = moved.get((mention.kind, mention.text))
         if new and classifier.usage(mention) != "example":
             edits.append((mention, _new_citation(workspace, mention, lesson.path, new)))
@@ -55,10 +53,9 @@ def repointed(workspace: Workspace, lesson: Lesson, evidence: Sequence[LessonEvi
 def _new_citation(workspace: Workspace, mention: Mention, file: str, new: str) -> str:
     if mention.kind in ("symbol", "commit"):
         return new
-    was_folder = not posixpath.splitext(mention.text)[1] and not mention.text.endswith("/")
-    return address(mention, tracked_path(workspace, file), new) + (
-        "/" if (workspace.root / new).is_dir() and not was_folder else ""
-    )
+    was_bare_folder = not posixpath.splitext(mention.text)[1] and not mention.text.endswith("/")
+    slash = "/" if (workspace.root / new).is_dir() and not was_bare_folder else ""
+    return address(mention, tracked_path(workspace, file), new) + slash
 
 
 def _shape(document: Document) -> tuple[int, list[int]]:
@@ -89,9 +86,8 @@ def _guard_edits(lesson: Lesson, moved: dict[str, str]) -> Iterator[tuple[Mentio
 
 def relinked(text: str, links: Sequence[InboundLink], successor: str, titles: tuple[str, str] = ("", "")) -> str:
     """`text` with its `links` pointing to `successor`. A label equal to the first of `titles` becomes the second."""
-    lines = replace_mentions(
-        text, ((link.mention, _successor_address(link, successor, links)) for link in links)
-    ).split("\n")
+    edits = ((link.mention, _successor_address(link, successor, links)) for link in links)
+    lines = replace_mentions(text, edits).split("\n")
     if all(titles) and not re.search(r"[\[\]<|\\]", titles[1]):
         for number in {link.mention.line for link in links}:
             lines[number] = lines[number].replace(f"[{titles[0]}](", f"[{titles[1]}](")

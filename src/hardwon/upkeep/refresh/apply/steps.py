@@ -100,9 +100,8 @@ class Steps:
         successor = self._without_links(successor, [assessment.path])
         if old.document.front.entry("guards") and not successor.document.front.entry("guards"):
             self.workspace.reporter.note(f"the guards of {old.path} go with it, and its successor has none")
-        return successor.path, {successor.path: successor.text} | self._repointing(old, successor) | self._deletion(
-            assessment.path
-        )
+        texts = {successor.path: successor.text} | self._repointing(old, successor) | self._deletion(old.path)
+        return successor.path, texts
 
     def replace(self, assessment: Assessment, texts: NewTexts) -> None:
         self.editor.write(texts, f"Replace the lesson {slug_of_path(assessment.path)}", "correct")
@@ -110,22 +109,18 @@ class Steps:
     def delete(self, assessment: Assessment) -> list[str]:
         """Delete the lesson, and return the files that still name it."""
         self.require_deletable(assessment)
-        self._unchanged_lesson(assessment)
+        path = self._unchanged_lesson(assessment).path
         texts: NewTexts = {}
-        for file, links in self._links_to(assessment.path):
+        for file, links in self._links_to(path):
             texts[file] = unlinked(self.editor.text(file), links, may_drop=self.editor.is_committed(file))
-        self.editor.write(
-            texts | self._deletion(assessment.path), f"Delete the lesson {slug_of_path(assessment.path)}", "purge"
-        )
-        return [file for file, _ in self._links_to(assessment.path)]
+        self.editor.write(texts | self._deletion(path), f"Delete the lesson {slug_of_path(path)}", "purge")
+        return [file for file, _ in self._links_to(path)]
 
     def _successor_from(self, assessment: Assessment, draft: Draft) -> Lesson:
         if draft.verified is False:
             raise RefusalError("the successor says that its fix was not verified")
-        if (
-            assessment.into and self.lesson(assessment.into).title == draft.title
-        ):  # written by a run that was interrupted
-            return self.lesson(assessment.into)
+        if assessment.into and (written := self.lesson(assessment.into)).title == draft.title:
+            return written  # by a run that was interrupted
         supersedes = list(dict.fromkeys([*draft.supersedes, assessment.path]))
         return self.lesson(*compose(self.workspace, draft.model_copy(update={"supersedes": supersedes}), self._dialect))
 

@@ -29,10 +29,8 @@ def assess_lessons(workspace: Workspace, scope: str = "") -> RefreshReport:
     """
     assessor = Assessor(workspace, scope)
     matched_by, paths = assessor.scope.chosen()
-    kept = assessor.kept
-    report = RefreshReport(
-        scope, matched_by, "", assessor.assess(paths), concept_assessments(workspace, scope.strip(), kept)
-    )
+    concepts = _concept_assessments(workspace, scope.strip(), assessor.kept)
+    report = RefreshReport(scope, matched_by, "", assessor.assess(paths), concepts)
     if not paths:
         report.matched_by = "concept" if report.concepts else "nothing"
     if not assessor.summaries and not (scope and report.concepts):
@@ -93,30 +91,26 @@ class Assessor:
             assessments[path].evidence.append(evidence)
         classifier = OutcomeClassifier(self.scanner)
         for path, each in assessments.items():
-            if path in successors:
-                message = f"{successors[path]} supersedes it"
-                each.evidence.append(
-                    LessonEvidence("superseded", message, f"{successors[path]} -> supersedes", successors[path])
-                )
+            if successor := successors.get(path):
+                message, key = f"{successor} supersedes it", f"{successor} -> supersedes"
+                each.evidence.append(LessonEvidence("superseded", message, key, successor))
             if each.evidence and {evidence.key for evidence in each.evidence}.issubset(kept.get(path, ())):
-                each.reason, each.evidence = "Its findings were reviewed and kept, and have not changed since.", []
+                each.reason, each.evidence = "Its findings were checked and kept, and have not changed since.", []
             elif each.status in _ARCHIVED_STATUSES:
                 each.reason = f"It is marked {each.status}, and stays as a record."
-            elif path in successors:
-                each.outcome, each.confidence, each.into = "replace", "medium", successors[path]
-                each.reason, each.questions = f"{each.into} supersedes it.", ["Is it still needed as a record?"]
+            elif successor:
+                each.into = successor
+                each.conclude("replace", "medium", f"{successor} supersedes it.", "Is it still needed as a record?")
             else:
                 classifier.classify(each, self.summaries[path], self._scans[path])
                 if each.status == "stale" and each.outcome == "keep":
                     each.confidence, each.questions = "low", ["It is marked stale. Does that reason still hold?"]
         return assessments
 
-    def _blank_assessment(self, summary: LessonSummary) -> Assessment:
-        findings = self._scans[summary.path].findings
-        assessment = Assessment(
-            summary.path, summary.title, summary.area, summary.retired or "active", split=summary.split
-        )
-        assessment.evidence, assessment.checksum = list(map(LessonEvidence.of, findings)), summary.checksum
+    def _blank_assessment(self, lesson: LessonSummary) -> Assessment:
+        assessment = Assessment(lesson.path, lesson.title, lesson.area, lesson.retired or "active", split=lesson.split)
+        assessment.evidence = list(map(LessonEvidence.of, self._scans[lesson.path].findings))
+        assessment.checksum = lesson.checksum
         return assessment
 
     def _successors(self) -> dict[str, str]:
@@ -143,7 +137,7 @@ def _may_merge(assessment: Assessment, pair: DuplicatePair) -> bool:
     return assessment.outcome in ("keep", "update") or (pair.identical and assessment.outcome == "replace")
 
 
-def concept_assessments(workspace: Workspace, scope: str, kept: Mapping[str, list[str]]) -> list[ConceptAssessment]:
+def _concept_assessments(workspace: Workspace, scope: str, kept: Mapping[str, list[str]]) -> list[ConceptAssessment]:
     """The assessments of the concepts in scope. An unreadable glossary is reported and skipped."""
     try:
         found = assess_concepts(workspace, scope)
@@ -151,7 +145,7 @@ def concept_assessments(workspace: Workspace, scope: str, kept: Mapping[str, lis
         workspace.reporter.note(f"skipped {error}")
         return []
     return [
-        ConceptAssessment(each.term, each.line, "keep", "its findings were reviewed and kept")
+        ConceptAssessment(each.term, each.line, "keep", "its findings were checked and kept")
         if each.evidence and set(each.evidence).issubset(kept.get(concept_key(each), ()))
         else each
         for each in found

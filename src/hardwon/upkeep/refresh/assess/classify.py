@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from hardwon.capture import DuplicatePair
 from hardwon.documents.slug import kebab
@@ -10,7 +11,7 @@ from hardwon.upkeep.drift.scanner import DriftScanner, ScanResult
 from hardwon.upkeep.drift.usage import DriftFinding
 from hardwon.upkeep.refresh.assess.summary import LessonSummary
 from hardwon.upkeep.refresh.inbound import InboundLink
-from hardwon.upkeep.refresh.results import Assessment, Confidence, LessonEvidence, Outcome, short_list
+from hardwon.upkeep.refresh.results import Assessment, Confidence, LessonEvidence, short_list
 from hardwon.upkeep.refresh.sentences import disagreement
 from hardwon.workspace.text import plural, shorten
 
@@ -19,24 +20,18 @@ _OBSOLETE_SHARE = 0.6  # and probably wrong from this share
 _DOUBTFUL_COUNT = 3  # this many removed references put it in doubt, whatever their share
 
 
-def _set_outcome(
-    assessment: Assessment, outcome: Outcome, confidence: Confidence, reason: str, *questions: str
-) -> None:
-    assessment.outcome, assessment.confidence, assessment.reason, assessment.questions = (
-        outcome,
-        confidence,
-        reason,
-        [*questions],
-    )
-
-
 class OutcomeClassifier:
     """Chooses a lesson's outcome from what happened to the code that it cites."""
 
     def __init__(self, scanner: DriftScanner) -> None:
         self.scanner = scanner
-        self._lessons = tuple(f"{folder}/" for folder in scanner.folders)
-        self._names: set[str] | None = None
+        self._lesson_folders = tuple(f"{folder}/" for folder in scanner.folders)
+
+    @cached_property
+    def _code_names(self) -> set[str]:
+        """The names of the code's files and folders, without extensions, spelled as a lesson's module is."""
+        code = filter(self._is_code, self.scanner.tree.files | self.scanner.tree.folders)
+        return set(map(kebab, {posixpath.basename(path).partition(".")[0] for path in code}))
 
     def classify(self, assessment: Assessment, lesson: LessonSummary, scan: ScanResult) -> None:
         """Set the outcome that the code calls for. Duplicates and inbound links are weighed later."""
@@ -47,30 +42,29 @@ class OutcomeClassifier:
         elif (share := self._removed_share(lesson, scan, removed)) >= _DOUBTFUL_SHARE:
             names = short_list([finding.drift.reference for finding in _in_solution(removed) or removed])
             question = "Does the solution still hold without it, or how is the problem solved now?"
-            _set_outcome(
-                assessment,
-                "replace",
-                "medium" if share >= _OBSOLETE_SHARE else "low",
-                f"It relies on {names}, now gone.",
-                question,
-            )
+            confidence: Confidence = "medium" if share >= _OBSOLETE_SHARE else "low"
+            assessment.conclude("replace", confidence, f"It relies on {names}, now gone.", question)
         elif reworked:
             question = f"Does {reworked.was} still solve the problem in the way that the lesson says?"
-            _set_outcome(assessment, "replace", "low", f"The solution's code in {reworked.was} was reworked.", question)
+            assessment.conclude("replace", "low", f"The solution's code in {reworked.was} was reworked.", question)
         else:
             self._update_or_keep(assessment, scan)
 
     def _is_code(self, path: str) -> bool:
         """Skills and prompts are a repository's code too; its lessons and its other docs are not."""
         is_doc = path.lower().endswith(".md") and ("/" not in path or path.startswith(("docs/", "doc/", "todos/")))
-        return not is_doc and not f"{path}/".startswith(self._lessons)
+        return not is_doc and not f"{path}/".startswith(self._lesson_folders)
 
     def _removed_code(self, findings: list[DriftFinding]) -> list[DriftFinding]:
         """The findings for code that was removed and not moved, one for each file or symbol."""
-        gone = (each for each in findings if each.drift.kind != "commit" and each.drift.was and not each.drift.moved_to)
-        things = {(e.drift.was, e.drift.kind == "symbol" and e.drift.reference): e for e in reversed([*gone])}
-        relied = {(e.drift.was, e.drift.kind == "symbol" and e.drift.reference): e for e in _in_solution(findings)}
-        return [relied.get(key, each) for key, each in reversed(things.items()) if self._is_code(each.drift.was)]
+        chosen: dict[tuple[str, str], DriftFinding] = {}
+        for each in findings:
+            drift = each.drift
+            if drift.kind != "commit" and drift.was and not drift.moved_to and self._is_code(drift.was):
+                key = drift.was, drift.reference if drift.kind == "symbol" else ""
+                if key not in chosen or _in_solution([each]):
+                    chosen[key] = each
+        return list(chosen.values())
 
     def _existing_files(self, scan: ScanResult) -> dict[str, str]:
         """The cited code files that still exist, moved or not."""
@@ -91,16 +85,12 @@ class OutcomeClassifier:
 
     def _area_is_gone(self, lesson: LessonSummary, scan: ScanResult, removed: list[DriftFinding]) -> bool:
         """Whether no cited file is left, no folder that held one, and nothing named after the lesson's module."""
-        moves, tree = self.scanner.moves, self.scanner.tree
-        folders = {
-            e.drift.was if e.drift.was in moves.folder_files else posixpath.dirname(e.drift.was) for e in removed
-        }
+        moves = self.scanner.moves
+        paths = (finding.drift.was for finding in removed)
+        folders = {path if path in moves.folder_files else posixpath.dirname(path) for path in paths}
         if self._existing_files(scan) or not all(folder in moves.folder_files for folder in folders):
             return False
-        if self._names is None:
-            code = (path for path in tree.files | tree.folders if self._is_code(path))
-            self._names = {kebab(name) for name in {posixpath.basename(path).partition(".")[0] for path in code}}
-        if any(kebab(module) in self._names for module in lesson.modules if kebab(module)):
+        if any(kebab(module) in self._code_names for module in lesson.modules if kebab(module)):
             return False
         return not moves.follow(path for folder in folders for path in moves.folder_files[folder])
 
@@ -111,7 +101,7 @@ class OutcomeClassifier:
         if len(scan.symbols) > len(removed):
             reason = f"Part of the code that it is about has gone, with its folder: {names}."
             question = f"What still holds for {short_list(sorted(scan.symbols))}?"
-            _set_outcome(assessment, "replace", "low", reason, question)
+            assessment.conclude("replace", "low", reason, question)
             return
         doubts = {
             "Does its guidance hold for other code too?": lesson.track == "knowledge",
@@ -122,9 +112,9 @@ class OutcomeClassifier:
                 {"solution", "listed"} & set(finding.usages.values()) for finding in removed
             ),
         }
-        questions = [question for question, open_ in doubts.items() if open_]
+        questions = [question for question, applies in doubts.items() if applies]
         reason = f"All the code that it cites has gone, with its folder: {names}."
-        _set_outcome(assessment, "delete", "medium" if questions else "high", reason, *questions)
+        assessment.conclude("delete", "medium" if questions else "high", reason, *questions)
 
     def _update_or_keep(self, assessment: Assessment, scan: ScanResult) -> None:
         moved, unfixable = [each for each in assessment.evidence if each.key and each.moved_to], assessment.unfixable
@@ -133,32 +123,25 @@ class OutcomeClassifier:
             phrases = [f"{plural(len(moved), 'reference')} moved"] if moved else []
             phrases += [f"{plural(len(unfixable), 'reference')} cannot be followed"] if unfixable else []
             confidence: Confidence = "high" if not unfixable else "medium" if moved else "low"
-            _set_outcome(
-                assessment, "update", confidence, f"The solution holds, but {' and '.join(phrases)}.", *questions
-            )
+            assessment.conclude("update", confidence, f"The solution holds, but {' and '.join(phrases)}.", *questions)
         elif valid := len(set(scan.paths.values())) + len(scan.symbols):
             certainty: Confidence = "high" if self.scanner.history.complete else "medium"
-            _set_outcome(
-                assessment,
-                "keep",
-                certainty,
-                f"{plural(valid, 'reference')} to this repository still {'holds' if valid == 1 else 'hold'}.",
-            )
+            verb = "holds" if valid == 1 else "hold"
+            assessment.conclude("keep", certainty, f"{plural(valid, 'reference')} to this repository still {verb}.")
         else:
-            _set_outcome(
-                assessment, "keep", "medium", "It cites none of this repository's code, so nothing speaks against it."
+            assessment.conclude(
+                "keep", "medium", "It cites none of this repository's code, so nothing speaks against it."
             )
 
 
 def weigh_inbound_links(assessment: Assessment, links: Sequence[InboundLink]) -> None:
     """Turn a Delete into a Replace if other text depends on the lesson, since it needs something to point to."""
     dependents = list(dict.fromkeys(f"{link.file}:{link.mention.line + 1}" for link in links if link.substantive))
-    assessment.evidence += [
-        LessonEvidence("inbound", f"{place} relies on it", reference=place) for place in dependents[:10]
-    ]
+    for place in dependents[:10]:
+        assessment.evidence.append(LessonEvidence("inbound", f"{place} relies on it", reference=place))
     if dependents:
         reason = f"{assessment.reason} But it is relied on at {short_list(dependents)}."
-        _set_outcome(assessment, "replace", "low", reason, "What should those places point to instead?")
+        assessment.conclude("replace", "low", reason, "What should those places point to instead?")
 
 
 def _in_solution(findings: list[DriftFinding]) -> list[DriftFinding]:
@@ -168,7 +151,7 @@ def _in_solution(findings: list[DriftFinding]) -> list[DriftFinding]:
 def _question(evidence: LessonEvidence) -> str:
     if evidence.kind == "guard":
         return f"Which files should the guard on line {evidence.line} cover now?"
-    return f"What stands for {evidence.reference} now, or can line {evidence.line} do without it?"
+    return f"What has replaced {evidence.reference}, or can line {evidence.line} do without it?"
 
 
 def overlap_key(pair: DuplicatePair, other: str) -> str:
@@ -193,27 +176,18 @@ def mark_duplicates(
         Between near-identical lessons, links come last: a merge moves them, so after an interruption they could reverse
         the choice.
         """
-        no_drift = not assessments[path].unfixable
+        lesson, no_drift = summaries[path], not assessments[path].unfixable
         linkers = len({link.file for link in links[path]} - partners[path].keys())
         has_copy = any(pair.identical for pair in partners[path].values())
-        return (
-            not summaries[path].retired,
-            no_drift,
-            0 if has_copy else linkers,
-            summaries[path].size,
-            summaries[path].date,
-            linkers,
-        )
+        return not lesson.retired, no_drift, 0 if has_copy else linkers, lesson.size, lesson.date, linkers
 
     ranks = {path: rank(path) for path in partners}
     staying: set[str] = set()
     for path in sorted(sorted(partners, key=lambda path: (len(path), path)), key=ranks.__getitem__, reverse=True):
         assessment = assessments[path]
         for other, pair in partners[path].items():
-            similarity = f"scores {pair.score:.2f} as a duplicate, and is {pair.shared:.0%} the same word for word"
-            assessment.evidence.append(
-                LessonEvidence("overlap", f"overlaps {other}: {similarity}", overlap_key(pair, other), other)
-            )
+            message = f"overlaps {other}: duplicate score {pair.score:.2f}, {pair.shared:.0%} word for word"
+            assessment.evidence.append(LessonEvidence("overlap", message, overlap_key(pair, other), other))
         into = next((other for other in partners[path] if other in staying), None)
         if into is None:
             staying.add(path)
@@ -221,9 +195,8 @@ def mark_duplicates(
         pair = partners[path][into]
         assessment.outcome, assessment.into = "consolidate", into
         conflict = disagreement(summaries[path].solution, summaries[into].solution) if pair.identical else None
-        assessment.confidence = (
-            "high" if pair.identical and not conflict else "medium" if pair.level == "high" else "low"
-        )
+        certain = pair.identical and not conflict
+        assessment.confidence = "high" if certain else "medium" if pair.level == "high" else "low"
         why = _why_better(ranks[into], ranks[path])
         how = {"high": "is near-identical to", "medium": "overlaps heavily with", "low": "may repeat"}
         assessment.reason = f"It {how[assessment.confidence]} {into}{why}."

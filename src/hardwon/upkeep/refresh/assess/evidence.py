@@ -9,15 +9,16 @@ from hardwon.analysis.definitions import is_source
 from hardwon.analysis.secrets import redact
 from hardwon.documents.lesson import Lesson
 from hardwon.guards import unmatched_guards
-from hardwon.upkeep.drift.history import Commit
 from hardwon.upkeep.drift.scanner import DriftScanner, ScanResult
 from hardwon.upkeep.drift.symbols import names_in, source_files
 from hardwon.upkeep.drift.tree import is_vendored
 from hardwon.upkeep.refresh.assess.summary import LessonSummary, normalized_code
 from hardwon.upkeep.refresh.results import Assessment, LessonEvidence
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git_log import Commit
 from hardwon.workspace.source import Source
 
+# A solution counts as reworked once this many of its lines of code are gone, and this share of them.
 _MIN_LOST_LINES = 2
 _MIN_LOST_SHARE = 0.75
 _MAX_ORIGIN_FILES = 20
@@ -32,10 +33,9 @@ def reworked_code(
     scanner: DriftScanner, lessons: Sequence[LessonSummary], scans: Mapping[str, ScanResult]
 ) -> dict[str, LessonEvidence]:
     """Evidence for each lesson whose solution's code was in the repository when it was written, and no longer is."""
-    origins = {
-        each.path: _origins(scanner, each, scans[each.path]) for each in lessons if len(each.code) >= _MIN_LOST_LINES
-    }
-    changed = [each for each in lessons if origins.get(each.path)]
+    with_code = [each for each in lessons if len(each.code) >= _MIN_LOST_LINES]
+    origins = {each.path: _origins(scanner, each, scans[each.path]) for each in with_code}
+    changed = [each for each in with_code if origins[each.path]]
     absent = {line for each in changed for line in each.code}
     for _, data in source_files(scanner.tree, sorted(scanner.tree.files)) if absent else ():
         absent.difference_update(map(normalized_code, data.decode().split("\n")))
@@ -61,7 +61,7 @@ def _origins(scanner: DriftScanner, lesson: LessonSummary, scan: ScanResult) -> 
     written = versions[0].commit
     cited = [*scan.paths.values(), *(finding.drift.was for finding in scan.findings), *scan.symbols.values()]
     same_commit = written.changes if len(written.changes) <= 2 * _MAX_ORIGIN_FILES else []
-    paths = dict.fromkeys([*cited, *(edit.path for edit in same_commit)])
+    paths = dict.fromkeys([*cited, *(change.path for change in same_commit)])
     changed = [path for path in paths if _changed_since(scanner, path, written) and is_source(path)]
     return [f"{written.id}:{path}" for path in changed if not is_vendored(path)][:_MAX_ORIGIN_FILES]
 
@@ -75,13 +75,12 @@ def _rework_evidence(
     scanner: DriftScanner, lesson: LessonSummary, lost: dict[str, set[str]], remaining: int
 ) -> Iterator[tuple[str, LessonEvidence]]:
     gone = set().union(*lost.values())
-    if len(gone) >= _MIN_LOST_LINES and len(gone) >= _MIN_LOST_SHARE * (len(gone) + remaining):
+    total = len(gone) + remaining
+    if len(gone) >= max(_MIN_LOST_LINES, _MIN_LOST_SHARE * total):
         origin = max(lost, key=lambda name: len(lost[name]))
         path, first = origin.partition(":")[2], min(lost[origin], key=lesson.code.__getitem__)
         latest = scanner.history.edits[path][0].commit
-        message = (
-            f"{len(gone)} of the solution's {len(gone) + remaining} lines of code are no longer in {path} or elsewhere"
-        )
+        message = f"{len(gone)} of the solution's {total} lines of code are no longer in {path} or elsewhere"
         key = f"code in {path} -> reworked {zlib.crc32(''.join(sorted(gone)).encode(errors='replace')):08x}"
         when = (latest.id, latest.subject, latest.date.isoformat()) if latest.id else ()
         yield lesson.path, LessonEvidence("reworked", message, key, first, lesson.code[first], None, path, *when)
@@ -113,19 +112,15 @@ def add_code_excerpts(scanner: DriftScanner, assessments: Sequence[Assessment]) 
     wanted: list[tuple[LessonEvidence, str]] = []
     for assessment in (each for each in assessments if each.outcome != "keep"):
         lost = [each for each in assessment.evidence if each.was and (not each.moved_to or each.kind == "symbol")]
-        wanted += [
-            (each, _old_blob_name(scanner, assessment, each)) for each in lost[:_MAX_EXCERPTS] if each.kind != "commit"
-        ]
+        for each in lost[:_MAX_EXCERPTS]:
+            if each.kind != "commit" and each.was not in scanner.moves.folder_files:
+                wanted.append((each, _old_blob_name(scanner, assessment, each)))
     if not wanted:
         return
     moved = scanner.moves.follow(each.was for each, _ in wanted)
     allowed = scanner.workspace.settings.allow
     for start in range(0, len(wanted), _EXCERPT_BATCH):
-        batch = [
-            (each, name)
-            for each, name in wanted[start : start + _EXCERPT_BATCH]
-            if each.was not in scanner.moves.folder_files
-        ]
+        batch = wanted[start : start + _EXCERPT_BATCH]
         blobs = scanner.workspace.git.blobs(name for _, name in batch)
         for evidence, name in batch:
             old = _lines(blobs.get(name, b""))
