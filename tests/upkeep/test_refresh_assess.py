@@ -108,8 +108,8 @@ def test_lessons_that_only_overlap_need_a_decision(repo):
 
 @pytest.mark.parametrize(("symptom", "merges"), [("Card declined with code 51", 1), ("Basket emptied on login", 0)])
 def test_the_same_symptom_makes_a_looser_likeness_count(repo, symptom, merges):
-    repo.lesson("first", problem=f"Card declined with code 51\n\n{prose('both', 60)} {prose(1, 40)}")
-    repo.lesson("second", problem=f"{symptom}\n\n{prose('both', 60)} {prose(2, 40)}")
+    repo.lesson("first", problem=f"Card declined with code 51\n\n{prose('both', 45)} {prose(1, 45)}")
+    repo.lesson("second", problem=f"{symptom}\n\n{prose('both', 45)} {prose(2, 45)}")
     assert [each.outcome for each in repo.assessments().values()].count("consolidate") == merges
 
 
@@ -117,7 +117,11 @@ def test_the_same_symptom_makes_a_looser_likeness_count(repo, symptom, merges):
     ("titles", "body", "merges"),
     [
         (["One", "Two"], "", 1),
-        (["One", "Two"], "\n## Related\n\n- [Not to be confused](lesson-0.md)\n", 0),
+        (
+            ["One", "Two"],
+            "\n## Related\n\n- [The other](lesson-0.md)\n",
+            1,
+        ),  # capture links a duplicate that it creates
         (["Mend merge_node", "Mend split_node"], "", 0),
         (["One", "Two", "Three", "Four"], "", 0),
     ],

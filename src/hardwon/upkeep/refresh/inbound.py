@@ -202,6 +202,3 @@ def is_listing(line: str, mention: Mention) -> bool:
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip()) if line.strip() else 0
-
-
-slug_of = slug_of_path
