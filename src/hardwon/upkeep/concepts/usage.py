@@ -11,10 +11,11 @@ from hardwon.analysis.file_kinds import is_test_file
 from hardwon.documents import discovery
 from hardwon.documents.glossary import Concept
 from hardwon.documents.locations import GLOSSARY
-from hardwon.upkeep.drift.history import Commit, History
+from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.moves import ALLOW_GLOBS, EXCLUDE_VENDORED, Moves
 from hardwon.upkeep.drift.tree import WorkTree
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git_log import Commit
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
