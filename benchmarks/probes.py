@@ -39,7 +39,7 @@ def stand_in(root: str) -> list[float]:
 
     from hardwon.search.index.store import Index
     from hardwon.search.index.vectors import VectorCache
-    from hardwon.search.ranking.semantic import PASSAGES
+    from hardwon.search.rank.semantic import PASSAGES
 
     workspace, chance = Workspace(root), np.random.default_rng(0)
     real = VectorCache(_embedder(workspace), workspace.reporter)

@@ -33,5 +33,3 @@ COMMON_WORDS = frozenset(
     write wrong yet
     """.split()  # noqa: SIM905
 )
-
-FILLER, EVERYDAY = STOPWORDS, COMMON_WORDS

@@ -11,6 +11,6 @@ from hardwon.exports import lazy_exports
 if TYPE_CHECKING:
     from hardwon.libraries.ledger import copies_in_use, note_unused
     from hardwon.libraries.manage import Library, add_library, list_libraries, remove_library, sync_libraries
-    from hardwon.libraries.reading import Opened, lessons_of, open_lesson
+    from hardwon.libraries.reading import lessons_of, open_lesson
 else:
     __getattr__ = lazy_exports(__name__, __file__)

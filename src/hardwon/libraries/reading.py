@@ -1,7 +1,7 @@
 """The lessons in a library's copy."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hardwon.documents import discovery
 from hardwon.documents.document import Document
@@ -35,25 +35,19 @@ def folder_named_in(root: Path) -> str:
         return ""
 
 
-class Opened(NamedTuple):
+class FoundLesson(NamedTuple):
     origin: str  # the library, or empty for the repository's own
     lesson: Lesson
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `show --json` prints."""
-        lesson = self.lesson
-        sections = [{"heading": each.heading, "role": each.role, "text": each.text} for each in lesson.sections]
-        return lesson.to_dict() | {"origin": self.origin, "sections": sections, "text": lesson.text}
 
-
-def open_lesson(workspace: Workspace, name: str) -> Opened:
+def open_lesson(workspace: Workspace, name: str) -> FoundLesson:
     """The repository's own lesson by path or slug, or a library's by `LIBRARY:` and either.
 
     The `path` of a library's lesson is the one that hits show, and is no file in this repository.
     """
     library, colon, rest = name.partition(":")
     if not colon or library not in workspace.settings.libraries:
-        return Opened("", Lessons(workspace).find(name))
+        return FoundLesson("", Lessons(workspace).find(name))
     lessons = lessons_of(workspace, library)
     try:
         lesson = lessons.find(rest)
@@ -62,7 +56,7 @@ def open_lesson(workspace: Workspace, name: str) -> Opened:
         fix = fix.replace("\n  ", f"\n  {library}:")
         raise HardwonError(f"{error.cause} in the library {library}", fix=fix) from None
     document = Document(f"{library}:{lesson.path}", lesson.document.source)
-    return Opened(library, Lesson(document, f"{library}:{lesson.folder}"))
+    return FoundLesson(library, Lesson(document, f"{library}:{lesson.folder}"))
 
 
 def lessons_of(workspace: Workspace, library: str) -> Lessons:

@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING
 from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from hardwon.libraries import Opened, open_lesson
     from hardwon.search.engine import Search, hit_of
-    from hardwon.search.former_names import Meaning, Stored, View, dwelt_on, parse, rank, rarity, slug_of, tails
     from hardwon.search.hit import Hit
     from hardwon.search.index.embedding import load_embedder
     from hardwon.search.index.facets import path_suffixes
@@ -19,8 +17,8 @@ if TYPE_CHECKING:
     from hardwon.search.index.vectors import VectorCache, Vectors
     from hardwon.search.index.view import IndexView, StoredRecord
     from hardwon.search.query import parse_query
-    from hardwon.search.ranking.by_text import Ranked, rank_by_text
-    from hardwon.search.ranking.semantic import SemanticIndex
-    from hardwon.search.recall_log import read_recalls, recalls, record_recall
+    from hardwon.search.rank.by_text import Ranked, rank_by_text
+    from hardwon.search.rank.semantic import SemanticIndex
+    from hardwon.search.recall_log import read_recalls, record_recall
 else:
     __getattr__ = lazy_exports(__name__, __file__)

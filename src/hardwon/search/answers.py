@@ -9,11 +9,11 @@ from hardwon.search.index.facets import term_facet
 from hardwon.search.index.records import Answer, Card
 from hardwon.search.index.view import IndexView
 from hardwon.search.query import Query
-from hardwon.search.ranking.by_text import rank_by_text
-from hardwon.search.ranking.status_weight import status_weight
+from hardwon.search.rank.by_text import rank_by_text
+from hardwon.search.rank.status_weight import status_weight
 
 if TYPE_CHECKING:
-    from hardwon.search.ranking.semantic import SemanticIndex
+    from hardwon.search.rank.semantic import SemanticIndex
 
 _EXTRA_RANKED = 12  # records looked at beyond the limit, since the status weight may move some down
 _EXTRA_MEASURED = 2  # those still measured after that, in case one turns out to be superseded or repeated

@@ -11,7 +11,7 @@ from hardwon.search.index.records import Answer, Card
 from hardwon.search.index.store import Index, is_cache_failure
 from hardwon.search.index.view import IndexView, both
 from hardwon.search.query import Query, parse_query
-from hardwon.search.ranking.status_weight import final_order
+from hardwon.search.rank.status_weight import final_order
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import plural
@@ -19,18 +19,17 @@ from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from hardwon.search.hit import Hit
-    from hardwon.search.ranking.semantic import SemanticIndex
+    from hardwon.search.rank.semantic import SemanticIndex
 
 T = TypeVar("T")
 _MAX_EMBEDDED_WITHOUT_WAIT = 2  # records
 
 
 class Search:
-    """Keep one for many calls, from one thread at a time: it holds the index open, and the model.
+    """Holds the index and the embedding model open. Keep one for many calls, and use it from one thread at a time.
 
-    With `wait` off it is for one event: it looks at the files once, never blocks or downloads, answers from what there
-    is, and catches up in the background.
-    `patience` is the most records that it embeds before answering; with more to do, it answers by words.
+    With `wait` off, as in the hook, it scans the files once, never blocks or downloads, answers from the index as it
+    is, and updates that in the background. With more than `patience` records to embed, it answers by words alone.
     """
 
     def __init__(
@@ -95,13 +94,14 @@ class Search:
         return [hit_of(each) for each in self.citing(path, limit)]
 
     def citing(self, path: str, limit: int) -> list[Answer]:
-        from hardwon.search.ranking.by_code import for_file
+        """`for_file` for the hook, which keeps to `Answer`."""
+        from hardwon.search.rank.by_code import for_file
 
         return self._best(lambda view: for_file(self.workspace, view, path), limit)
 
     def for_diff(self, revision: str = "", limit: int = 5) -> list["Hit"]:
         """The records that cite the files and symbols changed since `revision`, or in the range `A..B`."""
-        from hardwon.search.ranking.by_code import for_change, read_change
+        from hardwon.search.rank.by_code import for_change, read_change
 
         change = read_change(self.workspace, revision)
         if not change.files:
@@ -114,7 +114,7 @@ class Search:
             ready = self._scanned or self._index.refresh(wait=self._wait)
             self._scanned = ready and not self._wait
             if self._index.outdated:
-                self._catch_up()
+                self._update_in_background()
             for why in self._index.manifest.skipped.values():
                 self.workspace.reporter.note(f"skipped {why}")
             return read(self._index.view()) if ready else default
@@ -126,18 +126,18 @@ class Search:
             return read(self._index.view())
         self._index.discard()
         self._scanned = False
-        self._catch_up()
+        self._update_in_background()
         return default
 
     def semantic(self, view: IndexView) -> "SemanticIndex | None":
-        """The embeddings of all that `view` holds, or None where this call has to do by words alone."""
+        """The embeddings of all that `view` holds, or None where this call has to search by words alone."""
         from hardwon.search.index.embedding import load_embedder
 
         embedder = load_embedder(self.workspace.reporter, download=self._download) if view.size else None
         if embedder is None:
             return None
         if self._semantic is None or self._semantic.cache.embedder is not embedder:
-            from hardwon.search.ranking.semantic import SemanticIndex
+            from hardwon.search.rank.semantic import SemanticIndex
 
             self._semantic, self._loaded_manifest = SemanticIndex(embedder, self.workspace.reporter), b""
         self._semantic.cache.reporter = self.workspace.reporter  # a server gives each call its own
@@ -145,7 +145,7 @@ class Search:
         if self._loaded_manifest is not manifest.data:
             missing = self._semantic.load(view, " ".join(manifest.digests.values()).split(), self._max_new)
             if missing:
-                later = "are embedded in the background" if self._catch_up() else "are not embedded"
+                later = "are embedded in the background" if self._update_in_background() else "are not embedded"
                 self.workspace.reporter.note(f"searching by words alone while {plural(missing, 'lesson')} {later}")
                 return None
             self._loaded_manifest = manifest.data
@@ -160,12 +160,12 @@ class Search:
         ordered: list[Answer] = self.with_index(lambda view: final_order(view, answer(view)), [])
         return ordered[:limit]
 
-    def _catch_up(self) -> bool:
+    def _update_in_background(self) -> bool:
         from hardwon.search.index import background
 
         return background.start(self.workspace)
 
-    ask, meaning, applying, tied_to, names = with_index, semantic, confident_lessons, citing, field_values
+    applying = confident_lessons
 
 
 def _parse(text: str, output: bool | None) -> Query:

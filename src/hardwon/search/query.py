@@ -10,6 +10,7 @@ _MAX_PROSE_CHARS = 12_000
 _DOCUMENT_TERMS = 70  # prose with more distinct terms is taken for a document
 _GENERIC_ERROR_WORDS = STOPWORDS | {"error", "fatal", "panic"}
 _CONTEXT_WEIGHT = 0.5  # of a line of output that reports no error itself
+_REPETITION_WEIGHT = 0.3  # what a term's second occurrence adds
 
 
 class Query(NamedTuple):
@@ -67,7 +68,7 @@ def _messages(lines: list[Line]) -> list[frozenset[str]]:
 
 def _repeated(before: float | None, weight: float) -> float:
     """A term's weight once it occurs again. Each repetition adds less than the one before."""
-    return weight if before is None else max(weight, before + 0.3 * weight / max(before, 1) ** 2)
+    return weight if before is None else max(weight, before + _REPETITION_WEIGHT * weight / max(before, 1) ** 2)
 
 
 parse = parse_query

@@ -12,7 +12,7 @@ from hardwon.search.index.facets import OWN, facet, path_suffixes
 from hardwon.search.index.records import Answer
 from hardwon.search.index.view import Address, IndexView, both, scored_by
 from hardwon.search.query import parse_query
-from hardwon.search.ranking.by_text import lexical_query
+from hardwon.search.rank.by_text import lexical_query
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 

@@ -66,8 +66,6 @@ class SemanticIndex:
         cosines = np.vecdot(self._matrix, vector)  # `@` would wake BLAS's threads, which then spin
         return Similarities(self._digests, self._rows, cosines)
 
-    closeness = similarities
-
     def understands(self, text: str) -> bool:
         """To the default model, any two texts in another script look alike."""
         letters = [char for char in text[:2000] if char.isalpha()]

@@ -13,7 +13,7 @@ from hardwon.search.index.view import Address, IndexView, both, scored_by
 from hardwon.search.query import Query
 
 if TYPE_CHECKING:
-    from hardwon.search.ranking.semantic import Similarities
+    from hardwon.search.rank.semantic import Similarities
 
 # A failure or a complaint resembles a lesson's problem; a plan or a document resembles what the lesson is about.
 _COMPLAINT_FIELDS = {"body": 1, "problem": 0.8, "head": 0.15, "quoted": 0.2, "remedy": 0.2}
@@ -31,10 +31,6 @@ class Ranked(NamedTuple):
     score: float
     lexical: float  # its BM25 score, as a share of the best one
     cosine: float | None
-
-    @property
-    def words(self) -> float:
-        return self.lexical
 
 
 def rank_by_text(view: IndexView, query: Query, similarities: "Similarities | None", limit: int) -> list[Ranked]:
