@@ -106,11 +106,12 @@ def test_lessons_that_only_overlap_need_a_decision(repo):
     assert repo.snapshot() == before
 
 
-@pytest.mark.parametrize(("symptom", "merges"), [("Card declined with code 51", 1), ("Basket emptied on login", 0)])
-def test_the_same_symptom_makes_a_looser_likeness_count(repo, symptom, merges):
-    repo.lesson("first", problem=f"Card declined with code 51\n\n{prose('both', 45)} {prose(1, 45)}")
-    repo.lesson("second", problem=f"{symptom}\n\n{prose('both', 45)} {prose(2, 45)}")
-    assert [each.outcome for each in repo.assessments().values()].count("consolidate") == merges
+def test_lessons_with_one_symptom_and_half_their_words_in_common_may_be_duplicates(repo):
+    for slug in ("first", "second"):
+        repo.lesson(slug, problem=f"Card declined with code 51\n\n{prose('both', 45)} {prose(slug, 45)}")
+    repo.citing("third", "Other.")
+    merges = [each for each in repo.assessments().values() if each.outcome == "consolidate"]
+    assert [(each.confidence, "third" in each.path + each.into) for each in merges] == [("low", False)]
 
 
 @pytest.mark.parametrize(
