@@ -10,13 +10,13 @@ from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
     from hardwon.capture.draft.gate import PERSONAL, turn_away
-    from hardwon.capture.draft.validate import Fault, FieldError
+    from hardwon.capture.draft.validate import FieldError
     from hardwon.capture.duplicates.matches import duplicate_features, find_duplicates
     from hardwon.capture.duplicates.pairs import DuplicatePair, PairFinder
-    from hardwon.capture.flow import capture_draft, draft_errors, lacking
-    from hardwon.capture.interview import MAX_QUESTIONS, MOST_QUESTIONS, teach
+    from hardwon.capture.flow import capture_draft, draft_errors
+    from hardwon.capture.interview import MAX_QUESTIONS, teach
     from hardwon.capture.outcome import DUPLICATE_OPTIONS, Action, Match, OnDuplicate, Options, Outcome, Tier
-    from hardwon.capture.saved_drafts import rescue, save_draft
+    from hardwon.capture.saved_drafts import save_draft
     from hardwon.capture.write.body import Body
     from hardwon.capture.write.new_lesson import compose
     from hardwon.capture.write.parts import LABELS, bullet, continued, joined

@@ -60,6 +60,3 @@ def _with_valid_guards(draft: Draft) -> Draft:
     if not draft.guards:
         return draft
     return draft.model_copy(update={"guards": [guard.to_dict() for guard in guards.require_valid(draft.guards)]})
-
-
-lacking = draft_errors  # former name

@@ -95,6 +95,3 @@ def teach(workspace: Workspace, concept: str, ask: Callable[[str], str]) -> Draf
             **destination,
         }
     )
-
-
-MOST_QUESTIONS = MAX_QUESTIONS  # former name

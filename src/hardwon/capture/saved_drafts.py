@@ -34,6 +34,3 @@ def save_draft(workspace: Workspace, typed: Mapping[str, Any] | str) -> Path | s
             continue
         return Path(name)
     return text
-
-
-rescue = save_draft  # former name

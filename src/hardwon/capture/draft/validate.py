@@ -122,6 +122,3 @@ def _unknown(key: str, value: str, choices: Sequence[str]) -> FieldError:
 def _expected(key: str, choices: Sequence[str]) -> str:
     description = DRAFT_FIELDS[key].description.removesuffix(".")
     return f"one of {', '.join(choices)}" if choices else description[0].lower() + description[1:]
-
-
-Fault = FieldError  # former name

@@ -31,7 +31,7 @@ _KEY_TERMS, _LESSONS_PER_TERM, _NEIGHBOURS = 32, 24, 6
 _TITLE_WEIGHT = 3
 # These are TF-IDF cosines. A lesson's third nearest neighbour shows what is usual on its subject, and a pair that does
 # not stand out from that is part of a series of distinct lessons.
-_MIN_COSINE, _MIN_RATIO_TO_USUAL, _MAX_USUAL = 0.1, 1.5, 0.3
+_MIN_COSINE, _MIN_RATIO_TO_USUAL, _MAX_USUAL = 0.15, 1.5, 0.3
 _CLOSE, _MIN_LEAD_OVER_USUAL = 0.5, 0.12
 _VERY_CLOSE = 0.65
 _CLOSE_WITH_SAME_SYMPTOM = 0.3
@@ -75,7 +75,8 @@ class PairFinder:
     """`add` every lesson, and then ask for the `pairs`."""
 
     def __init__(self, workspace: Workspace, search: Search | None = None) -> None:
-        self._workspace, self._search = workspace, search or Search(workspace)
+        # Refresh and the audit run in CI, where they must not fetch a model. Without one, words alone decide.
+        self._workspace, self._search = workspace, search or Search(workspace, download=False)
         self._term_ids: dict[str, int] = {}
         self._profiles: dict[str, _Profile] = {}
         self._scores: dict[tuple[str, bool], dict[str, float]] = {}
