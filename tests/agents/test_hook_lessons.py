@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from hardwon.search.recall_log import recalls
+from hardwon.search import read_recalls
 from hardwon.workspace.places import state_home
 from tests.agents.conversation import FAILURE, FIX, LOCKED, QUESTION, UNRELATED, Conversation, index, logged, stock
 
@@ -23,7 +23,7 @@ def test_a_failure_brings_the_lessons_path_title_and_fix(project, agent, lesson)
     before = project.snapshot()
     told = agent.fail()
     assert all(part in told for part in (lesson, "Ledger flush locks the database", "WAL mode", "For reference"))
-    assert [(each.paths, each.via) for each in recalls(project.workspace)] == [([lesson], "hook")]
+    assert [(each.paths, each.via) for each in read_recalls(project.workspace)] == [([lesson], "hook")]
     assert project.snapshot() == before
 
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from hardwon.agents.run.excerpt import Excerpt
-from hardwon.search.recall_log import recalls
+from hardwon.search import read_recalls
 from hardwon.workspace.places import state_home
 from tests.agents.conversation import FAILURE, LOCKED, stock
 from tests.project import HARDWON
@@ -43,7 +43,7 @@ def test_a_failure_keeps_its_status_and_gets_its_lesson_on_stderr(project):
     done = project.run("run", "--", *FAILING, code=3)
     assert done.stdout == FAILURE
     assert all(part in done.stderr for part in (lesson, "Ledger flush locks the database", "WAL mode"))
-    assert [(each.paths, each.via) for each in recalls(project.workspace)] == [([lesson], "run")]
+    assert [(each.paths, each.via) for each in read_recalls(project.workspace)] == [([lesson], "run")]
 
 
 def test_a_failure_with_no_lesson_gets_nothing(project):

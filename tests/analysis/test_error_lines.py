@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hardwon.analysis.error_lines import is_output, reduce_lines
-from hardwon.search.query import parse
+from hardwon.search import parse_query
 
 RUN = """\x1b[1mcollected 12 items\x1b[0m
 tests/test_cart.py::test_coupon PASSED  [ 50%]
@@ -66,6 +66,6 @@ def test_output_is_told_from_prose(text, expected):
 )
 @given(logs)
 def test_any_log_reduces_to_a_small_query_that_keeps_its_last_error(log):
-    query = parse(f"{log}\nKeyError: quokka\n", output=True)
+    query = parse_query(f"{log}\nKeyError: quokka\n", output=True)
     assert "quokka" in query.terms
     assert len(query.text) < 50_000

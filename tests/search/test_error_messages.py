@@ -31,8 +31,8 @@ TRACEBACK = 'Traceback (most recent call last):\n  File "app.py", line 1, in <mo
 def test_a_short_error_that_a_lesson_quotes_brings_it_unasked(project, quoted, same, other):
     path = project.lesson("start", "The worker does not start", problem=quoted)
     search = Search(project.workspace)
-    assert [answer.card.path for answer in search.applying(same, output=True)] == [path]
-    assert search.applying(other, output=True) == []
+    assert [answer.card.path for answer in search.confident_lessons(same, output=True)] == [path]
+    assert search.confident_lessons(other, output=True) == []
 
 
 def test_a_failure_in_a_lessons_files_with_another_message_is_not_confident(project):

@@ -8,9 +8,10 @@ from typing import Any
 
 from hardwon.analysis.conversation import Action, CommandRun, FileEdit
 from hardwon.analysis.failures import errors_in_output, errors_in_prose
+from hardwon.analysis.file_kinds import is_test_file
 from hardwon.analysis.secrets import redact
 from hardwon.documents.markdown import code_block, code_span
-from hardwon.guards import is_test_file, new_tests
+from hardwon.guards import new_tests
 from hardwon.hosts import HOSTS, read_transcript
 from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.debug_note import draft_from_debug_note

@@ -1,3 +1,0 @@
-from hardwon.hosts import HOSTS
-
-__all__ = ["HOSTS"]
