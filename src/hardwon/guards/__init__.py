@@ -11,12 +11,12 @@ from hardwon.exports import lazy_exports
 if TYPE_CHECKING:
     from hardwon.analysis.file_kinds import is_test_file
     from hardwon.guards.edited import check_edited
-    from hardwon.guards.guard import INACTIVE_STATUSES, OFF, Guard
+    from hardwon.guards.guard import INACTIVE_STATUSES, Guard
     from hardwon.guards.prove import Proof, prove_lesson
     from hardwon.guards.regression import new_tests
     from hardwon.guards.run import GuardRun, run_guards, unmatched_guards, violations
     from hardwon.guards.suggest import Suggestion, propose_guards, suggest_for_lesson, suggest_guards
-    from hardwon.guards.trees import Tree, change_of, step_of
+    from hardwon.guards.trees import Tree, change_of
     from hardwon.guards.validate import guards_of, require_valid, validate_guards
 else:
     __getattr__ = lazy_exports(__name__, __file__)

@@ -117,6 +117,3 @@ def _paths(value: Any) -> tuple[str, ...]:
     for glob in paths:
         globs.alternatives(glob.removeprefix("!"))
     return paths
-
-
-OFF = INACTIVE_STATUSES  # former name

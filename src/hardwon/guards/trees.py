@@ -110,6 +110,3 @@ def change_of(workspace: Workspace, first: str, last: str = "") -> TreeChange:
         raise GitError(f"this clone lacks the code before {first[:8]}", fix="`git fetch --unshallow` gets it.")
     name = f"commits {first[:8]} to {last[:8]}" if last else f"commit {first[:8]}"
     return TreeChange(Tree(workspace, parent or workspace.git.empty_tree()), Tree(workspace, last or first), name)
-
-
-step_of = change_of  # former name
