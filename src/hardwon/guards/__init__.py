@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from hardwon.analysis.file_kinds import is_test_file
     from hardwon.guards.edited import check_edited
     from hardwon.guards.guard import INACTIVE_STATUSES, Guard
     from hardwon.guards.prove import Proof, prove_lesson
