@@ -165,8 +165,6 @@ class Search:
 
         return background.start(self.workspace)
 
-    applying = confident_lessons
-
 
 def _parse(text: str, output: bool | None) -> Query:
     if len(text) > limits.QUERY_BYTES:

@@ -69,6 +69,3 @@ def _messages(lines: list[Line]) -> list[frozenset[str]]:
 def _repeated(before: float | None, weight: float) -> float:
     """A term's weight once it occurs again. Each repetition adds less than the one before."""
     return weight if before is None else max(weight, before + _REPETITION_WEIGHT * weight / max(before, 1) ** 2)
-
-
-parse = parse_query

@@ -48,6 +48,3 @@ def _parse(log: bytes) -> Iterator[Recall]:
             yield Recall(str(given["ts"]), [str(path) for path in given["paths"]], str(given["via"]))
         except (ValueError, KeyError, TypeError):
             continue
-
-
-recalls = read_recalls
