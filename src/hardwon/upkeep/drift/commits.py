@@ -48,8 +48,14 @@ def missing_commits(history: History, references: Sequence[Reference]) -> list[M
     return found
 
 
+
+
 def _unreachable(history: History, ids: list[str]) -> dict[str, str]:
-    """The subjects of the commits that lead to `ids` and are on no branch or tag."""
-    command = log_command("--stdin", "--not", "HEAD", "--branches", "--tags", "--remotes", changes=False)
-    output = history.run_git(*command, stdin="\n".join([*ids, ""]).encode()) if ids else b""
-    return {commit.id: commit.subject for commit in parse_log(output)}
+    """The subject of each of `ids` that is on no branch or tag."""
+    if not ids:
+        return {}
+    stdin = "\n".join([*ids, ""]).encode()
+    listed = history.run_git("rev-list", "--stdin", "--not", "HEAD", "--branches", "--tags", "--remotes", stdin=stdin)
+    orphans = set(listed.decode().split())
+    commits = parse_log(history.run_git(*log_command("--no-walk", "--stdin", changes=False), stdin=stdin))
+    return {commit.id: commit.subject for commit in commits if commit.id in orphans}

@@ -18,7 +18,6 @@ from hardwon.workspace.git import DIFF_FLAGS, GitError
 from hardwon.workspace.git_log import Commit
 
 _BATCH = 250
-_MAX_LINE_LENGTH = 400  # a longer line is minified code or data
 _MAX_HUNKS = 200
 _PATCH = ("-p", "-U0", "--no-renames", "--diff-filter=MD", "--src-prefix=a/", "--dst-prefix=b/", *DIFF_FLAGS)
 _SOURCES = (*EXCLUDE_VENDORED, *(f":(exclude)*{ending}" for ending in NOT_SOURCE))
@@ -28,6 +27,9 @@ _ENV = ALLOW_GLOBS | {
     "GIT_CONFIG_KEY_0": "core.bigFileThreshold",
     "GIT_CONFIG_VALUE_0": "512k",
 }
+# A longer line is minified code or data.
+_REMOVED_LINE = re.compile(r"\n-(?!-- )([^\n]{1,400})(?![^\n])")
+_ADDED_LINE = re.compile(r"\n\+(?!\+\+ )([^\n]{1,400})(?![^\n])")
 _SHORT_VALUE = re.compile(r"\s*(?::[^=]*)?=\s*(?:[\w.\"'-]{1,10}|\[\]|\{\});?")
 
 _CacheRow = list[str]  # [the file that defined a name, its new name there or nothing]
@@ -95,22 +97,17 @@ class Removals:
 
 
 def _removed_by(patch: str) -> dict[str, _CacheRow]:
+    """Hunks are parsed only where a name may have been renamed: parsing them all would slow a first scan."""
     removed: dict[str, _CacheRow] = {}
-    for file in parse_diff(patch):
-        old = _definitions(file.path, (hunk.removed for hunk in file.hunks))
-        new = _definitions(file.path, (hunk.added for hunk in file.hunks)) if old else {}
-        gained = new.keys() - old.keys()
-        hunks = file.hunks if gained and len(file.hunks) < _MAX_HUNKS else []
-        for name, line in old.items():
-            if name not in new:
-                removed.setdefault(name, [file.path, _new_name(name, line, gained, hunks)])
+    for diff in f"\n{patch}".replace("\r\n", "\n").split("\ndiff --git ")[1:]:
+        path = parse_diff("diff --git " + diff.partition("\n")[0])[0].path
+        old = dict(defined_in(path, "\n".join(_REMOVED_LINE.findall(diff))))
+        new = dict(defined_in(path, "\n".join(_ADDED_LINE.findall(diff)))) if old else {}
+        lost, gained = old.keys() - new.keys(), new.keys() - old.keys()
+        hunks = parse_diff(diff)[0].hunks if lost and gained and diff.count("\n@@ ") < _MAX_HUNKS else []
+        for name in lost:
+            removed.setdefault(name, [path, _new_name(name, old[name], gained, hunks)])
     return removed
-
-
-def _definitions(path: str, hunks: Iterable[list[str]]) -> dict[str, str]:
-    """Each name that these lines define, with its line."""
-    code = "\n".join(line for lines in hunks for line in lines if 0 < len(line) <= _MAX_LINE_LENGTH)
-    return dict(defined_in(path, code))
 
 
 def _new_name(name: str, line: str, gained: Collection[str], hunks: list[Hunk]) -> str:
