@@ -48,8 +48,6 @@ def missing_commits(history: History, references: Sequence[Reference]) -> list[M
     return found
 
 
-
-
 def _unreachable(history: History, ids: list[str]) -> dict[str, str]:
     """The subject of each of `ids` that is on no branch or tag."""
     if not ids:
