@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from hardwon.upkeep.drift.tree import tracked_path
 from hardwon.workspace.git import Git, GitError
-from hardwon.workspace.git_log import DAY, RAW_FLAGS, log_command, parse_changes, parse_log
-from hardwon.workspace.git_log import Commit as Commit
+from hardwon.workspace.git_log import DAY, RAW_FLAGS, Commit, log_command, parse_changes, parse_log
 from hardwon.workspace.workspace import Workspace
 
 LOOK_BACK = 60 * DAY  # a lesson may describe code as it was this long before it was committed
