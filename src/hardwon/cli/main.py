@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from hardwon.cli import output
-from hardwon.workspace import HardwonError, did_you_mean, why
+from hardwon.workspace import HardwonError, did_you_mean, os_reason
 
 _GROUPS = {
     "Daily": ("recall", "show", "list", "capture", "run"),
@@ -55,7 +55,7 @@ class _Main(click.Group):
         except HardwonError as error:
             output.error(str(error))
         except OSError as error:
-            output.error(f"{error.filename}: {why(error)}" if error.filename else why(error))
+            output.error(f"{error.filename}: {os_reason(error)}" if error.filename else os_reason(error))
         ctx.exit(2)
 
 

@@ -44,7 +44,7 @@ class CatalogEntry:
         words = [word for each in self.read_when.casefold().split() if (word := each.strip(".,;:!?"))]
         return frozenset(tag.casefold() for tag in self.tags), tuple(words[:8])
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_yaml(self) -> dict[str, Any]:
         return vars(self) | {"superseded_by": self.superseded_by or None}
 
 

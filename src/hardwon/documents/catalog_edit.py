@@ -90,7 +90,7 @@ def _before_comments(lines: list[str], end: int) -> int:
 
 def _addition(lines: list[str], top: Any, added: Sequence[CatalogEntry]) -> tuple[int, int, list[str]]:
     listed, end = value_node(top, "entries"), _before_comments(lines, _end_of_entries(lines, top))
-    items = [entry.to_dict() | {"related_code": list(entry.related_code) or ()} for entry in added]
+    items = [entry.to_yaml() | {"related_code": list(entry.related_code) or ()} for entry in added]
     if listed and isinstance(listed.value, list) and listed.value:
         first = lines[_dash_line(lines, listed.value[0])]
         return end, end, yaml_text.dump_items(items, first[: first.index("-")]).split("\n")[:-1]

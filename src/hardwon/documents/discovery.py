@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.workspace import Workspace
 
 SHARED_FOLDER = "docs/solutions"
@@ -104,5 +104,5 @@ def _entries(workspace: Workspace, folder: str, real: str) -> list[os.DirEntry[s
     except FileNotFoundError:
         return []
     except OSError as error:
-        workspace.reporter.note(f"{folder}: cannot be read: {why(error)}")
+        workspace.reporter.note(f"{folder}: cannot be read: {os_reason(error)}")
         return []

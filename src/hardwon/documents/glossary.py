@@ -134,7 +134,7 @@ class Glossary:
     def to_dict(self) -> dict[str, Any]:
         return {
             "path": GLOSSARY if self.source else None,
-            "concepts": [concept.to_dict() for concept in self.concepts],
+            "concepts": self.concepts,
             "relationships": self.notes("relationship"),
             "ambiguities": self.notes("ambiguity"),
         }

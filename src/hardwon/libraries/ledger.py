@@ -12,7 +12,7 @@ from typing import NamedTuple
 from hardwon.libraries.address import address_of, is_name
 from hardwon.workspace import places
 from hardwon.workspace.cache import JsonCache
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.text import shorten
 from hardwon.workspace.workspace import Workspace
 
@@ -98,7 +98,7 @@ def _locked(file: Path) -> Iterator[None]:
         with file_lock(file.with_suffix(".lock"), file.name, _WAIT_SECONDS):
             yield
     except OSError as error:
-        raise HardwonError(f"cannot be written: {why(error)}", path=str(file)) from error
+        raise HardwonError(f"cannot be written: {os_reason(error)}", path=str(file)) from error
 
 
 def _write(file: Path, text: str) -> None:

@@ -15,7 +15,7 @@ from hardwon.libraries.address import is_path
 from hardwon.libraries.checkout import Remote
 from hardwon.libraries.ledger import LibraryCopy
 from hardwon.libraries.reading import LibraryWorkspace, folder_named_in
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.locks import file_lock
 
 _WAIT_SECONDS = 600
@@ -95,7 +95,7 @@ def _locked_folder(address: str) -> Iterator[Path]:
             yield folder
     except OSError as error:
         fix = "Set HARDWON_CACHE_DIR to a folder that can."
-        raise HardwonError(f"cannot be written: {why(error)}", path=str(folder.parent), fix=fix) from error
+        raise HardwonError(f"cannot be written: {os_reason(error)}", path=str(folder.parent), fix=fix) from error
 
 
 def _clear(folder: Path, keep: Path | None) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hardwon.workspace.atomic import sweep, write_atomic
 from hardwon.workspace.changes import Change
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.limits import MB
 from hardwon.workspace.source import Source
 from hardwon.workspace.transaction import Transaction, WriteMode, real_path
@@ -47,7 +47,7 @@ class OutFile:
                     write_atomic(self.file, data)
                     sweep(self.file.parent)
                 except OSError as error:
-                    raise HardwonError(f"cannot be written: {why(error)}", path=self._typed) from error
+                    raise HardwonError(f"cannot be written: {os_reason(error)}", path=self._typed) from error
         return change
 
     def _read(self) -> Source | None:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hardwon.workspace.errors import why
+from hardwon.workspace.errors import os_reason
 from hardwon.workspace.workspace import Workspace
 
 _NAME = "recalls.jsonl"
@@ -35,7 +35,7 @@ def read_recalls(workspace: Workspace) -> list[Recall]:
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            workspace.reporter.note(f"the log {file} cannot be read: {why(error)}")
+            workspace.reporter.note(f"the log {file} cannot be read: {os_reason(error)}")
     return found
 
 

@@ -1,4 +1,7 @@
-"""The repository on disk: its root, settings, git, safe reads and writes, locks and errors."""
+"""The repository on disk: its root and settings, git and its log, the write transaction, caches and errors.
+
+Nothing here knows what a lesson is.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -7,12 +10,11 @@ from hardwon.exports import lazy_exports
 if TYPE_CHECKING:
     from hardwon.workspace.atomic import sweep, write_atomic
     from hardwon.workspace.cache import JsonCache
-    from hardwon.workspace.changes import Change, apply, change_to, diff_of
-    from hardwon.workspace.errors import HardwonError, why
+    from hardwon.workspace.changes import Change, change_to, diff_of
+    from hardwon.workspace.errors import HardwonError, os_reason
     from hardwon.workspace.git_log import DAY, Commit, read_log
     from hardwon.workspace.json_value import NOT_IN_JSON, OMIT_IF_EMPTY, json_fields, to_json
     from hardwon.workspace.limits import DRAFT_BYTES, MB, QUERY_BYTES
-    from hardwon.workspace.locks import write_lock
     from hardwon.workspace.logs import append_record
     from hardwon.workspace.places import state_home
     from hardwon.workspace.reporter import Reporter

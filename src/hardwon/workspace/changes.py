@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hardwon.workspace.atomic import sweep, write_atomic
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.source import Source, split_lines
 from hardwon.workspace.workspace import Workspace
 
@@ -70,7 +70,7 @@ def _require_unchanged(file: Path, change: Change) -> None:
     except (FileNotFoundError, NotADirectoryError):
         now = None
     except OSError as error:
-        raise HardwonError(f"cannot be read: {why(error)}", path=change.path) from error
+        raise HardwonError(f"cannot be read: {os_reason(error)}", path=change.path) from error
     if now != (change.before.data if change.before else None):
         raise HardwonError("changed while hardwon was working", path=change.path, fix="Run it again.")
 
@@ -89,4 +89,4 @@ def _make(file: Path, change: Change) -> None:
         for folder in missing:
             with contextlib.suppress(OSError):
                 folder.rmdir()
-        raise HardwonError(f"cannot be written: {why(error)}", path=change.path) from error
+        raise HardwonError(f"cannot be written: {os_reason(error)}", path=change.path) from error

@@ -19,6 +19,6 @@ class BusyError(HardwonError):
     """Another process holds a lock."""
 
 
-def why(error: OSError) -> str:
+def os_reason(error: OSError) -> str:
     """The system's reason, without its number."""
     return (error.strerror or str(error)).lower()

@@ -10,7 +10,7 @@ from pathlib import Path
 from hardwon.workspace.errors import HardwonError
 
 # Settings that would change what is printed, or start another program while reading.
-_PLAIN = (
+_SAFE_SETTINGS = (
     "color.ui=false",
     "core.quotePath=false",
     "core.fsmonitor=false",
@@ -46,7 +46,7 @@ class Git:
         env: Mapping[str, str] | None = None,
     ) -> bytes:
         """git's output. An exit status outside `ok` raises `GitError`."""
-        settings = _PLAIN if network else (*_PLAIN, "protocol.allow=never")
+        settings = _SAFE_SETTINGS if network else (*_SAFE_SETTINGS, "protocol.allow=never")
         variables = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         variables |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
         if not network:
@@ -66,8 +66,8 @@ class Git:
         except subprocess.TimeoutExpired as error:
             raise GitError(f"git {args[0]} gave no answer in {timeout:g} s") from error
         if done.returncode not in ok:
-            said = (done.stderr or done.stdout).decode(errors="replace").strip().removeprefix("fatal: ")
-            raise GitError(f"git {args[0]} failed: {said}")
+            message = (done.stderr or done.stdout).decode(errors="replace").strip().removeprefix("fatal: ")
+            raise GitError(f"git {args[0]} failed: {message}")
         return done.stdout
 
     def run(self, *args: str, stdin: str = "", ok: Sequence[int] = (0,)) -> str:
@@ -99,8 +99,8 @@ class Git:
         """The full id of a commit, or None if there is no such commit."""
         if not self.available or "\0" in revision:
             return None
-        question = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
-        return self.run(*question, ok=(0, 1, 128)).strip() or None
+        request = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return self.run(*request, ok=(0, 1, 128)).strip() or None
 
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository").strip() == "true"
@@ -115,9 +115,9 @@ class Git:
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """The contents of many objects (ids, or `REV:path`) from one process. Missing ones are left out."""
         wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
-        question = os.fsencode("".join(f"{name}\n" for name in wanted))
+        request = os.fsencode("".join(f"{name}\n" for name in wanted))
         found: dict[str, bytes] = {}
-        output = self.run_bytes("cat-file", "--batch", stdin=question, ok=(0, 128)) if wanted else b""
+        output = self.run_bytes("cat-file", "--batch", stdin=request, ok=(0, 128)) if wanted else b""
         position = 0
         for name in wanted:
             end = output.find(b"\n", position)
@@ -155,24 +155,3 @@ class Git:
     def empty_tree(self) -> str:
         """What a first commit is compared with."""
         return self.run("hash-object", "-t", "tree", "--stdin").strip()
-
-    def commit(self, paths: Sequence[str], subject: str, op: str) -> str:
-        """Commit these paths alone, with the trailer `Op: extend|correct|purge`, and return the id.
-
-        Whatever else the user has staged stays staged.
-        """
-        self.require("--commit")
-        users_hooks = {"GIT_LITERAL_PATHSPECS": "0"}  # their hooks run now, and may rely on globs
-        exact = [f":(literal){path}" for path in paths]
-        new = self.paths("ls-files", "-z", "--others", "--", *paths)
-        if new:
-            self.run("add", "--", *new)
-        try:
-            message = f"{subject}\n\nOp: {op}\n".encode()
-            command = ("commit", "--quiet", "--only", "--file=-", "--", *exact)
-            self.run_bytes(*command, stdin=message, network=True, env=users_hooks)
-        except GitError:
-            if new:
-                self.run("rm", "--cached", "--quiet", "--force", "--", *new, ok=(0, 1, 128))
-            raise
-        return self.run("rev-parse", "HEAD").strip()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from hardwon.workspace.errors import why
+from hardwon.workspace.errors import os_reason
 from hardwon.workspace.reporter import Reporter
 
 
@@ -22,4 +22,4 @@ def append_record(file: Path, record: Mapping[str, object], reporter: Reporter, 
                     line = b"\n" + line
             log.write(line)
     except OSError as error:
-        reporter.note(f"the log {file} cannot be written: {why(error)}")
+        reporter.note(f"the log {file} cannot be written: {os_reason(error)}")

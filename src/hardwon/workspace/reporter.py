@@ -14,16 +14,16 @@ def _to_stderr(message: str) -> None:
 
 
 class Reporter:
-    """Says each note once, and shows no progress."""
+    """Gives each note once, and shows no progress."""
 
     def __init__(self, on_note: Callable[[str], None] | None = None) -> None:
         self._on_note = on_note or _to_stderr
-        self._said: set[str] = set()
+        self._seen: set[str] = set()
         self.refused = False
 
     def note(self, message: str) -> None:
-        if message not in self._said:
-            self._said.add(message)
+        if message not in self._seen:
+            self._seen.add(message)
             self._on_note(message)
 
     def refuse(self, message: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.places import config_home
 from hardwon.workspace.source import Source
 from hardwon.workspace.text import did_you_mean
@@ -62,7 +62,7 @@ def user_settings(table: str) -> dict[str, Any]:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
-        raise HardwonError(f"cannot be read: {why(error)}", path=str(path)) from error
+        raise HardwonError(f"cannot be read: {os_reason(error)}", path=str(path)) from error
     found = _parse_toml(str(path), text).get(table, {})
     if not isinstance(found, dict):
         raise HardwonError(f"{table} is not a table", path=str(path), fix=f"Write it as [{table}].")

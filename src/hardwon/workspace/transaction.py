@@ -13,7 +13,7 @@ from typing import Self
 from hardwon.workspace.atomic import write_atomic
 from hardwon.workspace.changes import Change, apply
 from hardwon.workspace.commit import CommitDeclinedError, WrittenFile, commit_files
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.git import GitError
 from hardwon.workspace.locks import write_lock
 from hardwon.workspace.source import Source
@@ -30,12 +30,6 @@ class WriteMode:
 
     dry_run: bool = False
     commit: bool = False
-
-    def lock(self, workspace: Workspace) -> "Transaction":
-        return Transaction(workspace, self)
-
-    def make(self, workspace: Workspace, changes: Sequence[Change], subject: str, op: str) -> str:
-        return Transaction(workspace, self).write(changes, subject, op)
 
 
 WRITE = WriteMode()
@@ -173,5 +167,5 @@ def _save_copy(folder: Path, path: str, source: Source) -> None:
                     shutil.rmtree(old, ignore_errors=True)
         write_atomic(folder / path, source.data, durable=False)
     except OSError as error:
-        cause = f"has uncommitted text, and no copy of it can be kept in {folder.parent}: {why(error)}"
+        cause = f"has uncommitted text, and no copy of it can be kept in {folder.parent}: {os_reason(error)}"
         raise HardwonError(cause, path=path, fix="Commit it first, or set HARDWON_STATE_DIR.") from error

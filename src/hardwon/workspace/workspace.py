@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hardwon.workspace import limits, places
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.settings import FILES, Settings, parse_settings
 from hardwon.workspace.source import Source
@@ -17,7 +17,7 @@ from hardwon.workspace.source import Source
 if TYPE_CHECKING:
     from hardwon.workspace.git import Git
 
-_SIGNS_OF_A_ROOT = ("hardwon.toml", "docs/solutions", "memory/solutions", ".compound-engineering", ".harness")
+_ROOT_MARKERS = ("hardwon.toml", "docs/solutions", "memory/solutions", ".compound-engineering", ".harness")
 _CLOCK_TICK_NS = 20_000_000
 
 
@@ -121,7 +121,7 @@ def read_file(file: Path, limit: int = limits.DOCUMENT_BYTES, *, name: str = "")
             raise HardwonError(f"is {size}, over the limit of {limit / limits.MB:g} MB", path=name)
         return Source(file.read_bytes())
     except OSError as error:
-        raise HardwonError(f"cannot be read: {why(error)}", path=name) from error
+        raise HardwonError(f"cannot be read: {os_reason(error)}", path=name) from error
 
 
 def _stamp(file: Path) -> tuple[int, ...]:
@@ -134,8 +134,8 @@ def _stamp(file: Path) -> tuple[int, ...]:
 
 def _find_root(start: Path) -> Path:
     folders = (start, *start.parents)
-    for signs in ((".git",), _SIGNS_OF_A_ROOT):
+    for markers in ((".git",), _ROOT_MARKERS):
         for folder in folders:
-            if any(os.path.exists(folder / sign) for sign in signs):
+            if any(os.path.exists(folder / marker) for marker in markers):
                 return folder
     return start

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from hardwon.analysis import Episode, Step, Tracker
-from hardwon.workspace import Workspace, append_record, why
+from hardwon.workspace import Workspace, append_record, os_reason
 
 _DUPLICATE_SECONDS = 10  # copies of one event arrive within a host's timeout
 _MAX_IDLE_SECONDS = 14 * 86_400
@@ -109,7 +109,7 @@ class Memory:
         self._folder.mkdir(0o700, parents=True, exist_ok=True)
 
     def _cannot_write(self, error: OSError) -> None:
-        self._reporter.note(f"{self._folder} cannot be written, so lessons may be repeated: {why(error)}")
+        self._reporter.note(f"{self._folder} cannot be written, so lessons may be repeated: {os_reason(error)}")
 
 
 class Journal:

@@ -20,7 +20,7 @@ from hardwon.agents.mcp import handshake, sizes
 from hardwon.agents.mcp.tool import Record, Tool, plain_schema
 from hardwon.agents.mcp.tools import TOOLS
 from hardwon.repo import Repo
-from hardwon.workspace import HardwonError, Reporter, did_you_mean, printable, why
+from hardwon.workspace import HardwonError, Reporter, did_you_mean, printable, os_reason
 
 _MAX_EMBEDDED = 200  # lessons to embed while an agent waits; more are done in the background
 INSTRUCTIONS = """\
@@ -92,7 +92,7 @@ def _served(tool: Tool, repo: Repo) -> Callable[..., CallToolResult]:
         except HardwonError as error:
             return _failure(_with_arguments(str(error), tool))
         except OSError as error:
-            return _failure(f"{error.filename}: {why(error)}" if error.filename else why(error))
+            return _failure(f"{error.filename}: {os_reason(error)}" if error.filename else os_reason(error))
         return _success(result | {"notes": list(dict.fromkeys([*result.get("notes", ()), *notes]))})
 
     signature = inspect.signature(tool.function)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.analysis import CommandRun, Episode, Step, Tracker, failure_step
-from hardwon.workspace import Workspace, plural, why, write_atomic
+from hardwon.workspace import Workspace, plural, os_reason, write_atomic
 
 if TYPE_CHECKING:
     from hardwon.search import Hit
@@ -36,7 +36,7 @@ def after_failure(workspace: Workspace, command: Sequence[str], output: str) -> 
     try:
         _History(workspace, command).add_failure(output)
     except OSError as error:
-        workspace.reporter.note(f"this failure cannot be remembered in {workspace.state_dir}: {why(error)}")
+        workspace.reporter.note(f"this failure cannot be remembered in {workspace.state_dir}: {os_reason(error)}")
     return Repo(workspace.root, reporter=workspace.reporter, via="run").recall_failure(output, limit=_MAX_LESSONS)
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple, NoReturn
 
 from hardwon.agents.run.channels import Channel, open_channels
 from hardwon.agents.run.excerpt import Excerpt
-from hardwon.workspace import HardwonError, why
+from hardwon.workspace import HardwonError, os_reason
 
 _FROM_KEYBOARD = ("SIGINT", "SIGQUIT", "SIGBREAK")
 _TERMINATING = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP", "SIGPIPE")
@@ -35,7 +35,7 @@ class StartError(HardwonError):
         missing = isinstance(error, FileNotFoundError) or not program
         needs_a_shell = missing and any(char in program for char in " =")
         fix = "For a whole command line, use: hardwon run -- sh -c '...'" if needs_a_shell else ""
-        super().__init__("command not found" if missing else why(error), path=program, fix=fix)
+        super().__init__("command not found" if missing else os_reason(error), path=program, fix=fix)
         self.status = 127 if missing else 126
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hardwon.documents.dialects import HARNESS, Dialect
 from hardwon.documents.slug import slug_of
-from hardwon.workspace.errors import BusyError, HardwonError, why
+from hardwon.workspace.errors import BusyError, HardwonError, os_reason
 from hardwon.workspace.locks import named_lock
 from hardwon.workspace.processes import is_alive
 from hardwon.workspace.workspace import Workspace
@@ -29,7 +29,7 @@ def category_lock(workspace: Workspace, dialect: Dialect, category: str, wait: f
                 try:
                     stack.enter_context(_harness_lock(workspace.locate(path), path, what, deadline))
                 except OSError as error:
-                    cause = f"cannot be written: {why(error)}"
+                    cause = f"cannot be written: {os_reason(error)}"
                     raise HardwonError(cause, path=path, fix="Remove whatever is in the way of this lock.") from error
         yield
 

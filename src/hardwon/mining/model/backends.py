@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from hardwon.analysis.secrets import redact
 from hardwon.mining.model.interface import REPLY_TOKENS, MalformedReplyError, ModelError, Schema
-from hardwon.workspace.errors import why
+from hardwon.workspace.errors import os_reason
 from hardwon.workspace.limits import MB
 from hardwon.workspace.source import Source
 from hardwon.workspace.text import one_line, shorten
@@ -65,7 +65,7 @@ class CommandBackend:
                 start_new_session=True,
             )
         except OSError as error:
-            raise self._error(f"cannot be started: {why(error)}") from None
+            raise self._error(f"cannot be started: {os_reason(error)}") from None
         try:
             return self._wait(process, (out, err))
         finally:

@@ -14,7 +14,7 @@ from hardwon.mining.model.drafting import commit_evidence, file_evidence, write_
 from hardwon.mining.model.interface import Model
 from hardwon.mining.model.settings import require_model
 from hardwon.workspace.atomic import write_atomic
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.logs import append_record
 from hardwon.workspace.processes import start_detached
 from hardwon.workspace.workspace import Workspace
@@ -35,7 +35,7 @@ def start(model: Model, path: str, related: Mapping[str, Sequence[str]]) -> list
     try:
         start_detached(__name__, path, json.dumps(related), cwd=model.workspace.root)
     except OSError as error:
-        return [f"It cannot be expanded in the background: {why(error)}."]
+        return [f"It cannot be expanded in the background: {os_reason(error)}."]
     return [f"{model.name} is expanding it in the background ({', '.join(gaps)})."]
 
 

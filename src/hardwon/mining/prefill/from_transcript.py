@@ -16,7 +16,7 @@ from hardwon.hosts import HOSTS, read_transcript
 from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.debug_note import draft_from_debug_note
 from hardwon.mining.prefill.episodes import Task, TranscriptSummary
-from hardwon.workspace.errors import HardwonError, why
+from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.text import ESCAPES, one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
@@ -32,7 +32,7 @@ def draft_from_transcript(workspace: Workspace, file: str | os.PathLike[str]) ->
     try:
         summary = TranscriptSummary(read_transcript(workspace.start / os.path.expanduser(name)))
     except OSError as error:
-        raise HardwonError(f"cannot be read: {why(error)}", path=name) from error
+        raise HardwonError(f"cannot be read: {os_reason(error)}", path=name) from error
     if summary.is_empty:
         hosts = " or ".join(host.title for host in HOSTS.values() if host.transcript_reader)
         raise HardwonError(f"is not a transcript of {hosts}", path=name, fix="Give their .jsonl file.")
