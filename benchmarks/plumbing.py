@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 
-from hardwon.search.embedding import DEFAULT_MODEL
 from markdown_it import MarkdownIt
 
 from benchmarks.bench import Bench
@@ -12,6 +11,7 @@ from benchmarks.lessons import Lesson
 from benchmarks.measure import Row, Run, ratio, run
 from hardwon.documents.frontmatter import Frontmatter
 from hardwon.documents.markdown import Outline
+from hardwon.search.index.embedding import DEFAULT_MODEL
 
 # What the hook has loaded by the time it needs a folder, so that only the rest counts against a library.
 _LOADED = "import json, os, pathlib, re, typing; "
@@ -30,7 +30,7 @@ def plumbing(bench: Bench) -> Iterator[Row]:
     """Why hardwon has its own outline, folders, model look-up and worker processes."""
     yield _outline(bench)
     yield _processes(bench, "A process that asks platformdirs for the cache", "`places`", _LOADED, *_PLACES)
-    embedding = "from hardwon.search import embedding; "
+    embedding = "from hardwon.search.index import embedding; "
     yield _processes(bench, "A process that asks the hub's client for the model", "a glob", embedding, *_HUB_CACHE)
     yield _workers(bench)
 

@@ -226,7 +226,7 @@ def test_a_lesson_opens_by_the_path_that_a_hit_shows_or_by_its_slug(project, pla
     assert record.card.path == "platform:docs/solutions/runtime-errors/pool-exhausted.md"
     for name in (record.card.path, "platform:pool-exh"):
         origin, lesson = libraries.open_lesson(project.workspace, name)
-        assert (origin, lesson.path, lesson.place) == ("platform", record.card.path, ["runtime-errors"])
+        assert (origin, lesson.path, lesson.subfolders) == ("platform", record.card.path, ["runtime-errors"])
     with pytest.raises(HardwonError, match=r"no lesson is called .TypeError: bad operand.(?! in the library)"):
         libraries.open_lesson(project.workspace, "TypeError: bad operand")
     with pytest.raises(HardwonError, match="no lesson is called 'zzz' in the library platform"):

@@ -100,3 +100,12 @@ def test_the_hook_is_spared_platformdirs():
 
 def test_text_cannot_drive_a_terminal():
     assert printable("é\t\x1b[2J\r\u202e\n") == "é\t\\x1b[2J\\r\\u202e\n"
+
+
+def test_work_trees_share_one_state_folder_and_other_repositories_do_not(project, tmp_path):
+    project.commit()
+    project.git("worktree", "add", "--quiet", str(tmp_path / "linked"))
+    project.git("clone", "--quiet", ".", str(tmp_path / "clone"))
+    own, linked, clone = (Workspace(tmp_path / name) for name in ("project", "linked", "clone"))
+    assert own.shared_state_dir == linked.shared_state_dir != clone.shared_state_dir
+    assert own.state_dir != linked.state_dir

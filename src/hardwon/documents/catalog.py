@@ -39,7 +39,7 @@ class CatalogEntry:
         return dates.parse_date(self.last_verified)
 
     @property
-    def likeness(self) -> tuple[frozenset[str], tuple[str, ...]]:
+    def duplicate_key(self) -> tuple[frozenset[str], tuple[str, ...]]:
         """What duplicates share: the set of tags, and the first eight words of `read_when`."""
         words = [word for each in self.read_when.casefold().split() if (word := each.strip(".,;:!?"))]
         return frozenset(tag.casefold() for tag in self.tags), tuple(words[:8])

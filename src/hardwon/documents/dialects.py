@@ -60,7 +60,7 @@ class Dialect:
     category_of: Mapping[str, str]  # by problem_type
     sections: Mapping[Track, Sections]
     track_names: Mapping[Track, str] = field(default_factory=dict)  # where `track` is written
-    most: Mapping[str, int] = field(default_factory=dict)  # the longest that a list may be
+    max_items: Mapping[str, int] = field(default_factory=dict)  # by field
     open_categories: bool = False  # the repository's own folders are categories too
     quoted_dates: bool = False
     on_duplicate: str = ""  # what a capture does by default with a duplicate
@@ -106,7 +106,7 @@ AUTOLEARN = Dialect(
     categories={"bug": tuple(BUG_FOLDERS.values()), "knowledge": tuple(KNOWLEDGE_FOLDERS.values())},
     category_of=FOLDERS,
     sections=_SECTIONS,
-    most={"symptoms": 5, "applies_when": 5, "tags": 8},
+    max_items={"symptoms": 5, "applies_when": 5, "tags": 8},
 )  # fmt: skip
 
 COMPOUND = replace(

@@ -63,7 +63,7 @@ def _is_top_page(path: str, folders: list[str]) -> bool:
 
 def _departs(lesson: Lesson) -> bool:
     front = lesson.document.front
-    known_folder = not lesson.place or lesson.place[-1] in AUTOLEARN.category_of.values()
+    known_folder = not lesson.subfolders or lesson.subfolders[-1] in AUTOLEARN.category_of.values()
     return not known_folder or any(
         front.text(field).lower() not in ("", *AUTOLEARN.closed[field]) for field in ("problem_type", "root_cause")
     )

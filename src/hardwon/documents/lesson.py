@@ -74,7 +74,7 @@ class Lesson:
         return slug_of_path(self.path)
 
     @property
-    def place(self) -> list[str]:
+    def subfolders(self) -> list[str]:
         """The folders between the lessons' folder and the lesson."""
         *folders, name = self.path.removeprefix(f"{self.folder}/").split("/")
         return folders[:-1] if name.lower() in ("readme.md", "index.md") else folders
@@ -82,11 +82,11 @@ class Lesson:
     @property
     def category(self) -> str:
         given = self.document.front.text("category").rstrip("/").rpartition("/")[2]
-        return given or (self.place[-1] if self.place else "")
+        return given or (self.subfolders[-1] if self.subfolders else "")
 
     @cached_property
     def track(self) -> Track:
-        given = self.document.front.text("track").lower() or "".join(self.place[:1])
+        given = self.document.front.text("track").lower() or "".join(self.subfolders[:1])
         if given in ("bug", "bug-track", "knowledge", "knowledge-track"):
             return "bug" if given.startswith("bug") else "knowledge"
         kind = self.problem_type.lower().replace("-", "_").replace(" ", "_")

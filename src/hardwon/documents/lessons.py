@@ -60,7 +60,7 @@ class Lessons:
             for lesson in self
             if passes(module, lesson.module, *lesson.modules)
             and passes(tag, *lesson.tags)
-            and passes(category, lesson.category, *lesson.place)
+            and passes(category, lesson.category, *lesson.subfolders)
             and passes(status, lesson.status, lesson.retired)
         ]
 

@@ -140,7 +140,7 @@ def _examine(workspace: Workspace, catalog: Catalog, now: datetime.datetime) -> 
     by_trigger: defaultdict[object, list[str]] = defaultdict(list)
     for entry in catalog.entries:
         if entry.read_when:
-            by_trigger[entry.likeness].append(entry.concept)
+            by_trigger[entry.duplicate_key].append(entry.concept)
     ages = [(entry, (now.date() - day).days) for entry in catalog.entries if (day := entry.verified_on)]
     return Audit(
         at=now,

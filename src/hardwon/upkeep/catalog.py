@@ -174,7 +174,7 @@ def _distinct(
 ) -> list[CatalogEntry]:
     """The new entries, renamed and reworded so that no two share a concept or a trigger."""
     concepts = {entry.concept for entry in catalog.entries}
-    openings = {entry.likeness for entry in catalog.entries}
+    openings = {entry.duplicate_key for entry in catalog.entries}
     clashes: dict[str, int] = {}
     distinct = []
     for entry in new:
@@ -186,10 +186,10 @@ def _distinct(
             clashes[stem] = clashes.get(stem, 1) + 1
             name = f"{stem}-{clashes[stem]}"
         entry = replace(entry, concept=name, last_verified=today.isoformat())
-        if reword and entry.likeness in openings:
+        if reword and entry.duplicate_key in openings:
             entry = replace(entry, read_when=f"({name}) {entry.read_when}")
         concepts.add(name)
-        openings.add(entry.likeness)
+        openings.add(entry.duplicate_key)
         distinct.append(entry)
     return distinct
 

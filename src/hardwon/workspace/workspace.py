@@ -70,11 +70,15 @@ class Workspace:
         """This work tree's part of the user's state folder."""
         return places.state_home() / "repos" / self.key
 
+    @cached_property
+    def shared_state_dir(self) -> Path:
+        """The part of the user's state folder that all of this repository's work trees share."""
+        return places.state_home() / "shared" / _folder_name(_common_git_folder(self.root))
+
     @property
     def key(self) -> str:
-        """A folder name for this work tree. Two checksums, because importing hashlib would slow the hook."""
-        whole = os.fsencode(self.root)
-        return f"{self.root.name[:40]}-{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"
+        """A folder name for this work tree."""
+        return _folder_name(self.root)
 
     def holds(self, path: str | Path) -> bool:
         """Whether `path` stays in the work tree, and out of `.git`, once `..` and links are followed."""
@@ -122,6 +126,21 @@ def read_file(file: Path, limit: int = limits.DOCUMENT_BYTES, *, name: str = "")
         return Source(file.read_bytes())
     except OSError as error:
         raise HardwonError(f"cannot be read: {os_reason(error)}", path=name) from error
+
+
+def _folder_name(path: Path) -> str:
+    """Two checksums make it unique, because importing hashlib would slow the hook."""
+    whole, name = os.fsencode(path), path.parent.name if path.name == ".git" else path.name
+    return f"{name[:40]}-{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"
+
+
+def _common_git_folder(root: Path) -> Path:
+    """What `git rev-parse --git-common-dir` answers, without the process, which the hook has no time for."""
+    try:
+        own = root / os.fsdecode((root / ".git").read_bytes()).removeprefix("gitdir:").strip()
+        return Path(os.path.realpath(own / os.fsdecode((own / "commondir").read_bytes()).strip()))
+    except (OSError, ValueError):  # it is no linked work tree
+        return root / ".git"
 
 
 def _stamp(file: Path) -> tuple[int, ...]:

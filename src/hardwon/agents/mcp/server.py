@@ -20,7 +20,7 @@ from hardwon.agents.mcp import handshake, sizes
 from hardwon.agents.mcp.tool import Record, Tool, plain_schema
 from hardwon.agents.mcp.tools import TOOLS
 from hardwon.repo import Repo
-from hardwon.workspace import HardwonError, Reporter, did_you_mean, printable, os_reason
+from hardwon.workspace import HardwonError, Reporter, did_you_mean, os_reason, printable
 
 _MAX_EMBEDDED = 200  # lessons to embed while an agent waits; more are done in the background
 INSTRUCTIONS = """\

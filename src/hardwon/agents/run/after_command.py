@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.analysis import CommandRun, Episode, Step, Tracker, failure_step
-from hardwon.workspace import Workspace, plural, os_reason, write_atomic
+from hardwon.workspace import Workspace, os_reason, plural, write_atomic
 
 if TYPE_CHECKING:
     from hardwon.search import Hit

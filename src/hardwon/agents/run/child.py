@@ -53,7 +53,7 @@ def run(command: Sequence[str]) -> Ending:
         channel.finish()
     errors = [channel.error for channel in channels if channel.error]
     if lost := [error for error in errors if not isinstance(error, BrokenPipeError)]:
-        raise HardwonError(f"the command's output could not be written: {why(lost[0])}")
+        raise HardwonError(f"the command's output could not be written: {os_reason(lost[0])}")
     stopped = bool(errors) or any(_is_one_of(number, _TERMINATING) for number in (*relay.received, -status))
     return Ending(status, excerpt.text(), stopped, all(channel.ends_a_line for channel in channels))
 

@@ -181,7 +181,9 @@ class Merge:
         new = [
             item for item in dict.fromkeys(map(symptom_line, getattr(self._draft, field))) if kebab(item) not in known
         ]
-        return new[: max(self._dialect.most[field] - len(existing), 0)] if field in self._dialect.most else new
+        return (
+            new[: max(self._dialect.max_items[field] - len(existing), 0)] if field in self._dialect.max_items else new
+        )
 
     def _committed_text(self) -> str:
         git, name = self._workspace.git, f"HEAD:./{real_path(self._workspace, self._lesson.path)}"

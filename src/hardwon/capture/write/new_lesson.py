@@ -49,7 +49,7 @@ def new_lesson(workspace: Workspace, valid: ValidDraft, neighbours: Sequence[Mat
     links = {posixpath.basename(each.path)[:-3]: f"- {link(each.title, each.path, path)}" for each in neighbours}
     given = parts.texts.get("related", "")
     bullets = [line for key, line in (links | parts.references).items() if key not in given]
-    if surplus := draft.tags[dialect.most.get("tags", len(draft.tags)) :]:
+    if surplus := draft.tags[dialect.max_items.get("tags", len(draft.tags)) :]:
         bullets.append(f"- Also tagged {', '.join(surplus)}")
     parts.texts["related"] = continued(contained(given, 2), "\n".join(dict.fromkeys(bullets)))
     *usual, last = [_section(heading, roles, parts) for heading, roles in dialect.sections[valid.track]]
@@ -87,9 +87,9 @@ def _frontmatter(valid: ValidDraft) -> dict[str, object]:
         "track": dialect.track_names.get(valid.track),
         "status": "active",
         "compound_score": draft.score and draft.score.compound,
-        "symptoms": [symptom_line(each) for each in draft.symptoms[: dialect.most.get("symptoms")]],
-        "applies_when": [one_line(each) for each in draft.applies_when[: dialect.most.get("applies_when")]],
-        "tags": tuple(draft.tags[: dialect.most.get("tags")]),
+        "symptoms": [symptom_line(each) for each in draft.symptoms[: dialect.max_items.get("symptoms")]],
+        "applies_when": [one_line(each) for each in draft.applies_when[: dialect.max_items.get("applies_when")]],
+        "tags": tuple(draft.tags[: dialect.max_items.get("tags")]),
     }
     status = str(draft.fields.get("status", "")).lower()
     if status in dialect.closed.get("status", ()):

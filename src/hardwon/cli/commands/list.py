@@ -62,4 +62,4 @@ def _show_list(lessons: Sequence[Lesson], *, filtered: bool) -> None:
 
 
 def _folder(lesson: Lesson) -> str:
-    return posixpath.join(lesson.folder, *lesson.place)
+    return posixpath.join(lesson.folder, *lesson.subfolders)

@@ -89,7 +89,7 @@ def decision_records(workspace: Workspace, path: str) -> list[Record]:
 
 def _field_values(lesson: Lesson) -> list[tuple[str, str]]:
     fields = {"module": lesson.modules, "component": lesson.components, "tags": lesson.tags}
-    fields |= {"root_cause": [lesson.root_cause], "folder": lesson.place if len(lesson.place) == 1 else []}
+    fields |= {"root_cause": [lesson.root_cause], "folder": lesson.subfolders if len(lesson.subfolders) == 1 else []}
     return [(field, name) for field, names in fields.items() for name in names if name]
 
 

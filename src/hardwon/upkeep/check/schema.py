@@ -95,7 +95,7 @@ def place_violations(lesson: Lesson, dialect: Dialect) -> Iterator[Violation]:
     if not lesson.folder or front.block is None:
         return
     if "{category}" not in dialect.path:
-        if lesson.place or not re.match(r"\d{4}-\d\d-\d\d-", lesson.slug):
+        if lesson.subfolders or not re.match(r"\d{4}-\d\d-\d\d-", lesson.slug):
             name = dialect.path.format(date=lesson.date or "YYYY-MM-DD", slug=re.sub(r"^[\d-]{11}", "", lesson.slug))
             fix = f"Move it to {lesson.folder}/{name}."
             yield Violation("folder-wrong", 0, f"{dialect.name} keeps lessons in one folder, named by their date", fix)
@@ -118,8 +118,8 @@ def _misplaced(lesson: Lesson, dialect: Dialect, category: str) -> tuple[str, st
         return None
     track = dialect.track_names.get(lesson.track, "")
     folder = posixpath.dirname(dialect.path).format(track=track, category=wanted)
-    here = "/".join(lesson.place)
-    if here != folder and not (dialect.open_categories and wanted in lesson.place):
+    here = "/".join(lesson.subfolders)
+    if here != folder and not (dialect.open_categories and wanted in lesson.subfolders):
         cause = "problem_type" if by_type else "track and category" if track else "category"
         fix = f"Move it to {lesson.folder}/{folder}/, or correct its {cause}."
         return f"by its {cause} it belongs in {folder}/, not {f'in {here}/' if here else 'at the top'}", fix

@@ -71,7 +71,7 @@ def _list(front: Frontmatter, entry: KeyEntry, dialect: Dialect) -> Iterator[Vio
     if not isinstance(entry.value, list):
         yield Violation("list-expected", entry.start, f"{entry.key} is not a list", edit=_as_list(front, entry))
         return
-    limit = dialect.most.get(entry.key)
+    limit = dialect.max_items.get(entry.key)
     if limit and len(entry.value) > limit:
         yield Violation(
             "list-size", entry.start, f"{entry.key} has {len(entry.value)} items, over the limit of {limit}"

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
+from hardwon.workspace.atomic import TEMPORARY_SUFFIX
 from hardwon.workspace.transaction import real_path
 from hardwon.workspace.workspace import Workspace
 
@@ -76,7 +77,7 @@ class WorkTree:
         else:
             paths = set(self._walk())
         # A killed writer's temporary file quotes a lesson, and would make every name in it seem to be in use.
-        return frozenset(path for path in paths if not path.endswith(".hardwon-tmp"))
+        return frozenset(path for path in paths if not path.endswith(TEMPORARY_SUFFIX))
 
     @cached_property
     def folders(self) -> frozenset[str]:

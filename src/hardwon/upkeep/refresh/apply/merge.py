@@ -61,7 +61,7 @@ def _merged_fields(survivor: Lesson, other: Lesson, dialect: Dialect) -> tuple[s
         if spec.is_list or field == "guards" or (own and isinstance(own.value, list)):
             have = _items(own.value) if own else []
             new = [item for item in _items(entry.value) if item not in have]
-            room = max(dialect.most.get(field, len(have) + len(new)) - len(have), 0)
+            room = max(dialect.max_items.get(field, len(have) + len(new)) - len(have), 0)
             text = splice.extend_field(text, field, new[:room])
             if surplus := [yaml_text.as_text(item) for item in new[room:]]:
                 role, heading = _OVERFLOW_SECTIONS.get(field, ("related", "Related"))

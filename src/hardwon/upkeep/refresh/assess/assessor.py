@@ -185,7 +185,7 @@ class Scope:
         folder = f"/{posixpath.dirname(lesson.path)}/"
         typed = self.text.replace("\\", "/").strip("/")
         by_path = self._path == "." or folder.startswith(f"/{self._path}/") or ("/" in typed and f"/{typed}/" in folder)
-        return by_path or self._among(lesson.place)
+        return by_path or self._among(lesson.subfolders)
 
     def _among(self, names: Iterable[str]) -> bool:
         return bool(self._name) and self._name in map(kebab, names)

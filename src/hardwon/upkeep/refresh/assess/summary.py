@@ -47,7 +47,7 @@ class LessonSummary:
         return cls(
             lesson.path,
             lesson.title,
-            "/".join(lesson.place[-1:]) or lesson.category or lesson.module or "other",
+            "/".join(lesson.subfolders[-1:]) or lesson.category or lesson.module or "other",
             lesson.modules,
             lesson.track,
             lesson.retired or ("stale" if lesson.document.front.text("stale_reason") else ""),
