@@ -1,0 +1,1 @@
+"""A change to the code, read against the lessons."""
