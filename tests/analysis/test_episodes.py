@@ -1,7 +1,9 @@
 import json
 
+import pytest
+
 from hardwon.analysis.conversation import CommandRun, FileEdit
-from hardwon.analysis.episodes import Step, Tracker, has_failed
+from hardwon.analysis.episodes import Step, Tracker
 
 FAILS, PASSES = CommandRun("pytest tests/a.py", "KeyError: 'sku'", 1), CommandRun("pytest", "3 passed", 0)
 EDIT = FileEdit("src/a.py", "-x = 1\n+x = 2")
@@ -12,7 +14,7 @@ def follow(tracker, *actions):
     solved = []
     for action in actions:
         is_edit = isinstance(action, FileEdit)
-        steps = [tracker.step_of(action)] if is_edit else tracker.steps_of(action, failed=has_failed(action))
+        steps = [tracker.step_of(action)] if is_edit else tracker.steps_of(action)
         solved += filter(None, map(tracker.add, steps))
     return solved
 
@@ -45,3 +47,24 @@ def test_an_endless_struggle_keeps_its_first_failure_and_its_last_change():
     follow(tracker, FAILS, *[EDIT] * 600, FileEdit("src/b.py", "+y = 3"))
     assert len(tracker.open_steps) == 500
     assert (tracker.open_steps[0].text, tracker.open_steps[-1].text) == (FAILS.line, "y = 3")
+
+
+@pytest.mark.parametrize(
+    ("run", "result"),
+    [
+        (PASSES, "passed"),
+        (FAILS, "failed"),
+        (CommandRun("pytest | tail", "1 failed", 0), "failed"),
+        (CommandRun("git commit -m x", "[main 1a2b] KeyError: no more"), "passed"),
+        (CommandRun("pytest", "1 failed", finished=False), "unfinished"),
+        (CommandRun("pytest", "", 130), "unfinished"),
+        (CommandRun("npm start 2>&1 | tee log & sleep 2", "", 0), "unfinished"),
+        (CommandRun("npm start & pytest", "3 passed", 0), "passed"),
+    ],
+)
+def test_a_command_passes_fails_or_is_unfinished(run, result):
+    assert run.result == result
+
+
+def test_an_unfinished_command_ends_no_episode():
+    assert not follow(Tracker(), FAILS, EDIT, PASSES._replace(finished=False))

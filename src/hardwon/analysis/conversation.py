@@ -1,6 +1,10 @@
 """What happens in a conversation with an agent, whether it comes from a hook's event, a transcript or `hardwon run`."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Result = Literal["passed", "failed", "unfinished"]
+
+_INTERRUPTED = (130, -2)  # Ctrl-C, as a shell and as a parent process report it
 
 
 class WorkingFolder(NamedTuple):
@@ -13,11 +17,28 @@ class Message(NamedTuple):
 
 
 class CommandRun(NamedTuple):
-    """A command that has ended."""
-
     line: str
     output: str = ""
     status: int | None = None  # None where the host does not give it
+    finished: bool = True  # False if it is still running, was cancelled or went to the background
+
+    @property
+    def result(self) -> Result:
+        """By its exit status, or by its output where the status is unknown or hidden, as in `pytest | tail`."""
+        from hardwon.analysis.shell import parse_command  # the hook imports this module for every kind of event
+
+        if not self.finished or self.status in _INTERRUPTED:
+            return "unfinished"
+        if self.status:
+            return "failed"
+        command = parse_command(self.line)
+        # A commit prints its own message, which may well name an error.
+        if (self.status is None or command.hides_status) and command.words and not command.commits:
+            from hardwon.analysis.failures import shows_failure
+
+            if shows_failure(self.output):
+                return "failed"
+        return "unfinished" if command.in_background else "passed"
 
 
 class FileEdit(NamedTuple):

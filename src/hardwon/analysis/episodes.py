@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from hardwon.analysis.conversation import Action, CommandRun, FileEdit
-from hardwon.analysis.failures import quote_failure, shows_failure
+from hardwon.analysis.failures import quote_failure
 from hardwon.analysis.shell import covers, parse_command
 from hardwon.workspace.text import one_line, printable, shorten
 
@@ -104,9 +104,11 @@ class Tracker:
         steps = [step for step in self.open_steps if step.kind == "changed" or self._ends(words, step.words)]
         return Episode(steps, success) if (steps := _from_first_failure(steps)) else None
 
-    def steps_of(self, run: CommandRun, *, failed: bool) -> list[Step]:
-        """The steps to add for a command. One that only looks around, or passes with nothing open, has none."""
-        if not (failed or self.open_steps):
+    def steps_of(self, run: CommandRun, *, failed: bool | None = None) -> list[Step]:
+        """The steps to add for a command: none if it looks around, is unfinished, or passes with nothing open."""
+        result = run.result
+        failed = result == "failed"
+        if result == "unfinished" or not (failed or self.open_steps):
             return []
         command, words = parse_command(run.line), _redacted_words(run.line)
         is_retry = not failed and self.episode_of(words) is not None
@@ -132,13 +134,7 @@ def failure_step(run: CommandRun, words: Sequence[str]) -> Step:
 
 
 def has_failed(run: CommandRun) -> bool:
-    """By its exit status, or by its output where the status is unknown or hidden, as in `pytest | tail`."""
-    if run.status:
-        return True
-    command = parse_command(run.line)
-    is_in_doubt = run.status is None or command.hides_status
-    # A commit prints its own message, which may well name an error.
-    return is_in_doubt and bool(command.words) and not command.commits and shows_failure(run.output)
+    return run.result == "failed"
 
 
 def redacted_line(text: str, length: int) -> str:

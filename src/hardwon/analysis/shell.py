@@ -41,6 +41,7 @@ class ParsedCommand(NamedTuple):
     changes_files: bool
     commits: bool
     is_compound: bool  # several commands in a row, as in `pip install x && pytest`
+    in_background: bool  # the shell does not wait for that program, as in `npm start &`
 
 
 def parse_command(line: str) -> ParsedCommand:
@@ -49,8 +50,9 @@ def parse_command(line: str) -> ParsedCommand:
     if heredoc := "<<" in line and re.search(r"<<-? ?['\"]?(\w+)['\"]?(.*)\n((?s:.*?))(?:\n\s*\1\b|\Z)", line):
         line, script = line[: heredoc.start()] + heredoc[2] + line[heredoc.end() :], heredoc[3]
     words: list[str] = []
-    hides = changes = commits = False
+    hides = changes = commits = background = is_last = False
     for before, step, target in _simple_commands(line):
+        background, is_last = background or (is_last and before == "&"), is_last and before == "|"
         program = _unwrapped(step)
         plain = _without_flags(program)
         if not plain:
@@ -61,8 +63,9 @@ def parse_command(line: str) -> ParsedCommand:
             hides = hides or before != "&&"
         else:
             words, hides = [*plain, script] if script and len(plain) == 1 else plain, False
+            background, is_last = False, True
     is_compound = any(operator in line.strip() for operator in ("&&", ";", "\n"))
-    return ParsedCommand(words, hides and bool(words), changes, commits, is_compound)
+    return ParsedCommand(words, hides and bool(words), changes, commits, is_compound, background)
 
 
 def covers(passed: Sequence[str], failed: Sequence[str]) -> bool:

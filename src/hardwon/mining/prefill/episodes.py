@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, Message, WorkingFolder
-from hardwon.analysis.episodes import Episode, Step, Tracker, has_failed
+from hardwon.analysis.episodes import Episode, Step, Tracker
 from hardwon.analysis.failures import describes_problem
 from hardwon.analysis.shell import covers, parse_command
 
@@ -90,7 +90,7 @@ class TranscriptSummary:
     def _ran(self, run: CommandRun) -> None:
         if (words := parse_command(run.line).words)[:1] == ["hardwon"] or words[:2] == ["git", "commit"]:
             return
-        for step in self._tracker.steps_of(run, failed=has_failed(run)):
+        for step in self._tracker.steps_of(run):
             if step.kind == "failed":
                 self._just_solved = None
                 earlier = {each.time for each in self._tracker.open_steps}
