@@ -10,7 +10,8 @@ from hardwon.analysis.conversation import CommandRun, FileEdit
 from hardwon.workspace.errors import HardwonError
 
 Payload = dict[str, Any]
-Kind = Literal["start", "compaction", "prompt", "command", "edit", "ignored"]
+# `start` is also a subagent's. `plan` and `commit` come before their tool runs, `command` and `edit` after it.
+Kind = Literal["start", "compaction", "prompt", "plan", "command", "edit", "commit", "stop", "ignored"]
 # From a shell tool's result: the output and the exit status, or None if the command has not ended.
 ResultReader = Callable[[object], tuple[str, int | None] | None]
 
@@ -22,12 +23,16 @@ _EVENTS = {
     "userpromptsubmit": "prompt",
     "posttooluse": "tool",
     "posttoolusefailure": "tool failure",
-    **dict.fromkeys(("stop", "subagentstart", "subagentstop", "sessionend", "notification"), "ignored"),
-    **dict.fromkeys(("pretooluse", "permissionrequest"), "ignored"),
+    "pretooluse": "before tool",
+    "subagentstart": "start",
+    "userpromptexpansion": "slash command",
+    "stop": "stop",
+    **dict.fromkeys(("subagentstop", "sessionend", "notification", "permissionrequest"), "ignored"),
 }
 _TOOLS = {
     **dict.fromkeys(("bash", "powershell", "shell"), "command"),
     **dict.fromkeys(("edit", "write", "multiedit", "notebookedit", "apply_patch"), "edit"),
+    "exitplanmode": "plan",
 }
 _PATCHED_FILE = r"(?m)^\*\*\* (Update|Add|Delete) File: (.+)\n?((?:(?!\*\*\* \w+ (?:File:|Patch)).*\n)*)"
 
@@ -41,7 +46,7 @@ class HookEvent(NamedTuple):
     call: str = ""  # the same in each copy of an event, where a hook is registered twice
     reaches_model: bool = True  # whether the host passes a reply to this event on
     source: str = ""  # why a conversation starts
-    prompt: str = ""
+    prompt: str = ""  # or the text of a plan
     run: CommandRun = CommandRun("")
     edits: tuple[FileEdit, ...] = ()
 
@@ -85,11 +90,20 @@ def read_event(
         return event._replace(kind="start", source=text_at(payload, "source"))
     if moment == "prompt":
         return event._replace(kind="prompt", prompt=text_at(payload, "prompt"))
+    if moment == "slash command":
+        return event._replace(kind="prompt", prompt=text_at(payload, "command_args"))
     if moment == "compaction":
         return event._replace(kind="compaction", reaches_model=False)
+    if moment == "stop":  # an answer makes the agent go on, so one to that second stop could make a loop
+        return event if payload.get("stop_hook_active") else event._replace(kind="stop")
     tool = {**_TOOLS, **tools}.get(text_at(payload, "tool_name").lower()) if moment != "ignored" else None
     arguments = as_object(payload.get("tool_input")) or {"command": payload.get("tool_input")}
     result = payload.get("tool_response")
+    if tool == "plan" and (plan := text_at(arguments, "plan") or text_at(as_object(result), "plan")):
+        return event._replace(kind="plan", prompt=plan)
+    if moment == "before tool":
+        line = text_at(arguments, "command") if tool == "command" else ""
+        return event._replace(kind="commit", run=CommandRun(line)) if _commits(line) else event
     if tool == "edit" and moment == "tool" and not as_object(result).get("error") and (edits := _edits(arguments)):
         return event._replace(kind="edit", edits=edits)
     if tool != "command" or payload.get("is_interrupt"):
@@ -101,6 +115,12 @@ def read_event(
     else:
         ended = None if arguments.get("run_in_background") else read_result(result)
     return event._replace(kind="command", run=CommandRun(text_at(arguments, "command"), *ended)) if ended else event
+
+
+def _commits(line: str) -> bool:
+    from hardwon.analysis.shell import parse_command
+
+    return "commit" in line and parse_command(line).commits
 
 
 def nested_reply(event: HookEvent, context: str) -> Payload | None:

@@ -29,9 +29,18 @@ class Memory:
         self._folder = workspace.state_dir / "conversations" / _file_name(conversation or time.strftime("%Y-%m-%d"))
         self._shown_prefix = f"told-{_file_name(subagent)}-"  # a subagent has a context of its own
 
-    def claim_message(self, key: str) -> bool:
-        """True for the first caller with this key, and again after the conversation is compacted."""
-        return self._create(self._shown_prefix + _file_name(key))
+    def claim_message(self, key: str, strength: int = 0) -> bool:
+        """True for the first caller with this key and strength, and again after the conversation is compacted.
+
+        It claims the weaker strengths too.
+        """
+        is_new = self._create(self._message_file(key, strength))
+        for weaker in range(strength if is_new else 0):
+            self._create(self._message_file(key, weaker))
+        return is_new
+
+    def was_shown(self, key: str) -> bool:
+        return os.path.exists(self._folder / self._message_file(key))
 
     def claim_once(self, key: str) -> bool:
         """True only for the first caller with this key in the whole conversation."""
@@ -39,7 +48,7 @@ class Memory:
 
     def forget_messages(self, *, unless_recent: str = "") -> None:
         """After compaction. The claim `unless_recent` stays if a second copy of this event has just made it."""
-        kept = self._shown_prefix + _file_name(unless_recent)
+        kept = self._message_file(unless_recent)
         for file in self._folder.glob(f"{self._shown_prefix}*"):
             with contextlib.suppress(OSError):
                 if file.name != kept or time.time() - file.stat().st_mtime > _DUPLICATE_SECONDS:
@@ -93,6 +102,9 @@ class Memory:
                     for file in folder.iterdir():
                         file.unlink()
                     folder.rmdir()
+
+    def _message_file(self, key: str, strength: int = 0) -> str:
+        return f"{self._shown_prefix}{_file_name(key)}{'+' * strength}"
 
     def _create(self, name: str) -> bool:
         file = self._folder / name

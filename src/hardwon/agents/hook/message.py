@@ -1,36 +1,52 @@
 """What the agent reads. It is worded as reference: a model rightly distrusts orders in a tool's output."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from hardwon.workspace import one_line, plural, printable, shorten
 
 if TYPE_CHECKING:
     from hardwon.documents import Finding
-    from hardwon.search import Card
+    from hardwon.search import Answer
 
 MAX_LESSONS = 2
 MAX_CHARACTERS = 2_000
 
-FAILURE = "hardwon: a similar failure was solved before. For reference, from the project's lessons:"
-PROMPT = "hardwon: the project's lessons may bear on this request. For reference:"
-EDIT = "hardwon: the project's lessons mention what was just edited. For reference:"
+NoticeKind = Literal["greeting", "failure", "prompt", "edit", "finding", "workaround", "nudge"]
+
+# How strongly an event points to a lesson. A lesson comes again only on stronger evidence than before.
+MENTION, REQUEST, FAILURE, SURE_FAILURE = range(4)
+_SURE = 0.9  # confidence
+
+_STRENGTHS = {"edit": MENTION, "prompt": REQUEST, "failure": FAILURE}
+_HEADINGS = {
+    "failure": "hardwon: a similar failure was solved before. For reference, from the project's lessons:",
+    "prompt": "hardwon: the project's lessons may bear on this request. For reference:",
+    "edit": "hardwon: the project's lessons mention what was just edited. For reference:",
+}
 GUARD = "hardwon: what was just edited has a pattern that one of the project's lessons guards against:"
 
 
 class Notice(NamedTuple):
-    key: str  # a conversation is shown each key once
+    kind: NoticeKind
+    key: str  # a conversation is shown each key once, unless it comes back with more strength
     text: str
-    heading: str = ""  # the line above it, which notices of one kind share
+    heading: str = ""  # the line above it, which notices can share
     lesson: str = ""
+    strength: int = MENTION
+    evidence: str = ""  # what brought the lesson: a file's path, a command's output or a prompt
+    reminder: str = ""  # shown in place of `text` when the key comes back
 
 
-def lesson_notice(card: "Card", heading: str) -> Notice:
+def lesson_notice(answer: "Answer", kind: NoticeKind, evidence: str) -> Notice:
+    card = answer.card
     labels = [card.status, f"from the library {card.origin}" * bool(card.origin)]
     suffix = f" ({_short_line(', '.join(filter(None, labels)), 100)})" if any(labels) else ""
-    lines = [f"- {_short_line(card.title, 160)}{suffix}", f"  {_path(card.path)}"]
-    lines += [f"  > {line}" for line in shorten(printable(card.fix), 440).splitlines()[:8]]
-    return Notice(card.path, "\n".join(lines), heading, card.path)
+    head = f"- {_short_line(card.title, 160)}{suffix}\n  {_path(card.path)}"
+    text = head + "".join(f"\n  > {line}" for line in shorten(printable(card.fix), 440).splitlines()[:8])
+    reminder = f"{head} (given earlier)" + f"\n  > {_short_line(card.fix, 160)}" * bool(card.fix)
+    strength = SURE_FAILURE if kind == "failure" and answer.confidence >= _SURE else _STRENGTHS[kind]
+    return Notice(kind, card.path, text, _HEADINGS[kind], card.path, strength, evidence, reminder)
 
 
 def guard_notice(findings: Sequence["Finding"]) -> Notice:
@@ -39,26 +55,23 @@ def guard_notice(findings: Sequence["Finding"]) -> Notice:
     lines = ",".join(str(line) for line in sorted({finding.line for finding in findings})[:5])
     text = f"- {_path(first.path)}:{lines}: {_short_line(first.message, 300)}\n  {_path(first.lesson)}"
     fix = f"\n  > {_short_line(first.fix, 300)}" if first.fix else ""
-    return Notice(f"guard {first.lesson} {first.path} {first.message}", text + fix, GUARD, first.lesson)
+    key = f"guard {first.lesson} {first.path} {first.message}"
+    return Notice("finding", key, text + fix, GUARD, first.lesson, evidence=first.path)
 
 
 def greeting(key: str, count: int, folders: Sequence[str]) -> Notice:
     place = f" in {_short_line(' and '.join(folders), 200)}" if folders else ""
     return Notice(
+        "greeting",
         key,
         f"hardwon: this project keeps {plural(count, 'lesson')} from solved problems{place}.\n"
         '`hardwon recall "<error or task>"` searches them, and `hardwon capture` adds one.',
     )
 
 
-def choose(notices: Iterable[Notice], claim: Callable[[Notice], bool]) -> list[Notice]:
-    """The notices that fit in one message, and that `claim` grants. One that does not fit is not claimed."""
-    chosen: list[Notice] = []
-    for notice in notices:
-        lessons = {each.lesson for each in (*chosen, notice) if each.lesson}
-        if len(lessons) <= MAX_LESSONS and len(render([*chosen, notice])) <= MAX_CHARACTERS and claim(notice):
-            chosen.append(notice)
-    return chosen
+def fits(notices: Sequence[Notice]) -> bool:
+    lessons = {notice.lesson for notice in notices if notice.lesson}
+    return len(lessons) <= MAX_LESSONS and len(render(notices)) <= MAX_CHARACTERS
 
 
 def render(notices: Sequence[Notice]) -> str:

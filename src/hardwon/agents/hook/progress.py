@@ -94,7 +94,7 @@ class Progress:
         if not self._memory.claim_once(key) and not again:
             return []
         self._journal.add(Step("closed"))
-        return [Notice(key, nudge(reason, self._phrases, steps, commits))]
+        return [Notice("nudge", key, nudge(reason, self._phrases, steps, commits))]
 
 
 def _repeated_fix(workspace: Workspace) -> list["Commit"]:

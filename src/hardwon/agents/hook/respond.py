@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hardwon.agents.hook import message
-from hardwon.agents.hook.memory import Memory
+from hardwon.agents.hook.context import HookContext
+from hardwon.agents.hook.delivery import deliver
 from hardwon.agents.hook.message import MAX_LESSONS, Notice
 from hardwon.agents.hook.progress import Progress
 from hardwon.analysis import FileEdit, has_failed, parse_command
@@ -16,7 +17,6 @@ from hardwon.workspace import HardwonError, Reporter, Workspace
 
 if TYPE_CHECKING:
     from hardwon.documents import Finding
-    from hardwon.search import Answer, Search
 
 _MIN_CONFIDENCE = 0.8  # for an edit; a lesson that merely cites the file scores less
 _MAX_FILES = 8  # of one patch
@@ -24,56 +24,27 @@ _MAX_FILES = 8  # of one patch
 
 def respond(event: HookEvent, log: Callable[[str], None]) -> str:
     """The context to add, if any."""
-    return _Response(_workspace_of(event, Reporter(log)), event).text()
+    context = HookContext(_workspace_of(event, Reporter(log)), event)
+    return message.render(deliver(context, _Response(context).notices()))
 
 
 class _Response:
-    def __init__(self, workspace: Workspace, event: HookEvent) -> None:
-        self._workspace, self._event = workspace, event
-        self._memory = Memory(workspace, event.conversation, event.subagent)
+    def __init__(self, context: HookContext) -> None:
+        self._context = context
+        self._workspace, self._event, self._memory = context.workspace, context.event, context.memory
 
-    def text(self) -> str:
-        handlers = {
+    def notices(self) -> list[Notice]:
+        handlers: dict[str, Callable[[], list[Notice]]] = {
             "start": self._start,
             "compaction": self._compaction,
             "prompt": self._prompt,
+            "plan": self._plan,
             "command": self._command,
             "edit": self._edit,
+            "commit": list,
+            "stop": list,
         }
-        chosen = self._deliver(handlers[self._event.kind]())
-        if lessons := list(dict.fromkeys(notice.lesson for notice in chosen if notice.lesson)):
-            from hardwon.search import record_recall
-
-            record_recall(self._workspace, lessons, "hook")
-        return message.render(chosen)
-
-    def _deliver(self, notices: list[Notice]) -> list[Notice]:
-        """What cannot reach the model now is held for the next event. A subagent's nudge goes to the main agent."""
-        event = self._event
-        slots = {
-            "lessons": [notice for notice in notices if notice.lesson],
-            "nudge": [notice for notice in notices if not notice.lesson],
-        }
-        waiting = ("lessons", "nudge") if not event.reaches_model else ("nudge",) if event.subagent else ()
-        for slot in waiting:
-            if held := slots.pop(slot):
-                self._memory.hold(slot, held)
-        if not waiting and event.kind != "start":
-            for slot, fresh in slots.items():
-                fresh += [Notice(*fields) for fields in self._memory.take(slot) or ()]
-        return message.choose(slots.get("nudge", []) + slots.get("lessons", []), self._claim)
-
-    def _claim(self, notice: Notice) -> bool:
-        is_new = self._memory.claim_message(notice.key)
-        if is_new and notice.lesson and notice.lesson != notice.key:  # a guard's finding has pointed to its lesson
-            self._memory.claim_message(notice.lesson)
-        return is_new
-
-    @cached_property
-    def _search(self) -> "Search":
-        from hardwon.search import Search
-
-        return Search(self._workspace, wait=False)
+        return handlers[self._event.kind]()
 
     @cached_property
     def _progress(self) -> Progress:
@@ -85,7 +56,7 @@ class _Response:
             key = "greeting again"
             self._memory.forget_messages(unless_recent=key)
         self._memory.sweep()
-        if not (count := self._search.count()):
+        if self._event.subagent or not (count := self._context.search.count()):
             return []
         return [message.greeting(key, count, list(filter(self._workspace.exists, lesson_folders(self._workspace))))]
 
@@ -96,7 +67,6 @@ class _Response:
     def _prompt(self) -> list[Notice]:
         from hardwon.agents.hook import prompts, triggers
 
-        self._memory.take("lessons")  # any that still wait were for the prompt before
         if not (text := prompts.request_in(self._event.prompt)):
             return []
         prose = prompts.prose_of(text)
@@ -106,8 +76,15 @@ class _Response:
         notices = self._progress.triggered(trigger) if trigger else []
         text = trigger.rest if trigger else text
         if prompts.has_subject(text):
-            notices += self._lesson_notices(self._search.confident_lessons(text, MAX_LESSONS), message.PROMPT)
+            notices += self._lessons_for(text)
         return notices
+
+    def _plan(self) -> list[Notice]:
+        return self._lessons_for(self._event.prompt)
+
+    def _lessons_for(self, request: str) -> list[Notice]:
+        answers = self._context.search.confident_lessons(request, MAX_LESSONS)
+        return self._context.lesson_notices(answers, "prompt", request)
 
     def _command(self) -> list[Notice]:
         run = self._event.run
@@ -120,9 +97,8 @@ class _Response:
         nudges = self._progress.ran(run, failed=failed)
         if not failed or not run.output.strip():
             return nudges
-        notices = self._lesson_notices(
-            self._search.confident_lessons(run.output, MAX_LESSONS, output=True), message.FAILURE
-        )
+        answers = self._context.search.confident_lessons(run.output, MAX_LESSONS, output=True)
+        notices = self._context.lesson_notices(answers, "failure", run.output)
         # A lesson that the output names has been shown by `hardwon run` or by a guard.
         return [notice for notice in notices if notice.lesson not in run.output]
 
@@ -143,7 +119,7 @@ class _Response:
         return violations + [notice for notice in self._lessons_about(files) if notice.lesson not in named]
 
     def _violations(self, files: Sequence[str]) -> list[Notice]:
-        if not (cards := self._search.guarded()):
+        if not (cards := self._context.search.guarded()):
             return []
         from hardwon.guards import check_edited
 
@@ -154,23 +130,13 @@ class _Response:
         return [message.guard_notice(group) for group in groups.values()]
 
     def _lessons_about(self, files: Sequence[str]) -> list[Notice]:
-        citing = [each for file in files for each in self._search.citing(file, MAX_LESSONS)]
+        citing = [each for file in files for each in self._context.search.citing(file, MAX_LESSONS)]
         close = [
             each
             for each in citing
             if each.confidence >= _MIN_CONFIDENCE and each.card.kind == "lesson" and not each.card.status
         ]
-        return self._lesson_notices(sorted(close, key=lambda each: -each.score), message.EDIT)
-
-    def _lesson_notices(self, answers: Sequence["Answer"], heading: str) -> list[Notice]:
-        """The best lessons. Once those have been shown, the next best do not take their place."""
-        best = {answer.card.path: answer.card for answer in answers if self._still_exists(answer)}
-        return [message.lesson_notice(card, heading) for card in list(best.values())[:MAX_LESSONS]]
-
-    def _still_exists(self, answer: "Answer") -> bool:
-        """After a large change, such as a switch of branch, the index lags until the background has caught up."""
-        workspace, card = self._workspace, answer.card
-        return card.origin in workspace.settings.libraries if card.origin else workspace.exists(card.path)
+        return self._context.lesson_notices(sorted(close, key=lambda each: -each.score), "edit", files[0])
 
 
 def _workspace_of(event: HookEvent, reporter: Reporter) -> Workspace:
