@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from hardwon.analysis.commit_message import CommitMessage
 from hardwon.mining.history.candidates import find_candidates
-from hardwon.mining.history.commits import CommitMessage
 from hardwon.workspace.errors import HardwonError
 from tests.project import Project
 

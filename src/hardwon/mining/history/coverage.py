@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 
+from hardwon.analysis.commit_message import tickets_in
 from hardwon.analysis.rarity import idf
 from hardwon.analysis.tokens import terms
 from hardwon.documents.citations import paths_in
 from hardwon.documents.lesson import Lesson
-from hardwon.mining.history.commits import ParsedCommit, tickets_in
+from hardwon.mining.history.commits import ParsedCommit
 
 # The share of a subject's words, weighted by rarity, that a lesson's summary has to hold.
 _MIN_SHARE, _MIN_SHARE_WITH_FILE, _MIN_SHARE_WITH_TICKET = 0.75, 0.5, 0.15

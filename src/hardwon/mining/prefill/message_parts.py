@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from hardwon.analysis.commit_message import CommitMessage
 from hardwon.analysis.failures import describes_problem, errors_in_prose
 from hardwon.documents.headings import Role
-from hardwon.mining.history.commits import CommitMessage
 from hardwon.mining.prefill import parts, prose
 from hardwon.workspace.text import one_line
 
