@@ -116,4 +116,5 @@ def pinned():
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        print(*sorted(interface(Path(scratch)) - pinned()), sep="\n")
+        for line in sorted(interface(Path(scratch)) - pinned()):
+            print(line)
