@@ -9,6 +9,7 @@ from hardwon.documents import dates, fields, markdown
 from hardwon.documents.dialects import BUG_FOLDERS, FOLDERS, Track
 from hardwon.documents.document import Document
 from hardwon.documents.headings import Role, role_of
+from hardwon.documents.names import key_of, location_of
 from hardwon.documents.slug import slug_of_path
 from hardwon.workspace.text import one_line, shorten
 
@@ -37,10 +38,14 @@ class Section(NamedTuple):
 class Lesson:
     """A solved problem. Whatever the file does not say is empty, and other names for a field are understood."""
 
-    def __init__(self, document: Document, folder: str = "") -> None:
+    line = 0  # where an entry starts in its file, from 1; 0 for a lesson that has a file of hardwon's to itself
+    anchor = ""  # an entry's name within its file
+
+    def __init__(self, document: Document, folder: str = "", base: str = "") -> None:
         self.document = document
         self.path = document.path
         self.folder = folder  # the lessons' folder that it was found under
+        self.base = base  # the package that it belongs to, from which its paths resolve; empty for the root
         front = document.front
         self.modules = _names(front.texts("module"))
         self.module = ", ".join(self.modules)
@@ -51,10 +56,26 @@ class Lesson:
         self.tags = [tag.lstrip("#") for tag in _names(front.texts("tags"))]
         self.applies_when = front.texts("applies_when")
         self.supersedes = front.texts("supersedes")
-        self.status = "superseded" if front.text("superseded_by") else front.text("status").lower() or "active"
+        self.superseded_by = front.text("superseded_by")
+        self.status = "superseded" if self.superseded_by else front.text("status").lower() or "active"
 
     def __repr__(self) -> str:
-        return f"Lesson({self.path!r})"
+        return f"Lesson({self.key!r})"
+
+    @property
+    def is_entry(self) -> bool:
+        """Whether it stands in a file that is somebody else's to edit, such as a log of lessons. Never write to one."""
+        return self.line > 0
+
+    @property
+    def key(self) -> str:
+        """What tells it from every other lesson, also after lines are added above it: its path, or `path#anchor`."""
+        return key_of(self.path, self.anchor)
+
+    @property
+    def location(self) -> str:
+        """Where a reader finds it: its path, or `path:line`."""
+        return location_of(self.path, self.line)
 
     @property
     def text(self) -> str:
@@ -153,6 +174,7 @@ class Lesson:
         """The facts that `list --json` prints."""
         return {
             "path": self.path,
+            "line": self.line,
             "title": self.title,
             "date": self.date.isoformat() if self.date else None,
             "category": self.category,

@@ -33,19 +33,32 @@ class Lessons:
         lesson = self.parse(Document(path, self.workspace.read(path)))
         return None if self._is_index_page(lesson) else lesson
 
+    def read(self, path: str) -> list[Lesson]:
+        """All that a file holds: its lesson, or its entries. A file that cannot be read raises."""
+        lesson = self.load(path)
+        return [lesson] if lesson else []
+
+    def get(self, key: str) -> Lesson | None:
+        """The lesson or entry with this `key`, if its file still has it. A file that cannot be read raises."""
+        path = key if self.workspace.exists(key) else key.rpartition("#")[0] or key
+        return next((lesson for lesson in self.read(path) if lesson.key == key), None)
+
+    def all_paths(self) -> list[str]:
+        """`paths`, and the files of entries."""
+        return sorted(discovery.scan(self.workspace))
+
     def parse(self, document: Document) -> Lesson:
         parents = [folder for folder in self.folders if document.path.startswith(f"{folder}/")]
         return Lesson(document, max(parents, key=len, default=""))
 
     def __iter__(self) -> Iterator[Lesson]:
-        return self.each(self.paths())
+        return self.each(self.all_paths())
 
     def each(self, paths: Sequence[str]) -> Iterator[Lesson]:
         """The lessons among `paths`. One that cannot be read costs a note, and the rest go on."""
         for path in self.workspace.reporter.progress(paths, "Reading lessons"):
             try:
-                if lesson := self.load(path):
-                    yield lesson
+                yield from self.read(path)
             except HardwonError as error:
                 self.workspace.reporter.note(f"skipped {error}")
 
@@ -64,9 +77,9 @@ class Lessons:
             and passes(status, lesson.status, lesson.retired)
         ]
 
-    def find(self, name: str) -> Lesson:
-        """The lesson with this path, slug, or part of a slug that no other has."""
-        paths = self.paths()
+    def find(self, name: str, *, entries: bool = False) -> Lesson:
+        """The lesson with this path, slug, or part of a slug that no other has. Only readers ask for `entries`."""
+        paths = self.all_paths() if entries else self.paths()
         found = list(self.each(_named(name, paths, self._as_path(name))))
         if len(found) == 1:
             return found[0]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from hardwon.documents.names import key_of, location_of
+
 
 class Card(NamedTuple):
     """All that is needed to show a hit without opening its file."""
@@ -14,6 +16,20 @@ class Card(NamedTuple):
     status: str = ""  # stale, deprecated or superseded
     origin: str = ""  # the library that it comes from
     guards: Sequence[Any] = ()
+    line: int = 0  # where an entry starts in its file, from 1; 0 for all else
+    anchor: str = ""  # an entry's name within its file
+    base: str = ""  # the package that it belongs to; empty for the root
+    superseded_by: str = ""  # its successor, as the lesson names it
+
+    @property
+    def key(self) -> str:
+        """As `Lesson.key`."""
+        return key_of(self.path, self.anchor)
+
+    @property
+    def location(self) -> str:
+        """As `Lesson.location`."""
+        return location_of(self.path, self.line)
 
 
 class Record(NamedTuple):

@@ -69,8 +69,7 @@ class Reader:
             return extract.concept_records(self._workspace)
         if source.startswith(_CATALOG):
             return extract.catalog_records(self._workspace)
-        lesson = self._lessons.load(source)
-        return [extract.lesson_record(lesson)] if lesson else []
+        return [extract.lesson_record(lesson) for lesson in self._lessons.read(source)]
 
 
 def _stamp(workspace: Workspace, path: str) -> Stamp | None:
