@@ -20,7 +20,7 @@ def show_hit(hit: Hit, *, err: bool = False) -> None:
     labels = ["" if hit.kind == "lesson" else hit.kind, hit.origin and f"from {hit.origin}", hit.status]
     marks = [styled(f" [{label}]", fg="yellow" if label == hit.status else "magenta") for label in labels if label]
     say(bold(hit.title), *marks, err=err)
-    say("  ", output.path(hit.path), err=err)
+    say("  ", output.path(hit.location), err=err)
     say("  ", dim(hit.why if hit.confident else f"{hit.why} (a weak match)"), err=err)
     for warning in hit.warnings:
         say("  ", styled(f"warning: {warning}", fg="yellow"), err=err)

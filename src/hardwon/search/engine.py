@@ -189,4 +189,6 @@ def hit_of(answer: Answer) -> "Hit":
         kind=card.kind,
         status=card.status,
         origin=card.origin,
+        line=card.line,
+        anchor=card.anchor,
     )

@@ -37,9 +37,19 @@ def lesson_record(lesson: Lesson) -> Record:
     values = [yaml_text.as_text(each.value) for each in fields]
     problem, remedy = problem_of(lesson), remedy_of(lesson)
     guards = document.front.values.get("guards")
-    card = Card(lesson.path, lesson.title, fix_of(lesson), status=lesson.retired)
+    card = Card(
+        lesson.path,
+        lesson.title,
+        fix_of(lesson),
+        status=lesson.retired,
+        guards=guards if isinstance(guards, list) else (),
+        line=lesson.line,
+        anchor=lesson.anchor,
+        base=lesson.base,
+        superseded_by=lesson.superseded_by,
+    )
     return Record(
-        card._replace(guards=guards if isinstance(guards, list) else ()),
+        card,
         head="\n".join(head),
         body="\n".join([lesson.title, lesson.slug, *values, _without_link_targets(document.front.body)]),
         passages=[

@@ -25,8 +25,8 @@ def final_order(view: IndexView, answers: Iterable[Answer]) -> list[Answer]:
             card = card._replace(status="superseded")
         weighted.append(answer._replace(card=card, score=answer.score * status_weight(card)))
     distinct: dict[tuple[str, str], Answer] = {}  # a decision may be in the catalog too; concepts share one file
-    for answer in sorted(weighted, key=lambda answer: (-answer.score, answer.card.path)):
-        distinct.setdefault((answer.card.path, answer.card.title if answer.card.kind == "concept" else ""), answer)
+    for answer in sorted(weighted, key=lambda answer: (-answer.score, answer.card.path, answer.card.line)):
+        distinct.setdefault((answer.card.key, answer.card.title if answer.card.kind == "concept" else ""), answer)
     return list(distinct.values())
 
 
