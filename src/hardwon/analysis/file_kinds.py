@@ -36,9 +36,14 @@ def is_test_file(path: str) -> bool:
     return bool(re.search(_TEST_PATH, path, re.IGNORECASE))
 
 
+def is_reviewable(path: str) -> bool:
+    """Whether a person wrote the file for a machine to follow: it is neither generated nor documentation."""
+    return kind_of(path) not in ("generated", "doc")
+
+
 def substance(files: Iterable[str]) -> list[str]:
     """The files that a change is about: tests and ignore lists only where it has no other, never generated ones."""
-    kept = [file for file in files if kind_of(file) not in ("generated", "doc")]
+    kept = [file for file in files if is_reviewable(file)]
     return [file for file in kept if kind_of(file) != "test" and not re.search(r"(^|/)\.\w*ignore$", file)] or kept
 
 

@@ -1,6 +1,5 @@
 """Proof that a guard would have caught the bug: it fires on the code before the fix, and is silent after it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -8,18 +7,17 @@ from typing import Any, Literal
 from hardwon.documents.findings import Finding
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
+from hardwon.fixes.commits import FixFinder, clues_of
 from hardwon.guards.guard import Guard
 from hardwon.guards.run import violations
 from hardwon.guards.trees import TreeChange, change_of, change_since
 from hardwon.guards.validate import guards_of
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.git_log import read_log
 from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
 Verdict = Literal["proved", "still-fires", "cannot-fail"]
 _BEST_FIRST: tuple[Verdict, ...] = ("proved", "still-fires", "cannot-fail")
-_COMMIT = r"(?<![\w-])[0-9a-f]{7,64}(?![\w-])"
 _MAX_COMMITS = 10
 
 
@@ -88,31 +86,19 @@ def changes_of_fix(workspace: Workspace, lesson: Lesson, against: str = "") -> l
         return [change_since(workspace, against)]
     if against:
         return [change_of(workspace, workspace.git.commit_named(against))]
-    named = [*lesson.document.front.texts("commits"), *re.findall(rf"(?i)\bcommits?\W{{1,4}}({_COMMIT})", lesson.text)]
-    if changes := changes_of_commits(workspace, [*named, *re.findall(_COMMIT, lesson.text)]):
-        return changes
-    log = read_log(git, "--follow", "--diff-filter=A", "-1", paths=[lesson.path]) if git.resolve("HEAD") else []
-    added = log[0].id if log else ""
-    change = change_of(workspace, added) if added else change_since(workspace)
-    merged = changes_of_commits(workspace, _pull_requests(workspace, lesson.text)) if git.resolve("HEAD") else []
+    clues = clues_of(lesson)
+    fix = FixFinder(workspace).find([clues])[0]
+    if fix.cited:
+        return changes_of_commits(workspace, fix.cited)
+    change = change_of(workspace, fix.added) if fix.added else change_since(workspace)
+    merged = changes_of_commits(workspace, fix.merged)
     if not change.before.files or set(change.changed).isdisjoint(change.after.files):
         if merged:
             return merged
+        named = clues.named
         cause = f"cites {named[0]}, which is not a commit here" if named else "cites no commit, and came with no fix"
         raise HardwonError(cause, path=lesson.path, fix="Name the fix with --against REV.")
     return [replace(change, name=f"{change.name} (which the lesson came with)"), *merged]
-
-
-def _pull_requests(workspace: Workspace, text: str) -> list[str]:
-    """The commits that merged or squashed those that the text names, found by the subjects that GitHub gives them."""
-    numbers = re.findall(r"(?i)(?:(?:\b|_)(?:PRs?|pull request)\W{1,5}|/pull/)(\d{1,7})\b", text)
-    if not numbers:
-        return []
-    either = "|".join(list(dict.fromkeys(numbers))[:_MAX_COMMITS])
-    log = read_log(workspace.git, "-E", f"--grep=#({either})", "HEAD", changes=False)
-    return [
-        each.id for each in log if re.match(rf".*\(#(?:{either})\)$|Merge pull request #(?:{either}) ", each.subject)
-    ]
 
 
 def changes_of_commits(workspace: Workspace, names: Sequence[str]) -> list[TreeChange]:
