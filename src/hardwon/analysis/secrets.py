@@ -201,9 +201,9 @@ def _lines_with(keyword: str, text: str) -> Iterator[tuple[int, int]]:
         yield text.rfind("\n", 0, found) + 1, end
 
 
-def redact(text: str, allow: Sequence[str] = ()) -> tuple[str, list[str]]:
+def redact(text: str, allow: Sequence[str] = (), *, credentials_only: bool = False) -> tuple[str, list[str]]:
     """The text without its secrets, and the kind of each one that was taken out."""
-    secrets = find_secrets(text, allow)
+    secrets = [each for each in find_secrets(text, allow) if each.is_credential or not credentials_only]
     pieces, position = [], 0
     for secret in secrets:
         pieces += [text[position : secret.start], secret.replacement]
