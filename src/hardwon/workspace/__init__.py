@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from hardwon.workspace.git_log import DAY, Commit, read_log
     from hardwon.workspace.json_value import NOT_IN_JSON, OMIT_IF_EMPTY, json_fields, to_json
     from hardwon.workspace.limits import DRAFT_BYTES, MB, QUERY_BYTES
-    from hardwon.workspace.logs import append_record
+    from hardwon.workspace.logs import append_record, read_records
     from hardwon.workspace.places import state_home
     from hardwon.workspace.reporter import Reporter
     from hardwon.workspace.settings import DIALECT_NAMES, FILES

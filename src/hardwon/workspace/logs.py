@@ -1,8 +1,10 @@
 """Logs of JSON lines. They fail open: one that cannot be written costs a note, never the command."""
 
+import contextlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from hardwon.workspace.errors import os_reason
 from hardwon.workspace.reporter import Reporter
@@ -23,3 +25,20 @@ def append_record(file: Path, record: Mapping[str, object], reporter: Reporter, 
             log.write(line)
     except OSError as error:
         reporter.note(f"the log {file} cannot be written: {os_reason(error)}")
+
+
+def read_records(file: Path, reporter: Reporter) -> list[dict[str, Any]]:
+    """Oldest first, those in `NAME.1` included. A line that a killed writer left incomplete is skipped."""
+    records = []
+    for part in (file.with_name(f"{file.name}.1"), file):
+        try:
+            lines = part.read_bytes().splitlines()
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            reporter.note(f"the log {part} cannot be read: {os_reason(error)}")
+            continue
+        for line in lines:
+            with contextlib.suppress(ValueError, RecursionError):
+                records.append(json.loads(line))
+    return [record for record in records if isinstance(record, dict)]
