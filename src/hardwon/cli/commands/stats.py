@@ -27,7 +27,7 @@ _FIGURES = {
 )
 @options.as_json
 def command(last: int | None, as_json: bool) -> None:
-    """Count the lessons, and see which recur and which get recalled.
+    """Count the lessons, and see which recur, which get recalled, and what came of them.
 
     Where Specture keeps build metrics, it also compares the planning gate with the baseline. It writes nothing.
 
@@ -44,6 +44,7 @@ def _show(figures: Mapping[str, Any], expects_builds: bool, as_json: bool) -> No
         output.say_json(figures)
         return
     _show_lessons(figures["lessons"])
+    _show_outcomes(figures["outcomes"])
     if figures["builds"]:
         _show_builds(figures["builds"])
     elif expects_builds:
@@ -68,6 +69,28 @@ def _show_lessons(lessons: Mapping[str, Any]) -> None:
     for path in never[:_MAX_LISTED]:
         output.say("  ", output.path(path))
     _show_rest(len(never) - _MAX_LISTED)
+
+
+def _show_outcomes(outcomes: Mapping[str, Any]) -> None:
+    failures, findings = outcomes["failures"], outcomes["findings"]
+    verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in outcomes["feedback"].items() if count)
+    lines = []
+    if failures["given"]:
+        given = f"{plural(failures['given'], 'lesson')} given at a failure"
+        lines.append(f"{given}; after {failures['passed']:,} the command passed")
+    if findings["given"]:
+        lines.append(f"{plural(findings['given'], 'finding')} given; {findings['mended']:,} then mended")
+    if verdicts:
+        lines.append(f"Feedback: {verdicts}")
+    if outcomes["conversations"]:
+        size = plural(outcomes["characters"], "character")
+        lines.append(f"{size} put into {plural(outcomes['conversations'], 'conversation')}")
+    if lines:
+        output.say(
+            "\n", output.bold(f"Outcomes here since {outcomes['since'][:10]}" if outcomes["since"] else "Outcomes")
+        )
+    for line in lines:
+        output.say(f"  {line}")
 
 
 def _show_bars(title: str, counts: Mapping[str, int]) -> None:

@@ -22,11 +22,11 @@ def lesson_stats(workspace: Workspace) -> dict[str, Any]:
     titles: dict[str, str] = {}
     occurrences = Counter[str]()
     for lesson in Lessons(workspace):
-        titles[lesson.path] = lesson.title
+        titles[lesson.key] = lesson.title
         categories[lesson.category or "uncategorised"] += 1
         statuses[lesson.retired or lesson.status] += 1
         ages[_age_of(lesson, today)] += 1
-        occurrences[lesson.path] = _occurrences(lesson)
+        occurrences[lesson.key] = _occurrences(lesson)
     log = read_recalls(workspace)
     recalled = Counter(path for recall in log for path in set(recall.paths) if path in titles)
     return {
