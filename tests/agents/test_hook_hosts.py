@@ -128,8 +128,9 @@ def test_each_host_is_told_at_each_moment_in_its_own_form(project, lesson, host)
     assert send("success") == ""
     assert lesson in send("failure")
     assert send("edit") == ""
-    send("compaction")
-    assert lesson in send("edit")
+    told = send("compaction") + send("edit")
+    assert "3 lessons" in told
+    assert lesson in told
     send("compaction")
     if host in FLAT:  # these drop a prompt hook's output, so it comes with the next tool's result
         assert send("prompt") == ""
@@ -138,10 +139,11 @@ def test_each_host_is_told_at_each_moment_in_its_own_form(project, lesson, host)
         assert lesson in send("prompt")
 
 
-def test_cursors_failure_event_is_answered_unless_the_call_was_denied(project, lesson):
+def test_cursors_failure_event_is_answered_with_the_next_result_unless_the_call_was_denied(project, lesson):
     send = sender(project, cursor)
-    assert send("tool failure", failure_type="permission_denied") == ""
-    assert lesson in send("tool failure", failure_type="error")
+    assert send("tool failure", failure_type="permission_denied") == send("success") == ""
+    assert send("tool failure", failure_type="error") == ""
+    assert lesson in send("success")
 
 
 def test_copilots_failure_event_is_answered_with_the_next_result(project, lesson):

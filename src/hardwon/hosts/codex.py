@@ -5,8 +5,17 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, WorkingFolder
-from hardwon.hosts.hook_events import edits_in_patch
+from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, Message, WorkingFolder
+from hardwon.hosts.hook_events import (
+    HookEvent,
+    Payload,
+    Reply,
+    edits_in_patch,
+    go_on,
+    headline_of,
+    nested_reply,
+    read_event,
+)
 from hardwon.hosts.host import HOOK_HANDLER, HookSettings, Host, McpSettings
 from hardwon.hosts.transcripts import BoundedDict, diff_of, messages_in, text_of
 
@@ -30,6 +39,25 @@ _STRING = r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)"""
 _POLLED = r"\b(?:session|cell)_id\W{1,4}(\w+)"
 
 
+def _read_event(payload: Payload) -> HookEvent:
+    event = read_event(payload)
+    return event._replace(prompt=_request_in(event.prompt))
+
+
+def _reply(event: HookEvent, reply: Reply) -> Payload | None:
+    return (go_on(reply) | headline_of(reply) or None) if event.kind == "stop" else nested_reply(event, reply)
+
+
+def _request_in(prompt: str) -> str:
+    """An IDE, or an attached file, puts its context first and the request under a heading."""
+    context, heading, request = prompt.partition("## My request for Codex:")
+    return request.strip() if heading and context.lstrip().startswith("# ") else prompt
+
+
+def _messages(content: Any, *, by_user: bool) -> Iterator[Message]:
+    return (each._replace(text=_request_in(each.text)) for each in messages_in(content, by_user=by_user))
+
+
 class _CallResult(NamedTuple):
     output: str
     status: int | None
@@ -50,7 +78,7 @@ class _TranscriptReader:
         if kind == "item_completed":
             yield from self._item(entry["item"])
         elif kind == "message" and entry["role"] in ("user", "assistant"):
-            yield from messages_in(entry["content"], by_user=entry["role"] == "user")
+            yield from _messages(entry["content"], by_user=entry["role"] == "user")
         elif kind.endswith("_call") and entry["call_id"] not in self._reported:
             polled = self._running and re.search(_POLLED, text_of(entry.get("arguments") or entry.get("input")))
             actions = list(_actions(entry))
@@ -75,7 +103,7 @@ class _TranscriptReader:
     def _item(self, item: dict[str, Any]) -> Iterator[Event]:
         kind = item["type"].lower()
         if kind in ("usermessage", "agentmessage"):
-            yield from messages_in(item["content"], by_user=kind == "usermessage")
+            yield from _messages(item["content"], by_user=kind == "usermessage")
         if kind not in ("commandexecution", "filechange") or item.get("id") in self._reported:
             return
         # The item says the same as the call that it belongs to, and more exactly.
@@ -131,7 +159,7 @@ def _result(given: Any) -> _CallResult:
 def _command(given: Any) -> str:
     """`["bash", "-lc", "pytest"]` is `pytest`."""
     if isinstance(given, list):
-        return text_of(given[2] if len(given) == 3 and given[1] in ("-c", "-lc", "-CommandRun") else " ".join(given))
+        return text_of(given[2] if len(given) == 3 and given[1] in ("-c", "-lc", "-Command") else " ".join(given))
     return text_of(given)
 
 
@@ -149,6 +177,7 @@ HOST = Host(
         {"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": "Bash|Edit|Write|apply_patch"},
     ),
     next_step="trust this folder, then trust the new hooks under /hooks.",
-    is_sender=lambda payload: "turn_id" in payload,
+    read_event=_read_event,
+    reply=_reply,
     transcript_reader=_TranscriptReader,
 )

@@ -1,9 +1,10 @@
 """Cursor."""
 
-from hardwon.hosts.hook_events import HookEvent, Payload, as_object, read_event, respelled
+from hardwon.hosts.hook_events import HookEvent, Payload, Reply, as_object, read_event, respelled
 from hardwon.hosts.host import HOOK_COMMAND, STDIO_SERVER, HookSettings, Host, McpSettings
 
-_EVENTS = {"beforesubmitprompt": "prompt", "afterfileedit": "ignored"}
+_EVENTS = {"beforesubmitprompt": "prompt", "afterfileedit": "ignored", "subagentstart": "ignored"}
+_ANSWERED = ("sessionstart", "posttooluse", "stop")  # a reply to any other event is dropped
 
 
 def _read_event(payload: Payload) -> HookEvent:
@@ -13,9 +14,20 @@ def _read_event(payload: Payload) -> HookEvent:
     roots = [root for root in given if isinstance(root, str)] if isinstance(given, list) else []
     roots = [root[1:] if root[2:3] == ":" else root for root in roots]  # on Windows it writes /c:/folder
     event = read_event(payload, events=_EVENTS, tools={"strreplace": "edit"}, roots=roots)
-    if payload.get("failure_type") == "permission_denied":
+    is_forced_stop = event.kind == "stop" and (
+        payload.get("loop_count") or payload.get("status") in ("aborted", "error")
+    )
+    if is_forced_stop or payload.get("failure_type") == "permission_denied":
         return event._replace(kind="ignored")
-    return event._replace(reaches_model=False) if event.kind == "prompt" else event
+    if event.kind == "command" and payload.get("failure_type") == "timeout":
+        event = event._replace(run=event.run._replace(finished=False))
+    return event._replace(reaches_model=event.name.lower() in _ANSWERED)
+
+
+def _reply(event: HookEvent, reply: Reply) -> Payload:
+    return (
+        {"followup_message" if event.kind == "stop" else "additional_context": reply.context} if reply.context else {}
+    )
 
 
 HOST = Host(
@@ -44,7 +56,6 @@ HOST = Host(
         seed={"version": 1},
     ),
     next_step="enable the hardwon server in its MCP settings.",
-    is_sender=lambda payload: bool(payload.keys() & {"cursor_version", "conversation_id", "workspace_roots"}),
     read_event=_read_event,
-    reply=lambda event, context: {"additional_context": context} if context else {},
+    reply=_reply,
 )

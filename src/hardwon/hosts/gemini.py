@@ -2,24 +2,36 @@
 
 import re
 
-from hardwon.hosts.hook_events import HookEvent, Payload, as_object, nested_reply, read_event, respelled, text_at
+from hardwon.hosts.hook_events import (
+    HookEvent,
+    Payload,
+    Reply,
+    as_object,
+    go_on,
+    headline_of,
+    nested_reply,
+    read_event,
+    respelled,
+    text_at,
+)
 from hardwon.hosts.host import HOOK_COMMAND, HOOK_HANDLER, SERVER, HookSettings, Host, McpSettings
 
 _EVENTS = {
     "beforeagent": "prompt",
     "aftertool": "tool",
     "precompress": "compaction",
-    "afteragent": "ignored",
+    "afteragent": "stop",
     "beforetool": "ignored",
 }
 _TOOLS = {"run_shell_command": "command", "write_file": "edit", "replace": "edit"}
+_UNFINISHED = (
+    "Command was cancelled",
+    "Command was automatically cancelled",
+    "Command moved to background",
+    "Command is running in background",
+)
 # It shows stderr when stdout is empty: "command not found" at every step. PowerShell fails the `exec`, and goes on.
 _QUIET_COMMAND = f"exec 2>/dev/null; {HOOK_COMMAND}"
-
-
-def _is_sender(payload: Payload) -> bool:
-    name = text_at(payload, "hook_event_name")
-    return name.lower() in _EVENTS or (name == "SessionStart" and {"timestamp", "transcript_path"} <= payload.keys())
 
 
 def _read_event(payload: Payload) -> HookEvent:
@@ -29,11 +41,15 @@ def _read_event(payload: Payload) -> HookEvent:
     return event._replace(kind="ignored") if is_routine else event
 
 
+def _reply(event: HookEvent, reply: Reply) -> Payload:
+    return go_on(reply, "deny") | headline_of(reply) if event.kind == "stop" else nested_reply(event, reply) or {}
+
+
 def _read_result(result: object) -> tuple[str, int] | None:
     """`Output: ...`, then a labelled line for each other fact. A success has no `Exit Code`."""
     text = result if isinstance(result, str) else text_at(as_object(result), "llmContent")
     text = text.strip().removeprefix("<untrusted_context>").removesuffix("</untrusted_context>").strip()
-    if text.startswith(("Command was cancelled", "Command moved to background")):
+    if text.startswith(_UNFINISHED):
         return None
     failed = re.search(r"(?m)^(?:Exit Code: -?[1-9]|Signal: (?!\(none))", text[-400:])
     labels = r"(?m)^(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*|^Output: (?:\(empty\))?"
@@ -60,7 +76,6 @@ HOST = Host(
         },
     ),
     next_step="trust this folder.",
-    is_sender=_is_sender,
     read_event=_read_event,
-    reply=lambda event, context: nested_reply(event, context) or {},
+    reply=_reply,
 )

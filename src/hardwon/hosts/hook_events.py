@@ -34,7 +34,13 @@ _TOOLS = {
     **dict.fromkeys(("edit", "write", "multiedit", "notebookedit", "apply_patch"), "edit"),
     "exitplanmode": "plan",
 }
+_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path")
 _PATCHED_FILE = r"(?m)^\*\*\* (Update|Add|Delete) File: (.+)\n?((?:(?!\*\*\* \w+ (?:File:|Patch)).*\n)*)"
+
+
+class Reply(NamedTuple):
+    context: str = ""  # for the model
+    headline: str = ""  # one line for the person, where the host has a way to show it
 
 
 class HookEvent(NamedTuple):
@@ -48,12 +54,15 @@ class HookEvent(NamedTuple):
     source: str = ""  # why a conversation starts
     prompt: str = ""  # or the text of a plan
     run: CommandRun = CommandRun("")
+    shell: str = ""  # the id under which a slow command's result is fetched later, in an event without its line
     edits: tuple[FileEdit, ...] = ()
 
 
 def read_result(result: object) -> tuple[str, int | None] | None:
     """An object with the two streams, or plain text that may begin with the exit status."""
     if isinstance(result, str):
+        if "running with session ID" in result[:200]:
+            return None
         heading = re.search(r"(?m)^(?:Process exited with code|Exit code:?) (-?\d+)$", result[:200])
         return (result[heading.end() :], int(heading[1])) if heading else (result, None)
     fields = as_object(result)
@@ -114,7 +123,8 @@ def read_event(
         ended: tuple[str, int | None] | None = output, 1
     else:
         ended = None if arguments.get("run_in_background") else read_result(result)
-    return event._replace(kind="command", run=CommandRun(text_at(arguments, "command"), *ended)) if ended else event
+    line = text_at(arguments, "command")
+    return event._replace(kind="command", run=CommandRun(line, *ended) if ended else CommandRun(line, finished=False))
 
 
 def _commits(line: str) -> bool:
@@ -123,9 +133,19 @@ def _commits(line: str) -> bool:
     return "commit" in line and parse_command(line).commits
 
 
-def nested_reply(event: HookEvent, context: str) -> Payload | None:
-    """Context alone. No reply carries a decision, so none can grant or deny anything."""
-    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}} if context else None
+def nested_reply(event: HookEvent, reply: Reply) -> Payload | None:
+    """No reply to a tool's event carries a decision, so none can grant or deny anything."""
+    nested = {"hookEventName": event.name, "additionalContext": reply.context}
+    return {"hookSpecificOutput": nested} | headline_of(reply) if reply.context else None
+
+
+def headline_of(reply: Reply) -> Payload:
+    return {"systemMessage": reply.headline} if reply.headline else {}
+
+
+def go_on(reply: Reply, decision: str = "block") -> Payload:
+    """The answer to a stop, for a host that takes no context there: the agent gets another turn, with this reason."""
+    return {"decision": decision, "reason": reply.context} if reply.context else {}
 
 
 def edits_in_patch(patch: str, *, deletions: bool = True) -> list[FileEdit]:
@@ -141,13 +161,23 @@ def edits_in_patch(patch: str, *, deletions: bool = True) -> list[FileEdit]:
 
 
 def _edits(arguments: Payload) -> tuple[FileEdit, ...]:
-    if not (path := text_at(arguments, "file_path", "path", "notebook_path")):
-        return tuple(edits_in_patch(text_at(arguments, "command", "input", "patch"), deletions=False))
+    """One replacement or several, a list of files, or a patch."""
     if arguments.get("command") == "view":
         return ()
-    old = text_at(arguments, "old_string", "old_str").replace("\n", "\n-")
-    new = text_at(arguments, "new_string", "new_str", "new_source").replace("\n", "\n+")
-    return (FileEdit(path, f"-{old}\n+{new}"),)
+    listed = arguments.get("edits") or arguments.get("replacements") or arguments.get("files")
+    if isinstance(listed, list):
+        path = text_at(arguments, *_PATH_KEYS)
+        parts = ({"path": each} if isinstance(each, str) else {"path": path} | as_object(each) for each in listed)
+        return tuple(_edit(part) for part in parts if text_at(part, *_PATH_KEYS))
+    if text_at(arguments, *_PATH_KEYS):
+        return (_edit(arguments),)
+    return tuple(edits_in_patch(text_at(arguments, "command", "input", "patch", "patchText"), deletions=False))
+
+
+def _edit(arguments: Payload) -> FileEdit:
+    old = text_at(arguments, "old_string", "old_str", "oldString").replace("\n", "\n-")
+    new = text_at(arguments, "new_string", "new_str", "newString", "new_source").replace("\n", "\n+")
+    return FileEdit(text_at(arguments, *_PATH_KEYS), f"-{old}\n+{new}")
 
 
 def respelled(payload: Payload, **keys: str) -> Payload:

@@ -1,10 +1,10 @@
 """What hardwon needs to know of a host. Each host's module fills in one `Host`."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from hardwon.analysis.conversation import Event
-from hardwon.hosts.hook_events import HookEvent, Payload, nested_reply, read_event
+from hardwon.hosts.hook_events import HookEvent, Payload, Reply, nested_reply, read_event
 
 # This succeeds even where hardwon is not installed. It means the same to sh and to PowerShell 5, which has no `||`.
 HOOK_COMMAND = "hardwon hook; exit 0"
@@ -21,6 +21,8 @@ class McpSettings(NamedTuple):
     entry: Mapping[str, Any] | str  # in a TOML file, the lines of the server's table
     seed: Mapping[str, Any] = {}  # what a new file starts with
     other_path: str = ""  # another name for the file, which is used where it exists
+    # A later version's table inside `table`, and the entry for it. They are used where the file has that table.
+    newer: tuple[str, Mapping[str, Any]] | None = None
 
 
 class HookSettings(NamedTuple):
@@ -31,6 +33,8 @@ class HookSettings(NamedTuple):
     events: Mapping[str, str]  # each event, with its matcher
     grouped: bool = True  # whether handlers stand in a list under their matcher, as in Claude Code
     seed: Mapping[str, Any] = {}
+    # Further entries for an event: its name, the matcher, and what the handler has besides.
+    extra: Sequence[tuple[str, str, Mapping[str, Any]]] = ()
 
 
 class TranscriptReader(Protocol):
@@ -49,13 +53,14 @@ class Host(NamedTuple):
     instructions: tuple[str, ...]  # the first of these that exists gets the pointer, or else the first
     servers: tuple[McpSettings, ...]
     hooks: HookSettings | None = None
+    plugin: str = ""  # where its hooks are code: the path that `plugin_source` is written to
+    plugin_source: Callable[[], str] = str
     skills: str = ".agents/skills"
     own_instructions: str = ""  # the instruction file that is named after it
     next_step: str = ""  # what is left for the user to do after `init`
 
     # Hook events
-    is_sender: Callable[[Payload], bool] = lambda payload: False
     read_event: Callable[[Payload], HookEvent] = read_event
-    reply: Callable[[HookEvent, str], Payload | None] = nested_reply  # given the context to add, which may be empty
+    reply: Callable[[HookEvent, Reply], Payload | None] = nested_reply  # also called when there is nothing to say
 
     transcript_reader: Callable[[], TranscriptReader] | None = None

@@ -1,12 +1,10 @@
-"""The hosts that hardwon knows. A new host is one module beside this one, and one row here."""
+"""The hosts that hardwon knows. A new host is one module beside this one, one row here, and one in `senders.py`."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from hardwon.analysis.conversation import Event
 from hardwon.hosts import claude_code, codex, copilot, cursor, gemini, opencode
-from hardwon.hosts.hook_events import Payload
-from hardwon.hosts.host import Host
 from hardwon.hosts.transcripts import lines_of
 
 HOSTS = {
@@ -20,14 +18,6 @@ HOSTS = {
         opencode.HOST,
     )
 }
-
-
-def sender_of(payload: Payload) -> Host:
-    """Only the payload can tell, since Cursor and Copilot also run the hooks in Claude Code's settings.
-
-    The others copy Claude Code's payload and add to it, so one that no host claims is Claude Code's.
-    """
-    return next((host for host in HOSTS.values() if host.is_sender(payload)), claude_code.HOST)
 
 
 def read_transcript(file: Path) -> Iterator[Event]:

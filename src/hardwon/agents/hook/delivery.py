@@ -3,11 +3,12 @@
 from hardwon.agents.hook import message
 from hardwon.agents.hook.context import HookContext
 from hardwon.agents.hook.message import Notice
+from hardwon.hosts import Reply
 
 _HELD_UNTIL_PROMPT, _HELD = "until-prompt", "until-given"  # slots of the conversation's memory
 
 
-def deliver(context: HookContext, notices: list[Notice]) -> list[Notice]:
+def deliver(context: HookContext, notices: list[Notice]) -> Reply:
     """The notices of this reply. One that does not fit is not claimed, so it can come another time."""
     chosen: list[Notice] = []
     for notice in _due(context, notices):
@@ -19,7 +20,7 @@ def deliver(context: HookContext, notices: list[Notice]) -> list[Notice]:
         from hardwon.search import record_recall
 
         record_recall(context.workspace, lessons, "hook")
-    return chosen
+    return Reply(message.render(chosen))
 
 
 def _due(context: HookContext, notices: list[Notice]) -> list[Notice]:

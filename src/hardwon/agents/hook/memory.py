@@ -49,7 +49,8 @@ class Memory:
     def forget_messages(self, *, unless_recent: str = "") -> None:
         """After compaction. The claim `unless_recent` stays if a second copy of this event has just made it."""
         kept = self._message_file(unless_recent)
-        for file in self._folder.glob(f"{self._shown_prefix}*"):
+        repositories = self._folder.parents[2]  # one conversation can work in several
+        for file in repositories.glob(f"*/conversations/{self._folder.name}/{self._shown_prefix}*"):
             with contextlib.suppress(OSError):
                 if file.name != kept or time.time() - file.stat().st_mtime > _DUPLICATE_SECONDS:
                     file.unlink()
@@ -60,7 +61,7 @@ class Memory:
 
         try:
             self._make_folder()
-            write_atomic(self._folder / f"held-{slot}", json.dumps(value).encode(), durable=False)
+            write_atomic(self._folder / f"held-{_file_name(slot)}", json.dumps(value).encode(), durable=False)
         except OSError as error:
             self._cannot_write(error)
 
@@ -68,7 +69,7 @@ class Memory:
         """What the slot held, or None."""
         mine = self._folder / f"taken-{os.getpid()}"
         try:
-            (self._folder / f"held-{slot}").replace(mine)
+            (self._folder / f"held-{_file_name(slot)}").replace(mine)
             data = mine.read_bytes()
             mine.unlink()
             return json.loads(data)

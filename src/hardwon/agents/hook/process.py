@@ -6,7 +6,7 @@ import sys
 import time
 from typing import Any, NoReturn
 
-from hardwon.hosts import sender_of
+from hardwon.hosts import Reply, sender_of
 from hardwon.workspace import MB, QUERY_BYTES, HardwonError
 
 LOG = "hook.log"
@@ -27,21 +27,25 @@ def serve() -> NoReturn:
 
 def answer(data: bytes) -> str:
     """What to print for one payload."""
-    host, event, context = None, None, ""
+    host, event, reply = None, None, Reply()
     try:
         payload = _parse(data)
         host = sender_of(payload)
         event = host.read_event(payload)
-        if event.kind != "ignored":
+        if event.kind != "ignored" and not is_switched_off():
             from hardwon.agents.hook.respond import respond
 
-            context = respond(event, log)
+            reply = respond(host.name, event, log)
     except HardwonError as error:
         log(str(error))
     except BaseException as error:  # a panic in the index is not an Exception
         log(_describe(error))
-    reply = host.reply(event, context) if host and event else None
-    return "" if reply is None else json.dumps(reply) + "\n"
+    printed = host.reply(event, reply) if host and event else None
+    return "" if printed is None else json.dumps(printed) + "\n"
+
+
+def is_switched_off() -> bool:
+    return os.environ.get("HARDWON_HOOK", "").lower() in ("off", "0", "false", "no")
 
 
 def log(message: str) -> None:

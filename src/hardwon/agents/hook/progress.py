@@ -31,7 +31,7 @@ class Progress:
         self._journal = Journal(memory)
 
     def ran(self, run: CommandRun, *, failed: bool) -> list[Notice]:
-        for step in self._journal.tracker.steps_of(run, failed=failed):
+        for step in self._journal.tracker.steps_of(run):
             solved = self._journal.add(step._replace(call=self._call))
             if solved and solved.was_hard:
                 command = f"`{shorten(' '.join(step.words), 80)}`"

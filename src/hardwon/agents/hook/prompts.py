@@ -26,7 +26,7 @@ _ENGLISH = frozenset("and are can for in is it not of on please that the this to
 
 
 def request_in(prompt: str) -> str:
-    """What a person asks of the model. Nothing, in a slash command or a shell escape.
+    """What a person asks of the model. Nothing, in a slash command, a shell escape or the hook's own answer to a stop.
 
     Hosts put their own notices first, in tags such as `<hook_context>` and `<task-notification>`.
     """
@@ -36,7 +36,7 @@ def request_in(prompt: str) -> str:
         if not tag or f"</{tag[1]}>" not in request:
             break
         request = request.partition(f"</{tag[1]}>")[2].lstrip()
-    return "" if re.match(r"/[\w:.-]+(?:\s|$)|! ?\w", request) else request
+    return "" if re.match(r"/[\w:.-]+(?:\s|$)|! ?\w|hardwon: ", request) else request
 
 
 def has_subject(prompt: str) -> bool:

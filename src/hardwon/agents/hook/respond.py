@@ -1,6 +1,5 @@
 """What to say to each kind of event."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,12 +7,14 @@ from typing import TYPE_CHECKING
 from hardwon.agents.hook import message
 from hardwon.agents.hook.context import HookContext
 from hardwon.agents.hook.delivery import deliver
+from hardwon.agents.hook.last_run import note_run
 from hardwon.agents.hook.message import MAX_LESSONS, Notice
+from hardwon.agents.hook.place import absolute_edits, workspace_of
 from hardwon.agents.hook.progress import Progress
-from hardwon.analysis import FileEdit, has_failed, parse_command
+from hardwon.analysis import CommandRun, parse_command, redacted_line
 from hardwon.documents import lesson_folders
-from hardwon.hosts import HookEvent
-from hardwon.workspace import HardwonError, Reporter, Workspace
+from hardwon.hosts import HookEvent, Reply
+from hardwon.workspace import Reporter
 
 if TYPE_CHECKING:
     from hardwon.documents import Finding
@@ -22,10 +23,11 @@ _MIN_CONFIDENCE = 0.8  # for an edit; a lesson that merely cites the file scores
 _MAX_FILES = 8  # of one patch
 
 
-def respond(event: HookEvent, log: Callable[[str], None]) -> str:
-    """The context to add, if any."""
-    context = HookContext(_workspace_of(event, Reporter(log)), event)
-    return message.render(deliver(context, _Response(context).notices()))
+def respond(host: str, event: HookEvent, log: Callable[[str], None]) -> Reply:
+    workspace = workspace_of(event, Reporter(log))
+    note_run(workspace, host)
+    context = HookContext(workspace, event)
+    return deliver(context, _Response(context).notices())
 
 
 class _Response:
@@ -36,7 +38,7 @@ class _Response:
     def notices(self) -> list[Notice]:
         handlers: dict[str, Callable[[], list[Notice]]] = {
             "start": self._start,
-            "compaction": self._compaction,
+            "compaction": self._start,
             "prompt": self._prompt,
             "plan": self._plan,
             "command": self._command,
@@ -52,17 +54,13 @@ class _Response:
 
     def _start(self) -> list[Notice]:
         key = "greeting"
-        if self._event.source in ("compact", "clear"):
+        if self._event.kind == "compaction" or self._event.source in ("compact", "clear"):
             key = "greeting again"
-            self._memory.forget_messages(unless_recent=key)
+            self._memory.forget_messages(unless_recent=key if self._event.kind == "start" else "")
         self._memory.sweep()
         if self._event.subagent or not (count := self._context.search.count()):
             return []
         return [message.greeting(key, count, list(filter(self._workspace.exists, lesson_folders(self._workspace))))]
-
-    def _compaction(self) -> list[Notice]:
-        self._memory.forget_messages()
-        return []
 
     def _prompt(self) -> list[Notice]:
         from hardwon.agents.hook import prompts, triggers
@@ -87,13 +85,15 @@ class _Response:
         return self._context.lesson_notices(answers, "prompt", request)
 
     def _command(self) -> list[Notice]:
-        run = self._event.run
+        run = self._whole_run()
         words = parse_command(run.line).words
         if words[:1] == ["hardwon"]:
             if words[1:2] == ["capture"] and not run.status:
                 self._progress.captured()
             return []
-        failed = has_failed(run)
+        if (result := run.result) == "unfinished":
+            return []
+        failed = result == "failed"
         nudges = self._progress.ran(run, failed=failed)
         if not failed or not run.output.strip():
             return nudges
@@ -102,9 +102,19 @@ class _Response:
         # A lesson that the output names has been shown by `hardwon run` or by a guard.
         return [notice for notice in notices if notice.lesson not in run.output]
 
+    def _whole_run(self) -> CommandRun:
+        """A slow command's result comes in a later event, which has only the id of its shell."""
+        run, shell = self._event.run, self._event.shell
+        if shell and run.line:
+            self._memory.hold(f"shell {shell}", redacted_line(run.line, 1000))
+        elif shell and run.finished:
+            line = self._memory.take(f"shell {shell}")
+            return run._replace(line=line or "", finished=bool(line))
+        return run
+
     def _edit(self) -> list[Notice]:
         workspace = self._workspace
-        edits = _absolute_edits(self._event, workspace)[:_MAX_FILES]
+        edits = absolute_edits(self._event, workspace)[:_MAX_FILES]
         edits = [edit._replace(path=workspace.relative(edit.path)) for edit in edits if workspace.holds(edit.path)]
         files = [edit.path for edit in edits]
         folders = tuple(f"{folder}/" for folder in lesson_folders(workspace))
@@ -137,33 +147,3 @@ class _Response:
             if each.confidence >= _MIN_CONFIDENCE and each.card.kind == "lesson" and not each.card.status
         ]
         return self._context.lesson_notices(sorted(close, key=lambda each: -each.score), "edit", files[0])
-
-
-def _workspace_of(event: HookEvent, reporter: Reporter) -> Workspace:
-    """Of the folders that the host names, the first that has lessons, and for an edit holds the file.
-
-    An agent's shell wanders: into a submodule, out to /tmp, into a folder that it then deletes. The project's lessons,
-    and what the conversation has been shown, must follow it there.
-    """
-    named = event.folders or (".",)
-    present = list(dict.fromkeys(filter(os.path.exists, named)))
-    if not present:
-        raise HardwonError("no such folder", path=named[0])
-    workspaces = [Workspace(folder, reporter) for folder in present]
-    if len({workspace.root for workspace in workspaces}) == 1:
-        return workspaces[0]
-    files = [edit.path for edit in _absolute_edits(event, workspaces[0])]
-    return max(workspaces, key=lambda each: (_has_lessons(each), any(map(each.holds, files))))
-
-
-def _absolute_edits(event: HookEvent, workspace: Workspace) -> list[FileEdit]:
-    """A patch names its files from the agent's working folder."""
-    start = os.path.realpath(event.folders[0]) if event.folders else workspace.start
-    return [edit._replace(path=os.path.join(start, edit.path.replace("\\", "/"))) for edit in event.edits]
-
-
-def _has_lessons(workspace: Workspace) -> bool:
-    try:
-        return bool(workspace.settings.libraries) or any(map(workspace.exists, lesson_folders(workspace)))
-    except HardwonError:  # the broken settings of a repository that the agent only visits
-        return False
