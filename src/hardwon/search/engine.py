@@ -54,9 +54,11 @@ class Search:
 
     def guarded(self) -> list[Card]:
         """The repository's own lessons that have guards."""
-        return self.with_index(
-            lambda view: [view.stored(each).card for each in view.best(view.having(GUARDED), view.size)], []
-        )
+        return self._cards_with(GUARDED)
+
+    def tagged(self, tag: str) -> list[Card]:
+        """The repository's own lessons that have this tag."""
+        return self._cards_with(facet(FIELD_VALUE, f"tags={tag}"))
 
     def field_values(self) -> dict[str, Counter[str]]:
         """For `module`, `component`, `tags`, `root_cause` and `folder`: how many lessons have each spelling."""
@@ -150,6 +152,11 @@ class Search:
                 return None
             self._loaded_manifest = manifest.data
         return self._semantic
+
+    def _cards_with(self, wanted: str) -> list[Card]:
+        return self.with_index(
+            lambda view: [view.stored(each).card for each in view.best(view.having(wanted), view.size)], []
+        )
 
     def _hits(self, answer: Callable[[IndexView], Sequence[Answer]], limit: int) -> list["Hit"]:
         return [hit_of(each) for each in self._best(answer, limit)]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from hardwon import libraries
 from hardwon.analysis.failures import mentions_failure
+from hardwon.analysis.hidden import safe_text, visible_text
 from hardwon.documents import discovery, markdown, yaml_text
 from hardwon.documents.catalog import CatalogEntry, read_catalog
 from hardwon.documents.citations import citations
@@ -105,10 +106,15 @@ def _field_values(lesson: Lesson) -> list[tuple[str, str]]:
 
 def _passage(title: str, text: str) -> str:
     """What is embedded: prose alone, since code fills the model's short window with little meaning."""
-    prose = markdown.without_fences(text[: 20 * _MAX_PASSAGE_CHARS]).strip() or text
+    prose = markdown.without_fences(visible_text(text[: 20 * _MAX_PASSAGE_CHARS])).strip() or text
     return one_line(f"{title}. {re.sub('[`#|]', '', markdown.plain(prose[: 2 * _MAX_PASSAGE_CHARS]))}")[
         :_MAX_PASSAGE_CHARS
     ]
+
+
+def _excerpt(text: str, length: int) -> str:
+    """Redacted before it is cut: half a secret would not be recognised."""
+    return shorten(safe_text(text), length)
 
 
 def _without_link_targets(text: str) -> str:
@@ -155,7 +161,7 @@ def _is_unaccepted(workspace: Workspace, path: str) -> bool:
 
 
 def _concept_record(concept: Concept) -> Record:
-    definition = shorten(markdown.plain(concept.definition), 360)
+    definition = _excerpt(markdown.plain(visible_text(concept.definition)), 360)
     retired = f"Say {concept.term}, not {' or '.join(concept.avoid)}." if concept.avoid else ""
     head = "\n".join([concept.term, *concept.avoid])
     return Record(
@@ -172,7 +178,7 @@ def _doc_record(workspace: Workspace, doc: CatalogEntry) -> Record:
     head = "\n".join([title, doc.read_when, *doc.tags])
     advice = f"Read when: {doc.read_when}" if doc.read_when else ""
     return Record(
-        Card(doc.file, title, shorten(advice, 420), kind="doc", status="superseded" if doc.superseded_by else ""),
+        Card(doc.file, title, _excerpt(advice, 420), kind="doc", status="superseded" if doc.superseded_by else ""),
         head=head,
         body="\n".join([head, doc.file.rpartition("/")[2], *doc.related_code]),
         passages=[_passage(title, doc.read_when or ", ".join(doc.tags))],

@@ -11,7 +11,7 @@ from hardwon.search.index.facets import facets_of
 from hardwon.search.index.records import Record
 
 # Part of the index's folder name: raise it with any change to what is indexed, and old indexes are left behind.
-VERSION = 7
+VERSION = 8
 TEXT_FIELDS = ("head", "body", "problem", "remedy", "quoted")
 _MAX_SYMPTOM_CHARS = 400
 
@@ -47,9 +47,14 @@ class PreparedRecord(NamedTuple):
 
 
 def prepare(record: Record) -> PreparedRecord:
-    texts = [" ".join(terms(getattr(record, field))) for field in TEXT_FIELDS]
+    """Every record passes through here, so this is where hidden text and credentials are taken out."""
+    from hardwon.analysis.hidden import safe_text, visible_text
+
+    title, fix = (safe_text(visible_text(text)) for text in (record.card.title, record.card.fix))
+    card = record.card._replace(title=title, fix=fix)
+    texts = [" ".join(terms(visible_text(getattr(record, field)))) for field in TEXT_FIELDS]
     symptoms = [" ".join(tokenize(steady(symptom[:_MAX_SYMPTOM_CHARS])).words) for symptom in record.symptoms]
-    stored = (json.dumps(each).encode() for each in (record.card, record.passages or [record.card.title], symptoms))
+    stored = (json.dumps(each).encode() for each in (card, record.passages or [title], symptoms))
     return PreparedRecord(_digest_of(record), [*facets_of(record)], texts, *stored)
 
 
