@@ -121,6 +121,7 @@ def test_a_killed_fix_leaves_whole_files_and_the_next_finishes(project, states):
 
 
 def test_a_full_disk_is_named_and_loses_nothing(project, states):
+    project.commit()  # or the backup of uncommitted text is what meets the full disk
     done = faults.run_on_full_disk(project, "check", "--fix", room=1_000)
     assert done.returncode == 2
     assert "b.md: cannot be written" in done.stderr

@@ -1,9 +1,16 @@
 """What people wrote outlives a merge, a deletion and a stale mark."""
 
+from unittest import mock
+
 import pytest
+import yaml
 
 from hardwon import HardwonError
+from hardwon.documents.dialects import COMPOUND
+from hardwon.documents.document import Document
+from hardwon.documents.lesson import Lesson
 from hardwon.upkeep import apply_outcome
+from hardwon.upkeep.refresh.apply.merge import merged
 from tests.upkeep.aging import SUCCESSOR, prose
 
 FAX = "docs/solutions/runtime-errors/faxes.md"
@@ -127,3 +134,48 @@ def test_a_successor_without_the_old_guards_is_noted(repo):
     repo.commit()
     apply_outcome(repo.workspace, path, "replace", successor=SUCCESSOR)
     assert any("its successor has none" in note for note in repo.notes)
+
+
+@pytest.mark.parametrize(
+    ("kept", "going"),
+    [
+        ("Take a backup.", "1. Stop the workers.\n2. Take a backup.\n3. Drop the table."),
+        ("1. Stop.\n2. Migrate.", "1. Migrate.\n2. Stop."),
+        ("Wait.\n\n```sh\nmake\n```", "1. Stop.\n\n```sh\nmake\n```\n\n2. Wait."),
+        ("### Step 1\n\nStop.", "### Step 1\n\nStop.\n\n### Step 2\n\nMigrate."),
+        ("### Never\n\n```sh\nrestart -f\n```", "### Required on Windows\n\n```sh\nrestart -f\n```"),
+        ("Wait.", "### Still to do"),
+        ("Wait.", "#412 has the logs."),
+        ("Wait.", "<!-- Ask ops:\n\nWait.\n\nThen go. -->"),
+        ("Wait.", "```sh\n# as root\n```"),
+    ],
+)
+def test_a_merge_keeps_procedures_subsections_and_comments_whole_and_adds_them_once(repo, kept, going):
+    original = Lesson(Document("going.md", repo.read(repo.lesson("going", solution=going))))
+    text = merge(repo, {"solution": kept}, {"solution": going})
+    assert going in text
+    assert merged(Lesson(Document("kept.md", text)), original, COMPOUND) == text
+
+
+def test_a_merge_keeps_the_types_and_comments_of_fields(repo):
+    going = 'retries: 0  # by law\napproved: false\nzip: "01"\nruby: 3.10\n'
+    going += '# Ask ops\nports: [8080, "9"]\nby: "b" # rota\n'
+    text = merge(repo, {"front": "ports: [80]\nby: a\n"}, {"front": going + 'note: "PR #4"\n'})
+    front = text.split("---\n")[1]
+    read = yaml.safe_load(front)
+    assert [read[key] for key in ("retries", "approved", "zip", "ports")] == [0, False, "01", [80, 8080, "9"]]
+    assert all(each in front for each in ("ruby: 3.10\n", "# by law\n", "# Ask ops\n", '# by: "b" # rota\n'))
+    assert front.count("#4") == 1
+
+
+def test_a_merge_parses_the_lesson_no_more_often_for_having_many_sections():
+    def parses(count):
+        one, other = (
+            "".join(f"## {side} {n}\n\nA.\n\n## Both {n}\n\n{side}.\n\n" for n in range(count)) for side in "XY"
+        )
+        lessons = [Lesson(Document("a.md", f"# Title\n\n{text}")) for text in (one, other)]
+        with mock.patch.object(Document, "__init__", autospec=True, side_effect=Document.__init__) as parse:
+            assert merged(*lessons, COMPOUND).count("\nY.\n") == count
+        return parse.call_count
+
+    assert parses(50) == parses(2)
