@@ -6,6 +6,7 @@ the hook imports this module and needs only some of them.
 """
 
 import re
+from typing import Literal
 
 from hardwon.workspace.text import ESCAPES, one_line, printable, shorten
 
@@ -49,6 +50,23 @@ _PROBLEM_IN_PROSE = (
 )
 _QUOTE = r"""`([^`]{1,300})`|"([^"]{1,300})"|(?<!\w)'([^'\n]{8,300})'(?!\w)"""
 
+# What stopped a command. The first cause with a phrase in the error is taken.
+Cause = Literal["luck", "no service", "no program", "bad call", "not found", "failed checks", "other"]
+_CAUSES: dict[Cause, str] = {
+    "luck": "timed out|timeout exceeded|etimedout|econnreset|eai_again|enotfound|resolve host|name resolution"
+    "|network is|network error|connection reset|socket hang up|rate limit|too many requests|bad gateway|unavailable"
+    "|http 50|status 50|try again|.lock'|.lock:|is locked|get lock|acquire lock|file lock|ebusy|already in use",
+    "no service": "connection refused|econnrefused|daemon running|could not connect|couldn't connect",
+    "no program": "command not found|: not found|is not recognized as",
+    "bad call": "unknown option|unknown flag|unknown command|unknown arg|unknown json field|unknown shorthand"
+    "|unrecognized|illegal option|invalid option|unexpected argument|no such option|no such command|not defined: -"
+    '|missing script|script not found|no_script|" not found|no rule to make|no task|is being deprecated|usage:',
+    "not found": "no such file|not found|could not find|cannot find|can't find|can't open|couldn't find|enoent"
+    "|no matches found|did not match any|does not exist|no module named|no configuration file",
+}
+_OUTSIDE_CAUSES: tuple[Cause, ...] = ("luck", "no service")
+_CHECKS_FAILED = r"[1-9]\d* (?:fail|error|problem|issue)|FAIL\b|AssertionError|error TS"
+
 
 def find_failure_word(text: str) -> int:
     """Where the first word such as "error", "refused" or "not found" is, or -1."""
@@ -87,6 +105,12 @@ def shows_failure(output: str) -> bool:
     return bool(re.search(_PLAIN_ERROR, text)) or any(map(_reports_error, _lines(text)))
 
 
+def ends_well(output: str) -> bool:
+    """Stricter than `not shows_failure`: the end reports a pass, or has no word of failure."""
+    end = _both_ends(output)[-500:]
+    return bool(re.search(_RUN_PASSED, end)) or not mentions_failure(re.sub(r"(?i)--\S+|\b(?:0|no) \w+", "", end))
+
+
 def errors_in_output(output: str) -> list[str]:
     """The distinct lines of the strongest kind that the output has, in the order printed."""
     lines = _lines(_both_ends(output))
@@ -116,6 +140,17 @@ def quote_failure(output: str) -> list[str]:
     text = redact(_both_ends(output))[0]  # before anything is cut: half a secret would not be recognised
     last = [one_line(line) for line in _lines(text) if not line.startswith("Exit code ")][-_QUOTED_LINES:]
     return [shorten(printable(line), _QUOTED_LENGTH) for line in errors_in_output(text)[:_QUOTED_LINES] or last]
+
+
+def cause_of(error: str, output: str) -> Cause:
+    """`error` is what `quote_failure` gave. Tests print all kinds of errors, so their count of failures comes first."""
+    if re.search(_CHECKS_FAILED, _both_ends(output)[-3000:]):
+        return next((cause for cause in _OUTSIDE_CAUSES if _has_phrase(error, cause)), "failed checks")
+    return next((cause for cause in _CAUSES if _has_phrase(error, cause)), "other")
+
+
+def _has_phrase(error: str, cause: Cause) -> bool:
+    return any(map(error.lower().__contains__, _CAUSES[cause].split("|")))
 
 
 def _reports_error(line: str) -> bool:

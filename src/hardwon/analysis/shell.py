@@ -44,14 +44,38 @@ class ParsedCommand(NamedTuple):
     in_background: bool  # the shell does not wait for that program, as in `npm start &`
 
 
+class SimpleCommand(NamedTuple):
+    """One program and its arguments, as they were typed."""
+
+    operator: str  # the one before it, such as `&&` or `|`
+    words: list[str]
+    target: str  # the file that it writes to
+
+    @property
+    def program(self) -> list[str]:
+        """Without variables and launchers: `CI=1 uv run python -m pytest -x` is `pytest -x`."""
+        return _unwrapped(self.words)
+
+    @property
+    def is_read_only(self) -> bool:
+        program = self.program
+        return not (plain := _without_flags(program)) or (_is_read_only(program, plain) and not self.changes_files)
+
+    @property
+    def changes_files(self) -> bool:
+        program = self.program
+        return bool(plain := _without_flags(program)) and _changes_files(program, plain, self.target)
+
+
+def simple_commands(line: str) -> list[SimpleCommand]:
+    return _split(_without_script(line)[0])
+
+
 def parse_command(line: str) -> ParsedCommand:
-    line = line[:4000].replace("\\\n", " ")
-    script = ""
-    if heredoc := "<<" in line and re.search(r"<<-? ?['\"]?(\w+)['\"]?(.*)\n((?s:.*?))(?:\n\s*\1\b|\Z)", line):
-        line, script = line[: heredoc.start()] + heredoc[2] + line[heredoc.end() :], heredoc[3]
+    line, script = _without_script(line)
     words: list[str] = []
     hides = changes = commits = background = is_last = False
-    for before, step, target in _simple_commands(line):
+    for before, step, target in _split(line):
         background, is_last = background or (is_last and before == "&"), is_last and before == "|"
         program = _unwrapped(step)
         plain = _without_flags(program)
@@ -76,14 +100,22 @@ def covers(passed: Sequence[str], failed: Sequence[str]) -> bool:
     return same and all(re.search(r"[/._]|::", word) for word in failed[len(passed) :])
 
 
-def _simple_commands(line: str) -> list[tuple[str, list[str], str]]:
-    """Each simple command: the operator before it, its words, and the file that it writes to."""
+def _without_script(line: str) -> tuple[str, str]:
+    """The line without its comments and here-documents, and the first of those."""
+    line, scripts = line[:4000].replace("\\\n", " "), []
+    while heredoc := "<<" in line and re.search(r"<<-? ?['\"]?(\w+)['\"]?(.*)\n((?s:.*?))(?:\n\s*\1\b|\Z)", line):
+        line = line[: heredoc.start()] + heredoc[2] + line[heredoc.end() :]
+        scripts.append(heredoc[3])
+    return "\n".join(each for each in line.split("\n") if not each.lstrip().startswith("#")), "".join(scripts[:1])
+
+
+def _split(line: str) -> list[SimpleCommand]:
     steps, before, target = [], "", ""
     step: list[str] = []
     tokens = iter([*re.findall(_WORD, line), ";"])
     for token in tokens:
         if token in _SEPARATORS:
-            steps.append((before, step, target))
+            steps.append(SimpleCommand(before, step, target))
             before, step, target = token, [], ""
         elif token[-1] in "<>":
             file = next(tokens, "")

@@ -1,0 +1,206 @@
+"""Whether a call that passed is the remedy of an earlier failure, and the general rule that the two suggest.
+
+Most calls that pass after a failure are no remedy: they look around, try something else, or run less.
+"""
+
+import os
+from collections.abc import Sequence
+
+from hardwon.workarounds.calls import Call, is_flag, is_operand
+from hardwon.workarounds.safety import evades_safeguard, is_safe_to_show
+from hardwon.workarounds.workaround import Failure, Form, Rule
+
+_MAX_TEXT = 120
+_MAX_STEPS = 2
+_MAX_PROGRAM_WORDS = 5
+_LAUNCHERS = ("run", "exec", "-m", "--", "x", "dlx", "npx", "bunx", "uvx", "pnpm", "yarn", "bash", "sh", "xvfb-run")
+_FAMILIES = ({"npm", "yarn", "pnpm", "bun", "npx", "bunx"}, {"docker", "podman"}, {"sh", "bash", "zsh"})
+_SERVICE_VERBS = ("up", "start", "restart")
+# Flags that run less, accept a wrong result or only change what is printed. Each is the start of a flag.
+_NO_REMEDY = (
+    *("-k", "-t", "-run", "--grep", "--deselect", "--exclude", "--only", "--testName", "--testPath", "--lf", "-short"),
+    *("--pass", "--exit-zero", "--max-warnings", "--no-fail", "--no-error", "--if-present", "--update", "--no-cov"),
+    *("-v", "--verbose", "-q", "--quiet", "--silent", "--debug", "--tb", "--reporter", "--dry", "--log"),
+)
+_CONCURRENCY_FLAGS = ("--runInBand", "--test-threads", "--no-file-parallelism", "--maxWorkers", "--workers", "--pool")
+
+
+def rule_for(failure: Failure, passed: Call) -> Rule | None:
+    failed = failure.call
+    if any(map(evades_safeguard, (failed, passed))) or (passed.purpose == "look" and failed.purpose != "look"):
+        return None
+    is_prepared = any(step.purpose == "prepare" for step in failure.steps)
+    if is_prepared or failure.cause == "no service":
+        rule = _step(failure) if _covers(passed, failed) else None
+    elif failed.text == passed.text:
+        rule = _other_folder(failure, passed) or _step(failure)
+    else:
+        rule = _other_program(failure, passed) or _other_options(failure, passed) or _other_subcommand(failure, passed)
+    texts = (rule.failing.text, rule.remedy.text) if rule else ()
+    return rule if all(len(text) <= _MAX_TEXT and is_safe_to_show(text) for text in texts) else None
+
+
+def _covers(passed: Call, failed: Call) -> bool:
+    """Whether `passed` is the same command, or one that runs more."""
+    return passed.variables == failed.variables and passed.head == failed.head and {*passed.words} <= {*failed.words}
+
+
+def _step(failure: Failure) -> Rule | None:
+    """`npm test`, `npm install`, `npm test`. Where no step is known to prepare, a single other one may be the remedy."""
+    failed = failure.call
+    others = {step.text: step for step in failure.steps if step.purpose != "check" and step.head != failed.head}
+    preparing = [step for step in others.values() if step.purpose == "prepare"]
+    steps = preparing or [*others.values()]
+    if not steps or len(steps) > (_MAX_STEPS if preparing else 1):
+        return None
+    if failure.cause == "no service" and not any(verb in step.text for step in steps for verb in _SERVICE_VERBS):
+        return None
+    operands = [word for word in steps[-1].words if word not in steps[-1].head and not is_flag(word)]
+    remedy = Form(" && ".join(_in_folder(step, failed) for step in steps), steps[-1].head, operands)
+    # Git says itself when to pull or fetch, so that is worth telling only where it keeps happening.
+    is_tentative = not preparing or failed.words[0] == steps[-1].words[0] == "git"
+    return Rule("step", Form(_outline(failed), failed.head), remedy, is_tentative)
+
+
+def _other_folder(failure: Failure, passed: Call) -> Rule | None:
+    """`cargo test`, `cd app && cargo test`. With a path among the arguments, that path was simply wrong."""
+    failed = failure.call
+    has_moved = failed.folder and passed.folder not in ("", ".", failed.folder)
+    if not has_moved or failure.cause not in ("not found", "bad call", "no program") or _operands(failed):
+        return None
+    remedy = Form(f"cd {passed.folder} && {_outline(passed)}", passed.head, folder=passed.folder)
+    return Rule("change", Form(_outline(failed), failed.head, folder=failed.folder), remedy)
+
+
+def _other_program(failure: Failure, passed: Call) -> Rule | None:
+    """The same arguments to another program or launcher: `python3 a.py`, `uv run pytest`, `bun test` without `rtk`."""
+    failed = failure.call
+    same = len(os.path.commonprefix([failed.words[::-1], passed.words[::-1]]))  # type: ignore[type-var]
+    old, new = (call.words[: len(call.words) - same] for call in (failed, passed))
+    if failed.words[0] == passed.words[0] or max(len(old), len(new)) > _MAX_PROGRAM_WORDS:
+        return None
+    if not old:
+        is_sure = new[-1] in _LAUNCHERS or new[0] in _LAUNCHERS
+    elif not new:
+        is_sure = failure.cause != "failed checks"
+    else:
+        is_sure = _are_alike(old, new)
+    if not is_sure and not (same and failure.cause == "no program"):
+        return None
+    # A launcher that is installed may fail for one program only.
+    depth = 2 if old and not new and failure.cause != "no program" else 1
+    variables = [each for each in passed.variables if each not in failed.variables]
+    failing = Form(_outline(failed, len(old)), failed.head[:depth])
+    remedy = Form(" ".join([*variables, _outline(passed, len(new))]), passed.head[: len(new) or 1])
+    return Rule("change", failing, remedy, is_tentative=not is_sure)
+
+
+def _are_alike(old: Sequence[str], new: Sequence[str]) -> bool:
+    """`pip` and `python3 -m pip`, `docker-compose` and `docker compose`, `npm run` and `pnpm`; not `mypy` and `ruff`."""
+    ours, theirs = os.path.basename(old[0]), [os.path.basename(word) for word in new]
+    rest = [word for word in (*old[1:], *new[1:-1]) if word not in _LAUNCHERS]
+    if ours == "-".join(theirs) or any({ours, theirs[0]} <= family for family in _FAMILIES):
+        return not rest
+    last = theirs[-1] if len(old) == 1 else theirs[0]
+    return not rest and (ours in last or last in ours)
+
+
+def _other_options(failure: Failure, passed: Call) -> Rule | None:
+    """The same command with other flags or variables. One may go only if the error names it, or another replaces it."""
+    failed = failure.call
+    ours, theirs = _options(failed), _options(passed)
+    removed, added = [each for each in ours if each not in theirs], [each for each in theirs if each not in ours]
+    if failed.words[0] != passed.words[0] or not (removed or added):
+        return None
+    if _without(failed, removed) != _without(passed, added):
+        return None
+    blamed = [option for option in removed if any(map(failure.names, option))]
+    useful = [option for option in added if not option[0].startswith(_NO_REMEDY)]
+    if failure.cause == "failed checks":  # most flags that make failing tests pass do so by leaving tests out
+        blamed = []
+        useful = [each for each in useful if not is_flag(each[0]) or each[0].startswith(_CONCURRENCY_FLAGS)]
+    is_narrowed = any(option[0].startswith(_NO_REMEDY) for option in added)
+    if (is_narrowed and not blamed) or not (blamed or useful):
+        return None
+    old_names, new_names = ({_name(option) for option in options} for options in (removed, useful))
+    if blamed and failure.cause != "bad call" and not useful:
+        return None  # dropping `--strict` is giving up
+    if old_names & new_names:  # only a value differs, as in `--repo old/name`: the values tell the two forms apart
+        old, new = ([each[-1] for each in options if _name(each) in old_names & new_names] for options in (blamed, useful))
+        if not old or any(value.startswith((".", "/", "~")) for value in (*old, *new)):  # a mistyped path
+            return None
+    else:
+        old, new = [_name(option) for option in blamed], sorted(new_names)
+    head = tuple(os.path.commonprefix([failed.head, passed.head]))  # type: ignore[type-var]
+    failing = Form(_with_options(failed, head, blamed or removed), head[:1] if blamed else head, old)
+    remedy = Form(_with_options(passed, head, useful), failing.head, new)
+    return Rule("change", failing, remedy, is_tentative=not blamed and failure.cause == "other" and is_flag(useful[0][0]))
+
+
+def _other_subcommand(failure: Failure, passed: Call) -> Rule | None:
+    """`npm run typecheck`, which is unknown, and straight after it `npm run type-check` or `npx tsc`."""
+    failed = failure.call
+    if failure.cause != "bad call" or failure.later_calls or failed.purpose == "look":
+        return None
+    unknown = [word for word in failed.words[1:] if not is_flag(word) and failure.names(word)][-1:]
+    if passed.head == failed.head or any(map(is_operand, unknown)):
+        return None
+    new = [word for word in passed.words[1:] if word not in failed.words and not is_flag(word)]
+    is_sure = failed.words[0] == passed.words[0] and any(_are_spelled_alike(a, b) for a in unknown for b in new)
+    failing = Form(_outline(failed), failed.head, [word for word in unknown if word not in failed.head])
+    text = _in_folder(passed._replace(words=_generalised(passed.words)), failed)
+    return Rule("change", failing, Form(text, passed.head), is_tentative=not is_sure)
+
+
+def _are_spelled_alike(one: str, other: str) -> bool:
+    one, other = ("".join(filter(str.isalnum, word)) for word in (one, other))
+    return one in other or other in one
+
+
+def _options(call: Call) -> list[tuple[str, ...]]:
+    """Each variable, and each flag with the word after it, which may be its value."""
+    pairs = zip(call.words, [*call.words[1:], "-"], strict=True)
+    flags = [(word,) if after[0] == "-" or "=" in word else (word, after) for word, after in pairs if is_flag(word)]
+    return [*((variable,) for variable in call.variables), *flags]
+
+
+def _name(option: Sequence[str]) -> str:
+    return option[0].partition("=")[0]
+
+
+def _without(call: Call, options: Sequence[Sequence[str]]) -> list[str]:
+    dropped = {word for option in options for word in option}
+    return [word for word in call.words if word not in dropped]
+
+
+def _operands(call: Call) -> list[str]:
+    return list(filter(is_operand, call.words[1:]))
+
+
+def _generalised(words: Sequence[str]) -> list[str]:
+    """`gh pr view 12 --json url` as `gh pr view … --json url`."""
+    kept = [words[0]]
+    for word in words[1:]:
+        word = "…" if is_operand(word) and not is_flag(kept[-1]) else word
+        kept += [word] * (word != "…" or kept[-1] != "…")
+    return kept
+
+
+def _outline(call: Call, at_least: int = 1) -> str:
+    """The call up to the end of its head: `gh pr view …`."""
+    end = max(call.words.index(call.head[-1]) + 1, at_least)
+    return " ".join([*call.words[:end], *["…"] * (end < len(call.words))])
+
+
+def _with_options(call: Call, head: Sequence[str], options: Sequence[Sequence[str]]) -> str:
+    """The call with only the words that matter."""
+    kept = {*head, *(word for option in options for word in option)}
+    words: list[str] = []
+    for word in (*(each for each in call.variables if each in kept), *call.words):
+        if word in kept or words[-1] != "…":
+            words.append(word if word in kept else "…")
+    return " ".join(words)
+
+
+def _in_folder(call: Call, failed: Call) -> str:
+    return call.text if call.folder in ("", ".", failed.folder) else f"cd {call.folder} && {call.text}"
