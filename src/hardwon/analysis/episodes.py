@@ -104,7 +104,7 @@ class Tracker:
         steps = [step for step in self.open_steps if step.kind == "changed" or self._ends(words, step.words)]
         return Episode(steps, success) if (steps := _from_first_failure(steps)) else None
 
-    def steps_of(self, run: CommandRun, *, failed: bool | None = None) -> list[Step]:
+    def steps_of(self, run: CommandRun) -> list[Step]:
         """The steps to add for a command: none if it looks around, is unfinished, or passes with nothing open."""
         result = run.result
         failed = result == "failed"
@@ -131,10 +131,6 @@ class Tracker:
 
 def failure_step(run: CommandRun, words: Sequence[str]) -> Step:
     return Step("failed", redacted_line(run.line, 200), words, quote_failure(run.output), action=run)
-
-
-def has_failed(run: CommandRun) -> bool:
-    return run.result == "failed"
 
 
 def redacted_line(text: str, length: int) -> str:

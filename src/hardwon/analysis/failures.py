@@ -25,7 +25,7 @@ _FAILURE_WORD = (
 _ERROR_NAME = r"(?:Error|Exception|error|fatal|panic)(?: ?\[[\w-]+\]| \w+\d)?:"
 _ERROR_LINE = (
     rf"(?P<label>{_ERROR_NAME}|\b(?:ERROR|FATAL|FAIL|FAILED|ERR)\b)"
-    r'|^E  |^npm error |^make.*\*\*\*|panicked at|\(fail\)|\[error\]|"level": ?"error"|level=error'
+    r'|^E  |^npm error |^\W*ERR_[A-Z_]+\s|^make.*\*\*\*|panicked at|\(fail\)|\[error\]|"level": ?"error"|level=error'
     r"|: (?:fatal )?error\b|\d +error  |^\S+\.go:\d+:\d+: "
     r"|^\S+: .*(?:not found|No such file or directory|Permission denied)$"
 )

@@ -29,7 +29,6 @@ _LOOKING = frozenset("env freeze help info list logs lsof remote show status ver
 _GIT_EDITING = ("am", "clean", "mv", "reset", "rm", "switch")
 
 
-
 class Call(NamedTuple):
     variables: Sequence[str]  # those set before the program, as `CI=1`
     words: Sequence[str]

@@ -1,5 +1,6 @@
 """Following one conversation's commands: learning workarounds, testing the known ones, and finding those that apply."""
 
+import contextlib
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,7 +9,7 @@ from hardwon.analysis.conversation import CommandRun
 from hardwon.analysis.failures import cause_of, ends_well, quote_failure
 from hardwon.analysis.shell import parse_command
 from hardwon.workarounds.calls import Call, Place, calls_in, is_operand
-from hardwon.workarounds.store import Observation, Outcome, Store, Workaround
+from hardwon.workarounds.store import RECURRING, Observation, Outcome, Store, Workaround
 from hardwon.workarounds.workaround import Failure, Rule, checksum
 from hardwon.workspace.text import shorten
 
@@ -33,15 +34,30 @@ class Learner:
         self._conversation = conversation[-36:]  # a transcript's name ends with the id that the hook is given
         self._open: list[Failure] = []  # with no edit since
         self._watched: list[Rule] = []  # the agent was told of them, and has not tried their remedy yet
-        try:
+        with contextlib.suppress(TypeError, ValueError):  # a damaged file costs one chance to learn
             self._open = [Failure.from_record(each) for each in (state or {}).get("open", ())]
             self._watched = [Rule.from_record(each) for each in (state or {}).get("watched", ())]
-        except (TypeError, ValueError):  # a damaged file costs one chance to learn
-            return
+        self._first_state = self.state
 
     @property
     def state(self) -> dict[str, Any]:
         return {name: [*value] for name, value in (("open", self._open), ("watched", self._watched)) if value}
+
+    @property
+    def has_changed(self) -> bool:
+        return self.state != self._first_state
+
+    def started(self) -> list[Workaround]:
+        """The workarounds that hold, the costliest first."""
+        self._store.tidy()
+        return self._store.current()
+
+    def claim_suggestion(self, workaround: Workaround) -> bool:
+        """True once, when it has recurred often enough to be worth sharing."""
+        is_due = workaround.conversations >= RECURRING and "suggested" not in workaround.seen
+        if is_due:
+            self._observe(workaround.rule, "suggested")
+        return is_due
 
     def watch(self, workarounds: Sequence[Workaround]) -> None:
         """An agent that was told goes straight to the remedy, which then has no failure before it to be judged by."""
@@ -49,10 +65,10 @@ class Learner:
         self._watched = list({rule.id: rule for rule in rules}.values())[-_MAX_WATCHED:]
 
     def edited(self) -> None:
-        """An edit ends the chance to learn. It also speaks against a step that was said to be enough."""
+        """An edit ends the chance to learn. It also speaks against a step that is barely proved, or has just failed."""
         for failure in self._open:
             for known in self._known(failure):
-                if known.rule.kind == "step":
+                if known.rule.kind == "step" and (known.worked == 1 or known.rule.is_remedy(self._open[-1].call)):
                     self._observe(known.rule, "doubted")
         self._open = []
 
@@ -102,7 +118,9 @@ class Learner:
                 each.add(self._observe(each.rule, "met", failure))
         self._went_on(failure.call, is_step=False)
         self._open = [*(each for each in self._open if each.call.text != failure.call.text), failure][-_MAX_OPEN:]
-        return next((each for each in known if each.holds(self._clock()) and each.id not in tried), None)
+        best = [each for each in known if each.holds(self._clock()) and each.id not in tried][:1]
+        self.watch(best)
+        return best[0] if best else None
 
     def _judge_remedies(self, failure: Failure) -> set[str]:
         """Note the remedies that this failure speaks against, and return their ids."""

@@ -5,6 +5,7 @@ Most calls that pass after a failure are no remedy: they look around, try someth
 
 import os
 from collections.abc import Sequence
+from itertools import takewhile
 
 from hardwon.workarounds.calls import Call, is_flag, is_operand
 from hardwon.workarounds.safety import evades_safeguard, is_safe_to_show
@@ -23,6 +24,8 @@ _NO_REMEDY = (
     *("-v", "--verbose", "-q", "--quiet", "--silent", "--debug", "--tb", "--reporter", "--dry", "--log"),
 )
 _CONCURRENCY_FLAGS = ("--runInBand", "--test-threads", "--no-file-parallelism", "--maxWorkers", "--workers", "--pool")
+
+Option = tuple[str, ...]  # a variable, or a flag with the word after it, which may be its value
 
 
 def rule_for(failure: Failure, passed: Call) -> Rule | None:
@@ -46,7 +49,7 @@ def _covers(passed: Call, failed: Call) -> bool:
 
 
 def _step(failure: Failure) -> Rule | None:
-    """`npm test`, `npm install`, `npm test`. Where no step is known to prepare, a single other one may be the remedy."""
+    """`npm test`, `npm install`, `npm test`. If no step is known to prepare, a single other may be the remedy."""
     failed = failure.call
     others = {step.text: step for step in failure.steps if step.purpose != "check" and step.head != failed.head}
     preparing = [step for step in others.values() if step.purpose == "prepare"]
@@ -75,7 +78,7 @@ def _other_folder(failure: Failure, passed: Call) -> Rule | None:
 def _other_program(failure: Failure, passed: Call) -> Rule | None:
     """The same arguments to another program or launcher: `python3 a.py`, `uv run pytest`, `bun test` without `rtk`."""
     failed = failure.call
-    same = len(os.path.commonprefix([failed.words[::-1], passed.words[::-1]]))  # type: ignore[type-var]
+    same = len(_common_start(failed.words[::-1], passed.words[::-1]))
     old, new = (call.words[: len(call.words) - same] for call in (failed, passed))
     if failed.words[0] == passed.words[0] or max(len(old), len(new)) > _MAX_PROGRAM_WORDS:
         return None
@@ -90,13 +93,13 @@ def _other_program(failure: Failure, passed: Call) -> Rule | None:
     # A launcher that is installed may fail for one program only.
     depth = 2 if old and not new and failure.cause != "no program" else 1
     variables = [each for each in passed.variables if each not in failed.variables]
-    failing = Form(_outline(failed, len(old)), failed.head[:depth])
-    remedy = Form(" ".join([*variables, _outline(passed, len(new))]), passed.head[: len(new) or 1])
+    failing = Form(_start(failed, len(old)), failed.head[:depth])
+    remedy = Form(" ".join([*variables, _start(passed, len(new))]), passed.head[: len(new) or 1])
     return Rule("change", failing, remedy, is_tentative=not is_sure)
 
 
 def _are_alike(old: Sequence[str], new: Sequence[str]) -> bool:
-    """`pip` and `python3 -m pip`, `docker-compose` and `docker compose`, `npm run` and `pnpm`; not `mypy` and `ruff`."""
+    """`pip` and `python3 -m pip`, `docker-compose` and `docker compose`, `npm` and `pnpm`; not `mypy` and `ruff`."""
     ours, theirs = os.path.basename(old[0]), [os.path.basename(word) for word in new]
     rest = [word for word in (*old[1:], *new[1:-1]) if word not in _LAUNCHERS]
     if ours == "-".join(theirs) or any({ours, theirs[0]} <= family for family in _FAMILIES):
@@ -106,35 +109,40 @@ def _are_alike(old: Sequence[str], new: Sequence[str]) -> bool:
 
 
 def _other_options(failure: Failure, passed: Call) -> Rule | None:
-    """The same command with other flags or variables. One may go only if the error names it, or another replaces it."""
+    """The same command with other flags or variables."""
     failed = failure.call
     ours, theirs = _options(failed), _options(passed)
     removed, added = [each for each in ours if each not in theirs], [each for each in theirs if each not in ours]
-    if failed.words[0] != passed.words[0] or not (removed or added):
-        return None
     if _without(failed, removed) != _without(passed, added):
         return None
-    blamed = [option for option in removed if any(map(failure.names, option))]
-    useful = [option for option in added if not option[0].startswith(_NO_REMEDY)]
-    if failure.cause == "failed checks":  # most flags that make failing tests pass do so by leaving tests out
-        blamed = []
-        useful = [each for each in useful if not is_flag(each[0]) or each[0].startswith(_CONCURRENCY_FLAGS)]
-    is_narrowed = any(option[0].startswith(_NO_REMEDY) for option in added)
-    if (is_narrowed and not blamed) or not (blamed or useful):
+    blamed, helpful = _what_mattered(failure, removed, added)
+    if not (blamed or helpful):
         return None
-    old_names, new_names = ({_name(option) for option in options} for options in (removed, useful))
-    if blamed and failure.cause != "bad call" and not useful:
-        return None  # dropping `--strict` is giving up
-    if old_names & new_names:  # only a value differs, as in `--repo old/name`: the values tell the two forms apart
-        old, new = ([each[-1] for each in options if _name(each) in old_names & new_names] for options in (blamed, useful))
+    old, new = [*map(_name, blamed)], sorted(map(_name, helpful))
+    if both := set(map(_name, removed)).intersection(new):
+        # Only a value differs, as in `--repo old/name`, so the values tell the two forms apart.
+        old, new = ([each[-1] for each in options if _name(each) in both] for options in (blamed, helpful))
         if not old or any(value.startswith((".", "/", "~")) for value in (*old, *new)):  # a mistyped path
             return None
-    else:
-        old, new = [_name(option) for option in blamed], sorted(new_names)
-    head = tuple(os.path.commonprefix([failed.head, passed.head]))  # type: ignore[type-var]
+    head = _common_start(failed.head, passed.head)
     failing = Form(_with_options(failed, head, blamed or removed), head[:1] if blamed else head, old)
-    remedy = Form(_with_options(passed, head, useful), failing.head, new)
-    return Rule("change", failing, remedy, is_tentative=not blamed and failure.cause == "other" and is_flag(useful[0][0]))
+    remedy = Form(_with_options(passed, head, helpful), failing.head, new)
+    is_sure = bool(blamed) or failure.cause != "other" or not is_flag(helpful[0][0]) or failure.names(helpful[0][0])
+    return Rule("change", failing, remedy, is_tentative=not is_sure)
+
+
+def _what_mattered(failure: Failure, removed: list[Option], added: list[Option]) -> tuple[list[Option], list[Option]]:
+    """The removed options that the error is about, and the added ones that can be a remedy. None where it gave up."""
+    blamed = [option for option in removed if any(map(failure.names, option))]
+    helpful = [option for option in added if not option[0].startswith(_NO_REMEDY)]
+    if failure.cause == "bad call" and blamed:
+        return blamed, helpful
+    if helpful != added or not helpful:  # dropping `--strict` is giving up
+        return [], []
+    if failure.cause == "failed checks":  # most flags that make failing tests pass do so by leaving tests out
+        is_same_run = all(each[0].startswith(_CONCURRENCY_FLAGS) or not is_flag(each[0]) for each in added)
+        return [], helpful if is_same_run and not removed else []
+    return blamed, helpful
 
 
 def _other_subcommand(failure: Failure, passed: Call) -> Rule | None:
@@ -157,20 +165,23 @@ def _are_spelled_alike(one: str, other: str) -> bool:
     return one in other or other in one
 
 
-def _options(call: Call) -> list[tuple[str, ...]]:
-    """Each variable, and each flag with the word after it, which may be its value."""
+def _options(call: Call) -> list[Option]:
     pairs = zip(call.words, [*call.words[1:], "-"], strict=True)
     flags = [(word,) if after[0] == "-" or "=" in word else (word, after) for word, after in pairs if is_flag(word)]
     return [*((variable,) for variable in call.variables), *flags]
 
 
-def _name(option: Sequence[str]) -> str:
+def _name(option: Option) -> str:
     return option[0].partition("=")[0]
 
 
-def _without(call: Call, options: Sequence[Sequence[str]]) -> list[str]:
+def _without(call: Call, options: Sequence[Option]) -> list[str]:
     dropped = {word for option in options for word in option}
     return [word for word in call.words if word not in dropped]
+
+
+def _common_start(one: Sequence[str], other: Sequence[str]) -> list[str]:
+    return [word for word, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))]
 
 
 def _operands(call: Call) -> list[str]:
@@ -186,13 +197,24 @@ def _generalised(words: Sequence[str]) -> list[str]:
     return kept
 
 
-def _outline(call: Call, at_least: int = 1) -> str:
-    """The call up to the end of its head: `gh pr view …`."""
-    end = max(call.words.index(call.head[-1]) + 1, at_least)
+def _outline(call: Call) -> str:
+    """The call up to the end of its head: `pnpm --filter web test …`."""
+    return _up_to(call, call.words.index(call.head[-1]) + 1)
+
+
+def _start(call: Call, program_words: int) -> str:
+    """The program, and the words after it up to the first flag or operand: `python …`."""
+    ends = (
+        at for at, word in enumerate(call.words) if at >= max(program_words, 1) and (word[0] == "-" or is_operand(word))
+    )
+    return _up_to(call, next(ends, len(call.words)))
+
+
+def _up_to(call: Call, end: int) -> str:
     return " ".join([*call.words[:end], *["…"] * (end < len(call.words))])
 
 
-def _with_options(call: Call, head: Sequence[str], options: Sequence[Sequence[str]]) -> str:
+def _with_options(call: Call, head: Sequence[str], options: Sequence[Option]) -> str:
     """The call with only the words that matter."""
     kept = {*head, *(word for option in options for word in option)}
     words: list[str] = []

@@ -30,6 +30,7 @@ Outcome = Literal[
     "suggested",  # as a lesson for the team
 ]
 
+RECURRING = 3  # conversations, from which a workaround is worth sharing
 MAX_UNUSED_DAYS = 60
 _MAX_LOGS = 2_000
 _MAX_LOG_BYTES = 100_000
@@ -142,7 +143,9 @@ class Store:
     def tidy(self) -> None:
         """Remove the logs that have long been idle, or are too many, and shorten the long ones."""
         with contextlib.suppress(OSError):
-            logs = sorted(((log.stat(), log) for log in self.folder.glob("*.jsonl")), key=lambda each: -each[0].st_mtime)
+            logs = sorted(
+                ((log.stat(), log) for log in self.folder.glob("*.jsonl")), key=lambda each: -each[0].st_mtime
+            )
             for number, (status, log) in enumerate(logs):
                 if number >= _MAX_LOGS or time.time() - status.st_mtime > 2 * MAX_UNUSED_DAYS * 86_400:
                     log.unlink(missing_ok=True)

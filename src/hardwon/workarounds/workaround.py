@@ -71,8 +71,8 @@ class Rule(NamedTuple):
 
     @property
     def id(self) -> str:
-        parts = [self.kind, *(" ".join([*form.head, *form.options, form.folder]) for form in self[1:3])]  # type: ignore
-        return f"{zlib.crc32('|'.join(parts).encode(errors='replace')):08x}"[:6]
+        forms = (" ".join([*form.head, *form.options, form.folder]) for form in (self.failing, self.remedy))
+        return f"{zlib.crc32('|'.join([self.kind, *forms]).encode(errors='replace')):08x}"
 
     @property
     def advice(self) -> str:
@@ -80,6 +80,17 @@ class Rule(NamedTuple):
         if self.kind == "step":
             return f"`{self.failing.text}` failed until `{self.remedy.text}` was run"
         return f"`{self.failing.text}` failed, and `{self.remedy.text}` worked"
+
+    @property
+    def instruction(self) -> str:
+        """The advice in the present tense, for a lesson or an instruction file."""
+        if self.kind == "step":
+            return f"When `{self.failing.text}` fails, run `{self.remedy.text}`"
+        return f"`{self.failing.text}` fails here: use `{self.remedy.text}`"
+
+    def is_told_by(self, title: str) -> bool:
+        words = set(title.translate(_PUNCTUATION_AS_SPACES).split())
+        return all(words.issuperset([*form.head, *form.options]) for form in (self.failing, self.remedy))
 
     def is_failing_form(self, call: Call) -> bool:
         """The remedy often matches both forms, as where it only adds a flag. The narrower form then wins."""
