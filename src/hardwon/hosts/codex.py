@@ -174,7 +174,13 @@ HOST = Host(
     hooks=HookSettings(
         ".codex/hooks.json",
         {**HOOK_HANDLER, "commandWindows": "hardwon hook"},
-        {"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": "Bash|Edit|Write|apply_patch"},
+        {
+            "SessionStart": "",
+            "UserPromptSubmit": "",
+            "PostToolUse": "Bash|Edit|Write|apply_patch",
+            "SubagentStart": "",
+            "Stop": "",
+        },
     ),
     next_step="trust this folder, then trust the new hooks under /hooks.",
     read_event=_read_event,

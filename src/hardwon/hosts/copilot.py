@@ -26,10 +26,12 @@ _RUNNING = r"<command (?:started in [^<>\n]*)?with shellId: ([\w-]+)"
 
 def _read_event(payload: Payload) -> HookEvent:
     name = text_at(payload, "hook_event_name") or _event_name(payload)
-    payload = respelled(payload, session_id="sessionId", tool_name="toolName", tool_input="toolArgs")
+    payload = respelled(
+        payload, session_id="sessionId", agent_id="agentId", tool_name="toolName", tool_input="toolArgs"
+    )
     payload = respelled(respelled(payload, tool_response="tool_result"), tool_response="toolResult")
     event = read_event(payload | {"hook_event_name": name}, _read_result, _EVENTS, _TOOLS)
-    if name.lower() == "subagentstart":  # it has no id
+    if name.lower() == "subagentstart":  # some versions give it no id
         event = event._replace(subagent=event.subagent or str(payload.get("timestamp")))
     if event.kind == "command" and not (event.run.finished and event.run.line):
         running = re.search(_RUNNING, _text_of(payload.get("tool_response"))[-600:])
@@ -98,9 +100,12 @@ HOST = Host(
             "userPromptSubmitted": "",
             "postToolUse": "bash|powershell|edit|create|str_replace_editor|apply_patch",
             "preCompact": "",
+            "subagentStart": "",
+            "agentStop": "",
         },
         grouped=False,
         seed={"version": 1},
+        extra=[("postToolUse", "read_bash|read_powershell", {})],
     ),
     next_step="trust this folder.",
     read_event=_read_event,

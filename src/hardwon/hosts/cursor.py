@@ -51,6 +51,7 @@ HOST = Host(
             "postToolUse": "Shell|Write",
             "postToolUseFailure": "Shell",
             "preCompact": "",
+            "stop": "",
         },
         grouped=False,
         seed={"version": 1},

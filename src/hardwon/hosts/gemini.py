@@ -73,6 +73,7 @@ HOST = Host(
             "BeforeAgent": "",
             "AfterTool": "run_shell_command|write_file|replace",
             "PreCompress": "manual",
+            "AfterAgent": "",
         },
     ),
     next_step="trust this folder.",

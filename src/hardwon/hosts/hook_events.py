@@ -104,7 +104,7 @@ def read_event(
     if moment == "compaction":
         return event._replace(kind="compaction", reaches_model=False)
     if moment == "stop":  # an answer makes the agent go on, so one to that second stop could make a loop
-        return event if payload.get("stop_hook_active") else event._replace(kind="stop")
+        return event if payload.get("stop_hook_active") or event.subagent else event._replace(kind="stop")
     tool = {**_TOOLS, **tools}.get(text_at(payload, "tool_name").lower()) if moment != "ignored" else None
     arguments = as_object(payload.get("tool_input")) or {"command": payload.get("tool_input")}
     result = payload.get("tool_response")

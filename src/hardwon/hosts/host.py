@@ -57,6 +57,8 @@ class Host(NamedTuple):
     plugin_source: Callable[[], str] = str
     skills: str = ".agents/skills"
     own_instructions: str = ""  # the instruction file that is named after it
+    # The user's own instruction file. If it exists, or one of its files in a folder above, AGENTS.md goes unread.
+    personal_instructions: str = ""
     next_step: str = ""  # what is left for the user to do after `init`
 
     # Hook events

@@ -19,7 +19,8 @@ def _read_event(payload: Payload) -> HookEvent:
 def _read_result(result: object) -> tuple[str, int] | None:
     """A command that timed out, was stopped or went to the background has no exit status."""
     status = as_object(result).get("exit")
-    return (text_at(as_object(result), "output"), status) if isinstance(status, int) else None
+    output = text_at(as_object(result), "output").removesuffix(f"Exited with code {status}")
+    return (output, status) if isinstance(status, int) else None
 
 
 HOST = Host(
