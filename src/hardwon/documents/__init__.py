@@ -10,7 +10,7 @@ from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
     from hardwon.documents.dialects import Dialect
-    from hardwon.documents.discovery import lesson_folders
+    from hardwon.documents.discovery import entry_places, has_places, is_entry_file, lesson_folders
     from hardwon.documents.document import Document
     from hardwon.documents.draft import Draft, Score, as_draft
     from hardwon.documents.draft_file import parse_draft
@@ -20,11 +20,12 @@ if TYPE_CHECKING:
     from hardwon.documents.layout import dialect_of
     from hardwon.documents.lesson import Lesson
     from hardwon.documents.lessons import Lessons
-    from hardwon.documents.locations import GLOSSARY, uses_specture
+    from hardwon.documents.locations import GLOSSARY, glossary_path, uses_specture
     from hardwon.documents.markdown import code_block, code_span, contained, escape, plain, without_fences
     from hardwon.documents.proposal import fingerprint, id_of
     from hardwon.documents.slug import slug_of_path
     from hardwon.documents.summary import problem_of
+    from hardwon.documents.usual_places import is_markdown
     from hardwon.documents.yaml_text import dump_yaml
 else:
     __getattr__ = lazy_exports(__name__, __file__)

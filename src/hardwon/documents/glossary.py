@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from hardwon.documents import markdown
 from hardwon.documents.document import Document
 from hardwon.documents.glossary_names import key_of, names_in
-from hardwon.documents.locations import GLOSSARY
+from hardwon.documents.locations import GLOSSARY, glossary_path
 from hardwon.documents.markdown import Heading
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.source import Source
@@ -71,9 +71,9 @@ class Concept:
 class Glossary:
     """`source` is None where there is no such file yet."""
 
-    def __init__(self, source: Source | None) -> None:
-        self.source = source
-        document = Document(GLOSSARY, source or Source())
+    def __init__(self, source: Source | None, path: str = GLOSSARY) -> None:
+        self.source, self.path = source, path
+        document = Document(path, source or Source())
         self.text, self.outline = document.text, document.outline
         self._offsets = [0, *itertools.accumulate(len(line) + 1 for line in self.text.split("\n"))]
         self.note_headings = {
@@ -133,7 +133,7 @@ class Glossary:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "path": GLOSSARY if self.source else None,
+            "path": self.path if self.source else None,
             "concepts": self.concepts,
             "relationships": self.notes("relationship"),
             "ambiguities": self.notes("ambiguity"),
@@ -221,7 +221,8 @@ class Glossary:
 
 def read_glossary(workspace: Workspace) -> Glossary:
     """Empty where the repository has none."""
-    return Glossary(workspace.read(GLOSSARY) if workspace.locate(GLOSSARY).exists() else None)
+    path = glossary_path(workspace)
+    return Glossary(workspace.read(path) if workspace.locate(path).exists() else None, path)
 
 
 def _note_kind(heading: Heading) -> Note | None:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from hardwon.documents.glossary import AVOID, NOTE_HEADINGS, Concept, Glossary, Note, Span
 from hardwon.documents.glossary_names import key_of
-from hardwon.documents.locations import GLOSSARY
 from hardwon.workspace.errors import HardwonError
 
 FIRST_CLUSTER = "Domain"
@@ -176,5 +175,5 @@ def _verified(text: str, before: Glossary, added: str = "", removed: Concept | N
     if found != expected:
         odd = next(iter((found - expected) + (expected - found)))
         fix = "Look for Markdown in what you gave, or for a code block that the file leaves open."
-        raise HardwonError(f"after this edit the entry {odd!r} would not read back", path=GLOSSARY, fix=fix)
+        raise HardwonError(f"after this edit the entry {odd!r} would not read back", path=before.path, fix=fix)
     return text

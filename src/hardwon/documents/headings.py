@@ -23,6 +23,7 @@ _PATTERNS: tuple[tuple[Role, str], ...] = (
     ("cause", r"root causes?|^causes?\b|^why\b|^causas?\b|(de la|del) causa|^por que|^analisis|原因|根因|为什么|なぜ"
               r"|원인|이유"),
     ("prevention", r"prevent|reusable rule|^rules?$|^guardrails|^gotchas?|pitfalls|lessons? learned|takeaways?"
+                   r"|^what (i|we) learn|^(key )?(insights?|learnings?|lessons?)$"
                    r"|prevencion|lecciones|预防|常见坑|教训|防止|予防|教訓|예방|교훈"),
     ("symptoms", r"symptoms?\b|^error messages?|sintomas?|症状|现象|事象|증상"),
     ("applies", r"^when to (apply|use)|^applicab|^applies when|cuando aplicar|适用场景|適用|적용"),

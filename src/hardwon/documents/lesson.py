@@ -83,9 +83,13 @@ class Lesson:
 
     @cached_property
     def title(self) -> str:
-        given = self.document.front.text("title")
+        front = self.document.front
+        given = front.text("title")
         if not given and (heading := self.document.title_heading):
             given = markdown.plain(heading.text)
+        # An agent's memory file has a `name`, which may be no more than a slug, and a `description`.
+        name = front.text("name")
+        given = given or (name if " " in name else front.text("description") or name)
         words = _DATE_PREFIX.sub("", self.slug).replace("-", " ").replace("_", " ").strip() or self.slug
         return shorten(one_line(given) or words[:1].upper() + words[1:], 600)
 
@@ -185,6 +189,13 @@ class Lesson:
             "tags": self.tags,
             "status": self.status,
         }
+
+
+def whole_file(document: Document, base: str) -> Lesson:
+    """All of a file that hardwon does not keep, as one entry."""
+    lesson = Lesson(document, base=base)
+    lesson.line = 1
+    return lesson
 
 
 def _names(values: list[str]) -> list[str]:

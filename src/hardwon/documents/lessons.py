@@ -1,14 +1,15 @@
 """A repository's lessons: loading them all, and finding one by name."""
 
+import itertools
 import os
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from hardwon.documents import discovery
+from hardwon.documents import discovery, survey
 from hardwon.documents.dialects import FOLDERS
 from hardwon.documents.document import Document
-from hardwon.documents.lesson import Lesson
+from hardwon.documents.lesson import Lesson, whole_file
 from hardwon.documents.slug import kebab, slug_of_path
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import did_you_mean, nearest
@@ -20,36 +21,47 @@ _MAX_BLURB_CHARACTERS = 800
 class Lessons:
     """The lessons of a workspace, read from disk each time they are asked for."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, look_around: bool = True) -> None:
+        """Without `look_around`, as in the hook, the tree is not searched for new places that hold lessons."""
+        if look_around:
+            survey.run(workspace)
         self.workspace = workspace
-        self.folders = discovery.lesson_folders(workspace)
+        self.places = discovery.Places(workspace)
+        self.folders = self.places.folders
 
     def paths(self) -> list[str]:
-        """The files that may be lessons."""
-        return sorted(discovery.scan(self.workspace))
+        """The files that may be lessons of hardwon's own, one to a file."""
+        return [path for path in self.all_paths() if not self.places.is_entry_file(path)]
+
+    def all_paths(self) -> list[str]:
+        """`paths`, and the files of entries."""
+        return sorted(self.places.scan())
 
     def load(self, path: str) -> Lesson | None:
-        """The lesson at `path`, or None for an index page. A file that cannot be read raises."""
+        """The lesson at `path`, or None for an index page or a file of entries. A file that cannot be read raises."""
+        if self.places.is_entry_file(path):
+            return None
         lesson = self.parse(Document(path, self.workspace.read(path)))
         return None if self._is_index_page(lesson) else lesson
 
     def read(self, path: str) -> list[Lesson]:
         """All that a file holds: its lesson, or its entries. A file that cannot be read raises."""
-        lesson = self.load(path)
-        return [lesson] if lesson else []
+        if not self.places.is_entry_file(path):
+            return [lesson] if (lesson := self.load(path)) else []
+        from hardwon.documents.entries import entries_of
+
+        is_front_page = (
+            posixpath.basename(path).lower() == "readme.md" and posixpath.dirname(path) in self.places.others
+        )
+        return [] if is_front_page else entries_of(Document(path, self.workspace.read(path)), self.places.base_of(path))
 
     def get(self, key: str) -> Lesson | None:
         """The lesson or entry with this `key`, if its file still has it. A file that cannot be read raises."""
         path = key if self.workspace.exists(key) else key.rpartition("#")[0] or key
         return next((lesson for lesson in self.read(path) if lesson.key == key), None)
 
-    def all_paths(self) -> list[str]:
-        """`paths`, and the files of entries."""
-        return sorted(discovery.scan(self.workspace))
-
     def parse(self, document: Document) -> Lesson:
-        parents = [folder for folder in self.folders if document.path.startswith(f"{folder}/")]
-        return Lesson(document, max(parents, key=len, default=""))
+        return Lesson(document, self.places.folder_of(document.path), self.places.base_of(document.path))
 
     def __iter__(self) -> Iterator[Lesson]:
         return self.each(self.all_paths())
@@ -61,6 +73,11 @@ class Lessons:
                 yield from self.read(path)
             except HardwonError as error:
                 self.workspace.reporter.note(f"skipped {error}")
+
+    def whole_files(self, paths: Sequence[str]) -> Iterator[Lesson]:
+        """As `each`, but a file of entries comes once, as one text. It is still marked as an entry."""
+        for path, (first, *_) in itertools.groupby(self.each(paths), key=lambda lesson: lesson.path):
+            yield whole_file(Document(path, self.workspace.read(path)), first.base) if first.anchor else first
 
     def matching(self, *, module: str = "", tag: str = "", category: str = "", status: str = "") -> list[Lesson]:
         """The lessons that pass every filter given. Case and punctuation do not matter."""
@@ -78,16 +95,38 @@ class Lessons:
         ]
 
     def find(self, name: str, *, entries: bool = False) -> Lesson:
-        """The lesson with this path, slug, or part of a slug that no other has. Only readers ask for `entries`."""
-        paths = self.all_paths() if entries else self.paths()
-        found = list(self.each(_named(name, paths, self._as_path(name))))
+        """The lesson with this path, key, location, slug, or part of a slug that no other has.
+
+        Only a caller that will not write to it asks for `entries`.
+        """
+        paths = self.all_paths()
+        found = self._in_file(name, paths) or list(self.each(_named(name, self.paths(), self._as_path(name))))
+        slugs = [_slug(path) for path in paths]
+        if not found:
+            others = list(self.each(list(filter(self.places.is_entry_file, paths))))
+            slug, slugs = kebab(name), slugs + [each.slug for each in others]
+            found = [each for each in others if kebab(each.slug) == slug]
+            found = found or [each for each in others if slug and slug in kebab(each.slug)]
+        if found and found[0].is_entry and not entries:
+            fix = f"Edit it there, or make it a lesson with `hardwon capture --from-entry {found[0].location}`."
+            raise HardwonError("holds entries, which hardwon reads and never changes", path=found[0].path, fix=fix)
         if len(found) == 1:
             return found[0]
         if found:
-            listed = "".join(f"\n  {lesson.path}" for lesson in found[:10])
+            listed = "".join(f"\n  {each.location}" + (f"  {each.title}" if each.anchor else "") for each in found[:10])
             raise HardwonError(f"{len(found)} lessons match {name!r}", fix=f"Name one by its path:{listed}")
-        hint = _spelling_hint(name, [_slug(path) for path in paths]) or "`hardwon list` shows them all."
+        hint = _spelling_hint(name, slugs) or "`hardwon list` shows them all."
         raise HardwonError(f"no lesson is called {name!r}", fix=hint)
+
+    def _in_file(self, name: str, paths: list[str]) -> list[Lesson]:
+        """The lessons that `PATH`, `PATH:LINE` or `PATH#ANCHOR` names. Any line of an entry names it."""
+        typed = re.fullmatch(r"(?s)(.*?)(?::(\d{1,9})|#([^#./]+))?", name)
+        if not typed or (path := self._as_path(typed[1])) not in paths:
+            return []
+        found = list(self.each([path]))
+        if typed[2]:
+            return [each for each in found if each.line <= int(typed[2])][-1:]
+        return [each for each in found if typed[3] in (None, each.anchor)]
 
     def _as_path(self, name: str) -> str:
         try:
@@ -97,7 +136,7 @@ class Lessons:
 
     def _is_index_page(self, lesson: Lesson) -> bool:
         folder, name = posixpath.split(lesson.path)
-        if name.lower() not in ("readme.md", "index.md"):
+        if name.lower().partition(".")[0] not in ("readme", "index"):
             return False
         if folder in self.folders:
             return True
@@ -129,7 +168,7 @@ def _spelling_hint(name: str, slugs: list[str]) -> str:
 
 
 def _named(name: str, paths: list[str], as_path: str) -> list[str]:
-    slug = name.lower().removesuffix(".md").strip("/")
+    slug = re.sub(r"\.(?:mdx?|markdown)$", "", name.lower()).strip("/")
     tests = (
         lambda path: as_path in (path, posixpath.dirname(path)) and (path == as_path or _slug(path) in slug),
         lambda path: _slug(path) == slug or path.lower().endswith(f"/{slug}.md"),

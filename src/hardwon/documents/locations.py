@@ -3,6 +3,7 @@
 import os
 import posixpath
 
+from hardwon.documents.usual_places import is_the_teams
 from hardwon.workspace.workspace import Workspace
 
 GLOSSARY = "CONCEPTS.md"
@@ -17,6 +18,17 @@ _DECISION_FOLDERS = ("adr", "adrs", "decisions", "decision-records", "architectu
 
 def uses_specture(workspace: Workspace) -> bool:
     return os.path.isdir(workspace.root / ".specture")
+
+
+def glossary_path(workspace: Workspace) -> str:
+    """The root's, unless there is none and `docs`, or else just one other folder in the root, has one."""
+    if os.path.lexists(f"{workspace.root}/{GLOSSARY}"):
+        return GLOSSARY
+    having = [name for name in os.listdir(workspace.root) if os.path.isfile(f"{workspace.root}/{name}/{GLOSSARY}")]
+    # Where a file system ignores case, a manual's page `concepts.md` is found too.
+    folders = [name for name in having if is_the_teams(name) and GLOSSARY in os.listdir(workspace.root / name)]
+    folders = ["docs"] if "docs" in folders else folders
+    return f"{folders[0]}/{GLOSSARY}" if len(folders) == 1 else GLOSSARY
 
 
 def catalog_path(workspace: Workspace) -> str:

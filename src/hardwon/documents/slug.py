@@ -25,5 +25,5 @@ def slug_of(title: str, fallback: str = "lesson") -> str:
 
 
 def slug_of_path(path: str) -> str:
-    """The name that a lesson goes by: its file's without `.md`, or its folder's if the file is a README or index."""
-    return posixpath.basename(re.sub(r"(?i)(?:/readme|/index)?\.md$", "", path))
+    """The name that a lesson goes by: its file's less the extension, or its folder's for a README or index."""
+    return posixpath.basename(re.sub(r"(?i)(?:/readme|/index)?\.(?:mdx?|markdown)$", "", path))

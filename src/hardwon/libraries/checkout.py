@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from hardwon.documents.discovery import C31_FOLDER, SHARED_FOLDER
+from hardwon.documents.usual_places import C31_FOLDER, SHARED_FOLDER
 from hardwon.libraries.reading import folder_named_in
 from hardwon.workspace.git import Git, GitError
 from hardwon.workspace.settings import FILES

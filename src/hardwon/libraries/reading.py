@@ -27,6 +27,17 @@ class LibraryWorkspace(Workspace):
         return super().settings if self._folder is None else Settings(folder=self._folder)
 
 
+class LibraryLessons(Lessons):
+    """Only what is in a library's main folders. Its logs and its packages' lessons are about its own code."""
+
+    def __init__(self, root: Path, folder: str) -> None:
+        super().__init__(LibraryWorkspace(root, folder), look_around=False)
+
+    def all_paths(self) -> list[str]:
+        places = self.places
+        return [path for path in super().all_paths() if not (places.is_entry_file(path) or places.base_of(path))]
+
+
 def folder_named_in(root: Path) -> str:
     """The lessons' folder that a library's own settings name. Broken settings leave the usual ones."""
     try:
@@ -47,7 +58,7 @@ def open_lesson(workspace: Workspace, name: str) -> FoundLesson:
     """
     library, colon, rest = name.partition(":")
     if not colon or library not in workspace.settings.libraries:
-        return FoundLesson("", Lessons(workspace).find(name))
+        return FoundLesson("", Lessons(workspace).find(name, entries=True))
     lessons = lessons_of(workspace, library)
     try:
         lesson = lessons.find(rest)
@@ -63,4 +74,4 @@ def lessons_of(workspace: Workspace, library: str) -> Lessons:
     copy = ledger.copies_in_use(workspace, only=library).get(library)
     if copy is None or not copy.root.is_dir():
         raise HardwonError(f"the library {library} is not in use here", fix="`hardwon library list` says why.")
-    return Lessons(LibraryWorkspace(copy.root, copy.folder))
+    return LibraryLessons(copy.root, copy.folder)

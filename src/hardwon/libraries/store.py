@@ -9,12 +9,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from hardwon.documents.lessons import Lessons
 from hardwon.libraries import ledger
 from hardwon.libraries.address import is_path
 from hardwon.libraries.checkout import Remote
 from hardwon.libraries.ledger import LibraryCopy
-from hardwon.libraries.reading import LibraryWorkspace, folder_named_in
+from hardwon.libraries.reading import LibraryLessons, folder_named_in
 from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.locks import file_lock
 
@@ -33,7 +32,7 @@ def update(address: str, *, prompts: bool = False) -> tuple[LibraryCopy, bool]:
             fetch = _from_folder if _is_work_tree(address) else _from_git
             found = fetch(address, fresh.root, last.revision if last else None, prompts)
             if found:
-                lessons = Lessons(LibraryWorkspace(fresh.root, found[1]))
+                lessons = LibraryLessons(fresh.root, found[1])
                 fresh = fresh._replace(revision=found[0], folder=found[1], lessons=sum(1 for _ in lessons))
             current = last._replace(synced=now) if last and not found else fresh
             with ledger.editing_copies() as copies:
@@ -46,7 +45,7 @@ def update(address: str, *, prompts: bool = False) -> tuple[LibraryCopy, bool]:
 
 def _is_complete(copy: LibraryCopy) -> bool:
     """False once something has cleaned files out of the cache."""
-    return copy.root.is_dir() and len(Lessons(LibraryWorkspace(copy.root, copy.folder)).paths()) >= copy.lessons
+    return copy.root.is_dir() and len(LibraryLessons(copy.root, copy.folder).paths()) >= copy.lessons
 
 
 def discard(address: str) -> None:
@@ -74,7 +73,7 @@ def _from_folder(address: str, root: Path, known: str | None, prompts: bool) -> 
     """The same for a folder, whose lessons are taken as they are on disk, committed or not."""
     is_the_lessons_folder = os.path.basename(address) == "solutions" and not os.path.exists(f"{address}/.git")
     folder = folder_named_in(Path(address)) or ("." if is_the_lessons_folder else "")
-    files = {lesson.path: lesson.document.source.data for lesson in Lessons(LibraryWorkspace(Path(address), folder))}
+    files = {lesson.path: lesson.document.source.data for lesson in LibraryLessons(Path(address), folder)}
     revision = hashlib.sha256(repr((folder, files)).encode()).hexdigest()[:40]
     if revision == known:
         return None

@@ -10,6 +10,7 @@ from hardwon.workspace.text import did_you_mean
 
 FILES = ("hardwon.toml", "pyproject.toml")
 DIALECT_NAMES = ("autolearn", "compound", "harness", "c31")
+_HOOK_SWITCHES = ("greeting", "failure", "prompt", "edit", "finding", "workaround", "nudge", "headline")
 
 
 class Settings(NamedTuple):
@@ -17,19 +18,33 @@ class Settings(NamedTuple):
 
     dialect: str = ""
     folder: str = ""
+    include: tuple[str, ...] = ()  # further folders, files and globs to read
+    exclude: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     libraries: Mapping[str, str] = {}
+    hook: Mapping[str, bool] = {}  # for each kind of message, whether the hook gives it
 
 
 def _all_text(values: Any) -> bool:
     return all(isinstance(value, str) for value in values)
 
 
+def _is_list_of_text(value: Any) -> bool:
+    return isinstance(value, list) and _all_text(value)
+
+
+def _are_hook_switches(table: Any) -> bool:
+    return isinstance(table, dict) and all(key in _HOOK_SWITCHES and isinstance(on, bool) for key, on in table.items())
+
+
 _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "dialect": (lambda value: value in DIALECT_NAMES, f"one of {', '.join(DIALECT_NAMES)}"),
     "folder": (lambda value: isinstance(value, str), "a path from the root"),
-    "allow": (lambda value: isinstance(value, list) and _all_text(value), "a list of strings"),
+    "include": (_is_list_of_text, "a list of folders, files and globs"),
+    "exclude": (_is_list_of_text, "a list of folders, files and globs"),
+    "allow": (_is_list_of_text, "a list of strings"),
     "libraries": (lambda value: isinstance(value, dict) and _all_text(value.values()), "a table of URLs"),
+    "hook": (_are_hook_switches, f"a table of true or false for any of {', '.join(_HOOK_SWITCHES)}"),
 }
 
 
@@ -67,6 +82,14 @@ def user_settings(table: str) -> dict[str, Any]:
     if not isinstance(found, dict):
         raise HardwonError(f"{table} is not a table", path=str(path), fix=f"Write it as [{table}].")
     return found
+
+
+def hook_switches(settings: Settings) -> dict[str, bool]:
+    """The repository's `[hook]` table, overruled by the user's own."""
+    own, (valid, expected) = user_settings("hook"), _RULES["hook"]
+    if not valid(own):
+        raise HardwonError(f"hook is {own!r}", path=str(config_home() / "config.toml"), fix=f"It must be {expected}.")
+    return {**settings.hook, **own}
 
 
 def _parse_toml(name: str, text: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 
+from hardwon.documents import survey
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.processes import is_alive, start_detached
 from hardwon.workspace.reporter import Reporter
@@ -20,6 +21,12 @@ def start(workspace: Workspace) -> bool:
             start_detached("hardwon.search.index.background", str(workspace.root), cwd=workspace.cache_dir)
             return True
     return False
+
+
+def start_if_survey_is_due(workspace: Workspace) -> None:
+    """For the start of a conversation: the hook learns of new places that hold lessons without looking itself."""
+    if os.path.exists(workspace.root / ".git") and survey.is_due(workspace):
+        start(workspace)
 
 
 def _work(root: str) -> None:

@@ -10,7 +10,7 @@ import zlib
 from hardwon import libraries
 from hardwon.documents import discovery
 from hardwon.documents.discovery import Stamp
-from hardwon.documents.locations import GLOSSARY, catalog_path, decision_folders
+from hardwon.documents.locations import catalog_path, decision_folders, glossary_path
 from hardwon.search.index.records import Record
 from hardwon.search.index.schema import PreparedRecord, prepare
 from hardwon.workspace import limits
@@ -26,8 +26,9 @@ def scan(workspace: Workspace) -> dict[str, Stamp]:
     found = discovery.scan(workspace)
     decisions = discovery.scan_folders(workspace, decision_folders(workspace))
     found.update({_DECISION + path: stamp for path, stamp in decisions.items()})
-    if stamp := _stamp(workspace, GLOSSARY):
-        found[_CONCEPTS + GLOSSARY] = stamp
+    glossary = glossary_path(workspace)
+    if stamp := _stamp(workspace, glossary):
+        found[_CONCEPTS + glossary] = stamp
     catalog = catalog_path(workspace)
     if stamp := _stamp(workspace, catalog):
         # What the catalog yields also depends on which docs exist, and on the status of those that are decisions.
@@ -50,7 +51,7 @@ class Reader:
         from hardwon.documents.lessons import Lessons
 
         self._workspace = workspace
-        self._lessons = Lessons(workspace)
+        self._lessons = Lessons(workspace, look_around=False)
 
     def __call__(self, source: str) -> list[PreparedRecord] | str:
         try:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import tantivy
 
+from hardwon.documents import survey
 from hardwon.documents.discovery import Stamp
 from hardwon.search.index import schema, sources
 from hardwon.search.index.facets import facet
@@ -64,6 +65,8 @@ class Index:
 
         Without `wait`, it indexes only a few changes, and none while another process is. The rest stay `outdated`.
         """
+        if wait:
+            survey.run(self.workspace)
         stamps = sources.scan(self.workspace)
         try:
             self._open()
