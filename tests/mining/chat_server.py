@@ -34,7 +34,7 @@ class ChatServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.replies, self.requests, self.keys = [""], [], []
+        self.replies, self.requests, self.keys, self.headers = [""], [], [], []
         self.closing = threading.Event()
 
     @property
@@ -73,6 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         server.requests.append(request)
         server.keys.append(self.headers["authorization"])
+        server.headers += map(str.lower, self.headers)
         reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
         reply = reply(request) if callable(reply) else reply
         if reply is SILENCE:

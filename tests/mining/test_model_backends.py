@@ -116,6 +116,21 @@ def test_an_option_that_the_server_refuses_is_done_without(project, server):
     assert ask(project) == 7
     assert "max_tokens" not in server.requests[1]
     assert "response_format" in server.requests[1]
+    assert server.requests[1]["max_completion_tokens"] == server.requests[0]["max_tokens"]
+
+
+def test_a_server_that_takes_no_limit_by_either_name_is_asked_without_one(project, server):
+    server.replies = [refusal(400, "No max_tokens"), refusal(400, "No max_completion_tokens"), {"number": 7}]
+    assert ask(project) == 7
+    assert not any("tokens" in key for key in server.requests[2])
+
+
+def test_another_server_is_not_told_the_users_openai_organisation(project, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-made-up")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "proj-made-up")
+    server.replies = [{"number": 7}]
+    assert ask(project) == 7
+    assert {"authorization", "openai-organization", "openai-project"} & set(server.headers) == {"authorization"}
 
 
 def test_a_key_that_the_server_quotes_is_not_shown(project, server, monkeypatch):

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from hardwon.analysis.secrets import redact
 from hardwon.mining.model.interface import REPLY_TOKENS, MalformedReplyError, ModelError, Schema
 from hardwon.workspace.errors import os_reason
 from hardwon.workspace.limits import MB
+from hardwon.workspace.processes import NO_CONSOLE, find_program
 from hardwon.workspace.source import Source
 from hardwon.workspace.text import one_line, shorten
 
@@ -63,6 +63,7 @@ class CommandBackend:
                 stdout=out,
                 stderr=err,
                 start_new_session=True,
+                creationflags=NO_CONSOLE,
             )
         except OSError as error:
             raise self._error(f"cannot be started: {os_reason(error)}") from None
@@ -85,8 +86,7 @@ class CommandBackend:
         name = os.path.expanduser(self.words[0])
         if os.path.isabs(name):
             return name
-        folders = filter(os.path.isabs, os.get_exec_path()) if not os.path.dirname(name) else ()
-        found = next(filter(None, (shutil.which(os.path.join(folder, name)) for folder in folders)), None)
+        found = None if os.path.dirname(name) else find_program(name)
         if found is None:
             raise self._error("is not on PATH", "Install it, or give its absolute path.")
         return found
@@ -135,14 +135,17 @@ class ServerBackend:
             raise self._not_a_chat() from None
 
     def _complete(self, client: "openai.OpenAI", prompt: str, schema: Schema) -> object:
-        """Servers differ in the options that they accept, so a refused option is dropped from then on."""
+        """Servers differ in the options that they accept, so a refused option is dropped from then on.
+
+        OpenAI's reasoning models refuse `max_tokens`, and take the same limit under another name.
+        """
         import openai
 
         while True:
             options: dict[str, Any] = {
                 "response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}},
                 "temperature": 0,
-                "max_tokens": REPLY_TOKENS,
+                "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens": REPLY_TOKENS,
             }
             options = {key: value for key, value in options.items() if key not in self._refused}
             try:
@@ -180,11 +183,15 @@ class ServerBackend:
         if self._url and not re.fullmatch(r"https?://[^\s/]+\S*", self._url):
             raise self._bad_url()
         try:
-            return openai.OpenAI(
+            client = openai.OpenAI(
                 base_url=self._url or None, api_key=self._key or "none", timeout=self._timeout, max_retries=_RETRIES
             )
         except Exception:  # the HTTP library raises its own exception types
             raise self._bad_url() from None
+        # The client reads these from the environment, and would send them to any server.
+        if not f".{client.base_url.host}".endswith(".api.openai.com"):
+            client.organization = client.project = None
+        return client
 
     def _refusal(self, error: "openai.APIStatusError") -> ModelError:
         excerpt = self._clean(
