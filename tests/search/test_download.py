@@ -20,9 +20,11 @@ def hub(project, tmp_path):
     class Hub(http.server.BaseHTTPRequestHandler):
         def do_HEAD(self):
             server.asked.append((self.command, name := self.path.rpartition("/")[2]))
-            data = files.get(name, b"")
+            revision = self.path.partition("/resolve/")[2].partition("/")[0]
+            data = b"" if server.has_only_main and revision != "main" else files.get(name, b"")
+            server.served |= {revision} if data else set()
             self.send_response(200 if data else 404)
-            self.send_header("X-Repo-Commit", "a" * 40)
+            self.send_header("X-Repo-Commit", "a" * 40 if revision == "main" else revision)
             self.send_header("ETag", f'"{hashlib.sha256(data).hexdigest()}"')
             self.send_header("Content-Length", str(len(data)))
             self.end_headers()
@@ -35,7 +37,7 @@ def hub(project, tmp_path):
             pass
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.asked = []
+        server.asked, server.served, server.has_only_main = [], set(), False
         server.env = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "no_proxy": "*", "NO_PROXY": "*"}
         server.env |= {"HF_HOME": str(tmp_path / "hf"), "HF_HUB_CACHE": str(tmp_path / "hf"), "HF_HUB_OFFLINE": "0"}
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
@@ -54,3 +56,18 @@ def test_the_model_is_downloaded_once_with_a_notice_and_used_at_once(project, hu
     hub.asked.clear()
     second = project.run("recall", "shoppers billed double", "--all", env=hub.env)
     assert (second.stdout, second.stderr, hub.asked) == (first.stdout, "", [])
+
+
+@pytest.mark.parametrize("has_only_main", [False, True])
+def test_the_pinned_revision_is_fetched_where_the_hub_serves_it(project, hub, has_only_main):
+    hub.has_only_main = has_only_main
+    project.lesson("customers-are-charged-twice")
+    assert "words alone" not in project.run("recall", "shoppers billed double", "--all", env=hub.env).stderr
+    assert hub.served == {"main" if has_only_main else embedding._PINNED[embedding.DEFAULT_MODEL]}
+
+
+def test_one_offline_run_does_not_put_the_download_off(project, hub):
+    project.lesson("customers-are-charged-twice")
+    call = ("recall", "shoppers billed double", "--all")
+    assert "words alone" in project.run(*call, env=hub.env | {"HF_HUB_OFFLINE": "1"}, code=None).stderr
+    assert "downloading" in project.run(*call, env=hub.env).stderr

@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_PINNED = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}  # the revision that the figures were measured on
 _WEIGHT_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _MAX_TOKENS = 192
-_RETRY_SECONDS = 3600
+_RETRY_SECONDS = 600
+_QUICK_FAILURE_SECONDS = 2
+NO_RUNTIME = "searching by words alone, since onnxruntime is not installed. HARDWON_EMBEDDINGS=off hides this note."
 _OFF = ("off", "0", "false", "no", "none")
 
 
@@ -68,10 +71,27 @@ def model_name() -> str:
     return "" if chosen.lower() in _OFF else chosen
 
 
+def can_embed() -> bool:
+    from importlib.util import find_spec
+
+    return all(map(find_spec, ("onnxruntime", "tokenizers")))
+
+
+def is_downloaded(name: str) -> bool:
+    try:
+        return _on_disk(name) is not None
+    except FileNotFoundError:
+        return False
+
+
 def load_embedder(reporter: Reporter, *, download: bool = True) -> Embedder | None:
     """The model, or None if it is off or cannot be had. Only its very first use contacts the network."""
     name = model_name()
     if not name:
+        return None
+    if not can_embed():
+        if download:  # as for a failed download, only a caller who waits for the model is told
+            reporter.note(NO_RUNTIME)
         return None
     try:
         files = _on_disk(name) or (_download(name, reporter) if download else None)
@@ -96,7 +116,9 @@ def _on_disk(name: str) -> tuple[Path, Path] | None:
     cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
     hub = os.environ.get("HF_HUB_CACHE") or Path(os.environ.get("HF_HOME") or f"{cache}/huggingface") / "hub"
     snapshots = Path(hub).expanduser().glob(f"models--{name.replace('/', '--')}/snapshots/*")
-    return next(filter(None, map(_files_in, sorted(snapshots))), None)
+    return next(
+        filter(None, map(_files_in, sorted(snapshots, key=lambda each: (each.name != _PINNED.get(name), each)))), None
+    )
 
 
 def _files_in(folder: Path) -> tuple[Path, Path] | None:
@@ -105,37 +127,44 @@ def _files_in(folder: Path) -> tuple[Path, Path] | None:
 
 
 def _download(name: str, reporter: Reporter) -> tuple[Path, Path] | None:
-    """After a failure, which has been reported, calls do without the model for an hour."""
+    """A failure that kept the user waiting is not repeated for ten minutes. A quick one, as when offline, costs little."""
     failed = places.cache_home() / f"no-{name.replace('/', '--')}"
     with contextlib.suppress(OSError):
         if time.time() - failed.stat().st_mtime < _RETRY_SECONDS:
             return None
-    try:
-        return _fetch(name, reporter)
-    except Exception:
-        with contextlib.suppress(OSError):
-            failed.parent.mkdir(parents=True, exist_ok=True)
-            failed.touch()
-        raise
-
-
-def _fetch(name: str, reporter: Reporter) -> tuple[Path, Path]:
     import huggingface_hub as hub
 
     hub.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    # Asking first fails fast with no network, where a download would retry for half a minute.
-    weights = next((file for file in _WEIGHT_FILES if _is_published(hub.hf_hub_url(name, file))), None)
-    if weights is None:
-        raise FileNotFoundError("it has no ONNX weights")
-    reporter.note(f"downloading the embedding model {name}, once (HARDWON_EMBEDDINGS=off does without)")
-    return Path(str(hub.hf_hub_download(name, weights))), Path(str(hub.hf_hub_download(name, _TOKENIZER)))
+    started = time.monotonic()
+    try:
+        revision, weights = _published_weights(name)
+        reporter.note(f"downloading the embedding model {name}, once (HARDWON_EMBEDDINGS=off does without)")
+        model, tokenizer = (hub.hf_hub_download(name, file, revision=revision) for file in (weights, _TOKENIZER))
+        return Path(str(model)), Path(str(tokenizer))
+    except Exception:
+        if time.monotonic() - started > _QUICK_FAILURE_SECONDS:
+            with contextlib.suppress(OSError):
+                failed.parent.mkdir(parents=True, exist_ok=True)
+                failed.touch()
+        raise
 
 
-def _is_published(url: str) -> bool:
+def _published_weights(name: str) -> tuple[str, str]:
+    """The revision and file to fetch. A mirror may serve only `main`.
+
+    Asking first fails fast with no network, where a download would retry for half a minute.
+    """
     import huggingface_hub as hub
 
-    try:
-        hub.get_hf_file_metadata(url, timeout=10)
-    except hub.errors.EntryNotFoundError:
-        return False
-    return True
+    for revision in filter(None, (_PINNED.get(name), "main")):
+        for file in _WEIGHT_FILES:
+            try:
+                hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision), timeout=10)
+            except hub.errors.EntryNotFoundError:
+                continue
+            except hub.errors.HfHubHTTPError:
+                if revision == "main":
+                    raise
+                break
+            return revision, file
+    raise FileNotFoundError("it has no ONNX weights")
