@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from hardwon.workspace.atomic import sweep, write_atomic
     from hardwon.workspace.cache import JsonCache
     from hardwon.workspace.changes import Change, change_to, diff_of
+    from hardwon.workspace.cleanup import clean_up
     from hardwon.workspace.errors import HardwonError, os_reason
     from hardwon.workspace.git_log import DAY, Commit, read_log
     from hardwon.workspace.json_value import NOT_IN_JSON, OMIT_IF_EMPTY, json_fields, to_json
     from hardwon.workspace.limits import DRAFT_BYTES, MB, QUERY_BYTES
     from hardwon.workspace.logs import append_record, read_records
     from hardwon.workspace.places import state_home
+    from hardwon.workspace.processes import find_program
     from hardwon.workspace.reporter import Reporter
     from hardwon.workspace.settings import DIALECT_NAMES, FILES
     from hardwon.workspace.source import Source

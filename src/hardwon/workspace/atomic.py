@@ -3,9 +3,13 @@
 import contextlib
 import os
 import stat
+import sys
+import time
 from pathlib import Path
 
 TEMPORARY_SUFFIX = ".hardwon-tmp"
+# Windows refuses to replace a file while a reader, such as an editor or a virus scanner, has it open.
+_RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1) if sys.platform == "win32" else ()
 
 
 def write_atomic(path: Path, data: bytes, *, durable: bool = True) -> None:
@@ -21,11 +25,19 @@ def write_atomic(path: Path, data: bytes, *, durable: bool = True) -> None:
                 os.fsync(file.fileno())
         with contextlib.suppress(FileNotFoundError):
             temporary.chmod(stat.S_IMODE(path.stat().st_mode))
-        temporary.replace(path)
+        _replace(temporary, path)
     except BaseException:
         with contextlib.suppress(OSError):
             temporary.unlink()
         raise
+
+
+def _replace(temporary: Path, path: Path) -> None:
+    for delay in _RETRY_DELAYS:
+        with contextlib.suppress(PermissionError):
+            return os.replace(temporary, path)
+        time.sleep(delay)
+    return os.replace(temporary, path)
 
 
 def sweep(folder: Path) -> None:

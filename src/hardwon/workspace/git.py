@@ -1,13 +1,15 @@
 """The one place that runs git."""
 
 import os
-import shutil
+import re
 import subprocess
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NoReturn
 
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.processes import NO_CONSOLE, find_program
 
 # Settings that would change what is printed, or start another program while reading.
 _SAFE_SETTINGS = (
@@ -30,11 +32,26 @@ class GitError(HardwonError):
     """git is missing, or it refused."""
 
 
+class OwnershipError(GitError):
+    """git's `safe.directory` refusal, which is common in containers and CI."""
+
+
+def partial_clone_error() -> GitError:
+    return GitError(
+        "this is a partial clone that lacks the earlier versions of files, and hardwon fetches nothing",
+        fix="`git fetch --refetch --no-filter` gets them.",
+    )
+
+
+def _not_installed() -> NoReturn:
+    raise GitError("git is not installed", fix="Install it, and put it on PATH.")
+
+
 class Git:
     """git in one folder. Paths are literal, and no remote is contacted unless a call asks for it."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, note: Callable[[str], None] = lambda message: None) -> None:
+        self.root, self._note = root, note
 
     def run_bytes(
         self,
@@ -53,22 +70,38 @@ class Git:
             variables |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
         try:
             done = subprocess.run(
-                ["git", *(part for setting in settings for part in ("-c", setting)), *args],
+                [self._program or _not_installed(), *(part for setting in settings for part in ("-c", setting)), *args],
                 cwd=self.root,
                 env=variables | dict(env or {}),
                 input=stdin,
                 capture_output=True,
                 timeout=timeout,
                 check=False,
+                creationflags=NO_CONSOLE,
             )
         except FileNotFoundError as error:
-            raise GitError("git is not installed", fix="Install it, and put it on PATH.") from error
+            raise GitError(f"git cannot be started in {self.root}") from error
         except subprocess.TimeoutExpired as error:
             raise GitError(f"git {args[0]} gave no answer in {timeout:g} s") from error
         if done.returncode not in ok:
             message = (done.stderr or done.stdout).decode(errors="replace").strip().removeprefix("fatal: ")
-            raise GitError(f"git {args[0]} failed: {message}")
+            raise self._failure(args[0], message)
         return done.stdout
+
+    def _failure(self, command: str, message: str) -> GitError:
+        if re.search(r"dubious ownership|unsafe repository", message):
+            import shlex
+
+            remedy = shlex.join(["git", "config", "--global", "--add", "safe.directory", self.root.as_posix()])
+            cause = f"git refuses to work in {self.root}, which another user owns"
+            return OwnershipError(cause, fix=f"If you trust it, run `{remedy}`.")
+        if re.search(r"lazy fetching disabled|promisor remote", message):
+            return partial_clone_error()
+        return GitError(f"git {command} failed: {message}")
+
+    @cached_property
+    def _program(self) -> str | None:
+        return find_program("git")
 
     def run(self, *args: str, stdin: str = "", ok: Sequence[int] = (0,)) -> str:
         return self.run_bytes(*args, stdin=os.fsencode(stdin), ok=ok).decode(errors="replace")
@@ -79,10 +112,25 @@ class Git:
 
     @cached_property
     def available(self) -> bool:
-        """Whether this is a git repository that git will work in."""
-        if not (os.path.exists(self.root / ".git") and shutil.which("git")):
-            return False
-        return bool(self.run("rev-parse", "--git-dir", ok=(0, 128)))
+        """Whether this is a git repository that git will work in. If git refuses to, a note says why."""
+        if self.refusal:
+            self._note(str(self.refusal))
+        return self._trial is None
+
+    @property
+    def refusal(self) -> OwnershipError | None:
+        return self._trial if isinstance(self._trial, OwnershipError) else None
+
+    @cached_property
+    def _trial(self) -> GitError | None:
+        """What keeps git from working here, if anything does."""
+        if not os.path.exists(self.root / ".git"):
+            return GitError("there is no repository")
+        try:
+            self.run("rev-parse", "--git-dir")
+        except GitError as error:
+            return error
+        return None
 
     @cached_property
     def folder(self) -> Path:
@@ -92,6 +140,8 @@ class Git:
         return Path(os.fsdecode(self.run_bytes("rev-parse", "--absolute-git-dir").rstrip(b"\n")))
 
     def require(self, purpose: str) -> None:
+        if self.refusal:
+            raise self.refusal
         if not self.available:
             raise GitError(f"{purpose} needs a git repository, and {self.root} is not one")
 
@@ -111,6 +161,13 @@ class Git:
 
     def untracked(self) -> list[str]:
         return self.paths("ls-files", "-z", "--others", "--exclude-standard")
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of `paths` that git ignores and does not track, whether or not they exist."""
+        request = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        literal = {"GIT_LITERAL_PATHSPECS": "0"}  # this command refuses the setting, and `./` does as well
+        answer = self.run_bytes("check-ignore", "-z", "--stdin", stdin=request, ok=(0, 1), env=literal)
+        return {os.fsdecode(path).removeprefix("./") for path in answer.split(b"\0") if path}
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """The contents of many objects (ids, or `REV:path`) from one process. Missing ones are left out."""

@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, TypeVar
 
+from hardwon.workspace.processes import NO_CONSOLE
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.workspace import Workspace
 
@@ -27,7 +28,7 @@ _MAX_PROCESSES = 8
 def spread(
     workspace: Workspace, prepare: Callable[[Workspace], Callable[[T], R]], items: Sequence[T], label: str
 ) -> Iterator[R]:
-    """`map(prepare(workspace), items)`, in job_file and with progress, and in several processes if there are many.
+    """`map(prepare(workspace), items)`, in order and with progress, and in several processes if there are many.
 
     `prepare`, the items and the results must pickle. The work may read and give notes, but not write. Whatever a
     worker fails to do is done here, so errors are raised just as they would be without workers.
@@ -72,7 +73,9 @@ def _start(running: contextlib.ExitStack, job: tuple[Any, ...]) -> "subprocess.P
             pickle.dump(job, job_file)
             job_file.seek(0)
             command = [sys.executable, "-P", "-m", __name__]  # -P: never import from the repository's own folder
-            worker = subprocess.Popen(command, stdin=job_file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+            worker = subprocess.Popen(
+                command, stdin=job_file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, creationflags=NO_CONSOLE
+            )
     except OSError:
         return None
     running.enter_context(worker)

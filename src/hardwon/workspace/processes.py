@@ -4,6 +4,17 @@ import os
 import sys
 from pathlib import Path
 
+# Windows opens a console for a child whose parent has none, as the hook's and the server's may not.
+NO_CONSOLE = 0x08000000 if sys.platform == "win32" else 0  # CREATE_NO_WINDOW
+
+
+def find_program(name: str) -> str | None:
+    """A program on PATH. Windows would look in the working folder first, where a clone could supply one."""
+    folders = filter(os.path.isabs, os.get_exec_path())
+    suffixes = [*os.environ.get("PATHEXT", ".EXE").split(";"), ""] if sys.platform == "win32" else [""]
+    files = (os.path.join(folder, name + suffix) for folder in folders for suffix in suffixes)
+    return next((file for file in files if os.path.isfile(file) and os.access(file, os.X_OK)), None)
+
 
 def is_alive(pid: int) -> bool:
     if not 0 < pid < 2**31:
@@ -40,5 +51,5 @@ def start_detached(module: str, *args: str, cwd: Path) -> None:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        creationflags=NO_CONSOLE | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

@@ -12,6 +12,7 @@ from typing import Self
 
 from hardwon.workspace.atomic import write_atomic
 from hardwon.workspace.changes import Change, apply
+from hardwon.workspace.cleanup import BACKUP_SECONDS
 from hardwon.workspace.commit import CommitDeclinedError, WrittenFile, commit_files
 from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.git import GitError
@@ -21,7 +22,6 @@ from hardwon.workspace.text import conflict_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 _SUBJECT_LENGTH = 72
-_BACKUP_SECONDS = 30 * 86_400
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,7 @@ class Transaction:
         `used_up` names a file, such as an approved proposal, whose deletion is committed whatever version git has.
         """
         changes = [change for change in changes if not change.is_empty]
+        paths = {change.path: _path_for_git(self.workspace, change) for change in changes}  # raises for a refused path
         edited = [] if generated else [each for each in changes if each.before and each.path != used_up]
         for change in edited:
             _require_no_conflict(self.workspace, change)
@@ -76,7 +77,6 @@ class Transaction:
             return ""
         notes = _back_up(self.workspace, edited)
         _back_up(self.workspace, [each for each in changes if each.path == used_up])  # the user knows that it goes
-        paths = {change.path: _path_for_git(self.workspace, change) for change in changes}
         apply(self.workspace, changes)
         for note in notes:
             self.workspace.reporter.note(note)
@@ -138,10 +138,10 @@ def _back_up(workspace: Workspace, changes: Sequence[Change]) -> list[str]:
         for place in ("HEAD", ":0"):
             lines -= _lines(Source(in_git.get(f"{place}:./{paths[change]}", b"")))
         if lines and change.before:
-            _save_copy(folder, change.path, change.before)
+            _save_copy(folder, paths[change], change.before)  # as given, a path could climb out of `folder`
             if _drops_words(lines, change.after or ""):
                 notes.append(
-                    f"{change.path} had uncommitted text that is now gone. A copy is in {folder / change.path}"
+                    f"{change.path} had uncommitted text that is now gone. A copy is in {folder / paths[change]}"
                 )
     return notes
 
@@ -163,7 +163,7 @@ def _save_copy(folder: Path, path: str, source: Source) -> None:
         if not folder.exists():
             folder.mkdir(0o700, parents=True)
             for old in folder.parent.iterdir():
-                if time.time() - old.stat().st_mtime > _BACKUP_SECONDS:
+                if time.time() - old.stat().st_mtime > BACKUP_SECONDS:
                     shutil.rmtree(old, ignore_errors=True)
         write_atomic(folder / path, source.data, durable=False)
     except OSError as error:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hardwon.workspace import limits, places
+from hardwon.workspace.access import Access, is_inside
 from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.settings import FILES, Settings, parse_settings
@@ -31,6 +32,7 @@ class Workspace:
         self.start = start if start.is_dir() else start.parent
         self.root = _find_root(self.start)
         self.reporter = reporter or Reporter()
+        self._access = Access(self)
         self._known_settings: tuple[object, Settings] = (None, Settings())
 
     @property
@@ -58,7 +60,7 @@ class Workspace:
     def git(self) -> "Git":
         from hardwon.workspace.git import Git
 
-        return Git(self.root)
+        return Git(self.root, lambda message: self.reporter.note(message))
 
     @cached_property
     def cache_dir(self) -> Path:
@@ -83,16 +85,14 @@ class Workspace:
     def holds(self, path: str | Path) -> bool:
         """Whether `path` stays in the work tree, and out of `.git`, once `..` and links are followed."""
         try:
-            real = os.path.normcase(os.path.realpath(os.path.join(self.root, path)) + os.sep)
+            return is_inside(self.root, os.path.realpath(os.path.join(self.root, path)))
         except ValueError:
             return False
-        top = os.path.normcase(os.path.join(self.root, ""))
-        return real.startswith(top) and ".git" not in real[len(top) :].lower().split(os.sep)
 
     def locate(self, path: str) -> Path:
-        """Where `path` is on disk, whether or not it exists."""
-        if not self.holds(path):
-            raise HardwonError("leads outside the repository", path=path)
+        """Where `path` is on disk, whether or not it exists. It raises for a file that may not be read or written."""
+        if refusal := self._access.refusal(path):
+            raise HardwonError(refusal, path=path)
         return self.root / path
 
     def exists(self, path: str) -> bool:

@@ -141,8 +141,11 @@ def _has_own_instructions(workspace: Workspace) -> bool:
 
 
 def resolved(workspace: Workspace, path: str) -> str:
-    """Where `path` leads, if that is inside. CLAUDE.md is often a link to AGENTS.md, and must stay one."""
-    return real_path(workspace, path) if workspace.holds(path) else path
+    """Where `path` leads, if it may be followed. CLAUDE.md is often a link to AGENTS.md, and must stay one."""
+    try:
+        return real_path(workspace, path)
+    except HardwonError:  # reported when the file's edit is planned
+        return path
 
 
 def plan_edits(workspace: Workspace, parts: Iterable[Part], record: InitRecord, *, remove: bool) -> list[PlannedEdit]:
