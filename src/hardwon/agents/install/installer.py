@@ -63,9 +63,13 @@ def install(workspace: Workspace, agents: Sequence[str] = (), *, dry_run: bool =
             if _is_empty(workspace.root / folder):
                 record.found_empty[folder] = {"": ""}
         record.skills = {name: fingerprint(text) for name, text in shipped_skills().items() if record.agents}
+        plugins = (HOSTS[name] for name in record.agents if HOSTS[name].plugin)
+        record.skills |= {host.plugin: fingerprint(host.plugin_source()) for host in plugins}
         # In case of a kill, the record is written before what it describes. Renewed skills come earlier still,
         # because the new record no longer has their old fingerprints.
-        renewed = [edit for edit in edits if edit.result.action == "updated" and "skills" in edit.result.parts]
+        renewed = [
+            edit for edit in edits if edit.result.action == "updated" and {"skills", "plugin"} & {*edit.result.parts}
+        ]
         record_edit = _record_edit(workspace, record)
         ordered = [*renewed, record_edit, *(edit for edit in edits if edit not in renewed)]
         _write(transaction, ordered)
@@ -88,6 +92,8 @@ def uninstall(workspace: Workspace, agents: Sequence[str] = (), *, dry_run: bool
         edits = plan_edits(workspace, (p for p in parts if _is_a_file(workspace, p.path)), record, remove=True)
         finished = all(edit.result.action != "skipped" for edit in edits)
         record.agents = staying if finished else record.agents
+        for name in leaving if finished else ():
+            record.skills.pop(HOSTS[name].plugin, None)
         record_edit = _record_edit(workspace, None if finished and not staying else record)
         if not dry_run:
             _write(transaction, edits)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,41 +37,57 @@ class JsonServer(JsonPart):
     label = "MCP server"
     table: str
     entry: Mapping[str, Any]
+    newer: tuple[str, Mapping[str, Any]] | None = field(default=None, compare=False)  # see `McpSettings`
 
     def add(self, text: str, empties: dict[str, str]) -> str:
         text = self._seeded(text)
-        if jsonc.parse(text).get(self.table, SERVER_NAME):
+        places = self._places(text)
+        if any(jsonc.parse(text).get(*keys, SERVER_NAME) for keys, _ in places):
             return text
-        return _put(text, (self.table,), SERVER_NAME, self.entry, empties)
+        keys, entry = places[-1]
+        return _put(text, keys, SERVER_NAME, entry, empties)
 
     def remove(self, text: str, empties: dict[str, str]) -> str:
-        table = jsonc.parse(text).get(self.table)
-        found = table.get(SERVER_NAME) if table else None
-        if not table or not found or not isinstance(found.value, dict):
-            return text
-        if any(found.value.get(key) != self.entry.get(key) for key in ("command", "args")):
-            return text
-        return _pruned(jsonc.without(text, table, found), (self.table,), empties)
+        for keys, entry in self._places(text):
+            table = jsonc.parse(text).get(*keys)
+            found = table.get(SERVER_NAME) if table else None
+            if not table or not found or not isinstance(found.value, dict):
+                continue
+            if all(found.value.get(key) == entry.get(key) for key in ("command", "args")):
+                text = _pruned(jsonc.without(text, table, found), keys, empties)
+        return text
+
+    def _places(self, text: str) -> list[tuple[tuple[str, ...], Mapping[str, Any]]]:
+        """The tables that can hold the server, the newest last, each with the entry for it."""
+        places: list[tuple[tuple[str, ...], Mapping[str, Any]]] = [((self.table,), self.entry)]
+        if self.newer and jsonc.parse(text).get(self.table, self.newer[0]):
+            places.append(((self.table, self.newer[0]), self.newer[1]))
+        return places
 
 
 @dataclass(frozen=True)
 class Hooks(JsonPart):
-    """`events` gives each event's matcher. An event that already calls the hook, in whatever way, is left as it is."""
+    """`events` gives each event's matcher, and `extra` further entries. An event's own way to call the hook stays."""
 
     label = "hooks"
     handler: Mapping[str, Any]
     events: Mapping[str, str]
     grouped: bool = True
+    extra: Sequence[tuple[str, str, Mapping[str, Any]]] = field(default=(), compare=False)
 
     def add(self, text: str, empties: dict[str, str]) -> str:
         text = self._seeded(text)
         for event, matcher in self.events.items():
-            listed = jsonc.parse(text).get("hooks", event)
-            if not (listed and any(_CALLS_THE_HOOK.search(_command(each)) for _, each in _handlers(listed))):
-                matching = {"matcher": matcher} if matcher else {}
-                entry = {**matching, "hooks": [self.handler]} if self.grouped else {**self.handler, **matching}
-                text = _put(text, ("hooks", event), None, entry, empties)
+            if not _callers(text, event):
+                text = _put(text, ("hooks", event), None, self._entry(matcher, {}), empties)
+        for event, matcher, more in self.extra:
+            if all(command == self.handler["command"] and used != matcher for used, command in _callers(text, event)):
+                text = _put(text, ("hooks", event), None, self._entry(matcher, more), empties)
         return text
+
+    def _entry(self, matcher: str, more: Mapping[str, Any]) -> dict[str, Any]:
+        matching, handler = {"matcher": matcher} if matcher else {}, {**self.handler, **more}
+        return {**matching, "hooks": [handler]} if self.grouped else {**handler, **matching}
 
     def remove(self, text: str, empties: dict[str, str]) -> str:
         while found := next(self._own_entries(text), None):
@@ -88,6 +104,13 @@ class Hooks(JsonPart):
                     group = entry.get("hooks")
                     shared = group and len(group.children) > 1
                     yield (listed.key or "", group, handler) if group and shared else (listed.key or "", listed, entry)
+
+
+def _callers(text: str, event: str) -> list[tuple[object, str]]:
+    """The matcher and the command of each entry for this event that calls the hook."""
+    listed = jsonc.parse(text).get("hooks", event)
+    found = [(entry.get("matcher"), _command(handler)) for entry, handler in (_handlers(listed) if listed else ())]
+    return [(matcher and matcher.value, command) for matcher, command in found if _CALLS_THE_HOOK.search(command)]
 
 
 def _handlers(listed: jsonc.Node) -> Iterator[tuple[jsonc.Node, jsonc.Node]]:

@@ -66,6 +66,12 @@ class Skill(Part):
         return text if self.is_edited(text) else ""
 
 
+class Plugin(Skill):
+    """A host's hooks as a file of code, which is kept and renewed as a skill is."""
+
+    label = "plugin"
+
+
 @dataclass(frozen=True)
 class Pointer(Part):
     """A block in an instruction file. Only hardwon's own paragraph is ever changed: other text in the block stays."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from hardwon.agents.install.json_parts import Hooks, JsonPart, JsonServer
-from hardwon.agents.install.parts import DialectSetting, Part, Pointer, Skill, TomlServer, is_only_a_pointer
+from hardwon.agents.install.parts import DialectSetting, Part, Plugin, Pointer, Skill, TomlServer, is_only_a_pointer
 from hardwon.agents.skills import shipped_skills
 from hardwon.documents import Dialect
 from hardwon.hosts import HOSTS, Host, McpSettings
@@ -45,7 +45,7 @@ class InitRecord:
     """
 
     agents: list[str] = field(default_factory=list)
-    skills: dict[str, str] = field(default_factory=dict)  # the fingerprint of each, as it was installed
+    skills: dict[str, str] = field(default_factory=dict)  # the fingerprint of each skill and plugin, as installed
     # By path, the empty lists and tables that were there before. The key "" is for a whole empty file or folder.
     found_empty: dict[str, dict[str, str]] = field(default_factory=dict)
 
@@ -88,11 +88,13 @@ def parts_to_add(workspace: Workspace, agents: Sequence[str], dialect: Dialect, 
     for names in [host.instructions for host in hosts] or [(_SHARED_INSTRUCTIONS,)]:
         parts.append(Pointer(_first_existing(workspace, names) or names[0], dialect.folder))
     for host in hosts:
+        if _skips_shared_instructions(workspace, host):
+            parts.append(Pointer(host.personal_instructions, dialect.folder))
         parts += _skills(host, record)
         for server in host.servers:
             has_other = server.other_path and workspace.exists(server.other_path)
             parts.append(_server(server, server.other_path if has_other else server.path))
-        parts += _hooks(host)
+        parts += _hooks(host, record)
     return parts
 
 
@@ -100,10 +102,10 @@ def parts_to_remove(agents: Sequence[str], record: InitRecord) -> list[Part]:
     """Whatever may have been added for these hosts, whichever files existed then."""
     parts: list[Part] = []
     for host in (HOSTS[name] for name in agents):
-        parts += map(Pointer, host.instructions)
+        parts += map(Pointer, filter(None, (*host.instructions, host.personal_instructions)))
         parts += _skills(host, record)
         parts += (_server(each, path) for each in host.servers for path in (each.path, each.other_path) if path)
-        parts += _hooks(host)
+        parts += _hooks(host, record)
     return parts
 
 
@@ -115,12 +117,23 @@ def _skills(host: Host, record: InitRecord) -> Iterator[Skill]:
 def _server(settings: McpSettings, path: str) -> Part:
     if isinstance(settings.entry, str):
         return TomlServer(path, settings.table, settings.entry)
-    return JsonServer(path, settings.table, settings.entry, seed=settings.seed)
+    return JsonServer(path, settings.table, settings.entry, settings.newer, seed=settings.seed)
 
 
-def _hooks(host: Host) -> Iterator[Hooks]:
+def _hooks(host: Host, record: InitRecord) -> Iterator[Part]:
     if hooks := host.hooks:
-        yield Hooks(hooks.path, hooks.handler, hooks.events, hooks.grouped, seed=hooks.seed)
+        yield Hooks(hooks.path, hooks.handler, hooks.events, hooks.grouped, hooks.extra, seed=hooks.seed)
+    if host.plugin:
+        yield Plugin(host.plugin, host.plugin_source(), record.skills.get(host.plugin, ""))
+
+
+def _skips_shared_instructions(workspace: Workspace, host: Host) -> bool:
+    """Whether the pointer is in AGENTS.md, and a file that this user alone has keeps the host from reading it."""
+    personal, root = host.personal_instructions, workspace.root
+    if not personal or _first_existing(workspace, host.instructions) != _SHARED_INSTRUCTIONS:
+        return False
+    above = (folder / name for folder in root.parents for name in (host.own_instructions, personal))
+    return any(map(os.path.isfile, (root / personal, *above)))
 
 
 def _first_existing(workspace: Workspace, paths: Sequence[str]) -> str:
