@@ -127,7 +127,7 @@ def _files_in(folder: Path) -> tuple[Path, Path] | None:
 
 
 def _download(name: str, reporter: Reporter) -> tuple[Path, Path] | None:
-    """A failure that kept the user waiting is not repeated for ten minutes. A quick one, as when offline, costs little."""
+    """A failure that kept the user waiting is not repeated for ten minutes. A quick one, as when offline, is."""
     failed = places.cache_home() / f"no-{name.replace('/', '--')}"
     with contextlib.suppress(OSError):
         if time.time() - failed.stat().st_mtime < _RETRY_SECONDS:
