@@ -1,5 +1,6 @@
 """What commands print. Results go to stdout and notes to stderr; text from files cannot drive the terminal."""
 
+import io
 import json
 import os
 import shutil
@@ -43,6 +44,13 @@ def path(text: str) -> Styled:
 def status(name: str) -> str:
     """What follows the title of a lesson that is stale, deprecated or superseded."""
     return styled(f" [{name}]", fg="yellow") if name else ""
+
+
+def use_utf8() -> None:
+    """Pipes and files carry UTF-8 whatever the locale, as hardwon's own files do. A terminal keeps its encoding."""
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "backslashreplace"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper) and not stream.closed:
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors=errors)
 
 
 def say(*parts: str, err: bool = False) -> None:
