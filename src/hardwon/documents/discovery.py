@@ -38,7 +38,7 @@ def lesson_folders(workspace: Workspace) -> list[str]:
     far = (place for place in survey.last_found(workspace) if usual_places.package_of(place))
     packages = [folder for folder in sorted({*near, *far}) if os.path.isdir(f"{workspace.root}/{folder}")]
     own = filter(None, (chosen_folder(workspace), SHARED_FOLDER, C31_FOLDER))
-    return list(dict.fromkeys([*own, *_not_excluded(workspace, packages)]))
+    return list(dict.fromkeys([*own, *not_excluded(workspace, packages)]))
 
 
 def entry_places(workspace: Workspace) -> list[str]:
@@ -48,7 +48,7 @@ def entry_places(workspace: Workspace) -> list[str]:
     named += [_inside(workspace, settings.folder, "the setting folder")] if is_markdown(settings.folder) else []
     far = (place for place in survey.last_found(workspace) if usual_places.package_of(place) is None)
     places = sorted({*named, *_near_places(workspace), *far})
-    return _not_excluded(workspace, [place for place in places if os.path.exists(f"{workspace.root}/{place}")])
+    return not_excluded(workspace, [place for place in places if os.path.exists(f"{workspace.root}/{place}")])
 
 
 def has_places(workspace: Workspace) -> bool:
@@ -92,7 +92,7 @@ class Places:
             if os.path.isfile(f"{workspace.root}/{path}") and _is_inside(workspace, path):
                 found[path] = stamp_of(os.stat(f"{workspace.root}/{path}"))
         return (
-            {path: found[path] for path in _not_excluded(workspace, list(found))}
+            {path: found[path] for path in not_excluded(workspace, list(found))}
             if workspace.settings.exclude
             else found
         )
@@ -119,7 +119,8 @@ def _is_within(path: str, place: str) -> bool:
     return place in (path, ".") or path.startswith(f"{place}/")
 
 
-def _not_excluded(workspace: Workspace, paths: list[str]) -> list[str]:
+def not_excluded(workspace: Workspace, paths: list[str]) -> list[str]:
+    """Those of `paths` that the setting `exclude` does not cover."""
     if not (paths and workspace.settings.exclude):
         return paths
     from hardwon.documents import globs

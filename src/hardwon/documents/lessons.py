@@ -79,6 +79,10 @@ class Lessons:
         for path, (first, *_) in itertools.groupby(self.each(paths), key=lambda lesson: lesson.path):
             yield whole_file(Document(path, self.workspace.read(path)), first.base) if first.anchor else first
 
+    def at(self, path: str, line: int) -> Lesson | None:
+        """The lesson or entry that a line of a file, from 1, belongs to."""
+        return next((each for each in reversed(list(self.each([path]))) if each.line <= line), None)
+
     def matching(self, *, module: str = "", tag: str = "", category: str = "", status: str = "") -> list[Lesson]:
         """The lessons that pass every filter given. Case and punctuation do not matter."""
 
@@ -123,10 +127,9 @@ class Lessons:
         typed = re.fullmatch(r"(?s)(.*?)(?::(\d{1,9})|#([^#./]+))?", name)
         if not typed or (path := self._as_path(typed[1])) not in paths:
             return []
-        found = list(self.each([path]))
         if typed[2]:
-            return [each for each in found if each.line <= int(typed[2])][-1:]
-        return [each for each in found if typed[3] in (None, each.anchor)]
+            return [lesson] if (lesson := self.at(path, int(typed[2]))) else []
+        return [each for each in self.each([path]) if typed[3] in (None, each.anchor)]
 
     def _as_path(self, name: str) -> str:
         try:
