@@ -109,6 +109,8 @@ def is_entry_file(workspace: Workspace, path: str) -> bool:
 
 
 def _inside(workspace: Workspace, path: str, origin: str) -> str:
+    if not path.isprintable() or "`" in path:  # it is quoted in the agents' instructions, and must add nothing to them
+        raise HardwonError(f"{origin} puts lessons in {path!r}", fix="Give a path on one line, with no backtick.")
     path = posixpath.normpath(path.replace("\\", "/"))
     if not workspace.holds(path) or os.path.isabs(path) or path.startswith("../"):
         raise HardwonError(f"{origin} puts lessons in {path}, which is not a path inside the repository")

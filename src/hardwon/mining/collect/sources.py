@@ -57,6 +57,8 @@ def _named(workspace: Workspace, typed: str, anywhere: bool) -> Iterator[Path]:
     if not os.path.exists(path):
         raise HardwonError("no such file or folder", path=typed)
     if not path.is_dir():
+        if not (anywhere or path.name.lower().endswith(_SUFFIXES)):  # a tool call must not open any file that it likes
+            raise HardwonError(f"is not a file of notes ({', '.join(_SUFFIXES)})", path=typed)
         yield path
     for folder, folders, names in os.walk(path):
         folders[:] = sorted(set(folders).difference(_NOT_NOTES))
@@ -67,10 +69,13 @@ def _named(workspace: Workspace, typed: str, anywhere: bool) -> Iterator[Path]:
 def _safe(workspace: Workspace, file: Path, folder: Path | None = None) -> bool:
     """A link may lead within the repository, or within the folder elsewhere that the user named."""
     elsewhere = os.path.realpath(folder) if folder and not folder.is_relative_to(workspace.root) else ""
-    if workspace.holds(file) or (elsewhere and Path(os.path.realpath(file)).is_relative_to(elsewhere)):
-        return True
-    workspace.reporter.note(f"skipped {_describe(workspace, file).name}: it leads outside the repository")
-    return False
+    try:
+        if not (elsewhere and Path(os.path.realpath(file)).is_relative_to(elsewhere)):
+            workspace.locate(str(file))
+    except HardwonError as error:
+        workspace.reporter.note(f"skipped {_describe(workspace, file).name}: it {error.cause}")
+        return False
+    return True
 
 
 def _describe(workspace: Workspace, file: Path) -> SourceFile:

@@ -173,8 +173,10 @@ class Index:
         data = self.manifest.dump()
         if self._folder is not None:
             from hardwon.workspace.atomic import write_atomic
+            from hardwon.workspace.cleanup import clean_up
 
             write_atomic(self._folder / "manifest", data, durable=False)
+            clean_up(self.workspace)
 
     @contextlib.contextmanager
     def _lock(self, wait: float) -> Iterator[None]:
