@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from hardwon.workspace.places import state_home
     from hardwon.workspace.processes import find_program
     from hardwon.workspace.reporter import Reporter
-    from hardwon.workspace.settings import DIALECT_NAMES, FILES
+    from hardwon.workspace.settings import DIALECT_NAMES, FILES, hook_switches
     from hardwon.workspace.source import Source
     from hardwon.workspace.text import did_you_mean, one_line, plural, printable, shorten, without_accents
     from hardwon.workspace.transaction import ConflictError, Transaction, WriteMode, real_path
