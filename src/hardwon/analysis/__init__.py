@@ -10,12 +10,12 @@ from hardwon.exports import lazy_exports
 
 if TYPE_CHECKING:
     from hardwon.analysis.conversation import CommandRun, FileEdit
-    from hardwon.analysis.episodes import Episode, Step, Tracker, failure_step, redacted_line
+    from hardwon.analysis.episodes import Episode, Step, Tracker, failure_step, redacted_line, redacted_words
     from hardwon.analysis.failures import FAILURE_KEYWORDS
     from hardwon.analysis.file_kinds import kind_of, substance
     from hardwon.analysis.hidden import safe_text, visible_text, without_invisible
     from hardwon.analysis.secrets import find_secrets, redact
-    from hardwon.analysis.shell import parse_command
+    from hardwon.analysis.shell import covers, parse_command
     from hardwon.analysis.tokens import tokenize
 else:
     __getattr__ = lazy_exports(__name__, __file__)

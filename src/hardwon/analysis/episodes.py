@@ -110,7 +110,7 @@ class Tracker:
         failed = result == "failed"
         if result == "unfinished" or not (failed or self.open_steps):
             return []
-        command, words = parse_command(run.line), _redacted_words(run.line)
+        command, words = parse_command(run.line), redacted_words(run.line)
         is_retry = not failed and self.episode_of(words) is not None
         steps = []
         # `npm install` that fails, or passes on a retry, is the problem and not an attempt to solve it.
@@ -143,7 +143,7 @@ def _redacted(text: str) -> str:
     return redact(text[:_MAX_REDACTED])[0]
 
 
-def _redacted_words(line: str) -> list[str]:
+def redacted_words(line: str) -> list[str]:
     """The line is redacted before it is split: apart from its flag, a password cannot be recognised."""
     return [shorten(printable(one_line(word)), 200) for word in parse_command(_redacted(line)).words[:12]]
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from hardwon import search
 from hardwon.analysis import CommandRun, Episode, Step, Tracker, failure_step
 from hardwon.workspace import Workspace, os_reason, plural, write_atomic
 
@@ -33,11 +34,16 @@ def after_failure(workspace: Workspace, command: Sequence[str], output: str) -> 
     """Remember the failure, and return the lessons that apply."""
     from hardwon.repo import Repo  # a command that passes should not wait for this import
 
+    hits = Repo(workspace.root, reporter=workspace.reporter, via="run").recall_failure(output, limit=_MAX_LESSONS)
+    history = _History(workspace, command)
+    for lesson in [hit.key for hit in hits if hit.key not in history.lessons]:
+        search.record_outcome(workspace, "given", search.Occasion.of("failure", output), lesson)
+        history.lessons.append(lesson)
     try:
-        _History(workspace, command).add_failure(output)
+        history.add_failure(output)
     except OSError as error:
         workspace.reporter.note(f"this failure cannot be remembered in {workspace.state_dir}: {os_reason(error)}")
-    return Repo(workspace.root, reporter=workspace.reporter, via="run").recall_failure(output, limit=_MAX_LESSONS)
+    return hits
 
 
 def after_success(workspace: Workspace, command: Sequence[str]) -> Offer | None:
@@ -45,6 +51,8 @@ def after_success(workspace: Workspace, command: Sequence[str]) -> Offer | None:
     history = _History(workspace, command)
     if not (episode := history.add_pass()):
         return None
+    for lesson in history.lessons:
+        search.record_outcome(workspace, "passed", search.Occasion("failure"), lesson)
     files = history.changed_files()
     symptoms = list(dict.fromkeys(step.error[0] for step in episode.failures if step.error))[:_MAX_SYMPTOMS]
     draft = workspace.state_dir / "drafts" / f"{history.name}.yaml"
@@ -80,6 +88,7 @@ class _History:
         self._file = workspace.state_dir / "runs" / f"{self.name}.json"
         self._tracker, self._commit = Tracker(), ""
         self._before: dict[str, list[int]] = {}
+        self.lessons: list[str] = []  # those given for its failures
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
             self._load()
 
@@ -91,7 +100,7 @@ class _History:
         self._tracker.add(failure_step(CommandRun(self._line, output), [self.name]))
         steps = [step.to_record() for step in self._tracker.open_steps]
         self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
-        saved = {"steps": steps, "commit": self._commit, "before": self._before}
+        saved = {"steps": steps, "commit": self._commit, "before": self._before, "lessons": self.lessons}
         write_atomic(self._file, json.dumps(saved).encode(), durable=False)
 
     def add_pass(self) -> Episode | None:
@@ -111,6 +120,7 @@ class _History:
             return
         saved = json.loads(self._file.read_bytes())
         self._commit, self._before = saved["commit"], saved["before"]
+        self.lessons = saved.get("lessons", [])
         if "steps" in saved:
             self._tracker = Tracker(filter(None, map(Step.from_record, saved["steps"])))
         else:  # the first release kept a count and the distinct errors
