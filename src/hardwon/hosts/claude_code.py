@@ -14,7 +14,7 @@ _NEVER_RAN = (
     r"(?i)<tool_use_error>|\[Request interrupted|The user doesn't|Permission (?:to|for) |Claude requested permissions"
     r"|\w*ToolUse:|.{0,80}\b(?:hook|requires approval|was blocked)\b"
 )
-_WENT_TO_BACKGROUND = (
+WENT_TO_BACKGROUND = (
     r"Command (?:[^\n]{0,80}was moved to the background|running in background|was manually backgrounded)"
 )
 
@@ -22,7 +22,7 @@ _WENT_TO_BACKGROUND = (
 def _read_result(result: object) -> tuple[str, int | None] | None:
     """A result gives no status. It needs none, since a command that fails fires another event."""
     ended = read_result(result)
-    if ended and ended[0].startswith("Command ") and re.match(_WENT_TO_BACKGROUND, ended[0]):
+    if ended and ended[0].startswith("Command ") and re.match(WENT_TO_BACKGROUND, ended[0]):
         return None
     return (ended[0], ended[1] or 0) if ended and result and isinstance(result, dict) else ended
 
@@ -67,7 +67,7 @@ def _completed(actions: list[Action], result: dict[str, Any]) -> Iterator[Action
     """A denied call is an error too. Older versions give a failed command's output without its status."""
     output = text_of(result.get("content"))
     for action in actions:
-        if isinstance(action, CommandRun) and re.search(f"(?m)^{_WENT_TO_BACKGROUND}", output):
+        if isinstance(action, CommandRun) and re.search(f"(?m)^{WENT_TO_BACKGROUND}", output):
             yield CommandRun(action.line, output, finished=False)
         elif not result.get("is_error"):
             yield CommandRun(action.line, output, 0) if isinstance(action, CommandRun) else action

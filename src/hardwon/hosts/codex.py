@@ -41,21 +41,21 @@ _POLLED = r"\b(?:session|cell)_id\W{1,4}(\w+)"
 
 def _read_event(payload: Payload) -> HookEvent:
     event = read_event(payload)
-    return event._replace(prompt=_request_in(event.prompt))
+    return event._replace(prompt=request_in(event.prompt))
 
 
 def _reply(event: HookEvent, reply: Reply) -> Payload | None:
     return (go_on(reply) | headline_of(reply) or None) if event.kind == "stop" else nested_reply(event, reply)
 
 
-def _request_in(prompt: str) -> str:
+def request_in(prompt: str) -> str:
     """An IDE, or an attached file, puts its context first and the request under a heading."""
     context, heading, request = prompt.partition("## My request for Codex:")
     return request.strip() if heading and context.lstrip().startswith("# ") else prompt
 
 
 def _messages(content: Any, *, by_user: bool) -> Iterator[Message]:
-    return (each._replace(text=_request_in(each.text)) for each in messages_in(content, by_user=by_user))
+    return (each._replace(text=request_in(each.text)) for each in messages_in(content, by_user=by_user))
 
 
 class _CallResult(NamedTuple):
