@@ -49,6 +49,35 @@ def test_ordinary_progress_is_not_nudged(agent):
     assert agent.succeed() == ""
 
 
+@pytest.mark.parametrize(
+    ("command", "error"),
+    [
+        ("npm run lint:fix", "Error: no-unused-vars"),
+        ("uv run mypy src", "Found 2 errors"),
+        ("git commit -m x", "error: the pre-commit script failed"),
+        ("make", "src/pay.ts(3,5): error TS2322: Type '{}' is not assignable"),
+        ("go test ./...", "pay/pay.go:15:2: undefined: total"),
+        ("cd api && pytest", "bash: cd: api: No such file or directory"),
+    ],
+)
+def test_a_struggle_with_a_checker_a_compiler_or_the_shell_is_not_nudged(agent, command, error):
+    agent.struggle(error, command)
+    assert agent.succeed(command) == ""
+
+
+def test_a_compile_error_on_the_way_does_not_hide_a_real_struggle(agent):
+    agent.fail("SyntaxError: invalid syntax", "pytest tests/test_format.py")
+    agent.struggle(command="pytest tests/test_format.py")
+    assert OFFER in agent.succeed()
+
+
+def test_adjusting_only_the_tests_is_not_nudged(agent):
+    for _ in range(3):
+        agent.fail("AssertionError: 3 != 4")
+        agent.edit("tests/test_pay.py")
+    assert agent.succeed() == ""
+
+
 def test_one_real_dead_end_is_enough(agent):
     for _ in range(2):
         agent.fail(UNRELATED)
@@ -146,7 +175,7 @@ def test_a_long_struggle_still_fits(agent):
         agent.fail("\n".join(f"Error: {letter * (number + 1)} {'word ' * 90}" for letter in "abc"), "make " + "x" * 300)
         agent.edit(f"src/{'deep/' * 30}{number}.py", new="y " * 200)
     told = agent.succeed("make " + "x" * 300)
-    assert 1500 < len(told) <= 2000
+    assert 600 < len(told) <= 800
     assert "- Files: " in told
 
 

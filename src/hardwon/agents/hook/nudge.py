@@ -1,14 +1,17 @@
 """The wording of the nudge: an offer to capture a lesson, with what was observed on the way to the fix."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from hardwon.agents.hook.message import MAX_CHARACTERS
 from hardwon.analysis import Episode, Step
 from hardwon.workspace import shorten
 
-_MAX_DEAD_ENDS = 4
+_MAX_DEAD_ENDS = 2
+_MAX_FILES = 6
+_MAX_CHARACTERS = 800
+_DEEP_PATH = r"(?<![\w/.-])(?:[\w.-]+/){3,}(?=[\w-]+\.\w)"  # the folders, which would crowd out what follows
 
 
 class Phrases(NamedTuple):
@@ -33,10 +36,9 @@ PHRASES = {
         requested="The user asks to keep what was learned.",
         passed="{command} passes now, after failing {count} times.",
         committed="This fix took {count} commits.",
-        offer="If the fix is verified and was not obvious, it is worth a lesson: the hardwon capture skill, or "
-        "`hardwon capture`, records one. The lesson is written in the language that the user writes in. "
-        "Nothing worth keeping is a good answer too.",
-        observed="Observed in this conversation (redacted):",
+        offer="If the fix is verified and was not obvious, the hardwon capture skill or `hardwon capture` keeps it "
+        "as a lesson, in the user's language.",
+        observed="Observed (redacted):",
         command="Command",
         error="Error",
         tried="Did not work",
@@ -51,8 +53,8 @@ PHRASES = {
         passed="{command} 失败 {count} 次后现已通过。",
         committed="这次修复用了 {count} 次提交。",
         offer="如果修复已经验证，而且并非显而易见，就值得记成一条经验：可以用 hardwon 的 capture 技能或 "
-        "`hardwon capture` 来记录。经验用中文撰写。没有值得记录的内容也完全可以。",
-        observed="本次对话中观察到的情况（已脱敏）：",
+        "`hardwon capture` 来记录。经验用中文撰写。",
+        observed="观察到的情况（已脱敏）：",
         command="命令",
         error="错误",
         tried="无效的尝试",
@@ -67,8 +69,8 @@ PHRASES = {
         passed="{command} は {count} 回失敗した後、成功しました。",
         committed="この修正には {count} 件のコミットを要しました。",
         offer="修正が検証済みで、自明でなかったなら、教訓として残す価値があります。hardwon の capture スキルか "
-        "`hardwon capture` で記録できます。教訓は日本語で書きます。残すものがないという結論でも構いません。",
-        observed="この会話で観測された内容（機密情報は伏せてあります）：",
+        "`hardwon capture` で記録できます。教訓は日本語で書きます。",
+        observed="観測された内容（機密情報は伏せてあります）：",
         command="コマンド",
         error="エラー",
         tried="効果のなかった試み",
@@ -83,9 +85,8 @@ PHRASES = {
         passed="{command} ya pasa, después de fallar {count} veces.",
         committed="Esta corrección necesitó {count} commits.",
         offer="Si la solución está verificada y no era obvia, merece una lección: la skill capture de hardwon, o "
-        "`hardwon capture`, la registra. La lección se escribe en español. También vale concluir que no hay nada "
-        "que guardar.",
-        observed="Observado en esta conversación (sin datos sensibles):",
+        "`hardwon capture`, la registra. La lección se escribe en español.",
+        observed="Observado (sin datos sensibles):",
         command="Comando",
         error="Error",
         tried="No funcionó",
@@ -105,8 +106,8 @@ def nudge(reason: str, phrases: Phrases, steps: Sequence[Step], commits: Sequenc
     if not facts:
         return opening
     opening += f"\n{phrases.observed}"
-    room = MAX_CHARACTERS - len(opening) - 3 * len(facts)
-    width = next(width for width in range(600, 0, -10) if sum(min(len(fact), width) for fact in facts) <= room)
+    room = _MAX_CHARACTERS - len(opening) - 3 * len(facts)
+    width = next(width for width in range(300, 0, -10) if sum(min(len(fact), width) for fact in facts) <= room)
     return opening + "".join(f"\n- {shorten(fact, width)}" for fact in facts)
 
 
@@ -118,12 +119,12 @@ def _facts(phrases: Phrases, steps: Sequence[Step]) -> Iterator[str]:
         first = failures[commands.index(main)]
         yield f"{phrases.command}: `{first.text}`"
         if first.error:
-            yield f"{phrases.error}: {' | '.join(first.error)}"
+            yield re.sub(_DEEP_PATH, "", f"{phrases.error}: {' | '.join(first.error)}")
         since = steps[steps.index(first) :]
         until_pass = takewhile(lambda step: step.kind != "passed" or step.words != first.words, since)
-        yield from _attempts(phrases, Episode(list(until_pass)))
+        yield from (re.sub(_DEEP_PATH, "", fact) for fact in _attempts(phrases, Episode(list(until_pass))))
     if files := list(dict.fromkeys(file for step in reversed(steps) for file in step.files)):
-        yield f"{phrases.files}: {', '.join(sorted(files[:12]))}"
+        yield f"{phrases.files}: {', '.join(sorted(files[:_MAX_FILES]))}"
 
 
 def _attempts(phrases: Phrases, episode: Episode) -> Iterator[str]:
@@ -141,4 +142,4 @@ def _attempts(phrases: Phrases, episode: Episode) -> Iterator[str]:
 
 def _described(changes: Sequence[Step]) -> str:
     each = (" ".join([*step.files[:3], f"`{step.text}`" if step.text else ""]).strip() for step in changes)
-    return ", ".join(list(dict.fromkeys(each))[-3:])
+    return ", ".join(list(dict.fromkeys(each))[-2:])

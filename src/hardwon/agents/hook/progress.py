@@ -3,11 +3,13 @@
 import re
 import time
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
+from hardwon import analysis
 from hardwon.agents.hook.memory import Journal, Memory
 from hardwon.agents.hook.message import Notice
-from hardwon.analysis import CommandRun, FileEdit, Step, parse_command, redacted_line
+from hardwon.analysis import CommandRun, Episode, FileEdit, Step, parse_command, redacted_line
 from hardwon.workspace import Workspace, shorten
 
 if TYPE_CHECKING:
@@ -21,6 +23,15 @@ _FIX = (
     r"|修复|修正|解决"
 )
 _TRIVIAL = r"(?i)\b(?:typos?|spelling|lint\w*|format\w*|whitespace|comments?|docs?|readme|review)\b"
+# A checker's complaint, a compile error or a slip of the shell says what to do, so mending it teaches nothing.
+_CHECKER = (
+    r"(?i)lint|\b(?:fmt|gofmt|format|prettier|biome|black|ruff|flake8|clippy|rubocop|vet|pre-commit|shellcheck"
+    r"|type-?check|check[-:]types|tsc|mypy|pyright)\b"
+)
+_SELF_EXPLAINING = (
+    r"\berror (?:TS|CS)\d|\berror\[E\d|^\S+\.go:\d+:\d+: |\.(?:c|cc|cpp|h|java|swift|pyi?):\d+(?::\d+)?: error"
+    r"|\b(?:Syntax|Indentation|Name)Error\b|\bcd:|command not found"
+)
 
 
 class Progress:
@@ -33,10 +44,10 @@ class Progress:
     def ran(self, run: CommandRun, *, failed: bool) -> list[Notice]:
         for step in self._journal.tracker.steps_of(run):
             solved = self._journal.add(step._replace(call=self._call))
-            if solved and solved.was_hard:
+            if solved and solved.was_hard and (telling := _telling_part(solved)):
                 command = f"`{shorten(' '.join(step.words), 80)}`"
                 reason = self._phrases.passed.format(command=command, count=len(solved.failures))
-                return self._nudge(reason, solved.steps)
+                return self._nudge(reason, telling.steps)
         return self._committed() if not failed and parse_command(run.line).commits else []
 
     def edited(self, edits: Sequence[FileEdit]) -> None:
@@ -95,6 +106,18 @@ class Progress:
             return []
         self._journal.add(Step("closed"))
         return [Notice("nudge", key, nudge(reason, self._phrases, steps, commits))]
+
+
+def _telling_part(episode: Episode) -> Episode | None:
+    """The episode without its routine failures, if that is still hard and took more than adjusting the tests."""
+    words = episode.failures[0].words
+    if words[0] == "git" or re.search(_CHECKER, " ".join(word for word in words[:3] if "." not in word)):
+        return None
+    steps = [step for step in episode.steps if not any(re.search(_SELF_EXPLAINING, line) for line in step.error)]
+    part = Episode(list(dropwhile(lambda step: step.kind != "failed", steps)))
+    files = [file for step in part.steps for file in step.files]
+    only_tests = files and all(analysis.kind_of(file) == "test" for file in files)
+    return part if part.was_hard and not only_tests else None
 
 
 def _repeated_fix(workspace: Workspace) -> list["Commit"]:
