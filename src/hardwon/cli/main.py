@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import sys
 from typing import Any
 
 import click
@@ -21,6 +20,10 @@ _SYNONYMS = {"search": "recall", "find": "recall", "add": "capture", "new": "cap
 
 class _Main(click.Group):
     """Imports a command only when it is called, so that each pays for its own dependencies alone."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        output.use_utf8()
+        return super().main(*args, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in _GROUPS.values() for name in names]
@@ -78,6 +81,3 @@ def cli(folder: str | None) -> None:
     """
     if folder:
         os.chdir(folder)
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
