@@ -112,13 +112,19 @@ class Repo:
         return self._recall(lambda index: index.for_diff(revision, limit), warn_weak=warn_weak)
 
     def recall_failure(self, output: str, limit: int = 2) -> list[Hit]:
-        """Only the lessons that surely apply to a failed command's output. By words alone, so CI needs no model."""
+        """Only the lessons that surely apply to a failed command's output. By words alone, so CI needs no model.
+
+        One that `feedback` has called noise for such a failure is left out.
+        """
         if not output.strip():
             return []
-        return self._recall(
-            lambda index: [search.hit_of(each) for each in index.confident_lessons(output, limit, output=True)],
-            asked=False,
-        )
+        feedback, occasion = search.read_feedback(self.workspace), search.Occasion.of("failure", output)
+
+        def find(index: search.Search) -> list[Hit]:
+            hits = map(search.hit_of, index.confident_lessons(output, limit, output=True))
+            return [hit for hit in hits if not search.is_noise(feedback, hit.key, occasion)]
+
+        return self._recall(find, asked=False)
 
     def _recall(
         self, find: Callable[[search.Search], list[Hit]], *, warn_weak: bool = True, asked: bool = True
@@ -154,6 +160,24 @@ class Repo:
             return OpenedLesson(documents.Lesson(documents.Document(path, self.workspace.read(path))), "", [])
         gone = {} if origin else upkeep.drift_warnings(self.workspace, [lesson.path])
         return OpenedLesson(lesson, origin, gone.get(lesson.path, []))
+
+    def feedback(self, lesson: str, verdict: str, reason: str = "") -> search.Feedback:
+        """Say that a lesson was `useful`, `noise` or `wrong`. It is kept for this user, outside the repository."""
+        return search.add_feedback(
+            self.workspace, libraries.open_lesson(self.workspace, lesson).lesson, verdict, reason
+        )
+
+    def list_feedback(self, lesson: str = "") -> list[search.Feedback]:
+        """The feedback on one lesson or on all, oldest first. One that is gone is named by its path."""
+        given = search.read_feedback(self.workspace)
+        if lesson and all(each.lesson != lesson for each in given):
+            lesson = libraries.open_lesson(self.workspace, lesson).lesson.key
+        return [each for each in given if lesson in ("", each.lesson)]
+
+    def undo_feedback(self, lesson: str, verdict: str = "") -> list[search.Feedback]:
+        """Take back one verdict on a lesson, or all of them. Returns what was taken back."""
+        given = self.list_feedback(lesson) if lesson else []
+        return search.take_back_feedback(self.workspace, given[0].lesson if given else lesson, verdict)
 
     # Capturing
 
