@@ -138,7 +138,7 @@ class Repo:
         if asked:
             libraries.note_unused(self.workspace)
         if self._via:
-            search.record_recall(self.workspace, [hit.path for hit in hits if hit.confident], self._via)
+            search.record_recall(self.workspace, [hit.key for hit in hits if hit.confident], self._via)
         return [with_warnings.get(hit, hit) for hit in hits]
 
     def count(self) -> int:
@@ -158,8 +158,8 @@ class Repo:
             if not (name.lower().endswith(".md") and self.workspace.exists(path := self.workspace.relative(name))):
                 raise
             return OpenedLesson(documents.Lesson(documents.Document(path, self.workspace.read(path))), "", [])
-        gone = {} if origin else upkeep.drift_warnings(self.workspace, [lesson.path])
-        return OpenedLesson(lesson, origin, gone.get(lesson.path, []))
+        gone = {} if origin else upkeep.drift_warnings(self.workspace, [lesson.key])
+        return OpenedLesson(lesson, origin, gone.get(lesson.key, []))
 
     def feedback(self, lesson: str, verdict: str, reason: str = "") -> search.Feedback:
         """Say that a lesson was `useful`, `noise` or `wrong`. It is kept for this user, outside the repository."""
