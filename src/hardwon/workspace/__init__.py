@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hardwon.workspace.json_value import NOT_IN_JSON, OMIT_IF_EMPTY, json_fields, to_json
     from hardwon.workspace.limits import DRAFT_BYTES, MB, QUERY_BYTES
     from hardwon.workspace.logs import append_record, read_records
+    from hardwon.workspace.optional import PACKAGES, lacking
     from hardwon.workspace.places import state_home
     from hardwon.workspace.processes import find_program
     from hardwon.workspace.reporter import Reporter

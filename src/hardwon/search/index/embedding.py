@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hardwon.workspace import places
+from hardwon.workspace.optional import lacking
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.settings import user_settings
 
@@ -23,7 +24,6 @@ _TOKENIZER = "tokenizer.json"
 _MAX_TOKENS = 192
 _RETRY_SECONDS = 600
 _QUICK_FAILURE_SECONDS = 2
-NO_RUNTIME = "searching by words alone, since onnxruntime is not installed. HARDWON_EMBEDDINGS=off hides this note."
 _OFF = ("off", "0", "false", "no", "none")
 
 
@@ -71,12 +71,6 @@ def model_name() -> str:
     return "" if chosen.lower() in _OFF else chosen
 
 
-def can_embed() -> bool:
-    from importlib.util import find_spec
-
-    return all(map(find_spec, ("onnxruntime", "tokenizers")))
-
-
 def is_downloaded(name: str) -> bool:
     try:
         return _on_disk(name) is not None
@@ -89,9 +83,9 @@ def load_embedder(reporter: Reporter, *, download: bool = True) -> Embedder | No
     name = model_name()
     if not name:
         return None
-    if not can_embed():
+    if lack := lacking("onnxruntime"):
         if download:  # as for a failed download, only a caller who waits for the model is told
-            reporter.note(NO_RUNTIME)
+            reporter.note(f"{lack}. HARDWON_EMBEDDINGS=off hides this note.")
         return None
     try:
         files = _on_disk(name) or (_download(name, reporter) if download else None)
