@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hardwon.analysis.hidden import safe_text, visible_text, without_invisible
     from hardwon.analysis.secrets import find_secrets, redact
     from hardwon.analysis.shell import covers, parse_command
+    from hardwon.analysis.stopwords import COMMON_WORDS, STOPWORDS
     from hardwon.analysis.tokens import tokenize
 else:
     __getattr__ = lazy_exports(__name__, __file__)
