@@ -10,7 +10,8 @@ from hardwon.exports import lazy_exports
 if TYPE_CHECKING:
     from hardwon.workarounds.calls import Place
     from hardwon.workarounds.following import Followed
-    from hardwon.workarounds.manage import find_workaround, forget_workaround, list_workarounds
+    from hardwon.workarounds.importing import Imported, import_workarounds
+    from hardwon.workarounds.manage import forget_workaround, list_workarounds
     from hardwon.workarounds.sharing import ProposedWorkaround, draft_from_workaround, propose_workaround
     from hardwon.workarounds.store import RECURRING, Workaround
     from hardwon.workarounds.telling import FOREWARNING, TAG, answer, forewarnings, suggestion

@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+import zlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -31,7 +32,7 @@ class Learner:
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._store, self._clock = store, clock
-        self._conversation = conversation[-36:]  # a transcript's name ends with the id that the hook is given
+        self._conversation = f"{zlib.crc32(conversation.encode(errors='replace')):08x}"
         self._open: list[Failure] = []  # with no edit since
         self._watched: list[Rule] = []  # the agent was told of them, and has not tried their remedy yet
         with contextlib.suppress(TypeError, ValueError):  # a damaged file costs one chance to learn
@@ -46,6 +47,10 @@ class Learner:
     @property
     def has_changed(self) -> bool:
         return self.state != self._first_state
+
+    @property
+    def has_open_failure(self) -> bool:
+        return bool(self._open)
 
     def started(self) -> list[Workaround]:
         """The workarounds that hold, the costliest first."""
@@ -115,7 +120,7 @@ class Learner:
         known = [each for each in self._store.about(failure.call) if failure.signature in each.signatures]
         for each in known:
             if not (each.was_met_in(self._conversation) and each.holds(self._clock())):
-                each.add(self._observe(each.rule, "met", failure))
+                self._observe(each.rule, "met", failure)
         self._went_on(failure.call, is_step=False)
         self._open = [*(each for each in self._open if each.call.text != failure.call.text), failure][-_MAX_OPEN:]
         best = [each for each in known if each.holds(self._clock()) and each.id not in tried][:1]
@@ -151,14 +156,13 @@ class Learner:
         known = self._store.about(failure.call)
         return [each for each in known if failure.signature in each.signatures and each.holds(self._clock())]
 
-    def _observe(self, rule: Rule, outcome: Outcome, failure: Failure | None = None) -> Observation:
+    def _observe(self, rule: Rule, outcome: Outcome, failure: Failure | None = None) -> None:
         observation = Observation(rule, outcome, self._conversation, self._clock())
         if failure:
             error = shorten(failure.error.partition("\n")[0], _MAX_ERROR) if outcome == "worked" else ""
             command = checksum(failure.call.text)
             observation = observation._replace(signature=failure.signature, command=command, error=error)
         self._store.add(observation)
-        return observation
 
 
 def _failure_of(calls: Sequence[Call], output: str) -> Failure | None:

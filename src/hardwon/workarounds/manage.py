@@ -26,6 +26,6 @@ def forget_workaround(workspace: Workspace, name: str, *, dry_run: bool = False)
     workaround, store = find_workaround(workspace, name), Store(workspace)
     if not dry_run:
         store.add(Observation(workaround.rule, "forgotten", time=time.time()))
-        if any(each.id == workaround.id for each in store.current()):
+        if any(each.id == workaround.id for each in list_workarounds(workspace)):
             raise HardwonError("cannot be written, so nothing was forgotten", path=str(store.folder))
     return workaround

@@ -1,7 +1,7 @@
 """The workarounds of one repository, in the user's state folder.
 
-Each failing program has a log of what was observed, and a workaround is what its observations add up to. A log is only
-appended to, so parallel agents need no lock, and a hook reads only the log of the command at hand.
+Each failing form has a log of what was observed, and a workaround is what its observations add up to. A log is only
+appended to, so parallel agents need no lock, and a hook reads only the logs of the command at hand.
 """
 
 import contextlib
@@ -9,7 +9,7 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -31,11 +31,16 @@ Outcome = Literal[
 ]
 
 RECURRING = 3  # conversations, from which a workaround is worth sharing
-MAX_UNUSED_DAYS = 60
-_MAX_LOGS = 2_000
-_MAX_LOG_BYTES = 100_000
+
+_FAILED = ("worked", "met")
 _MAX_CREDIT = 3
 _ENOUGH_PASSES = 2
+_MAX_UNUSED_SECONDS = 60 * 86_400
+_MAX_COUNTED = 500  # conversations
+_RECENT = 20  # how many errors, commands and other conversations are kept of a workaround, and workarounds of a form
+_MAX_KEPT_SECONDS = 180 * 86_400
+_MAX_LOGS = 2_000
+_MAX_LOG_BYTES = 16_000
 
 
 class Observation(NamedTuple):
@@ -55,11 +60,11 @@ class Workaround:
         self.rule = rule
         self.error = ""
         self.last_used = 0.0
-        self.signatures: set[str] = set()
-        self.commands: set[str] = set()
-        self.seen: dict[str, set[str]] = {}  # the conversations in which each outcome was observed
-        self._credit = 0  # how many doubts it takes to drop it
-        self._passes = 0  # of the failing form, since the failure was last met
+        self.signatures: list[str] = []
+        self.commands: list[str] = []
+        self.seen: dict[str, list[str]] = {}  # the conversations in which each outcome was observed
+        self.credit = 0  # how many doubts it takes to drop it
+        self.passes = 0  # of the failing form, since the failure was last met
 
     @property
     def id(self) -> str:
@@ -72,7 +77,7 @@ class Workaround:
     @property
     def conversations(self) -> int:
         """How many have met the failure."""
-        return len(self.seen.get("met", set()) | self.seen.get("worked", set()))
+        return len(self.seen.get("met", ()))
 
     @property
     def worked(self) -> int:
@@ -80,29 +85,29 @@ class Workaround:
         return len(self.seen.get("worked", ()))
 
     def holds(self, now: float) -> bool:
-        is_proved = self.worked > self.rule.is_tentative and self._credit > 0 and self._passes < _ENOUGH_PASSES
-        return is_proved and "forgotten" not in self.seen and now - self.last_used < MAX_UNUSED_DAYS * 86_400
+        is_true = self.worked > self.rule.is_tentative and self.credit > 0 and self.passes < _ENOUGH_PASSES
+        return is_true and "forgotten" not in self.seen and now - self.last_used < _MAX_UNUSED_SECONDS
 
     def was_met_in(self, conversation: str) -> bool:
-        return any(conversation in self.seen.get(outcome, ()) for outcome in ("met", "worked"))
+        return conversation in self.seen.get("met", ())
 
     def add(self, observation: Observation) -> None:
-        outcome = observation.outcome
-        is_new = observation.conversation not in self.seen.get(outcome, ())
-        self.seen.setdefault(outcome, set()).add(observation.conversation)
-        if outcome in ("worked", "met", "used"):
-            self.last_used = observation.time
-        if outcome in ("worked", "met"):
-            self.signatures.add(observation.signature)
-            self.commands.add(observation.command)
-            self._passes = 0
+        outcome, conversation = observation.outcome, observation.conversation
+        is_new = _note(self.seen.setdefault(outcome, []), conversation, _MAX_COUNTED if outcome in _FAILED else _RECENT)
+        if outcome in (*_FAILED, "used"):
+            self.last_used = max(self.last_used, observation.time)
+        if outcome in _FAILED:
+            _note(self.seen.setdefault("met", []), conversation, _MAX_COUNTED)
+            _note(self.signatures, observation.signature, _RECENT)
+            _note(self.commands, observation.command, _RECENT)
+            self.passes = 0
         if outcome == "worked":
             self.rule, self.error = observation.rule, self.error or observation.error
-            self._credit = min(self._credit + is_new, _MAX_CREDIT) or 1
+            self.credit = min(self.credit + is_new, _MAX_CREDIT) or 1
         elif outcome in ("doubted", "broke"):
-            self._credit = max(self._credit - is_new, 0) if outcome == "doubted" else 0
+            self.credit = max(self.credit - is_new, 0) if outcome == "doubted" else 0
         elif outcome in ("similar passed", "passed"):
-            self._passes += is_new if outcome == "similar passed" else _ENOUGH_PASSES
+            self.passes += is_new if outcome == "similar passed" else _ENOUGH_PASSES
 
     def to_dict(self) -> dict[str, Any]:
         rule = self.rule
@@ -118,73 +123,89 @@ class Workaround:
         }
 
 
+def _note(items: list[str], item: str, limit: int) -> bool:
+    """Keep the latest distinct items. Return whether this one is new."""
+    is_new = item not in items
+    items[:] = [*(each for each in items if each != item), item][-limit:]
+    return is_new
+
+
 class Store:
-    def __init__(self, workspace: Workspace) -> None:
-        self._reporter = workspace.reporter
+    """It reads each log once, so it is for one event or one import."""
+
+    def __init__(self, workspace: Workspace, *, dry_run: bool = False) -> None:
+        self._reporter, self._dry_run = workspace.reporter, dry_run
         self.folder = workspace.shared_state_dir / "workarounds"
+        self._logs: dict[str, dict[str, Workaround]] = {}  # by the log's name, then by id
 
     def add(self, observation: Observation) -> None:
-        with contextlib.suppress(OSError):  # appending reports it
-            self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        append_record(self._log_of(observation.rule.failing.head), observation._asdict(), self._reporter)
+        name = _log_name(observation.rule.failing.head)
+        _add_to(self._log(name), observation)
+        if not self._dry_run:
+            self._append(name, observation._asdict())
 
     def about(self, call: Call) -> list[Workaround]:
         """Those whose failing form this call has, whether or not they still hold. The best proved come first."""
         head = call.head
-        found = (each for end in range(len(head)) for each in _added_up(self._read(self._log_of(head[: end + 1]))))
+        found = (each for end in range(len(head)) for each in self._log(_log_name(head[: end + 1])).values())
         return sorted((each for each in found if each.rule.is_failing_form(call)), key=lambda each: -each.worked)
 
     def current(self) -> list[Workaround]:
         """Those that hold, the costliest first."""
         now = time.time()
-        found = [each for log in self.folder.glob("*.jsonl") for each in _added_up(self._read(log)) if each.holds(now)]
-        return sorted(found, key=lambda each: (-each.conversations, -each.worked, -each.last_used))
+        names = {log.name for log in self.folder.glob("*.jsonl")}.union(self._logs)
+        found = [each for name in names for each in self._log(name).values() if each.holds(now)]
+        return sorted(found, key=lambda each: (-each.conversations, -each.worked, -each.last_used, each.id))
 
     def tidy(self) -> None:
-        """Remove the logs that have long been idle, or are too many, and shorten the long ones."""
+        """Remove the logs that have long been idle or are too many, and shorten the long ones."""
         with contextlib.suppress(OSError):
-            logs = sorted(
-                ((log.stat(), log) for log in self.folder.glob("*.jsonl")), key=lambda each: -each[0].st_mtime
-            )
-            for number, (status, log) in enumerate(logs):
-                if number >= _MAX_LOGS or time.time() - status.st_mtime > 2 * MAX_UNUSED_DAYS * 86_400:
+            logs = [] if self._dry_run else [(log.stat(), log) for log in self.folder.glob("*.jsonl")]
+            for number, (status, log) in enumerate(sorted(logs, key=lambda each: -each[0].st_mtime)):
+                if number >= _MAX_LOGS or time.time() - status.st_mtime > _MAX_KEPT_SECONDS:
                     log.unlink(missing_ok=True)
                 elif status.st_size > _MAX_LOG_BYTES:
                     self._shorten(log)
 
     def _shorten(self, log: Path) -> None:
-        """The newer half stays, with what the user has decided. It is renamed first, so no other's line is lost."""
-        taken = log.with_suffix(f".{os.getpid()}")
-        observations = self._read(log.replace(taken))
-        for number, each in enumerate(observations):
-            if number >= len(observations) // 2 or each.outcome in ("forgotten", "suggested"):
-                self.add(each)
+        """Put totals in place of the observations. The log is renamed first, so no other agent's are lost."""
+        taken = log.replace(log.with_suffix(f".{os.getpid()}"))
+        latest = sorted(_read(taken).values(), key=lambda each: ("forgotten" in each.seen, each.last_used))
+        for workaround in latest[-_RECENT:]:
+            self._append(log.name, {"total": vars(workaround)})
         taken.unlink()
 
-    def _log_of(self, head: Sequence[str]) -> Path:
-        return self.folder / f"{zlib.crc32(' '.join(head).encode(errors='replace')):08x}.jsonl"
+    def _append(self, name: str, record: dict[str, Any]) -> None:
+        with contextlib.suppress(OSError):  # appending reports it
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        append_record(self.folder / name, record, self._reporter)
 
-    def _read(self, log: Path) -> list[Observation]:
-        """Oldest first. An import adds old observations after new ones."""
-        try:
-            return sorted(_parsed(log.read_bytes().splitlines()), key=lambda each: each.time)
-        except OSError:
-            return []
-
-
-def _parsed(lines: Iterable[bytes]) -> Iterator[Observation]:
-    for line in lines:
-        try:
-            record = json.loads(line)
-            yield Observation(**record | {"rule": Rule.from_record(record["rule"]), "time": float(record["time"])})
-        except (ValueError, TypeError, KeyError):  # a torn line
-            continue
+    def _log(self, name: str) -> dict[str, Workaround]:
+        if name not in self._logs:
+            self._logs[name] = _read(self.folder / name)
+        return self._logs[name]
 
 
-def _added_up(observations: Iterable[Observation]) -> Iterable[Workaround]:
+def _log_name(head: Sequence[str]) -> str:
+    return f"{zlib.crc32(' '.join(head).encode(errors='replace')):08x}.jsonl"
+
+
+def _read(log: Path) -> dict[str, Workaround]:
     found: dict[str, Workaround] = {}
-    for observation in observations:
-        if (name := observation.rule.id) not in found:
-            found[name] = Workaround(observation.rule)
-        found[name].add(observation)
-    return found.values()
+    observations = []
+    with contextlib.suppress(OSError):
+        for line in log.read_bytes().splitlines():
+            with contextlib.suppress(ValueError, TypeError, KeyError):  # a torn line
+                record = json.loads(line)
+                rule = Rule.from_record(record.get("total", record)["rule"])
+                if "total" in record:
+                    vars(found.setdefault(rule.id, Workaround(rule))).update(record["total"], rule=rule)
+                else:
+                    observations.append(Observation(**record | {"rule": rule, "time": float(record["time"])}))
+    for observation in sorted(observations, key=lambda each: each.time):  # an import adds old ones after new ones
+        _add_to(found, observation)
+    return found
+
+
+def _add_to(found: dict[str, Workaround], observation: Observation) -> None:
+    found.setdefault(observation.rule.id, Workaround(observation.rule)).add(observation)

@@ -1,4 +1,4 @@
-"""What `hardwon run` does once the command has ended: recall lessons for a failure, or offer a draft for a fix."""
+"""What `hardwon run` does once the command has ended: learn from it, answer a failure, or offer a draft of a fix."""
 
 import contextlib
 import hashlib
@@ -10,13 +10,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from hardwon import search
+from hardwon import search, workarounds
 from hardwon.analysis import CommandRun, Episode, Step, Tracker, failure_step
 from hardwon.workspace import Workspace, os_reason, plural, write_atomic
 
 if TYPE_CHECKING:
+    from hardwon.agents.run.child import Ending
     from hardwon.search import Hit
 
+_SHELLS = ("sh", "bash", "zsh")
 _MAX_LESSONS = 2
 _MAX_SYMPTOMS = 4
 _MAX_FILES = 30
@@ -28,6 +30,30 @@ class Offer(NamedTuple):
     error: str
     files: list[str]
     draft: Path
+
+
+def learn(workspace: Workspace, command: Sequence[str], ending: "Ending", started: float) -> list[str]:
+    """Follow this day's commands as one conversation. Return what to say of a workaround for the failure."""
+    followed = workarounds.Followed(workspace, time.strftime("run %Y-%m-%d"))
+    if not ending.status and followed.is_blank:
+        return []
+    line = command[2] if len(command) == 3 and command[0] in _SHELLS and command[1] == "-c" else shlex.join(command)
+    place = workarounds.Place(str(workspace.root), str(workspace.start))
+    with followed.learner() as learner:
+        if learner.has_open_failure and _was_edited(workspace, followed.last_event, started):
+            learner.edited()
+        if not (workaround := learner.ran(CommandRun(line, ending.output, ending.status), place)):
+            return []
+        is_due = learner.claim_suggestion(workaround)
+    return [workarounds.answer(workaround), *[workarounds.suggestion(workaround)] * is_due]
+
+
+def _was_edited(workspace: Workspace, after: float, before: float) -> bool:
+    """Between two commands. What a command itself changed, as a formatter does, is no edit. Without git, any may be."""
+    if not workspace.git.available:
+        return True
+    stamps = (_stamp(workspace, path) for path in workspace.git.files())
+    return any(after < stamp[0] / 1e9 < before for stamp in stamps if stamp)
 
 
 def after_failure(workspace: Workspace, command: Sequence[str], output: str) -> list["Hit"]:
@@ -111,7 +137,7 @@ class _History:
     def changed_files(self) -> list[str]:
         """The files that have changed since the first failure, committed or not, and still exist."""
         now = self._differing()
-        reverted = {path: self._stamp(path) for path in self._before if path not in now}
+        reverted = {path: _stamp(self._workspace, path) for path in self._before if path not in now}
         changed = [path for path, stamp in (now | reverted).items() if stamp and stamp != self._before.get(path)]
         return sorted(changed)[:_MAX_FILES]
 
@@ -142,14 +168,15 @@ class _History:
             paths = git.paths("diff", "--name-only", "--no-renames", "-z", commit, "--") + git.untracked()
         else:
             paths = git.files()
-        return {path: self._stamp(path) for path in paths if "__pycache__/" not in path}
+        return {path: _stamp(self._workspace, path) for path in paths if "__pycache__/" not in path}
 
-    def _stamp(self, path: str) -> list[int]:
-        try:
-            status = (self._workspace.root / path).lstat()
-        except OSError:
-            return []
-        return [status.st_mtime_ns, status.st_size]
+
+def _stamp(workspace: Workspace, path: str) -> list[int]:
+    try:
+        status = (workspace.root / path).lstat()
+    except OSError:
+        return []
+    return [status.st_mtime_ns, status.st_size]
 
 
 def _is_old(file: Path) -> bool:

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -23,7 +24,7 @@ _LISTED_FILES = 5
 @click.command("run", context_settings={"allow_interspersed_args": False})
 @click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True, type=click.UNPROCESSED)
 def command(words: tuple[str, ...]) -> None:
-    """Run a command, and show the matching lesson if it fails.
+    """Run a command, and show the matching lesson or workaround if it fails.
 
     Its output, exit status and signals are its own. What hardwon adds goes to stderr. When a command that had
     failed passes, a draft with its error and the changed files is ready for `hardwon capture`.
@@ -33,6 +34,7 @@ def command(words: tuple[str, ...]) -> None:
       hardwon run -- pytest -x
       hardwon run -- sh -c 'make && make test'
     """
+    started = time.time()
     try:
         ending = child.run(words)
     except child.StartError as error:
@@ -40,15 +42,17 @@ def command(words: tuple[str, ...]) -> None:
         child.end_like(error.status)
     try:
         if not ending.stopped:
-            _add_to(ending, words)
+            _add_to(ending, words, started)
     except Exception as error:  # whatever goes wrong here, the status is the command's
         output.note(str(error))
     finally:
         child.end_like(ending.status)
 
 
-def _add_to(ending: child.Ending, words: tuple[str, ...]) -> None:
+def _add_to(ending: child.Ending, words: tuple[str, ...], started: float) -> None:
     workspace = options.open_workspace()
+    if lines := after_command.learn(workspace, words, ending, started):
+        _heading(_escaped("\n".join(lines)), ending)
     if ending.status:
         _show_lessons(after_command.after_failure(workspace, words, ending.output), ending)
     elif offer := after_command.after_success(workspace, words):

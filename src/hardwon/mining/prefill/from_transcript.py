@@ -12,7 +12,7 @@ from hardwon.analysis.file_kinds import is_test_file
 from hardwon.analysis.secrets import redact
 from hardwon.documents.markdown import code_block, code_span
 from hardwon.guards import new_tests
-from hardwon.hosts import HOSTS, read_transcript
+from hardwon.hosts.transcript_readers import TITLES, read_transcript
 from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.debug_note import draft_from_debug_note
 from hardwon.mining.prefill.episodes import Task, TranscriptSummary
@@ -34,8 +34,7 @@ def draft_from_transcript(workspace: Workspace, file: str | os.PathLike[str]) ->
     except OSError as error:
         raise HardwonError(f"cannot be read: {os_reason(error)}", path=name) from error
     if summary.is_empty:
-        hosts = " or ".join(host.title for host in HOSTS.values() if host.transcript_reader)
-        raise HardwonError(f"is not a transcript of {hosts}", path=name, fix="Give their .jsonl file.")
+        raise HardwonError(f"is not a transcript of {TITLES}", path=name, fix="Give their .jsonl file.")
     if (task := summary.best_task) is None:
         raise HardwonError("shows no command that failed and no edit, so there is nothing to draft", path=name)
     if task.failure and not task.success:
