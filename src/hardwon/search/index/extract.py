@@ -189,7 +189,7 @@ def _doc_record(workspace: Workspace, doc: CatalogEntry) -> Record:
 def _as_cited(workspace: Workspace, path: str) -> str:
     """A folder stands for everything in it."""
     path = path.replace("\\", "/").removeprefix("./")
-    is_folder = path.endswith("/") or (workspace.exists(path) and workspace.locate(path).is_dir())
+    is_folder = path.endswith("/") or (workspace.exists(path) and (workspace.root / path).is_dir())
     return f"{path.rstrip('/')}/**" if is_folder else path
 
 
