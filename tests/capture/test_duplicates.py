@@ -187,3 +187,16 @@ def test_a_commit_that_git_refuses_leaves_the_lesson_and_says_so(project):
 def test_options_that_make_no_sense_are_an_error(project, first, options):
     with pytest.raises(HardwonError, match=r"on.duplicate"):
         capture(project, AGAIN, **options)
+
+
+def test_overwrite_in_c31_replaces_nothing_and_adds_the_new_observations_at_the_end(project):
+    use_dialect(project, "c31")
+    path = capture(project, DEADLOCK).path
+    project.write(path, project.read(path).replace("\n---\n", "\nlast_updated: 2020-01-01\n---\n", 1))
+    body = project.read(path).partition("\n---\n")[2]
+    revised = DEADLOCK | {"solution": "Run the children inline when the pool is full."}
+    assert capture(project, revised, on_duplicate="overwrite").action == "updated"
+    added = f"\n## Observations, {TODAY}\n\n**Solution:** {revised['solution']}\n"
+    assert project.read(path).partition("\n---\n")[2] == body + added
+    assert str(frontmatter(project.read(path))["last_updated"]) == str(TODAY)
+    assert capture(project, revised, on_duplicate="overwrite").action == "unchanged"

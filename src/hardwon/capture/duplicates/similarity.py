@@ -1,19 +1,21 @@
 """How alike a draft and a lesson are, in words and in meaning, and the model that turns that into a score."""
 
+import math
 import re
-from collections.abc import Mapping
+import statistics
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.analysis.logistic import LogisticModel
-from hardwon.analysis.rarity import idf_with_prior, tf_weighted
-from hardwon.analysis.tokens import content_terms, plain_words
+from hardwon.analysis.tokens import plain_words
+from hardwon.capture.duplicates.neighbours import NEIGHBOURS, Neighbour, Wording, coverage, shared_idf, tf_coverage
 from hardwon.capture.outcome import Level
 from hardwon.documents.citations import citations
 from hardwon.documents.draft import Draft
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.markdown import without_fences
 from hardwon.documents.summary import problem_of, remedy_of
-from hardwon.search import IndexView, StoredRecord, path_suffixes
+from hardwon.search import path_suffixes
 from hardwon.workspace.text import one_line
 
 if TYPE_CHECKING:
@@ -21,40 +23,70 @@ if TYPE_CHECKING:
 
 HIGH, MODERATE = 0.7, 0.25
 _MIN_SHARED_IDF = 15  # about five rare words
+_MIN_LEAD = 0.03
+_TYPICAL_RIVAL = 0.55  # as a share of a candidate's own coverage; stands in for rivals that a small repository lacks
+# These are IDFs, summed over the terms.
+_LONG_REMEDY, _LONG_DRAFT = 85, 180
+_SHORT_REMEDY = 45  # a remedy of fewer words is in many lessons by chance, and counts for that much less
+_SHORT_LESSON_TERMS = 100  # below this, as in a one-line entry, brevity is no further evidence
 _MAX_PART_LENGTH = 6000  # characters
 _CHUNK_LENGTH, _MAX_CHUNKS = 300, 5  # a lesson's part is embedded in chunks about as long as a draft's part
 
 
 class Features(NamedTuple):
-    """Of one draft and one candidate lesson."""
+    """Of one draft and one candidate lesson. Two problems on one subject differ most in their remedies."""
 
     remedy_coverage: float  # how much of the draft's cause, solution and prevention the lesson has, by IDF
-    lead_over_rivals: float  # its TF-weighted coverage of the whole draft, less the mean of the other candidates'
-    gap_to_best: float  # by BM25: 0 for the top candidate, up to 1
+    remedy_lead: float  # the same weighted by term frequency, less the mean of the other candidates'
+    crowding: float  # the other candidates' mean TF-IDF cosine, which is high in a series of lessons on one subject
     long_draft: float  # a long draft shares many words with any lesson on its subject
-    short_draft: float  # a short one may share half its words by chance
     long_lesson: float  # a long lesson has most words somewhere
-    cosine: float  # of the embeddings
-    shared_files: float  # not fitted, because the labelled cases name no files
+    shared_idf: float  # of all the terms in common
+    cosine: float = 0  # of the embeddings
+    shared_files: float = 0  # not fitted, because the labelled cases name no files
 
 
-# Fitted on model-labelled cases by benchmarks/fit.py. The bias makes a score pass HIGH where the odds are about even,
-# leaning to high: a false duplicate costs a question, and a missed one a second file.
+# The output of benchmarks/fit.py. The biases lean to HIGH: a false duplicate costs a question, and a missed one a file.
 SEMANTIC_MODEL = LogisticModel(
-    bias=-1.8, remedy_coverage=4.8, lead_over_rivals=5.3, gap_to_best=-5, long_draft=-9, long_lesson=-0.9, cosine=9.8,
-    shared_files=0.4,
+    bias=-3.47, remedy_coverage=5.79, remedy_lead=9.1, crowding=-9.28, long_draft=-10.02, long_lesson=-0.75,
+    cosine=11.23, shared_files=0.4,
 )  # fmt: skip
 LEXICAL_MODEL = LogisticModel(
-    bias=3, remedy_coverage=7.4, lead_over_rivals=11.4, gap_to_best=-6.8, long_draft=-7.5, short_draft=-1.6,
-    long_lesson=-1.02, shared_files=0.4,
+    bias=4.9, remedy_coverage=11.31, remedy_lead=11.72, crowding=-5.18, long_draft=-8.64, long_lesson=-1.55,
+    shared_files=0.4,
 )  # fmt: skip
 
 
-def score_of(features: Features, shared_idf: float, *, semantic: bool) -> float:
-    """From 0 to 1. Without embeddings, a high score also needs several rare words in common."""
-    if semantic:
-        return SEMANTIC_MODEL.probability(features._asdict())
-    return min(LEXICAL_MODEL.probability(features._asdict()), (shared_idf / _MIN_SHARED_IDF) ** 3 * HIGH)
+def lexical_features(wording: Wording, neighbours: Sequence[Neighbour]) -> list[Features]:
+    """For each neighbour, with the others as its rivals. A draft without a remedy is judged by half its problem."""
+    remedy, weight = (wording.remedy, 1.0) if wording.remedy else (wording.whole, 0.5)
+    weight *= min(sum(remedy.values()) / _SHORT_REMEDY, 1)
+    coverages = [weight * tf_coverage(remedy, each.lesson) for each in neighbours]
+    cosines = sum(each.word_cosine for each in neighbours)
+    found = []
+    for number, ((lesson, cosine), own) in enumerate(zip(neighbours, coverages, strict=True)):
+        rivals = coverages[:number] + coverages[number + 1 :] + [own * _TYPICAL_RIVAL] * (NEIGHBOURS - len(coverages))
+        features = Features(
+            remedy_coverage=weight * coverage(remedy, lesson),
+            remedy_lead=own - statistics.fmean(rivals),
+            crowding=(cosines - cosine) / (NEIGHBOURS - 1),
+            long_draft=long_draft(wording),
+            long_lesson=math.log(max(lesson.body.total(), _SHORT_LESSON_TERMS)),
+            shared_idf=shared_idf(wording.whole, lesson),
+        )
+        found.append(features)
+    return found
+
+
+def long_draft(wording: Wording) -> float:
+    return math.log(max(sum(wording.remedy.values()) / _LONG_REMEDY, sum(wording.whole.values()) / _LONG_DRAFT, 1))
+
+
+def score_of(features: Features, *, semantic: bool) -> float:
+    """From 0 to 1. A high score needs a lead over the rivals and, without embeddings, several rare words in common."""
+    score = (SEMANTIC_MODEL if semantic else LEXICAL_MODEL).probability(features._asdict())
+    is_supported = features.remedy_lead >= _MIN_LEAD and (semantic or features.shared_idf >= _MIN_SHARED_IDF)
+    return score if is_supported else min(score, HIGH)
 
 
 def level_of(score: float) -> Level:
@@ -66,30 +98,6 @@ def parts_of(draft: Draft) -> dict[str, str]:
     problem = "\n".join([draft.title, *draft.symptoms, *draft.applies_when, draft.problem]).strip()
     parts = {"problem": problem, "cause": draft.cause, "solution": draft.solution, "prevention": draft.prevention}
     return {name: text[:_MAX_PART_LENGTH] for name, text in parts.items() if text}
-
-
-class SharedTerms:
-    """The terms of a text, each weighted by its IDF, against those of one indexed lesson.
-
-    `indexed` says that the text is itself from a lesson in the index, which must not make its terms look commoner.
-    """
-
-    def __init__(self, view: IndexView, entry: StoredRecord, text: str, *, indexed: bool) -> None:
-        self._body = entry.terms("body")
-        self._idf = {}
-        for term in content_terms(text):
-            counted = indexed + (term in self._body)  # the two that are compared say nothing of how rare it is
-            self._idf[term] = idf_with_prior(term, max(view.frequency(term) - counted, 0), max(view.size - counted, 0))
-        self.lesson_length = self._body.total()
-        self.total_idf = sum(self._idf.values())
-        self.shared_idf = sum(idf for term, idf in self._idf.items() if term in self._body)
-
-    def coverage(self) -> float:
-        """The share that the lesson has. Real lessons put a fact under any heading, so all of the lesson counts."""
-        return self.shared_idf / (self.total_idf or 1)
-
-    def tf_weighted_coverage(self) -> float:
-        return tf_weighted(self._idf, self._body) / (self.total_idf or 1)
 
 
 def shared_files(draft: Draft, lesson: Lesson) -> float | None:

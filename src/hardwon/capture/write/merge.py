@@ -17,7 +17,7 @@ from hardwon.capture.write.parts import (
     symptom_line,
 )
 from hardwon.documents import splice, yaml_text
-from hardwon.documents.dialects import DIALECTS, HARNESS, Dialect
+from hardwon.documents.dialects import C31, DIALECTS, HARNESS, Dialect
 from hardwon.documents.draft import Draft
 from hardwon.documents.fields import DRAFT_FIELDS, EXTRA_KEYS
 from hardwon.documents.headings import Role
@@ -66,10 +66,7 @@ class Merge:
 
     def append(self) -> str:
         body = self._body()
-        title = "" if self.repeats_title() else self._draft.title
-        texts = {LABELS[role]: text for role, text in self._new_texts().items()}
-        texts |= {heading: text for heading, text in self._parts.further.items() if not self._contains(text)}
-        blocks = [_labelled(label, contained(text, 3)) for label, text in texts.items()]
+        title, texts, blocks = self._additions()
         if blocks and self._dialect.name == HARNESS.name:
             case = indented(joined(f"Further case, {self._today}{title and ': '}{title}", *blocks))
             solution = body.section("solution")
@@ -77,10 +74,12 @@ class Merge:
         elif blocks:
             case = joined(f"### Further case, {self._today}", title and f"**{title}**", *blocks)
             _extend(body, body.named(FURTHER_CASES), FURTHER_CASES, case)
-        return self._finish(body, {}, list(texts.values()))
+        return self._finish(body, {}, texts)
 
     def overwrite(self) -> str:
         """Revise the drafted parts. What they replace is kept at the end of the lesson, unless git holds it."""
+        if self._dialect.name == C31.name:
+            return self._add_observations()
         body, front = self._body(), self._lesson.document.front
         texts = {role: self._parts.texts[role] for role in LABELS if role in self._parts.texts}
         replaced = [(LABELS[role], self._revise(body, role, text)) for role, text in texts.items()]
@@ -101,6 +100,21 @@ class Merge:
             heading = f"Replaced on {self._today}"
             _extend(body, body.named(heading), heading, joined(*kept), last=True)
         return self._finish(body, fields, [*texts.values(), *kept])
+
+    def _add_observations(self) -> str:
+        """What C31 calls Overwrite replaces nothing: what is new goes at the end."""
+        body, heading = self._body(), f"Observations, {self._today}"
+        title, texts, blocks = self._additions()
+        if blocks:
+            _extend(body, body.named(heading), heading, joined(title and f"**{title}**", *blocks), last=True)
+        return self._finish(body, {}, texts)
+
+    def _additions(self) -> tuple[str, list[str], list[str]]:
+        """The draft's title if it is new, the texts that the lesson lacks, and each of those under its label."""
+        title = "" if self.repeats_title() else self._draft.title
+        texts = {LABELS[role]: text for role, text in self._new_texts().items()}
+        texts |= {heading: text for heading, text in self._parts.further.items() if not self._contains(text)}
+        return title, list(texts.values()), [_labelled(label, contained(text, 3)) for label, text in texts.items()]
 
     def _revise(self, body: Body, role: Role, text: str) -> str:
         """Replace one role's text and return the old. Further cases, and other roles' subsections, stay."""
