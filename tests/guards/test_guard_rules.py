@@ -2,7 +2,7 @@
 
 import pytest
 
-from hardwon.guards import globs
+from hardwon.documents import globs
 from hardwon.guards.run import run_guards
 from tests.guards.guarded import BAD, GOOD, TIMEOUT, guarded, places
 from tests.project import Project

@@ -15,6 +15,12 @@ FORMATS = ("text", "json", "github", "sarif")
 _MAX_LISTED = 10  # more findings than this do not fit on a screen with their fixes
 _SAMPLED = 3  # errors, and drift findings, that are still listed one by one when the rest are grouped
 _COLOURS = {"error": "red", "warning": "yellow"}
+_REVIEW_RULES = {
+    "review-undone": "The change takes out what a fix put in",
+    "review-repeated": "The change repeats a lesson's mistake",
+    "review-drift": "The change moves or removes what a lesson cites",
+    "review-related": "A lesson is about the changed lines",
+}
 
 format_option = click.option(
     "--format", "form", type=click.Choice(FORMATS), default="text", help="github prints annotations for Actions."
@@ -36,7 +42,7 @@ def show(findings: Sequence[Finding], form: str = "text", *, grouped: bool = Fal
         output.say_json(_sarif(findings))
     elif form == "github":
         # GitHub shows only the first few annotations of a step.
-        for finding in sorted(findings, key=lambda each: each.severity):
+        for finding in sorted(findings, key=lambda each: (each.severity, _is_advice(each))):
             output.say(_annotation(finding))
     elif grouped and is_long(findings):
         _show_grouped(findings)
@@ -111,6 +117,11 @@ def _examples(group: Sequence[Finding], room: int) -> str:
     return shorten(messages[0], room)
 
 
+def _is_advice(finding: Finding) -> bool:
+    """A related lesson says nothing against the change, so a pull request shows it below warnings."""
+    return finding.code == "review-related" and finding.severity != "error"
+
+
 def _in_full(finding: Finding) -> str:
     parts = (finding.message, f"Lesson: {finding.lesson}" if finding.lesson else "", finding.fix)
     return "\n".join(filter(None, parts))
@@ -119,7 +130,8 @@ def _in_full(finding: Finding) -> str:
 def _annotation(finding: Finding) -> str:
     """A workflow command. Its escapes keep a file's name or text from starting a command of its own."""
     path = _escaped(finding.path).replace(":", "%3A").replace(",", "%2C")
-    return f"::{finding.severity} file={path},line={finding.line},title={finding.code}::{_escaped(_in_full(finding))}"
+    level = "notice" if _is_advice(finding) else finding.severity
+    return f"::{level} file={path},line={finding.line},title={finding.code}::{_escaped(_in_full(finding))}"
 
 
 def _escaped(text: str) -> str:
@@ -142,7 +154,9 @@ def _sarif_rule(code: str) -> dict[str, Any]:
     """GitHub's code scanning requires all three texts."""
     from hardwon.upkeep import CODES, Code
 
-    rule = CODES.get(code) or Code("error", "A lesson's guard does not hold", "Read the lesson that the result names.")
+    summary = _REVIEW_RULES.get(code, "A lesson's guard does not hold")
+    advice = "Read the lesson or the commit that the result names."
+    rule = CODES.get(code) or Code("warning" if code in _REVIEW_RULES else "error", summary, advice)
     return {
         "id": code,
         "shortDescription": {"text": rule.summary},
@@ -159,7 +173,7 @@ def _sarif_result(finding: Finding) -> dict[str, Any]:
     }
     return {
         "ruleId": finding.code,
-        "level": finding.severity,
+        "level": "note" if _is_advice(finding) else finding.severity,
         "message": {"text": _in_full(finding)},
         "locations": [{"physicalLocation": place}],
     }

@@ -4,29 +4,26 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from hardwon.guards import regression
-from hardwon.guards.guard import INACTIVE_STATUSES, Guard, usable_guards
+from hardwon.guards.guard import Guard, Guarded, usable_guards
 from hardwon.guards.scanner import (
     Violation,
+    committed_text,
+    compiles,
     introduced,
-    require_usable,
     required_words,
     scan,
     texts_on_disk,
     without_lessons,
 )
-from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.source import Source
 
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
-    from hardwon.search import Card
     from hardwon.workspace.workspace import Workspace
 
 
-def check_edited(workspace: "Workspace", path: str, cards: Iterable["Card"]) -> list["Finding"]:
-    """The violations in `path` that its last commit did not have. A library's guards never run."""
-    ours = (card for card in cards if not card.origin and card.status not in INACTIVE_STATUSES)
-    guards = [guard for card in ours for guard in usable_guards(card.guards, card.path) if guard.covered([path])]
+def check_edited(workspace: "Workspace", path: str, lessons: Iterable[Guarded]) -> list["Finding"]:
+    """The violations in `path` that its last commit did not have."""
+    guards = [guard for each in lessons for guard in usable_guards(each.guards, each.path) if guard.covered([path])]
     return _check(workspace, path, guards) if guards else []
 
 
@@ -37,7 +34,7 @@ def _check(workspace: "Workspace", path: str, guards: list[Guard]) -> list["Find
     now, absent = _violations(path, text, guards), _absent_tests(text, guards)
     if not now and not absent:
         return []
-    before = _committed(workspace, path)
+    before = committed_text(workspace, path)
     if before is None and workspace.git.available and path not in workspace.git.files():  # git ignores it
         return []
     found = introduced(now, _violations(path, before or "", guards), before or "", text)
@@ -58,21 +55,8 @@ def _violations(path: str, text: str, guards: list[Guard]) -> list[Violation]:
         if guard.kind == "regex"
         or (guard.kind == "pattern" and all(word in lowered for word in required_words(guard.rule)))
     ]
-    return scan(path, text, list(filter(_compiles, likely)))
+    return scan(path, text, list(filter(compiles, likely)))
 
 
 def _absent_tests(text: str, guards: list[Guard]) -> list[Guard]:
     return [guard for guard in guards if guard.kind == "test" and not regression.defines(text, guard.test_name)]
-
-
-def _compiles(guard: Guard) -> bool:
-    try:
-        require_usable(guard)
-    except HardwonError:
-        return False
-    return True
-
-
-def _committed(workspace: "Workspace", path: str) -> str | None:
-    data = workspace.git.blobs([f"HEAD:{path}"]).get(f"HEAD:{path}") if workspace.git.available else None
-    return None if data is None else Source(data).text

@@ -1,9 +1,10 @@
 """One guard, read from the data that a lesson gives. The edit hook imports this, so it imports little."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from hardwon.guards import globs, languages
+from hardwon.documents import globs
+from hardwon.guards import languages
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import did_you_mean, one_line
 
@@ -51,6 +52,15 @@ class Guard(NamedTuple):
         """As it is written in a lesson."""
         language = {"language": self.language} if self.language else {}
         return {self.kind: self.rule, **language, "paths": self.paths, "message": self.message}
+
+
+class Guarded(Protocol):
+    """A lesson as a cache holds it."""
+
+    @property
+    def path(self) -> str: ...
+    @property
+    def guards(self) -> Sequence[Any]: ...
 
 
 def read_guard(given: Any, lesson: str = "", line: int = 1) -> Guard:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from hardwon.documents.findings import Finding
 from hardwon.documents.lesson import Lesson
 from hardwon.guards import regression
-from hardwon.guards.guard import INACTIVE_STATUSES, Guard
-from hardwon.guards.scanner import Scanner, Violation, introduced
+from hardwon.guards.guard import INACTIVE_STATUSES, Guard, Guarded, usable_guards
+from hardwon.guards.scanner import Scanner, Violation, compiles, introduced
 from hardwon.guards.trees import Tree, TreeChange, change_since
 from hardwon.guards.validate import guarded_lessons, guards_of
 from hardwon.workspace.errors import HardwonError
@@ -37,7 +37,18 @@ def run_guards(workspace: Workspace, paths: Sequence[str] = (), diff: str | None
         usable, invalid = guards_of(lesson.document)
         guards += usable
         findings += invalid
-    change = None if diff is None else change_since(workspace, diff)
+    run = _run(workspace, guards, paths, None if diff is None else change_since(workspace, diff))
+    return GuardRun(sorted({*findings, *run.findings}), run.guards, run.files)
+
+
+def guard_change(change: TreeChange, lessons: Iterable[Guarded]) -> list[Finding]:
+    """The violations that a change brings, of guards that were read earlier. One that cannot run is passed over."""
+    paths = list({*change.changed, *change.changed.values()})
+    guards = [guard for each in lessons for guard in usable_guards(each.guards, each.path) if guard.covered(paths)]
+    return _run(change.after.workspace, list(filter(compiles, guards)), (), change).findings if guards else []
+
+
+def _run(workspace: Workspace, guards: list[Guard], paths: Sequence[str], change: TreeChange | None) -> GuardRun:
     tree = change.after if change else Tree(workspace)
     files = _named_files(workspace, paths, list(change.changed) if change else tree.files, guards)
     tests = [
@@ -46,7 +57,7 @@ def run_guards(workspace: Workspace, paths: Sequence[str] = (), diff: str | None
     present = set(tree.files)
     plan = _guards_by_file(guards, [file for file in files if file in present])
     found = _introduced_by(change, plan, tests) if change else [*_in_code(tree, plan), *missing_tests(tree, tests)]
-    return GuardRun(sorted({*findings, *(each.finding() for each in found)}), len(guards), len(plan))
+    return GuardRun(sorted({each.finding() for each in found}), len(guards), len(plan))
 
 
 def violations(tree: Tree, guards: Sequence[Guard]) -> list[Violation]:

@@ -14,6 +14,7 @@ from hardwon.documents.slug import slug_of_path
 from hardwon.guards import languages
 from hardwon.guards.guard import Guard
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -55,6 +56,14 @@ def require_usable(guard: Guard) -> None:
         patterns.rule_for(guard.rule, guard.language)
 
 
+def compiles(guard: Guard) -> bool:
+    try:
+        require_usable(guard)
+    except HardwonError:
+        return False
+    return True
+
+
 class Scanner:
     """One pass of RE2 over a file tells which guards could match it, and most files are then never parsed."""
 
@@ -78,7 +87,7 @@ def scan(path: str, text: str, guards: Sequence[Guard]) -> list[Violation]:
     return [
         Violation(guard, path, first, "".join("".join(lines[first - 1 : last][:20]).split())[:2000])
         for (first, guard), last in sorted(spans.items())
-        if not _is_suppressed(guard, lines, first, last)
+        if not is_suppressed(guard.lesson, lines, first, last)
     ]
 
 
@@ -121,12 +130,12 @@ def _matches(path: str, text: str, guards: Sequence[Guard]) -> Iterator[tuple[Gu
             yield from ((guard, first, last) for guard in by_pattern[pattern])
 
 
-def _is_suppressed(guard: Guard, lines: list[str], first: int, last: int) -> bool:
+def is_suppressed(lesson: str, lines: list[str], first: int, last: int) -> bool:
     """By a comment on the match's first or last line, or by one that has the line above to itself."""
     if not any("hardwon:" in line for line in (*lines[max(first - 2, 0) : first], *lines[last - 1 : last])):
         return False
     above = [line for line in lines[max(first - 2, 0) : first - 1] if re.match(_ONLY_A_COMMENT, line)]
-    slug = slug_of_path(guard.lesson).lower()
+    slug = slug_of_path(lesson).lower()
     for line in (*above, *lines[first - 1 : first], *lines[last - 1 : last]):
         for comment in re.finditer(_IGNORE, line):
             if comment[1] is None or slug in map(str.strip, comment[1].lower().split(",")):
@@ -167,6 +176,11 @@ def texts_on_disk(workspace: Workspace, paths: Sequence[str]) -> Iterator[tuple[
                     yield path, text
             except HardwonError as error:
                 workspace.reporter.note(f"skipped {error}")
+
+
+def committed_text(workspace: Workspace, path: str) -> str | None:
+    data = workspace.git.blobs([f"HEAD:{path}"]).get(f"HEAD:{path}") if workspace.git.available else None
+    return None if data is None else Source(data).text
 
 
 def is_binary(text: str) -> bool:

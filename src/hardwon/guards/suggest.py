@@ -9,12 +9,13 @@ from typing import NamedTuple
 from hardwon.analysis import secrets
 from hardwon.analysis.file_kinds import is_test_file
 from hardwon.analysis.tokens import terms
+from hardwon.documents import globs
 from hardwon.documents.document import Document
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.markdown import code_span
 from hardwon.documents.proposal import propose
 from hardwon.documents.splice import extend_field, set_field
-from hardwon.guards import globs, languages, regression
+from hardwon.guards import languages, regression
 from hardwon.guards.guard import Guard
 from hardwon.guards.prove import Proof, changes_of_commits, changes_of_fix, prove
 from hardwon.guards.run import violations

@@ -1,0 +1,170 @@
+"""A lesson boiled down to what review compares with a change: its topics, its citations and its samples of code."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from hardwon.analysis.code import Syntax, code_tokens, extension_of, is_compound, is_name, syntax_named, syntax_of
+from hardwon.analysis.definitions import is_comment
+from hardwon.analysis.hidden import safe_text, visible_text
+from hardwon.documents import markdown
+from hardwon.documents.citations import citations, paths_in
+from hardwon.documents.lesson import Lesson
+from hardwon.documents.lessons import Lessons
+from hardwon.documents.summary import fix_of, opening_of
+from hardwon.fixes.commits import FixClues, clues_of
+from hardwon.fixes.quoted import Snippet, quoted_code
+from hardwon.guards.guard import INACTIVE_STATUSES
+from hardwon.review.shapes import VARIABLE, plain, shape_of, trigrams_in
+from hardwon.review.store import KnownLesson, Patch, Sample
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.text import one_line, shorten
+from hardwon.workspace.workspace import Workspace
+
+_MIN_TOKENS, _MAX_TOKENS = 4, 400  # in a sample
+_MAX_SNIPPETS = 30  # on each side
+_MAX_REMOVED_LINES = 8  # more than this in one place is a rewrite, and not one mistake
+_MAX_SMALL_FIX_HUNKS = 2
+_RESEMBLES = 0.25  # the share of its trigrams that an unmarked mistake has in common with a remedy
+_ABOUT_AT = 4  # mentions of a name, at which a lesson is taken to be about it
+
+
+class Digest(NamedTuple):
+    lesson: KnownLesson
+    topics: dict[str, float]  # how much it is about each name, up to 1
+    mistakes: list[Sample]
+    remedies: list[Sample]
+    clues: FixClues
+
+
+class Reader:
+    """Gives the digests of a file's lessons that are in force. Each worker process makes one."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._lessons = workspace, Lessons(workspace, look_around=False)
+
+    def __call__(self, path: str) -> list[Digest]:
+        try:
+            return [digest(each) for each in self._lessons.read(path) if each.retired not in INACTIVE_STATUSES]
+        except HardwonError as error:
+            self._workspace.reporter.note(f"skipped {error}")
+            return []
+
+
+def digest(lesson: Lesson) -> Digest:
+    quoted, outline = quoted_code(lesson), lesson.document.outline
+    wrong, right = quoted.mistakes[:_MAX_SNIPPETS], quoted.remedies[:_MAX_SNIPPETS]
+    mistakes, remedies = list(map(_tokens, wrong)), list(map(_tokens, right))
+    prose = "\n".join(line for _, line in outline.prose())
+    in_spans = _names(" ".join(span for span in re.findall(r"`([^`\n]+)`", prose) if not any(paths_in(span))))
+    in_fences = _names("\n".join(fence.code for fence in outline.fences))
+    guards: Any = lesson.document.front.values.get("guards")
+    known = KnownLesson(
+        0,
+        lesson.path,
+        lesson.line,
+        lesson.anchor,
+        title=safe_text(visible_text(lesson.title)),
+        remedy=fix_of(lesson),
+        rule=safe_text(_rule_of(lesson)),
+        severity=lesson.severity,
+        status=lesson.retired,
+        guards=guards if isinstance(guards, list) else [],
+        files=_cited_files(lesson),
+        names=sorted(in_spans | in_fences),
+        remedies=remedies,
+    )
+    return Digest(
+        known,
+        _topics(lesson, in_spans, in_fences),
+        [sample for each in wrong if (sample := _mistake(each, remedies))],
+        [
+            sample
+            for each in right
+            if (sample := _sample(each.code, syntax_named(each.language), mistakes, each.marked))
+        ],
+        clues_of(lesson),
+    )
+
+
+def removed_by(lesson: KnownLesson, patch: Patch) -> Iterator[Sample]:
+    """The mistakes that a lesson's fix took out of one file. In a larger fix, only those that the lesson speaks of."""
+    syntax = syntax_of(patch.path)
+    fixed = [code_tokens("\n".join(line[1:] for line in hunk if line[:1] != "-"), syntax) for hunk in patch.hunks]
+    is_small = patch.files == 1 and len(patch.hunks) <= _MAX_SMALL_FIX_HUNKS
+    for hunk in patch.hunks:
+        removed = [line[1:] for line in hunk if line[:1] == "-"]
+        if not 0 < len(removed) <= _MAX_REMOVED_LINES:
+            continue
+        if sample := _sample("\n".join(removed), syntax, [*fixed, *lesson.remedies], False, or_whole=False):
+            lost = set(filter(is_name, sample.shape)).difference(*fixed)
+            if (lost and is_small) or not lost.isdisjoint(lesson.names):
+                yield sample._replace(commit=patch.commit, extension=extension_of(patch.path))
+
+
+def _tokens(snippet: Snippet) -> list[str]:
+    return plain(shape_of(snippet.code, syntax_named(snippet.language)))[: 2 * _MAX_TOKENS]
+
+
+def _mistake(snippet: Snippet, remedies: Sequence[list[str]]) -> Sample | None:
+    """Code in the account of the problem is the mistake if the remedy is that code, changed."""
+    sample = _sample(snippet.code, syntax_named(snippet.language), remedies, snippet.marked, or_whole=snippet.marked)
+    if sample and not sample.marked and len(sample.telling) > (1 - _RESEMBLES) * (len(sample.shape) - 2):
+        return None
+    return sample
+
+
+def _sample(
+    code: str, syntax: Syntax, other_side: Sequence[list[str]], marked: bool, *, or_whole: bool = True
+) -> Sample | None:
+    """With `or_whole`, code that the other side merely adds to is a sample too, in which nothing is telling."""
+    shape = shape_of(code, syntax)[:_MAX_TOKENS]
+    if len(shape) < _MIN_TOKENS:
+        return None
+    # Where the two sides differ only in a variable, its name is what matters.
+    shared = set().union(*other_side)
+    named = [token if token.removeprefix(VARIABLE) in shared else token.removeprefix(VARIABLE) for token in shape]
+    for each in (shape, named):
+        if telling := sorted(set(range(len(each) - 2)) - trigrams_in(each, other_side)):
+            return Sample(0, each, telling, syntax, marked)
+    return Sample(0, shape, [], syntax, marked) if or_whole else None
+
+
+def _names(code: str) -> Counter[str]:
+    return Counter(name for name in re.findall(r"\w{3,80}", code) if is_name(name))
+
+
+def _topics(lesson: Lesson, in_spans: Counter[str], in_fences: Counter[str]) -> dict[str, float]:
+    """A lesson is about a name in its title, and about one that its prose keeps coming back to."""
+    in_head = _names(" ".join([*lesson.symptoms, *lesson.applies_when, *lesson.tags, *lesson.components]))
+    counts = {name: count + min(in_fences[name], 2) / 2 + in_head[name] for name, count in in_spans.items()}
+    topics = {name: 0.8 * min(count / _ABOUT_AT, 1) for name, count in counts.items() if is_compound(name)}
+    in_title = (name for name in _names(lesson.title) if is_compound(name))
+    return topics | {name: 1 for name in in_title if name in in_spans or name in in_fences or "_" in name}
+
+
+def _cited_files(lesson: Lesson) -> list[str]:
+    """Without passing mentions: a top folder such as `src/`, and a path in pasted output or in sample code."""
+    document = lesson.document
+    paths = [
+        each.text.removeprefix("./")
+        for each in citations(document)
+        if each.kind == "path"
+        and (each.line - 1 not in document.outline.code_lines or is_comment(document.front.lines[each.line - 1]))
+    ]
+    paths += [name for name in lesson.modules if "/" in name]
+    kept = [path if "." in path.rpartition("/")[2] else path.rstrip("/") + "/" for path in paths]
+    kept = [path for path in dict.fromkeys(kept) if path.count("/") > 1 or not path.endswith("/")]
+    return [f"{lesson.base}/{path}" for path in kept if lesson.base and not path.startswith(f"{lesson.base}/")] + kept
+
+
+def _rule_of(lesson: Lesson) -> str:
+    """One sentence: how to prevent the problem, or failing that what to do about it."""
+    advice = opening_of(markdown.without_fences(lesson.part("prevention"))) or fix_of(lesson)
+    lines = [line for line in advice.split("\n") if not line.startswith("  ")]
+    statements = (
+        re.sub(r"^(?:[-*+]|\d+[.)]) +(?:\[.\] )?", "", line) for line in lines if not line.endswith((":", "："))
+    )
+    first = next((line for line in statements if len(line) > 20), lesson.title)
+    return shorten(one_line(re.split(r"(?<=[^.]{25}[.。])\s+(?=[A-Z`])", first)[0]), 200)

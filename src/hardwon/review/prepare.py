@@ -1,0 +1,212 @@
+"""Bringing the store up to date with the lessons and with history. Run as a module, it does so in the background."""
+
+import contextlib
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from hardwon.analysis.code import KEYWORDS, is_name
+from hardwon.analysis.commit_message import CommitMessage
+from hardwon.analysis.definitions import is_source
+from hardwon.analysis.diffs import FileDiff
+from hardwon.analysis.file_kinds import is_reviewable, is_test_file
+from hardwon.analysis.hidden import safe_text
+from hardwon.documents import survey
+from hardwon.documents.discovery import Stamp
+from hardwon.fixes.commits import FixClues, FixFinder
+from hardwon.fixes.patches import read_patches
+from hardwon.guards.scanner import texts_on_disk, without_lessons
+from hardwon.guards.trees import Tree
+from hardwon.review import store as stored
+from hardwon.review.digest import Digest, Reader, removed_by
+from hardwon.review.shapes import plain
+from hardwon.review.store import Patch, Sample, Store
+from hardwon.review.undone import is_lessons_fix
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.git_log import Commit
+from hardwon.workspace.parallel import spread
+from hardwon.workspace.reporter import Reporter
+from hardwon.workspace.workspace import Workspace
+
+_MAX_FIXES = 5_000  # the latest commits that call themselves fixes; a lesson's are read however old they are
+_MAX_PATCH_LINES = 800  # in one file
+_MAX_KEYS = 6  # words by which a sample is found
+_SAMPLED_FILES = 600  # from which the repository's common words are counted
+_RECOUNT_AFTER = 200  # commits
+
+
+def update_lessons(store: Store, stamps: dict[str, Stamp], checksum: str) -> None:
+    """Read the lessons that changed. The arguments are those of `lesson_stamps`."""
+    with _writing(store):
+        changed, gone = store.changed_sources(stamps)
+        for path in (*gone, *changed):
+            _remove_file(store, path)
+        digests = spread(store.workspace, Reader, changed, "Reading lessons") if changed else iter(())
+        for path, found in zip(changed, digests, strict=True):
+            store.db.execute("INSERT INTO sources VALUES (?, ?)", (os.fsencode(path), str(stamps[path])))
+            for digest in found:
+                _add_lesson(store, digest)
+        _set_fact(store, "lessons", checksum)
+
+
+def update_history(store: Store) -> None:
+    """Find each lesson's fixes, and read the fixes that are new to the store."""
+    workspace = store.workspace
+    stamp = stored.history_stamp(workspace)
+    head = workspace.git.resolve("HEAD") or ""
+    state = f"{head} {stamp} {store.fact('lessons')}"
+    if store.fact("linked") == state:
+        return
+    finder = FixFinder(workspace)
+    with _writing(store):
+        rows = store.db.execute("SELECT id, fixes, clues FROM lessons").fetchall()
+        found = [each.all for each in finder.find([FixClues(*json.loads(clues)) for _, _, clues in rows])]
+        read = {commit for (commit,) in store.db.execute("SELECT id FROM commits")}
+        fixes = _fixes_in(store, finder.log)
+        unread = [each for each in dict.fromkeys([*(c for ids in found for c in ids), *fixes]) if each not in read]
+        for commit, diffs in read_patches(workspace.git, unread):
+            if commit.parents:  # else it is the first commit, or a shallow clone's, which may yet be deepened
+                _add_commit(store, commit, diffs)
+        for (lesson, known, _), commits in zip(rows, found, strict=True):
+            if known != " ".join(commits) or not set(unread).isdisjoint(commits):
+                _link(store, lesson, commits)
+        if not store.fact("counted") or abs(len(finder.log) - int(store.fact("counted"))) >= _RECOUNT_AFTER:
+            _count_words(store)
+            _set_fact(store, "counted", str(len(finder.log)))
+        _set_fact(store, "linked", state)
+        _set_fact(store, "history", f"{stamp} {store.fact('lessons')}")
+
+
+@contextlib.contextmanager
+def _writing(store: Store) -> Iterator[None]:
+    store.db.execute("BEGIN IMMEDIATE")
+    with store.db:
+        yield
+    store.forget_lessons()
+
+
+def _set_fact(store: Store, name: str, value: str) -> None:
+    store.db.execute("REPLACE INTO facts VALUES (?, ?)", (name, value))
+
+
+def _add_keys(store: Store, kind: str, target: int, weights: Iterable[tuple[str | int, float]]) -> None:
+    store.db.executemany("REPLACE INTO keys VALUES (?, ?, ?, ?)", [(kind, key, target, each) for key, each in weights])
+
+
+def _remove_keys(store: Store, target: int, *kinds: str) -> None:
+    store.db.executemany("DELETE FROM keys WHERE target = ? AND kind = ?", [(target, kind) for kind in kinds])
+
+
+def _add_lesson(store: Store, digest: Digest) -> None:
+    lesson = digest.lesson
+    row = (os.fsencode(lesson.path), json.dumps(digest.clues), json.dumps(lesson[1:], default=str))
+    number = store.db.execute("INSERT INTO lessons VALUES (NULL, ?, '', ?, ?)", row).lastrowid or 0
+    _add_keys(store, stored.TOPIC, number, digest.topics.items())
+    _add_keys(store, stored.FILE, number, ((path.rpartition("/")[2], 1) for path in lesson.files))
+    _add_keys(store, stored.GUARDED, number, [("", 1)] if lesson.guards else [])
+    for kind, samples in ((stored.MISTAKE, digest.mistakes), (stored.REMEDY, digest.remedies)):
+        for sample in samples:
+            _add_sample(store, kind, sample._replace(lesson=number))
+
+
+def _add_sample(store: Store, kind: str, sample: Sample) -> None:
+    """It is found by the longest words in its telling part. Each key's weight is its share of them."""
+    shape = sample.shape
+    telling = {token for index in sample.telling for token in shape[index : index + 3]}
+    choices = (filter(is_name, telling), filter(is_name, shape), KEYWORDS.intersection(plain(shape)))
+    words = next(filter(None, map(set, choices)), set())
+    if keys := sorted(words, key=lambda word: (-len(word), word))[:_MAX_KEYS]:
+        row = (sample.lesson, bool(sample.commit), json.dumps(sample))
+        number = store.db.execute("INSERT INTO samples VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+        _add_keys(store, kind, number, ((key, 1 / len(keys)) for key in keys))
+
+
+def _remove_file(store: Store, path: str) -> None:
+    name = os.fsencode(path)
+    for (lesson,) in store.db.execute("DELETE FROM lessons WHERE path = ? RETURNING id", (name,)).fetchall():
+        _remove_keys(store, lesson, stored.TOPIC, stored.FILE, stored.FIX, stored.GUARDED)
+        _remove_samples(store, lesson, from_fix_only=False)
+    store.db.execute("DELETE FROM sources WHERE path = ?", (name,))
+
+
+def _remove_samples(store: Store, lesson: int, *, from_fix_only: bool) -> None:
+    query = "DELETE FROM samples WHERE lesson = ? AND from_fix >= ? RETURNING id"
+    for (sample,) in store.db.execute(query, (lesson, from_fix_only)).fetchall():
+        _remove_keys(store, sample, stored.MISTAKE, stored.REMEDY)
+
+
+def _fixes_in(store: Store, log: Sequence[Commit]) -> list[str]:
+    """Only those since the last call, if history has merely grown at its end."""
+    ids = [commit.id for commit in log]
+    last, _, count = store.fact("scanned").partition(" ")
+    is_ancestor = last in ids and len(ids) - ids.index(last) == int(count)
+    _set_fact(store, "scanned", f"{ids[0]} {len(ids)}" if ids else "")
+    fixes = (each.id for each in log[: ids.index(last) if is_ancestor else None] if _is_fix(each))
+    return [commit for commit, _ in zip(fixes, range(_MAX_FIXES), strict=False)]
+
+
+def _is_fix(commit: Commit) -> bool:
+    message = CommitMessage(commit.subject, commit.body)
+    return len(commit.parents) == 1 and message.is_fix and not message.is_trivial and not message.is_revert
+
+
+def _add_commit(store: Store, commit: Commit, diffs: Sequence[FileDiff]) -> None:
+    files = without_lessons(store.workspace, list(filter(is_reviewable, commit.files)))
+    facts = (commit.id, safe_text(commit.subject), _is_fix(commit), sum(not is_test_file(path) for path in files))
+    store.db.execute("INSERT INTO commits VALUES (?)", (commit.id,))
+    for diff in diffs:
+        hunks = [[line for line in hunk.body if line[:1] != "\\"] for hunk in diff.hunks]
+        lines = [line for hunk in hunks for line in hunk if line[:1] in ("+", "-")]
+        if diff.path in files and 0 < len(lines) <= _MAX_PATCH_LINES and max(map(len, lines)) < 5_000:
+            row = (commit.id, json.dumps(Patch(*facts, diff.path, hunks)))
+            number = store.db.execute("INSERT INTO patches VALUES (NULL, ?, ?)", row).lastrowid or 0
+            # An added line is found by its key and a removed one by the negative, as a change does the opposite.
+            keys = {stored.line_key(line[1:]) * (1 if line[0] == "+" else -1) for line in lines}
+            _add_keys(store, stored.LINE, number, ((key, 1) for key in keys if key))
+
+
+def _link(store: Store, number: int, commits: Sequence[str]) -> None:
+    lesson = store.lesson(number)
+    _remove_keys(store, number, stored.FIX)
+    _remove_samples(store, number, from_fix_only=True)
+    _add_keys(store, stored.FIX, number, ((commit, 1) for commit in commits))
+    store.db.execute("UPDATE lessons SET fixes = ? WHERE id = ?", (" ".join(commits), number))
+    for commit in commits:
+        for (row,) in store.db.execute("SELECT id FROM patches WHERE commit_id = ?", (commit,)).fetchall():
+            patch = store.patch(row)
+            if not is_test_file(patch.path) and is_source(patch.path) and is_lessons_fix(store, lesson, patch):
+                for sample in removed_by(lesson, patch):
+                    _add_sample(store, stored.MISTAKE, sample._replace(lesson=number))
+
+
+def _count_words(store: Store) -> None:
+    workspace = store.workspace
+    paths = [path for path in Tree(workspace).files if is_source(path) and is_reviewable(path)]
+    paths = paths[:: len(paths) // _SAMPLED_FILES + 1]
+    texts = texts_on_disk(Workspace(workspace.root, Reporter(lambda _: None)), paths)
+    counts = Counter(word for _, text in texts for word in set(re.findall(r"\w+", text[:50_000])))
+    few = max(5, len(paths) / 50)
+    store.db.execute("DELETE FROM keys WHERE kind = ?", (stored.COMMON,))
+    _add_keys(store, stored.COMMON, 0, ((word, (few / count) ** 0.5) for word, count in counts.items() if count > few))
+
+
+def _work(root: str) -> None:
+    from hardwon.workspace.locks import file_lock
+
+    if hasattr(os, "nice"):
+        os.nice(10)
+    workspace = Workspace(root, Reporter(lambda _: None))
+    lock = file_lock(workspace.cache_dir / stored.LOCK, "the review cache", 0)
+    with contextlib.suppress(HardwonError), lock, stored.open_store(workspace, wait=60) as store:
+        survey.run(workspace)
+        update_lessons(store, *stored.lesson_stamps(workspace))
+        if workspace.git.available:
+            update_history(store)
+
+
+if __name__ == "__main__":
+    import sys
+
+    _work(sys.argv[1])

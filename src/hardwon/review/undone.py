@@ -1,0 +1,179 @@
+"""Where a change takes out what a fix commit put in."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hardwon.analysis.code import Syntax, Trigram, is_compound, is_name, tokens_by_line, trigrams
+from hardwon.analysis.file_kinds import is_test_file, kind_of
+from hardwon.review import store as stored
+from hardwon.review.change import Change, ChangedFile
+from hardwon.review.finding import ReviewFinding
+from hardwon.review.store import KnownLesson, Patch, Store
+from hardwon.workspace.text import one_line, shorten
+
+_MOSTLY = 0.6  # the share of a fix's new code that must go, and of its old code that must return
+_PLAINLY = 0.85  # the same, for a fix that has no lesson
+_MAX_SMALL_FIX_FILES = 3
+_MAX_PATCHES = 40  # tried for one file
+_MAX_SHOWN_LINES = 6
+
+
+class _Delta(NamedTuple):
+    """What one hunk of a fix did."""
+
+    put_in: Counter[Trigram]
+    taken_out: Counter[Trigram]
+    tokens: list[str]  # on its added lines
+    context: set[Trigram]
+    lines: list[str]  # those that it added and removed, after their signs
+
+    @property
+    def words(self) -> list[str]:
+        return [token for trigram in self.put_in + self.taken_out for token in trigram]
+
+
+def undone(store: Store, change: Change) -> Iterator[ReviewFinding]:
+    for file in change.files:
+        if file.path and file.old_path and file.edits:
+            for patch in _patches_for(store, file):
+                yield from _findings(store, change, file, patch)
+
+
+def is_lessons_fix(store: Store, lesson: KnownLesson, patch: Patch) -> float:
+    """How surely this part of a commit that the lesson is linked to is what the lesson tells of; 0 if it is not."""
+    text = "\n".join(line[1:] for hunk in patch.hunks for line in hunk if line[:1] in ("+", "-"))
+    shared = _shared_names(store, lesson, [token for line in tokens_by_line(text, "other") for token in line])
+    is_small = patch.is_fix and patch.files <= _MAX_SMALL_FIX_FILES
+    sure = lesson.cites(patch.path) + is_small + min(shared / 3, 1.5)
+    return sure if sure >= 1 else 0
+
+
+def was_dropped(tokens: Sequence[str], file: ChangedFile, change: Change) -> bool:
+    """Whether removed code is gone for good, and not renamed, or rewritten with the same names."""
+    names = set(filter(is_name, tokens))
+    kept = [name for name in names if name in file.added_words or (is_compound(name) and change.adding(name))]
+    added = [token for edit in file.edits for token in edit.after.changed_tokens]
+    return len(kept) * 2 <= len(names) and _outline(tokens) not in _outline(added)
+
+
+def _outline(tokens: Sequence[str]) -> str:
+    """Code without its names, which a renaming leaves as it was."""
+    return " ".join("_" if is_name(token) else token for token in tokens)
+
+
+def _shared_names(store: Store, lesson: KnownLesson, tokens: Sequence[str]) -> float:
+    return sum(
+        store.rarity(name) * (1 if is_compound(name) else 0.4) for name in set(tokens).intersection(lesson.names)
+    )
+
+
+def _patches_for(store: Store, file: ChangedFile) -> Iterator[Patch]:
+    """The fixes to this file, under any of its names, that added a line which goes or removed one which comes."""
+    old, new = Counter(file.old_text.split("\n")), Counter(file.lines)
+    keys = {stored.line_key(line) for line in old - new} | {-stored.line_key(line) for line in new - old}
+    by_key = defaultdict(list)
+    for key, number, _ in store.look_up(stored.LINE, keys):
+        by_key[key].append(number)
+    votes: dict[int, float] = defaultdict(float)
+    for patches in by_key.values():
+        for number in patches:
+            votes[number] += 1 / len(patches)
+    for number in sorted(votes, key=lambda each: (-votes[each], each))[:_MAX_PATCHES]:
+        patch = store.patch(number)
+        if patch.path == file.old_path or (votes[number] >= 1 and not store.workspace.exists(patch.path)):
+            yield patch
+
+
+def _findings(store: Store, change: Change, file: ChangedFile, patch: Patch) -> list[ReviewFinding]:
+    hunks = [delta for hunk in patch.hunks if _size(delta := _delta(hunk, file.syntax))]
+    reverted = [each for each in hunks if _is_reversed(each, file, change, _MOSTLY)]
+    lost = [each for each in hunks if each in reverted or _is_dropped(each, file, change)]
+    if not lost:
+        return []
+    share = sum(map(_size, lost)) / sum(map(_size, hunks))
+    found = []
+    for lesson in store.lessons_by(stored.FIX, [patch.commit]):
+        sure = is_lessons_fix(store, lesson, patch) if lesson.cites(file.path) or not is_test_file(file.path) else 0
+        told, main = max(((_shared_names(store, lesson, each.words), each) for each in lost), key=_most_told)
+        # A small part of a fix counts only if the lesson speaks of that part.
+        if sure and (share >= 0.5 or told >= (1 if main in reverted else 2)):
+            what, score = f"This takes out what {patch.commit[:8]} put in", 1 + share + sure + min(told, 10) / 10
+            found.append(lesson.finding("undone", file.path, _line(main, file), what, score, patch.commit))
+    if found or not patch.is_fix or kind_of(file.path) not in ("code", "config"):
+        return found
+    plainly = [each for each in reverted if _is_reversed(each, file, change, _PLAINLY)]
+    is_most = sum(map(_size, plainly)) * 2 >= sum(map(_size, hunks))
+    return [_without_lesson(patch, max(plainly, key=_size), file)] if is_most else []
+
+
+def _most_told(pair: tuple[float, _Delta]) -> tuple[float, int]:
+    return pair[0], _size(pair[1])
+
+
+def _without_lesson(patch: Patch, delta: _Delta, file: ChangedFile) -> ReviewFinding:
+    """Its remedy is the fix's own diff."""
+    from hardwon.analysis.hidden import safe_text
+
+    message = f"This reverses the fix {patch.commit[:8]}: {shorten(one_line(patch.subject), 200)}"
+    lines = [shorten(f"{line[0]} {safe_text(line[1:].strip())}", 120) for line in delta.lines]
+    remedy = "\n".join(lines[:_MAX_SHOWN_LINES] + ["…"] * (len(lines) > _MAX_SHOWN_LINES))
+    return ReviewFinding("undone", "", file.path, _line(delta, file), message, remedy, patch.commit, score=1)
+
+
+def _delta(hunk: Sequence[str], syntax: Syntax) -> _Delta:
+    old, new = ([line for line in hunk if line[:1] != sign] for sign in "+-")
+    before, after = (tokens_by_line("\n".join(line[1:] for line in side), syntax) for side in (old, new))
+    was, now = (Counter(trigrams([token for line in side for token in line])) for side in (before, after))
+    added = [token for line, tokens in zip(new, after, strict=False) if line[:1] == "+" for token in tokens]
+    return _Delta(now - was, was - now, added, set(was & now), [line for line in hunk if line[:1] in ("+", "-")])
+
+
+def _size(delta: _Delta) -> int:
+    return delta.put_in.total() + delta.taken_out.total()
+
+
+def _share(wanted: Counter[Trigram], file: ChangedFile, sign: int) -> float:
+    """How many of these trigrams the file gained, or with `sign` -1 lost."""
+    net = file.net_trigrams
+    return sum(min(count, max(sign * net[each], 0)) for each, count in wanted.items()) / wanted.total() if wanted else 1
+
+
+def _is_reversed(delta: _Delta, file: ChangedFile, change: Change, share: float) -> bool:
+    """The fix's code goes, and what was there before comes back. After an insertion, that is its neighbours meeting."""
+    if _share(delta.put_in, file, -1) < share or _share(delta.taken_out, file, 1) < share:
+        return False
+    return not _has_moved(delta, file, change)
+
+
+def _is_dropped(delta: _Delta, file: ChangedFile, change: Change) -> bool:
+    """The fix's code goes, and the code that it protected stays."""
+    if not delta.tokens or not delta.put_in or _share(delta.put_in, file, -1) < _MOSTLY:
+        return False
+    if not delta.context or _share(Counter(delta.context), file, -1) > 0.5:
+        return False
+    new = [token for token in delta.tokens if not any(token in each for each in delta.taken_out)]
+    return (
+        was_dropped(new, file, change)
+        and was_dropped(delta.tokens, file, change)
+        and not _has_moved(delta, file, change)
+    )
+
+
+def _has_moved(delta: _Delta, file: ChangedFile, change: Change) -> bool:
+    own = set(trigrams(delta.tokens)) & delta.put_in.keys()
+    homes = {file, *change.likely_homes([token for each in own for token in each])}
+    added = {each for home in homes for edit in home.edits for each in trigrams(edit.after.changed_tokens)}
+    return bool(own) and len(own & added) >= _MOSTLY * len(own)
+
+
+def _line(delta: _Delta, file: ChangedFile) -> int:
+    """The first changed line of the edit that has the most of the fix in it."""
+    places = []
+    for edit in file.edits:
+        for code, wanted in ((edit.before, delta.put_in), (edit.after, delta.taken_out)):
+            found = [at + 1 for at, each in enumerate(trigrams(code.tokens)) if each in wanted and code.changed[at + 1]]
+            places += [(len(found), code.lines[found[0]])] if found else []
+    first = file.edits[0]
+    changed = (line for code in first for line, is_changed in zip(code.lines, code.changed, strict=True) if is_changed)
+    return max(places)[1] if places else next(changed, 1)
