@@ -115,6 +115,7 @@ def sender(project, host):
             assert list(answer) == [FLAT[host]]
             return answer[FLAT[host]]
         context = answer["hookSpecificOutput"].pop("additionalContext")
+        assert ("Ledger flush" in answer.pop("systemMessage", "")) == ("Ledger flush" in context)
         assert answer == {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"]}}
         return context
 

@@ -1,45 +1,74 @@
-"""Which of an event's notices the agent is given now, which are held for later, and which it has had already."""
+"""Which of an event's notices the agent is given now, which are held for later, and which it is spared."""
 
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hardwon import analysis, search
 from hardwon.agents.hook import message
 from hardwon.agents.hook.context import HookContext
 from hardwon.agents.hook.message import Notice
 from hardwon.hosts import Reply
 
-_HELD_UNTIL_PROMPT, _HELD = "until-prompt", "until-given"  # slots of the conversation's memory
+if TYPE_CHECKING:
+    from hardwon.search import Occasion
+
+# Slots of the conversation's memory. A lesson for one prompt or failure is of no use after the next prompt.
+_UNTIL_PROMPT, _UNTIL_GIVEN = "until prompt", "until given"
+
+
+class _Offer(NamedTuple):
+    """A notice without the text of its evidence, so that it can be stored."""
+
+    notice: Notice
+    occasion: "Occasion"
+    command: list[str]  # the words of the failed command that it answers
 
 
 def deliver(context: HookContext, notices: list[Notice]) -> Reply:
-    """The notices of this reply. One that does not fit is not claimed, so it can come another time."""
+    """A notice that does not fit is not claimed, so it can come another time."""
+    offers = [_offer(context, notice) for notice in notices if context.is_on(notice.kind)]
     chosen: list[Notice] = []
-    for notice in _due(context, notices):
-        is_reminder = notice.reminder and context.memory.was_shown(notice.key)
-        worded = notice._replace(text=notice.reminder) if is_reminder else notice
-        if message.fits([*chosen, worded]) and _claim(context, notice):
-            chosen.append(worded)
+    for offer in _due(context, offers):
+        notice = offer.notice
+        if notice.lesson and search.is_noise(context.feedback, notice.lesson, offer.occasion):
+            continue
+        if notice.reminder and context.memory.was_shown(notice.key):
+            notice = notice._replace(text=notice.reminder)
+        if message.fits([*chosen, notice]) and _claim(context, notice):
+            characters = len(message.render([*chosen, notice])) - len(message.render(chosen))
+            context.outcomes.given(notice, offer.occasion, offer.command, characters)
+            chosen.append(notice)
     if lessons := list(dict.fromkeys(notice.lesson for notice in chosen if notice.lesson)):
-        from hardwon.search import record_recall
-
-        record_recall(context.workspace, lessons, "hook")
-    return Reply(message.render(chosen))
+        search.record_recall(context.workspace, lessons, "hook")
+    return Reply(message.render(chosen), message.headline(chosen) if lessons and context.is_on("headline") else "")
 
 
-def _due(context: HookContext, notices: list[Notice]) -> list[Notice]:
+def _offer(context: HookContext, notice: Notice) -> _Offer:
+    command = analysis.redacted_words(context.event.run.line) if notice.kind == "failure" else []
+    return _Offer(notice._replace(evidence=""), search.Occasion.of(notice.kind, notice.evidence), command)
+
+
+def _due(context: HookContext, offers: list[_Offer]) -> list[_Offer]:
     """What cannot reach the model now is held for the next event. A subagent's nudge goes to the main agent."""
     event, memory = context.event, context.memory
-    if event.kind == "stop":  # an answer costs the model another turn, which only a finding is worth
-        return [notice for notice in notices if notice.kind == "finding"]
-    if event.kind == "prompt":
-        memory.take(_HELD_UNTIL_PROMPT)
+    if event.kind == "prompt" and not event.subagent:
+        memory.take(_UNTIL_PROMPT)
     due = []
-    for notice in notices:
-        slot = _HELD if notice.kind in ("nudge", "greeting") else _HELD_UNTIL_PROMPT
-        if event.reaches_model and not (event.subagent and notice.kind == "nudge"):
-            due.append(notice)
-        else:
-            memory.hold(slot, [*(memory.take(slot) or ()), notice])
-    if event.reaches_model and not event.subagent and event.kind != "start":
-        due += [Notice(*fields) for slot in (_HELD, _HELD_UNTIL_PROMPT) for fields in memory.take(slot) or ()]
-    return sorted(due, key=lambda notice: notice.kind != "nudge")
+    for offer in offers:
+        kind = offer.notice.kind
+        if event.kind == "stop" and kind != "finding":  # an answer costs another turn, which only a finding is worth
+            continue
+        if event.reaches_model and not (event.subagent and kind == "nudge"):
+            due.append(offer)
+        elif kind == "nudge" or not event.subagent:
+            slot = _UNTIL_PROMPT if kind in ("prompt", "failure") else _UNTIL_GIVEN
+            memory.hold(slot, [*(memory.take(slot) or ()), offer])
+    if event.reaches_model and not event.subagent and event.kind not in ("start", "stop"):
+        due += [_restored(*held) for slot in (_UNTIL_GIVEN, _UNTIL_PROMPT) for held in memory.take(slot) or ()]
+    return sorted(due, key=lambda offer: offer.notice.kind != "nudge")
+
+
+def _restored(notice: list[Any], occasion: list[Any], command: list[str]) -> _Offer:
+    return _Offer(Notice(*notice), search.Occasion(*occasion), command)
 
 
 def _claim(context: HookContext, notice: Notice) -> bool:

@@ -26,7 +26,8 @@ class Memory:
 
     def __init__(self, workspace: Workspace, conversation: str, subagent: str = "") -> None:
         self._reporter = workspace.reporter
-        self._folder = workspace.state_dir / "conversations" / _file_name(conversation or time.strftime("%Y-%m-%d"))
+        self.name = _file_name(conversation or time.strftime("%Y-%m-%d"))
+        self._folder = workspace.state_dir / "conversations" / self.name
         self._shown_prefix = f"told-{_file_name(subagent)}-"  # a subagent has a context of its own
 
     def claim_message(self, key: str, strength: int = 0) -> bool:
@@ -50,7 +51,7 @@ class Memory:
         """After compaction. The claim `unless_recent` stays if a second copy of this event has just made it."""
         kept = self._message_file(unless_recent)
         repositories = self._folder.parents[2]  # one conversation can work in several
-        for file in repositories.glob(f"*/conversations/{self._folder.name}/{self._shown_prefix}*"):
+        for file in repositories.glob(f"*/conversations/{self.name}/{self._shown_prefix}*"):
             with contextlib.suppress(OSError):
                 if file.name != kept or time.time() - file.stat().st_mtime > _DUPLICATE_SECONDS:
                     file.unlink()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from hardwon import analysis
 from hardwon.workspace import one_line, plural, printable, shorten
 
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 MAX_LESSONS = 2
 MAX_CHARACTERS = 2_000
+_MAX_PLACES = 3
 
 NoticeKind = Literal["greeting", "failure", "prompt", "edit", "finding", "workaround", "nudge"]
 
@@ -36,31 +38,39 @@ class Notice(NamedTuple):
     strength: int = MENTION
     evidence: str = ""  # what brought the lesson: a file's path, a command's output or a prompt
     reminder: str = ""  # shown in place of `text` when the key comes back
+    title: str = ""  # the lesson's
 
 
-def lesson_notice(answer: "Answer", kind: NoticeKind, evidence: str) -> Notice:
+def lesson_notice(answer: "Answer", kind: NoticeKind, evidence: str, warnings: Sequence[str] = ()) -> Notice:
     card = answer.card
     labels = [card.status, f"from the library {card.origin}" * bool(card.origin)]
     suffix = f" ({_short_line(', '.join(filter(None, labels)), 100)})" if any(labels) else ""
-    head = f"- {_short_line(card.title, 160)}{suffix}\n  {_path(card.path)}"
+    title = _short_line(card.title, 160)
+    head = f"- {title}{suffix}\n  {_path(card.location)}"
     text = head + "".join(f"\n  > {line}" for line in shorten(printable(card.fix), 440).splitlines()[:8])
-    reminder = f"{head} (given earlier)" + f"\n  > {_short_line(card.fix, 160)}" * bool(card.fix)
+    reminder = f"{head} (mentioned earlier)" + f"\n  > {_short_line(card.fix, 200)}" * bool(card.fix)
+    warning = f"\n  Warning: {_short_line(analysis.safe_text('; '.join(warnings)), 240)}" if warnings else ""
     strength = SURE_FAILURE if kind == "failure" and answer.confidence >= _SURE else _STRENGTHS[kind]
-    return Notice(kind, card.path, text, _HEADINGS[kind], card.path, strength, evidence, reminder)
+    return Notice(
+        kind, card.key, text + warning, _HEADINGS[kind], card.key, strength, evidence, reminder + warning, title
+    )
 
 
 def guard_notice(findings: Sequence["Finding"]) -> Notice:
     """The places in one file where one guard matches."""
     first = findings[0]
     lines = ",".join(str(line) for line in sorted({finding.line for finding in findings})[:5])
-    text = f"- {_path(first.path)}:{lines}: {_short_line(first.message, 300)}\n  {_path(first.lesson)}"
-    fix = f"\n  > {_short_line(first.fix, 300)}" if first.fix else ""
+    text = (
+        f"- {_path(first.path)}:{lines}: {_short_line(analysis.safe_text(first.message), 300)}\n  {_path(first.lesson)}"
+    )
+    fix = f"\n  > {_short_line(analysis.safe_text(first.fix), 300)}" if first.fix else ""
     key = f"guard {first.lesson} {first.path} {first.message}"
     return Notice("finding", key, text + fix, GUARD, first.lesson, evidence=first.path)
 
 
 def greeting(key: str, count: int, folders: Sequence[str]) -> Notice:
-    place = f" in {_short_line(' and '.join(folders), 200)}" if folders else ""
+    named = [*folders[:_MAX_PLACES], *["elsewhere"] * (len(folders) > _MAX_PLACES)]
+    place = f" in {_short_line(analysis.safe_text(' and '.join(named)), 200)}" if folders else ""
     return Notice(
         "greeting",
         key,
@@ -79,6 +89,13 @@ def render(notices: Sequence[Notice]) -> str:
     for notice in notices:
         groups.setdefault(notice.heading or notice.key, [notice.heading] if notice.heading else []).append(notice.text)
     return "\n\n".join("\n".join(group) for group in groups.values())
+
+
+def headline(notices: Sequence[Notice]) -> str:
+    """One line for the person, with the name that `hardwon show` and `hardwon feedback` take."""
+    titles = {notice.lesson: notice.title for notice in notices if notice.lesson}
+    named = [f'"{shorten(title, 80)}" ({_path(key)})' if title else _path(key) for key, title in titles.items()]
+    return f"hardwon: gave the agent the lesson{'s' * (len(named) > 1)} {' and '.join(named)}"
 
 
 def _short_line(text: str, length: int) -> str:

@@ -4,7 +4,7 @@ import os
 import re
 
 from hardwon.analysis import FileEdit
-from hardwon.documents import lesson_folders
+from hardwon.documents import has_places
 from hardwon.hosts import HookEvent
 from hardwon.workspace import HardwonError, Reporter, Workspace
 
@@ -64,6 +64,6 @@ def _is_repository(workspace: Workspace) -> bool:
 
 def _has_lessons(workspace: Workspace) -> bool:
     try:
-        return bool(workspace.settings.libraries) or any(map(workspace.exists, lesson_folders(workspace)))
+        return bool(workspace.settings.libraries) or has_places(workspace)
     except HardwonError:  # the broken settings of a repository that the agent only visits
         return False

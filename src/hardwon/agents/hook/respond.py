@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from hardwon.agents.hook import message
+from hardwon.agents.hook import message, workarounds
 from hardwon.agents.hook.context import HookContext
 from hardwon.agents.hook.delivery import deliver
 from hardwon.agents.hook.last_run import note_run
@@ -12,7 +12,7 @@ from hardwon.agents.hook.message import MAX_LESSONS, Notice
 from hardwon.agents.hook.place import absolute_edits, workspace_of
 from hardwon.agents.hook.progress import Progress
 from hardwon.analysis import CommandRun, parse_command, redacted_line
-from hardwon.documents import lesson_folders
+from hardwon.documents import entry_places, is_markdown, lesson_folders
 from hardwon.hosts import HookEvent, Reply
 from hardwon.workspace import Reporter
 
@@ -27,6 +27,8 @@ def respond(host: str, event: HookEvent, log: Callable[[str], None]) -> Reply:
     workspace = workspace_of(event, Reporter(log))
     note_run(workspace, host)
     context = HookContext(workspace, event)
+    if event.shell:
+        context.event = event._replace(run=_whole_run(context))
     return deliver(context, _Response(context).notices())
 
 
@@ -53,14 +55,17 @@ class _Response:
         return Progress(self._workspace, self._memory, self._event.call)
 
     def _start(self) -> list[Notice]:
+        from hardwon.workspace import clean_up
+
         key = "greeting"
         if self._event.kind == "compaction" or self._event.source in ("compact", "clear"):
             key = "greeting again"
             self._memory.forget_messages(unless_recent=key if self._event.kind == "start" else "")
         self._memory.sweep()
-        if self._event.subagent or not (count := self._context.search.count()):
-            return []
-        return [message.greeting(key, count, list(filter(self._workspace.exists, lesson_folders(self._workspace))))]
+        clean_up(self._workspace)
+        count = 0 if self._event.subagent else self._context.search.count()
+        folders = [*filter(self._workspace.exists, lesson_folders(self._workspace)), *entry_places(self._workspace)]
+        return [message.greeting(key, count, folders)] * bool(count) + workarounds.at_start(self._context)
 
     def _prompt(self) -> list[Notice]:
         from hardwon.agents.hook import prompts, triggers
@@ -68,7 +73,7 @@ class _Response:
         if not (text := prompts.request_in(self._event.prompt)):
             return []
         prose = prompts.prose_of(text)
-        trigger = triggers.find(prose)
+        trigger = None if self._event.subagent else triggers.find(prose)  # another agent wrote a subagent's prompt
         language = trigger.language if trigger and trigger.language != "en" else prompts.language_of(prose)
         self._progress.set_language(language)
         notices = self._progress.triggered(trigger) if trigger else []
@@ -81,36 +86,32 @@ class _Response:
         return self._lessons_for(self._event.prompt)
 
     def _lessons_for(self, request: str) -> list[Notice]:
+        if not self._context.is_on("prompt"):  # which also saves loading the embedding model
+            return []
         answers = self._context.search.confident_lessons(request, MAX_LESSONS)
         return self._context.lesson_notices(answers, "prompt", request)
 
     def _command(self) -> list[Notice]:
-        run = self._whole_run()
-        words = parse_command(run.line).words
-        if words[:1] == ["hardwon"]:
-            if words[1:2] == ["capture"] and not run.status:
+        context, run = self._context, self._event.run
+        command = parse_command(run.line)
+        if command.words[:1] == ["hardwon"]:
+            if command.words[1:2] == ["capture"] and run.result == "passed":
                 self._progress.captured()
             return []
         if (result := run.result) == "unfinished":
             return []
         failed = result == "failed"
-        nudges = self._progress.ran(run, failed=failed)
-        if not failed or not run.output.strip():
-            return nudges
-        answers = self._context.search.confident_lessons(run.output, MAX_LESSONS, output=True)
-        notices = self._context.lesson_notices(answers, "failure", run.output)
-        # A lesson that the output names has been shown by `hardwon run` or by a guard.
-        return [notice for notice in notices if notice.lesson not in run.output]
-
-    def _whole_run(self) -> CommandRun:
-        """A slow command's result comes in a later event, which has only the id of its shell."""
-        run, shell = self._event.run, self._event.shell
-        if shell and run.line:
-            self._memory.hold(f"shell {shell}", redacted_line(run.line, 1000))
-        elif shell and run.finished:
-            line = self._memory.take(f"shell {shell}")
-            return run._replace(line=line or "", finished=bool(line))
-        return run
+        notices = self._progress.ran(run, failed=failed) + workarounds.after_command(context, run, failed=failed)
+        if command.commits:
+            context.outcomes.committed()
+        if not failed:
+            context.outcomes.passed(run.line)
+        elif run.output.strip():
+            answers = context.search.confident_lessons(run.output, MAX_LESSONS, output=True)
+            # A lesson that the output names has been shown by `hardwon run` or by a guard.
+            unnamed = [answer for answer in answers if answer.card.location not in run.output]
+            notices += context.lesson_notices(unnamed, "failure", run.output)
+        return notices
 
     def _edit(self) -> list[Notice]:
         workspace = self._workspace
@@ -118,13 +119,15 @@ class _Response:
         edits = [edit._replace(path=workspace.relative(edit.path)) for edit in edits if workspace.holds(edit.path)]
         files = [edit.path for edit in edits]
         folders = tuple(f"{folder}/" for folder in lesson_folders(workspace))
-        if any(file.startswith(folders) and file.lower().endswith(".md") for file in files):
+        if any(file.startswith(folders) and is_markdown(file) for file in files):
             self._progress.captured()
             return []
         if not files:
             return []
         self._progress.edited(edits)
+        workarounds.after_edit(self._context, edits)
         violations = self._violations(files)
+        self._context.outcomes.reviewed(violations, files)
         named = {notice.lesson for notice in violations}
         return violations + [notice for notice in self._lessons_about(files) if notice.lesson not in named]
 
@@ -147,3 +150,14 @@ class _Response:
             if each.confidence >= _MIN_CONFIDENCE and each.card.kind == "lesson" and not each.card.status
         ]
         return self._context.lesson_notices(sorted(close, key=lambda each: -each.score), "edit", files[0])
+
+
+def _whole_run(context: HookContext) -> CommandRun:
+    """A slow command's result comes in a later event, which has only the id of its shell."""
+    run, slot = context.event.run, f"shell {context.event.shell}"
+    if run.line:
+        context.memory.hold(slot, redacted_line(run.line, 1000))
+    elif run.finished:
+        line = context.memory.take(slot)
+        return run._replace(line=line or "", finished=bool(line))
+    return run

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from hardwon.cli import options, output
-from hardwon.documents import uses_specture
+from hardwon.documents import uses_specture, where_to_look
 from hardwon.upkeep import METRICS
 from hardwon.workspace import one_line, plural, shorten
 
@@ -36,7 +36,10 @@ def command(last: int | None, as_json: bool) -> None:
       hardwon stats --last 10
     """
     repo = options.open_repo()
-    _show(repo.stats(last), last is not None or uses_specture(repo.workspace), as_json)
+    figures = repo.stats(last)
+    _show(figures, last is not None or uses_specture(repo.workspace), as_json)
+    if not figures["lessons"]["total"]:
+        output.note(where_to_look(repo.workspace))
 
 
 def _show(figures: Mapping[str, Any], expects_builds: bool, as_json: bool) -> None:
