@@ -47,6 +47,10 @@ def play(stage: Stage) -> None:
         "lesson names has been renamed."
     )
     stage.run("hardwon catalog init docs > /dev/null && hardwon audit")
+    stage.write(
+        "docs/postage.md", "# Postage\n\nEach parcel is charged by its weight, and an empty order costs nothing.\n"
+    )
+    stage.run("hardwon catalog add docs/postage.md --propose")
     stage.run("hardwon report --out ../report.html")
     KEPT.parent.mkdir(exist_ok=True)
     shutil.copyfile(stage.folder / "report.html", KEPT)

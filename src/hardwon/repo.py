@@ -446,6 +446,10 @@ class Repo:
         """Score how well the catalog matches the docs. It writes only its own report and history."""
         return upkeep.run_audit(self.workspace, dry_run=dry_run)
 
+    def outcomes(self) -> dict[str, Any]:
+        """The `outcomes` of `stats`: what came of the things that hardwon said on this machine."""
+        return upkeep.outcome_stats(self.workspace)
+
     def stats(self, last: int | None = None) -> dict[str, Any]:
         """What `hardwon stats --json` prints. `last` limits the build metrics to that many epics."""
         return upkeep.gather_stats(self.workspace, last)

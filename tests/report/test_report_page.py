@@ -244,3 +244,168 @@ def test_text_stays_text_wherever_it_comes_from(project, visit):
         assert all(target.startswith(("#", "https://example.invalid/")) for target in targets)
         assert "\x1b" not in page.content()
     expect(visit("/map").locator("main")).to_contain_text("<b>two tabs</b>")
+
+
+TRACEBACK = """Traceback (most recent call last):
+  File "/srv/app/manage.py", line 22, in <module>
+    main()
+  File "/srv/app/shop/export.py", line 81, in run_export
+    cursor.execute(query, params)
+sqlite3.OperationalError: database is locked"""
+
+
+def test_search_takes_a_pasted_log_other_endings_and_curly_quotes(project, visit):
+    project.lesson("locked", LOCKED, problem="`OperationalError: database is locked` during the export.")
+    project.lesson("hang", "Workers hang on the carrier", problem="The call had no timeout, and was never retried.")
+    project.lesson("rounding", ROUNDING, problem="How a change to the file of rates does it: in the last line.")
+    page = visit()
+    found = {TRACEBACK.replace("\n", " "): [LOCKED], "“cent off”": [ROUNDING], "“off cent”": []}
+    found |= {word: ["Workers hang on the carrier"] for word in ("timeouts", "hangs", "hanging", "retries")}
+    for query, expected in (found | {"how do I deploy to mars": []}).items():
+        page.fill("#search", query)
+        expect(titles(page)).to_have_text(expected)
+
+
+def test_search_covers_the_glossary_and_marks_the_open_lesson(shop, visit):
+    page = visit("/lessons/rounding?q=decimals")
+    expect(page.locator(".pane mark")).to_have_text(["Decimal"])
+    page.keyboard.press("/")
+    page.keyboard.type("reservations")
+    expect(page.locator("#search")).to_have_value("reservations")
+    page.locator(".defined").get_by_role("link", name="Hold").click()
+    expect(page.locator(".concept.target h3")).to_have_text("Hold")
+
+
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
+def test_the_list_keeps_its_filter_and_its_place_while_related_lessons_are_read(project, visit, device):
+    project.lesson("other", "Not in the list")
+    for number in range(30):
+        project.lesson(f"lesson-{number:02}", solution="See [the other](other.md).", front="tags: [db]\n")
+    page = visit("/lessons?tag=db", **device)
+    row = page.locator(".hit", has_text="Lesson 20")
+    row.scroll_into_view_if_needed()
+    place = row.bounding_box()["y"]
+    row.click()
+    page.get_by_role("link", name="the other").click()
+    expect(page.locator(".lesson > h1")).to_have_text("Not in the list")
+    page.locator(".back").click() if device else page.keyboard.press("Escape")
+    expect(row).to_be_focused()
+    expect(titles(page)).to_have_count(30)
+    assert row.bounding_box()["y"] == pytest.approx(place, abs=2)
+
+
+def test_stepping_through_lessons_leaves_the_list_in_the_history(shop, visit):
+    page = visit()
+    page.locator("[data-view=lessons]").click()
+    expect(titles(page)).to_have_count(3)
+    page.keyboard.press("j")
+    page.keyboard.press("j")
+    expect(page).to_have_url(re.compile("#/lessons/locked$"))
+    page.go_back()
+    expect(page).to_have_url(re.compile("#/lessons$"))
+
+
+def test_a_reloaded_lesson_scrolls_by_keyboard(project, visit):
+    project.lesson("long", solution="A paragraph.\n\n" * 200)
+    page = visit("/lessons/long")
+    page.reload()
+    page.keyboard.press("PageDown")
+    expect(page.locator(".lesson > h1")).not_to_be_in_viewport()
+
+
+def test_drift_that_was_kept_is_current(shop, project, visit):
+    project.commit()
+    project.run("refresh", "rounding", "--outcome", "keep")
+    expect(visit().locator(".figure strong").nth(1)).to_have_text("100%")
+
+
+def test_a_shallow_clone_says_what_was_not_checked(shop, project, visit):
+    project.write(".git/shallow", project.git("rev-parse", "HEAD") + "\n")
+    page = visit()
+    expect(page.locator(".notice")).to_contain_text("shallow clone")
+    expect(page.locator(".figure", has_text="Undocumented fixes")).to_contain_text("Not checked")
+    page.locator("[data-view=map]").click()
+    expect(page.get_by_label("src/ledger/flush.py: 1 lesson", exact=True)).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("0 undocumented")
+
+
+def test_the_overviews_counts_do_not_overlap_and_each_leads_to_its_list(shop, project, visit):
+    project.lesson("stale", "An old rule", solution="Use `src/money/old.py`.", front="status: stale\n")
+    page = visit()
+    for count, expected in (("1 with drift", [ROUNDING]), ("1 stale or retired", ["An old rule"])):
+        page.get_by_role("link", name=count, exact=True).click()
+        expect(titles(page)).to_have_text(expected)
+        page.go_back()
+    page.locator(".figure", has_text="Current").click(position={"x": 150, "y": 60})
+    expect(titles(page)).to_have_text([FONTS, LOCKED])
+
+
+def test_on_a_phone_the_map_has_the_folder_with_most_fixes_and_links_the_rest(project, visit):
+    project.write("web/session.py", "def renew(token):\n    return token\n")
+    for number in range(24):
+        project.lesson(
+            f"lesson-{number}", solution=f"Mend `{project.write(f'area{number // 2}/main.py', 'PORT = 1')}`."
+        )
+    project.commit()
+    project.write("web/session.py", "def renew(token):\n    return token.copy()\n")
+    project.commit("fix: race when two tabs renew a session\n\nThe root cause was a token shared between them.")
+    page = visit("/map", **PHONE)
+    expect(page.get_by_label("web: 0 lessons, 1 undocumented fix")).to_be_visible()
+    page.locator("summary").tap()
+    assert page.locator(".tile").count() + page.locator("details a").count() == 13
+    page.locator("details a").first.tap()
+    expect(page.locator(".row .title")).to_have_count(2)
+
+
+def test_the_map_gives_all_of_a_fixs_commits_and_searches_just_the_lessons_beside_it(project, visit):
+    for name, file in (("own", "src/main.py"), ("below", "src/db/pool.py")):
+        project.lesson(name, solution=f"Mend `{project.write(file, 'PORT = 1')}`.")
+    project.write("web/session.py", "def renew(token):\n    return token\n")
+    project.commit()
+    commits = []
+    for value in ("token.copy()", "copy(token)", "deepcopy(token)"):
+        project.write("web/session.py", f"def renew(token):\n    return {value}\n")
+        commits.append(project.commit("fix: race when two tabs renew a session (#12)\n\nThe token was shared.")[:7])
+    expect(visit("/map/web").locator(".row .detail code")).to_have_text(commits)
+    page = visit("/map/src?own=1")
+    page.get_by_role("link", name="Search these").click()
+    expect(titles(page)).to_have_text(["Own"])
+
+
+def test_a_proposals_long_line_wraps(project, visit):
+    file_proposal(project, "AGENTS.md", f"{'Run the linter. ' * 40}\n", "It was forgotten.", "Lint first")
+    assert visit("/proposals").locator("pre").evaluate("block => block.scrollWidth <= block.clientWidth")
+
+
+def test_every_tag_is_offered(project, visit):
+    for number in range(20):
+        project.lesson(f"lesson-{number}", front=f"tags: [{', '.join(f't{number}-{each}' for each in range(8))}]\n")
+    expect(visit("/lessons").get_by_label("Tag").locator("option")).to_have_count(161)
+
+
+def test_an_unknown_address_says_so_and_leads_on(shop, visit):
+    page = visit("/map/src%2Fgone")
+    expect(page.locator("main")).to_contain_text("src/gone is not on the map")
+    page.get_by_role("link", name="See src.").click()
+    expect(page.locator(".trail [aria-current]")).to_have_text("src")
+    expect(visit("/glossary/Docket").locator(".notice")).to_contain_text("The glossary has no “Docket”")
+    expect(visit("/glossary/reservation").locator(".concept.target h3")).to_have_text("Hold")
+
+
+def test_each_entry_of_a_file_is_a_lesson_of_its_own(project, visit):
+    project.write(
+        "TROUBLESHOOTING.md",
+        "# Troubleshooting\n\n## The build hangs on Linux\n\nThe cache is stale after an upgrade.\n\n"
+        "**Fix:** delete the cache folder and build again.\n\n## Fonts are missing\n\nReceipts print boxes for accents.\n\n"
+        "**Fix:** install the font package on the host.\n",
+    )
+    page = visit("/lessons?q=font")
+    titles(page).first.click()
+    expect(page.locator(".lesson > h1")).to_have_text("Fonts are missing")
+    expect(page.locator(".lesson footer")).to_contain_text("TROUBLESHOOTING.md:9")
+    expect(page.locator(".lesson")).not_to_contain_text("cache")
+
+
+def test_the_overview_counts_what_came_of_the_lessons(shop, project, visit):
+    project.run("feedback", "locked", "useful")
+    expect(visit().locator(".card", has_text="What came of them")).to_contain_text("1 useful")

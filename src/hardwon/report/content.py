@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hardwon.analysis import kind_of, substance
-from hardwon.documents import GLOSSARY, Document, Lesson, plain, problem_of, without_fences
+from hardwon.analysis import COMMON_WORDS, STOPWORDS, kind_of, substance
+from hardwon.documents import Document, Lesson, plain, problem_of, without_fences
 from hardwon.repo import Repo
 from hardwon.report.evidence import CodeEvidence
 from hardwon.report.markdown import HtmlRenderer, LessonIds
@@ -35,14 +35,14 @@ def gather(workspace: Workspace) -> PageContent:
     repo = Repo(workspace.root, reporter=workspace.reporter)
     lessons = _lessons(repo)
     evidence = CodeEvidence(repo, lessons)
-    lesson_ids = LessonIds({lesson.path: lesson.slug for lesson in lessons})
+    lesson_ids = LessonIds({lesson.key: lesson.slug for lesson in lessons})
     lesson_ids.ids = redactor.data(lesson_ids.ids)
     renderer = HtmlRenderer(lesson_ids, origin)
     described = [
-        _describe(_redacted(lesson, redactor), evidence, lesson_ids, renderer)
+        _describe(lesson, _redacted(lesson, redactor), evidence, lesson_ids, renderer)
         for lesson in workspace.reporter.progress(lessons, "Rendering")
     ]
-    _add_related([each[0] for each in described], {each[0]["path"]: each[2] for each in described})
+    _add_related([each[0] for each in described], {each[0]["key"]: each[2] for each in described})
     facts: dict[str, Any] = {
         "name": origin.name,
         "commit": origin.commit[:10],
@@ -51,6 +51,10 @@ def gather(workspace: Workspace) -> PageContent:
         "lessons": [each[0] for each in described],
         "fixes": evidence.fixes,
         "unknown": evidence.unknown,
+        "shallow": evidence.is_shallow,
+        "stopwords": sorted(STOPWORDS),
+        "common_words": sorted(COMMON_WORDS),
+        "outcomes": None,
         "audits": [],
         "concepts": [],
         "proposals": [],
@@ -60,14 +64,16 @@ def gather(workspace: Workspace) -> PageContent:
     def render(text: str, source: str) -> str:
         return renderer.render(redactor.text(text), source)[0]
 
+    with evidence.optional("outcomes"):
+        facts["outcomes"] = {key: value for key, value in repo.outcomes().items() if key != "by_lesson"}
     with evidence.optional("audits"):
         facts["audits"] = [_audit(record) for record in audit_history(workspace)[-_MAX_AUDITS:]]
     with evidence.optional("glossary"):
         glossary = repo.glossary()
         facts["concepts"] = [{"term": c.term, "cluster": c.cluster, "avoid": c.avoid} for c in glossary.concepts]
-        html["concepts"] = [render(f"{c.definition}\n\n{c.rules}", GLOSSARY) for c in glossary.concepts]
+        html["concepts"] = [render(f"{c.definition}\n\n{c.rules}", glossary.path) for c in glossary.concepts]
         notes = ("\n".join(f"- {note}" for note in glossary.notes(kind)) for kind in ("relationship", "ambiguity"))
-        html["notes"] = [render(text, GLOSSARY) for text in notes]
+        html["notes"] = [render(text, glossary.path) for text in notes]
     with evidence.optional("proposals"):
         for each in repo.proposals():
             shown = {name: getattr(each.proposal, name) for name in ("id", "kind", "target", "title")}
@@ -80,7 +86,7 @@ def _lessons(repo: Repo) -> list[Lesson]:
     """The lessons, newest first. One that git ignores is private and left out, unless git ignores them all."""
     lessons, git = repo.lessons(), repo.workspace.git
     if lessons and git.available:
-        folders = sorted({lesson.folder for lesson in lessons})
+        folders = sorted({lesson.folder or lesson.path for lesson in lessons})
         ignored = set(git.paths("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders))
         shared = [lesson for lesson in lessons if lesson.path not in ignored]
         if 0 < len(shared) < len(lessons):
@@ -112,14 +118,19 @@ def _redacted(lesson: Lesson, redactor: Redactor) -> Lesson:
 
 
 def _describe(
-    lesson: Lesson, evidence: CodeEvidence, lesson_ids: LessonIds, renderer: HtmlRenderer
+    original: Lesson, lesson: Lesson, evidence: CodeEvidence, lesson_ids: LessonIds, renderer: HtmlRenderer
 ) -> tuple[Record, str, LessonTraits]:
-    """A lesson's facts, its body as HTML, and what relates it to others."""
-    path, front = lesson.path, lesson.document.front
-    files = evidence.files.get(path, [])
+    """A lesson's facts, its body as HTML, and what relates it to others. `lesson` is `original`, redacted."""
+    key, path, front = original.key, lesson.path, lesson.document.front
+    files = evidence.files.get(key, [])
     body, linked = renderer.render(lesson.document.untitled(), path)
+    # An entry's title may have been cut in the middle of a secret.
+    title = re.sub(r"\S+…$", "…", original.title) if original.is_entry and lesson is not original else lesson.title
     record = to_json(lesson) | {
-        "id": lesson_ids.ids[path],
+        "key": key,
+        "line": original.line,
+        "title": title,
+        "id": lesson_ids.ids[key],
         "status": lesson.retired or "active",
         "stale_reason": front.text("stale_reason"),
         "updated": lesson.last_updated.isoformat() if lesson.last_updated else None,
@@ -130,8 +141,8 @@ def _describe(
         "about": " ".join([*front.texts("symptoms"), *lesson.applies_when, *lesson.components, lesson.root_cause]),
         "files": files,
         "places": substance(files) or [file for file in files if kind_of(file) != "generated"],
-        "drift": evidence.drift.get(path, []),
-        "guards": evidence.guards.get(path, []),
+        "drift": evidence.drift.get(key, []),
+        "guards": evidence.guards.get(key, []),
     }
 
     def named(names: Sequence[str]) -> list[str]:
@@ -147,7 +158,7 @@ def _add_related(records: Sequence[Record], traits: Mapping[str, LessonTraits]) 
 
     A lesson that another supersedes is marked so, whatever its own file says.
     """
-    positions = {record["path"]: position for position, record in enumerate(records)}
+    positions = {record["key"]: position for position, record in enumerate(records)}
     replaced = {old for path, each in traits.items() for old in each.replaces if old != path}
     for path, others in relate(traits).items():
         record = records[positions[path]]

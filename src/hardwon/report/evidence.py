@@ -18,14 +18,15 @@ _MAX_FIX_FILES = 3  # the most central ones: a fix that touches twenty folders i
 
 
 class CodeEvidence:
-    """The cited files, drift and guards by lesson path, and the fixes that have no lesson.
+    """The cited files, drift and guards by lesson key, and the fixes that have no lesson.
 
     A part that could not be worked out is listed in `unknown`, so that the page does not show it as empty.
     """
 
     def __init__(self, repo: Repo, lessons: Sequence[Lesson]) -> None:
         self._repo, self._workspace = repo, repo.workspace
-        self.unknown: list[str] = []
+        self.is_shallow = self._workspace.git.available and self._workspace.git.is_shallow()
+        self.unknown: list[str] = ["drift"] if self.is_shallow else []  # what is found is still shown
         self.files: dict[str, list[str]] = {}  # a folder ends in a slash
         self.drift: dict[str, list[dict[str, Any]]] = {}
         self.guards: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
@@ -51,11 +52,11 @@ class CodeEvidence:
         lesson_folders = tuple(f"{folder}/" for folder in scanner.lessons.folders)
         tracked = scanner.tree.files | scanner.tree.folders  # an ignored file exists only on this machine
         paths = {lesson.path for lesson in lessons}
-        for path, result in scanner.scan(lessons).items():
+        for key, result in scanner.scan_unkept(lessons).items():
             drift = [finding.drift for finding in result.findings]
-            self.drift[path] = [{"message": each.message, "subject": each.subject} for each in drift]
+            self.drift[key] = [{"message": each.message, "subject": each.subject} for each in drift]
             cited = {*result.paths.values(), *(each.moved_to or "" for each in drift)} & tracked
-            self.files[path] = sorted(
+            self.files[key] = sorted(
                 f"{each}/" if each in scanner.tree.folders else each
                 for each in cited
                 if each not in paths and not f"{each}/".startswith(lesson_folders)
@@ -81,7 +82,7 @@ class CodeEvidence:
             self.guards[guard.lesson].append(facts | {"violations": len(found), "places": found[:_MAX_VIOLATIONS]})
 
     def _find_fixes(self) -> None:
-        if not self._workspace.git.available:
+        if self.is_shallow or not self._workspace.git.available:
             self.unknown.append("fixes")
             return
         for candidate in self._repo.candidates():

@@ -20,7 +20,7 @@ _SCHEME = re.compile(r"(?i)[a-z][\w+.-]*:|[/\\]{2}|~")
 
 
 class LessonIds:
-    """The name of each lesson in the page's links: its slug, or its path where two share one."""
+    """The name of each lesson in the page's links: its slug, or its key where two share one."""
 
     def __init__(self, slugs: Mapping[str, str]) -> None:
         by_slug: dict[str, list[str]] = {}

@@ -34,20 +34,23 @@ function draw() {
   return place;
 }
 
-/** Go to a place without a new step in the history, and without moving the focus. */
+/** Go to a place without moving the focus. Typing, or stepping from one lesson to the next, adds nothing to the history. */
 function go(hash) {
-  history[route().view === "lessons" ? "replaceState" : "pushState"](null, "", hash);
+  const { view, name } = route();
+  const leavesTheList = !name && hash.startsWith("#/lessons/");
+  history[view === "lessons" && !leavesTheList ? "replaceState" : "pushState"](null, "", hash);
   draw();
 }
 
 /** After a link was followed, the keyboard goes on from what it led to. */
-function arrive() {
-  const left = browser.node.matches(".reading") ? browser.current : null;
+function arrive(event) {
+  const wasReading = browser.node.matches(".reading") && browser.node.isConnected;
+  const read = browser.current;
   const { view, name } = draw();
   scrollTo(0, 0);
   if (view === "lessons" && name) browser.pane.querySelector("h1")?.focus({ preventScroll: true });
-  else if (left?.isConnected) left.focus();
-  else if (!document.activeElement.closest(".top")) main.focus({ preventScroll: true });
+  else if (view === "lessons" && wasReading) browser.resume(read?.isConnected ? read : null);
+  else if (event && !document.activeElement.closest(".top")) main.focus({ preventScroll: true });
   main.querySelector(".target")?.scrollIntoView({ block: "center" });
 }
 
@@ -58,12 +61,12 @@ function onKey(event) {
   const isTyping = target.matches("input, select");
   const arrow = { ArrowDown: 1, ArrowUp: -1 }[key];
   const letter = { j: 1, k: -1 }[key];
-  if (key === "/" && !isTyping) searchBox.focus();
+  if (key === "/" && !isTyping) searchBox.select();
   else if (view !== "lessons") return;
   else if (target === searchBox && key === "Enter" && browser.found.length) location.hash = href("lessons", browser.found[0].id, options);
   else if (arrow && (target === searchBox || target.matches(".hit"))) browser.step(arrow);
   else if (letter && !isTyping) browser.step(letter);
-  else if (key === "Enter" && target.matches(".hit") && target.hash === location.hash) arrive();
+  else if (key === "Enter" && target.matches(".hit") && target.hash === location.hash) arrive(event);
   else if (key === "Escape" && name && !isTyping) location.hash = href("lessons", "", options);
   else return;
   event.preventDefault();
@@ -93,6 +96,6 @@ searchBox.addEventListener("input", () => {
 addEventListener("keydown", onKey);
 addEventListener("hashchange", arrive);
 theme();
-draw();
-main.querySelector(".target")?.scrollIntoView({ block: "center" });
+history.scrollRestoration = "manual";
+arrive();
 setTimeout(prepareSearch, 200);

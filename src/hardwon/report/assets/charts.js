@@ -1,6 +1,6 @@
 // Lessons over time, and the audit's health.
 
-const MOST_BARS = 30;
+const MAX_BARS = 30;
 const monthsAfter = (iso, months) => {
   const date = new Date(iso);
   date.setUTCMonth(date.getUTCMonth() + months);
@@ -39,7 +39,7 @@ function legend(...items) {
 function timeline() {
   if (!DATED.length) return card("Lessons over time", null, empty("No dated lessons yet"));
   const [first, last] = [DATED.at(-1).date, [DATED[0].date, FACTS.date].sort()[1]];
-  const period = PERIODS.find((each) => each.move(each.start(first), MOST_BARS) > last);
+  const period = PERIODS.find((each) => each.move(each.start(first), MAX_BARS) > last);
   const bars = new Map();
   for (let steps = 0; steps < 6 || period.move(period.start(last), 1 - steps) > first; steps++) {
     bars.set(period.move(period.start(last), -steps), { bug: 0, knowledge: 0 });

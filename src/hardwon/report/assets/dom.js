@@ -80,8 +80,12 @@ function tally(values) {
   return [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
 }
 
+function queryOf(options) {
+  const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value)).toString();
+  return query && `?${query}`;
+}
+
 /** A place in the page: `#/view/name?key=value`. */
 function href(view, name = "", options = {}) {
-  const query = new URLSearchParams(Object.entries(options).filter(([, value]) => value)).toString();
-  return `#/${view}${name && `/${encodeURIComponent(name)}`}${query && `?${query}`}`;
+  return `#/${view}${name && `/${encodeURIComponent(name)}`}${queryOf(options)}`;
 }

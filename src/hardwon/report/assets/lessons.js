@@ -8,14 +8,13 @@ const FACETS = [
   { key: "module", label: "Module", of: (lesson) => lesson.modules, name: String },
   { key: "tag", label: "Tag", of: (lesson) => lesson.tags, name: String },
 ];
-const MOST_CHOICES = 150;
 
 /** Whether a lesson passes the filters, `except` one. */
 function passes(lesson, options, except) {
-  const { path, from, to } = options;
+  const { path, own, from, to } = options;
   return (
     FACETS.every(({ key, of }) => key === except || !options[key] || of(lesson).includes(options[key])) &&
-    (!path || lesson.places.some((each) => isWithin(each, path))) &&
+    (!(path || own) || Boolean(folderAt(path, own)?.lessons.has(lesson))) &&
     (!from || (lesson.date ?? "") >= from) &&
     (!to || (lesson.date ?? "9") <= to)
   );
@@ -29,9 +28,10 @@ class LessonsView {
     );
     this.status = el("p.detail", { role: "status" });
     this.applied = el("p.chips");
-    this.results = el(".results");
+    this.concepts = el("p.chips.defined");
+    this.results = el(".results", { onclick: (event) => this.remember(event.target.closest(".hit")) });
     this.pane = el(".pane");
-    const head = el(".list-head", el(".filters", this.selects), this.applied, this.status);
+    const head = el(".list-head", el(".filters", this.selects), this.applied, this.status, this.concepts);
     this.node = el(".browser", el("section.list", { "aria-label": "Lessons" }, head, this.results), this.pane);
     this.nearEnd = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && this.rows.extend());
   }
@@ -49,7 +49,8 @@ class LessonsView {
     if (isNewList || lesson !== this.lesson || !lesson) {
       const back = href("lessons", "", options);
       const gone = name && empty("No such lesson", "It may have been renamed or removed. ", el("a", { href: back }, "See them all."));
-      fill(this.pane, lesson ? reader(lesson, back) : gone).scrollTop = 0;
+      fill(this.pane, lesson ? reader(lesson, back, this.marked) : gone).scrollTop = 0;
+      for (const link of this.pane.querySelectorAll('a[href^="#/lessons/"]')) link.hash += queryOf(options); // the filters stay
       this.lesson = lesson;
     }
     this.markCurrent();
@@ -61,6 +62,8 @@ class LessonsView {
     const { options } = this;
     const terms = termsOf(options.q ?? "");
     const { found, partly } = search(LESSONS, terms);
+    this.marked = worthMarking(terms);
+    this.place = null;
     this.found = found.filter((lesson) => passes(lesson, options));
     FACETS.forEach((facet, index) => this.offer(facet, this.selects[index], found));
     const clear = (label, changes) => {
@@ -69,14 +72,16 @@ class LessonsView {
     };
     fill(
       this.applied,
-      options.path && clear(options.path, { path: "" }),
+      (options.path || options.own) && clear(options.own ? `${options.path ?? "."}/*` : options.path, { path: "", own: "" }),
       (options.from || options.to) && clear(`${day(options.from) ?? "…"} to ${day(options.to) ?? "…"}`, { from: "", to: "" }),
     );
     const isFiltered = Object.values(options).some(Boolean);
     const count = `${isFiltered ? `${number(this.found.length)} of ` : ""}${plural(LESSONS.length, "lesson")}`;
     const order = !this.found.length ? "" : partly ? ", with some of these words" : terms.length ? ", best first" : ", newest first";
     fill(this.status, el("span", count + order), isFiltered && el("a", { href: href("lessons") }, "Clear"));
-    this.rows = paged(this.found, 40, (lesson) => this.row(lesson, terms), "hits");
+    const concepts = searchGlossary(terms).slice(0, 6).map(({ term }) => el("a.chip", { href: href("glossary", term) }, withCode(term)));
+    fill(this.concepts, concepts.length && [el("span.detail", "In the glossary:"), concepts]);
+    this.rows = paged(this.found, 40, (lesson) => this.row(lesson, this.marked), "hits");
     const nothing = LESSONS.length ? empty("No lesson matches", "Try fewer words or filters.") : empty("No lessons yet");
     fill(this.results, this.found.length ? this.rows : nothing).scrollTop = 0;
     this.nearEnd.disconnect();
@@ -86,8 +91,7 @@ class LessonsView {
   /** A filter's choices, each with the number of lessons that it would leave. */
   offer({ key, label, of, name }, select, found) {
     const chosen = this.options[key] ?? "";
-    const all = tally(found.filter((lesson) => passes(lesson, this.options, key)).flatMap(of));
-    const choices = all.filter(([value], rank) => rank < MOST_CHOICES || value === chosen);
+    const choices = tally(found.filter((lesson) => passes(lesson, this.options, key)).flatMap(of));
     if (chosen && !choices.some(([value]) => value === chosen)) choices.push([chosen, 0]);
     const option = ([value, count]) => el("option", { value }, `${name(value)} (${number(count)})`);
     fill(select, el("option", { value: "" }, chosen ? `Any ${label.toLowerCase()}` : label), choices.map(option));
@@ -115,6 +119,19 @@ class LessonsView {
     this.current?.setAttribute("aria-current", "true");
   }
 
+  /** Note where the reader leaves the list, since the lessons that they go on to may not be in it. */
+  remember(link) {
+    if (link) this.place = { link, pageTop: scrollY, listTop: this.results.scrollTop };
+  }
+
+  /** Back at the list, which is as it was left. `read` is the row of the lesson that was open, if it has one. */
+  resume(read) {
+    if (!this.place) return (read ?? main).focus();
+    this.place.link.focus({ preventScroll: true });
+    this.results.scrollTop = this.place.listTop;
+    scrollTo(0, this.place.pageTop);
+  }
+
   /** Move the keyboard through the list. Where the reader is beside it, that follows. */
   step(by) {
     const focused = document.activeElement.closest(".hit") ?? (this.node.matches(".reading") ? this.current : null);
@@ -124,5 +141,6 @@ class LessonsView {
     const link = this.rows.list.children[index]?.firstChild;
     if (link && this.pane.offsetParent) go(link.hash);
     link?.focus();
+    this.remember(link);
   }
 }

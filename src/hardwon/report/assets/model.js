@@ -10,15 +10,20 @@ const html = () => (parsedHtml ??= JSON.parse(document.getElementById("html").te
 const isKnown = (part) => !FACTS.unknown.includes(part);
 const violationsOf = (lesson) => lesson.guards.reduce((sum, guard) => sum + (guard.violations ?? 0), 0);
 const isInForce = (guard) => guard.state === "holds" || guard.state === "violated";
-const isWithin = (path, above) => `${path}/`.startsWith(`${above}/`);
+const hasDrifted = (lesson) => lesson.status === "active" && lesson.drift.length > 0;
+const isDue = (lesson) => hasDrifted(lesson) || (lesson.status === "active" && violationsOf(lesson) > 0) || lesson.status === "stale";
 
+/** Every lesson is in just one of the first three. */
 const STATES = new Map([
   ["current", { label: "Current", test: (lesson) => lesson.status === "active" && !lesson.drift.length }],
-  ["drift", { label: "With drift", test: (lesson) => lesson.drift.length > 0 }],
+  ["drift", { label: "With drift", test: hasDrifted }],
+  ["retired", { label: "Stale or retired", test: (lesson) => lesson.status !== "active" }],
+  ["due", { label: "Needs attention", test: isDue }],
   ["guarded", { label: "Guarded", test: (lesson) => lesson.guards.length > 0 }],
   ["violated", { label: "Guard violated", test: (lesson) => violationsOf(lesson) > 0 }],
-  ["retired", { label: "Stale or retired", test: (lesson) => lesson.status !== "active" }],
+  ["unplaced", { label: "Cites no file", test: (lesson) => !lesson.places.length }],
 ]);
+const toState = (state) => href("lessons", "", { state });
 
 LESSONS.forEach((lesson, position) => {
   lesson.position = position;
@@ -27,7 +32,7 @@ LESSONS.forEach((lesson, position) => {
 
 /** By its name in links. A path works too, and outlasts a second lesson taking the same slug. */
 function lessonCalled(name) {
-  return LESSONS.find((lesson) => lesson.id === name || lesson.path === name);
+  return LESSONS.find((lesson) => lesson.id === name || lesson.key === name);
 }
 
 function badgesOf(lesson) {
@@ -40,9 +45,10 @@ function badgesOf(lesson) {
   ];
 }
 
-function fileLink(path) {
-  const url = FACTS.links.files + path.split("/").map(encodeURIComponent).join("/");
-  return FACTS.links.files ? outside(url, el("code", path)) : el("code", path);
+function fileLink(path, line) {
+  const url = FACTS.links.files + path.split("/").map(encodeURIComponent).join("/") + (line ? `?plain=1#L${line}` : "");
+  const name = el("code", line ? `${path}:${line}` : path);
+  return FACTS.links.files ? outside(url, name) : name;
 }
 
 function commitLink(id) {
@@ -61,6 +67,6 @@ function lessonRow(lesson, detail = [words(lesson.category), day(lesson.date)].f
 }
 
 function fixRow(fix) {
-  const detail = [commitLink(fix.commits.at(-1)), ` · ${[day(fix.date), ...fix.evidence.slice(0, 2)].join(" · ")}`];
+  const detail = [fix.commits.map((id) => [commitLink(id), " "]), `· ${[day(fix.date), ...fix.evidence.slice(0, 2)].join(" · ")}`];
   return el(".row", el("span.text", el("span.title", withCode(fix.title)), el("span.detail", detail)));
 }

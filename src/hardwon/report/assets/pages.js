@@ -6,10 +6,14 @@ function glossaryView({ name }) {
     const advice = [command("hardwon concept add TERM DEFINITION"), " starts one."];
     return el(".page", heading, el(".card", isKnown("glossary") ? empty("No glossary yet", advice) : unreadable("glossary")));
   }
+  const isNamed = ({ term, avoid }) => [term, ...avoid].some((each) => fold(each) === fold(name));
+  const target = FACTS.concepts.find(({ term }) => term === name) ?? FACTS.concepts.find(isNamed);
+  const inLessons = el("a", { href: href("lessons", "", { q: name }) }, "Search the lessons for it.");
+  const unknown = name && !target && notice("muted", "glossary", `The glossary has no “${name}”`, el("p", "It may have been renamed or removed. ", inLessons));
   const clusters = new Map();
   FACTS.concepts.forEach(({ term, cluster, avoid }, position) => {
     const entry = el(
-      `.card.concept.${term === name ? "target" : ""}`,
+      `.card.concept.${term === target?.term ? "target" : ""}`,
       el("h3", el("a", { href: href("glossary", term) }, withCode(term))),
       rendered(html().concepts[position]),
       avoid.length && el("p.detail", "Avoid: ", avoid.join(", ")),
@@ -31,7 +35,7 @@ function glossaryView({ name }) {
     status.textContent = plural(page.querySelectorAll(".concept:not([hidden])").length, "concept");
   };
   const filter = el("input.narrow", { type: "search", placeholder: "Find a concept", "aria-label": "Find a concept", oninput: narrow });
-  const page = el(".page", el("header.hero", el("", heading, status), filter), groups, notes);
+  const page = el(".page", el("header.hero", el("", heading, status), filter), unknown, groups, notes);
   return page;
 }
 

@@ -14,7 +14,7 @@ function notice(tone, name, title, ...content) {
 
 function driftNotice(lesson) {
   const item = (drift) => el("li", drift.message, drift.subject && el("span.detail", drift.subject));
-  const advice = el("p.hint", command(`hardwon refresh ${lesson.id}`), " suggests what to do.");
+  const advice = el("p.hint", command(`hardwon refresh ${lesson.line ? lesson.key : lesson.id}`), " suggests what to do.");
   return notice("warn", "drift", "Some of what it cites no longer holds", el("ul", lesson.drift.map(item)), advice);
 }
 
@@ -56,7 +56,7 @@ function body(lesson) {
   return prose;
 }
 
-function reader(lesson, backTo) {
+function reader(lesson, backTo, terms) {
   const part = (title, items, content) => items.length && el("section.part", el("h2", title), content);
   const list = (title, items) => part(title, items, el("ul.points", items.map((item) => el("li", withCode(item)))));
   const filter = (key, value, label = value) => value && el("a", { href: href("lessons", "", { [key]: value }) }, label);
@@ -68,7 +68,7 @@ function reader(lesson, backTo) {
   ];
   const related = lesson.related.map(([position, reason]) => el("li", lessonRow(LESSONS[position], reason)));
   const retirement = `This lesson is ${lesson.status}`;
-  return el(
+  const article = el(
     "article.lesson",
     el(
       ".tools",
@@ -89,7 +89,9 @@ function reader(lesson, backTo) {
       "footer",
       part("Related lessons", related, el("ul.rows", related)),
       part("Files that it cites", lesson.files, el("p.files", lesson.files.map(fileLink))),
-      el("p.detail", "Source: ", fileLink(lesson.path)),
+      el("p.detail", "Source: ", fileLink(lesson.path, lesson.line)),
     ),
   );
+  for (const part of article.querySelectorAll(":scope > h1, .points, .prose")) highlight(part, terms);
+  return article;
 }
