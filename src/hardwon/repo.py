@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from hardwon import capture as capturing
 from hardwon import documents, guards, libraries, mining, search, upkeep
+from hardwon import workarounds as learned
 from hardwon.workspace import HardwonError, Reporter, Workspace, to_json
 
 if TYPE_CHECKING:
@@ -339,6 +340,28 @@ class Repo:
         model = mining.load_model(self.workspace) if use_model else None
         limit = mining.DEFAULT_PROPOSAL_LIMIT if limit is None else limit
         return mining.propose_edits(self.workspace, collection, limit=limit, model=model, dry_run=dry_run)
+
+    # Workarounds
+
+    def workarounds(self) -> list[learned.Workaround]:
+        """The failures that conversations got past with no edit to the code, the costliest first."""
+        return learned.list_workarounds(self.workspace)
+
+    def import_workarounds(self, *, dry_run: bool = False) -> learned.Imported:
+        """Learn workarounds from the transcripts that agents have kept of this repository on this machine."""
+        return learned.import_workarounds(self.workspace, dry_run=dry_run)
+
+    def forget_workaround(self, name: str, *, dry_run: bool = False) -> learned.Workaround:
+        """Drop a workaround for good, by its id or the start of it."""
+        return learned.forget_workaround(self.workspace, name, dry_run=dry_run)
+
+    def prefill_workaround(self, name: str) -> dict[str, Any]:
+        """A whole draft from a workaround. Its lesson forewarns teammates."""
+        return learned.draft_from_workaround(self.workspace, name)
+
+    def propose_workaround(self, name: str, *, dry_run: bool = False) -> learned.ProposedWorkaround:
+        """Propose a workaround as a line of the repository's instruction file."""
+        return learned.propose_workaround(self.workspace, name, dry_run=dry_run)
 
     # Proposals
 
