@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from hardwon import capture as capturing
 from hardwon import documents, guards, libraries, mining, search, upkeep
+from hardwon import review as reviewing
 from hardwon import workarounds as learned
 from hardwon.workspace import HardwonError, Reporter, Workspace, to_json
 
@@ -109,8 +110,14 @@ class Repo:
         return self._recall(lambda index: index.for_file(path, limit), warn_weak=warn_weak)
 
     def recall_diff(self, revision: str = "", limit: int = 5, *, warn_weak: bool = True) -> list[Hit]:
-        """The lessons for the uncommitted change, for all since `revision`, or for a range `A..B`."""
-        return self._recall(lambda index: index.for_diff(revision, limit), warn_weak=warn_weak)
+        """The lessons for the uncommitted change, for all since `revision`, or for a range `A..B`.
+
+        They rank by the evidence of `review`. One that only cites a changed file is a weak hit.
+        """
+        return self._recall(
+            lambda index: reviewing.rank_for_change(self.workspace, revision, index.for_diff(revision, limit))[:limit],
+            warn_weak=warn_weak,
+        )
 
     def recall_failure(self, output: str, limit: int = 2) -> list[Hit]:
         """Only the lessons that surely apply to a failed command's output. By words alone, so CI needs no model.
@@ -292,6 +299,16 @@ class Repo:
             raise HardwonError("an outcome is for one lesson or concept", fix="Name it in scope.")
         return upkeep.apply_outcome(self.workspace, name, outcome, into, successor, _write_mode(commit, dry_run))
 
+    # Reviewing a change
+
+    def review(self, revision: str = "") -> reviewing.Review:
+        """Known mistakes in the uncommitted change, in all since the branch left `revision`, or in a range `A..B`."""
+        return reviewing.review_change(self.workspace, revision)
+
+    def brief(self, paths: Sequence[str], limit: int = 10) -> reviewing.Brief:
+        """What to know before touching these files or folders: one rule for each lesson, the gravest first."""
+        return reviewing.brief_for(self.workspace, paths, limit)
+
     # Guards
 
     def guard(self, paths: Sequence[str] = (), *, diff: str | None = None) -> guards.GuardRun:
@@ -471,7 +488,9 @@ class Repo:
 
     def outcomes(self) -> dict[str, Any]:
         """The `outcomes` of `stats`: what came of the things that hardwon said on this machine."""
-        return upkeep.outcome_stats(self.workspace)
+        from hardwon.upkeep.stats.outcomes import outcome_stats
+
+        return outcome_stats(self.workspace)
 
     def stats(self, last: int | None = None) -> dict[str, Any]:
         """What `hardwon stats --json` prints. `last` limits the build metrics to that many epics."""
