@@ -396,7 +396,7 @@ def test_each_entry_of_a_file_is_a_lesson_of_its_own(project, visit):
     project.write(
         "TROUBLESHOOTING.md",
         "# Troubleshooting\n\n## The build hangs on Linux\n\nThe cache is stale after an upgrade.\n\n"
-        "**Fix:** delete the cache folder and build again.\n\n## Fonts are missing\n\nReceipts print boxes for accents.\n\n"
+        "**Fix:** delete the cache folder and build again.\n\n## Fonts are missing\n\nReceipts print boxes.\n\n"
         "**Fix:** install the font package on the host.\n",
     )
     page = visit("/lessons?q=font")
