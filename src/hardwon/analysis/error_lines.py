@@ -1,6 +1,7 @@
 """Cutting a log down to the lines that identify its failure, so that it can be searched for."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hardwon.analysis.failures import find_failure_word, is_error_line, mentions_failure, named_error
@@ -11,15 +12,22 @@ _MAX_LINE = 600
 _MAX_ERRORS = 30
 _MAX_LINES = 80
 _MAX_SUSPECTS = 4_000
+_PLACE = -1  # the strength of a line that says where, below that of any other
 
 _TERMINAL = r'(?m)^\$ \S|^Traceback|^Exit code \d|^\s+at \S.*:\d|\.\w+[:(]\d+[:,]|^\W?\d\d:\d\d:\d\d|^\{"'
 _NOISE = re.compile(
     r"\W*(?:\(pass\)|\(skip\)|PASS(?:ED)?\b|ok\s|RUN\s+\S|Compiling |Downloading |Requirement already|Exit code \d+$"
     r"|Traceback \(most|\d+ (?:pass|fail|test|error|skip)\w*(?:$|[ ,]+(?:\d|\(|in ))|Test(?:s| Files| Suites):? +\d"
-    r"|Ran \d+ test|running \d+ test|test result:|error\]Process completed|collected \d|platform \w+ --|rootdir:)"
+    r"|Ran \d+ test|running \d+ test|test result:|error\]Process completed|collected \d|platform \w+ --|rootdir:"
+    r"|plugins: |configfile: |cachedir: |test session starts|short test summary|FAILURES =|Captured (?:std|log))"
     r"|\s*[✓✔√]|.*(?:\.\.\. ?ok|\sPASSED(?:\s+\[.*\])?|\s[.s]+\s+\[ *\d+%\])$"
 )
-_FRAME = re.compile(r'\s*(?:at \S.*:\d+\)?$|File ".*", line \d|❯ \S+ ?\S*:\d+|\S+\.go:\d+ \+0x)')
+_FRAME = re.compile(r'\s*(?:at \S.*:\d+\)?$|File ".*", line \d|❯ \S+ ?\S*:\d+|\S+\.go:\d+ \+0x|--> |(?:> *)?\d+ *[|│])')
+# What the runner of a command adds after any failure.
+_EPILOGUE = (
+    "ELIFECYCLE", "exited with code", "Exited with code", "due to 1 previous error", "For more information about",
+    "RUST_BACKTRACE", "A complete log of this run", " successful, ", " cached, ",
+)  # fmt: skip
 _THIRD_PARTY = ("node_modules", "site-packages", "node:", "/usr/lib", "(native", "/rustc/", "/lib/python", "<frozen")
 _VOLATILE = re.compile(
     r"\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d[:\d.,]*Z?)?|\b\d\d:\d\d:\d\d[\d.,]*"  # times
@@ -33,6 +41,7 @@ _VOLATILE = re.compile(
 class Line(NamedTuple):
     text: str
     is_error: bool
+    is_place: bool = False  # a stack frame, listed source code or the command: where it failed, and not how
 
 
 def is_output(text: str) -> bool:
@@ -60,16 +69,32 @@ def message_in(line: str) -> str:
 def reduce_lines(output: str) -> list[Line]:
     """The lines that say what went wrong and those around them, less whatever differs from run to run."""
     raw = output.replace("\r\n", "\n").split("\n") if len(output) <= _SHORT_LOG else _around_errors(output)
+    lines = [_trimmed(line.rpartition("\r")[2] or line) for line in raw]
     kept: dict[str, int] = {}
-    for line in raw:
-        line = _trimmed(line.rpartition("\r")[2] or line)
-        if _NOISE.match(line) or (_FRAME.match(line) and any(part in line for part in _THIRD_PARTY)):
+    for line, is_place in zip(lines, _places(lines), strict=True):
+        if _NOISE.match(line) or any(part in line for part in (_THIRD_PARTY if is_place else _EPILOGUE)):
             continue
-        strength = 0 if _FRAME.match(line) else 2 if is_error_line(line) else int(mentions_failure(line))
+        strength = _PLACE if is_place else 2 if is_error_line(line) else int(mentions_failure(line))
         line = steady(line)
         if any(map(str.isalpha, line)):
             kept.setdefault(line, strength)
     return _most_relevant(list(kept.items()))
+
+
+def _places(lines: list[str]) -> Iterator[bool]:
+    """For each line, whether it is a frame, source code or a command. Failures in one file share these lines."""
+    in_pytest_report, previous = False, ""
+    for line in lines:
+        is_heading = line.startswith("_") and line.endswith("_")
+        if is_heading or line.startswith(("===", "---")):
+            in_pytest_report = is_heading
+            yield False
+        elif in_pytest_report:
+            yield not line.startswith(("E ", ">"))
+        else:
+            is_source = previous.lstrip().startswith('File "') and line.startswith("    ")
+            yield is_source or line.startswith("$ ") or bool(_FRAME.match(line))
+        previous = line
 
 
 def steady(line: str) -> str:
@@ -104,8 +129,8 @@ def _around_errors(output: str) -> list[str]:
 
 def _most_relevant(lines: list[tuple[str, int]]) -> list[Line]:
     """Where there are too many lines: the clearest errors, the latest first, and what is nearest to them."""
-    errors = sorted((n for n, (_, strength) in enumerate(lines) if strength), key=lambda n: (-lines[n][1], -n))
+    errors = sorted((n for n, (_, strength) in enumerate(lines) if strength > 0), key=lambda n: (-lines[n][1], -n))
     errors = errors[:_MAX_ERRORS]
     anchors = errors or [len(lines)]
     by_distance = sorted(range(len(lines)), key=lambda n: min(abs(n - anchor) for anchor in anchors))
-    return [Line(lines[n][0], n in errors) for n in sorted(by_distance[:_MAX_LINES])]
+    return [Line(lines[n][0], n in errors, lines[n][1] == _PLACE) for n in sorted(by_distance[:_MAX_LINES])]
