@@ -19,7 +19,7 @@ from unittest import mock
 import numpy as np
 
 from benchmarks.dataset import Dataset, means
-from benchmarks.samples import HOOK_LIMIT, Sample, samples_of
+from benchmarks.samples import HOOK_LIMIT, REAL_LESSONS, Sample, samples_of
 from hardwon.analysis.logistic import LogisticModel
 from hardwon.capture.duplicates import similarity
 from hardwon.search import confidence
@@ -33,6 +33,8 @@ SHIPPED: Models = {
 _NOT_FITTED = {*confidence.FIXED_WEIGHTS, "shared_files"}
 _L2_PENALTY = 0.02
 _NEWTON_STEPS = 30
+_REAL_LESSON_WEIGHT = 0.15  # they outnumber the labelled drafts, and a few of them are true duplicates
+_DUPLICATE_ODDS = 1 / 3  # a missed duplicate costs a second file, and a false one only a question
 
 
 def fit_all(samples: Sequence[Sample], false_alarms: float) -> Models:
@@ -41,17 +43,25 @@ def fit_all(samples: Sequence[Sample], false_alarms: float) -> Models:
     for name, shipped in SHIPPED.items():
         own = [sample for sample in samples if sample.model == name]
         rows = [each for sample in own for each in sample.candidates if not each.features.get("is_exact")]
+        counts = [
+            _REAL_LESSON_WEIGHT if sample.group.endswith(REAL_LESSONS) else 1
+            for sample in own
+            for each in sample.candidates
+            if not each.features.get("is_exact")
+        ]
         if len({each.is_right for each in rows}) == 2:
-            model = _regression(shipped, [each.features for each in rows], [each.is_right for each in rows])
-            if name.startswith("duplicate"):  # so that a score passes HIGH where the odds are even
-                model.bias += math.log(similarity.HIGH / (1 - similarity.HIGH))
+            model = _regression(shipped, [each.features for each in rows], [each.is_right for each in rows], counts)
+            if name.startswith("duplicate"):  # so that a score passes HIGH at those odds
+                model.bias += math.log(similarity.HIGH / (1 - similarity.HIGH) / _DUPLICATE_ODDS)
             else:
                 model.bias -= _excess_log_odds(model, own, false_alarms)
             models[name] = LogisticModel(bias=round(model.bias, 2), **model.weights)
     return models
 
 
-def _regression(shipped: LogisticModel, rows: list[dict[str, float]], labels: list[bool]) -> LogisticModel:
+def _regression(
+    shipped: LogisticModel, rows: list[dict[str, float]], labels: list[bool], counts: list[float]
+) -> LogisticModel:
     """Logistic regression with an L2 penalty, by Newton's method, on the features that `shipped` names."""
     fixed = LogisticModel(bias=0, **{name: value for name, value in shipped.weights.items() if name in _NOT_FITTED})
     names = [name for name in shipped.weights if name not in _NOT_FITTED]
@@ -61,8 +71,8 @@ def _regression(shipped: LogisticModel, rows: list[dict[str, float]], labels: li
     weights = np.zeros(x.shape[1])
     for _ in range(_NEWTON_STEPS):
         predicted = (1 + np.tanh((x @ weights + offsets) / 2)) / 2
-        gradient = x.T @ (predicted - labels) + penalty @ weights
-        weights -= np.linalg.solve((x.T * predicted * (1 - predicted)) @ x + penalty, gradient)
+        gradient = x.T @ ((predicted - labels) * counts) + penalty @ weights
+        weights -= np.linalg.solve((x.T * predicted * (1 - predicted) * counts) @ x + penalty, gradient)
     bias, *rest = (round(float(weight), 2) for weight in weights)
     return LogisticModel(bias=bias, **dict(zip(names, rest, strict=True)), **fixed.weights)
 
@@ -96,12 +106,14 @@ def _outcomes(sample: Sample, models: Models) -> dict[str, bool]:
 def _duplicate_outcomes(sample: Sample, models: Models) -> dict[str, bool]:
     def score(values: dict[str, float]) -> float:
         features = similarity.Features(*(values[name] for name in similarity.Features._fields))
-        return similarity.score_of(features, values["shared_idf"], semantic=sample.model == "duplicate_semantic")
+        return similarity.score_of(features, semantic=sample.model == "duplicate_semantic")
 
     tried = {"LEXICAL_MODEL": models["duplicate_lexical"], "SEMANTIC_MODEL": models["duplicate_semantic"]}
     with mock.patch.multiple(similarity, **tried):
         scored = [(score(each.features), each.is_right) for each in sample.candidates]
     best, is_right = max(scored, default=(0, False))
+    if sample.group.endswith(REAL_LESSONS):
+        return {"false_alarms": best > similarity.HIGH}
     outcomes = {"precision": is_right} if best > similarity.HIGH else {}
     if sample.has_answer:
         outcomes["recall"] = best > similarity.HIGH and is_right

@@ -9,18 +9,18 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
 import hardwon
 from benchmarks.dataset import Case, Dataset, query_text
-from hardwon.capture import duplicate_features
-from hardwon.documents import as_draft, discovery
+from benchmarks.duplicate_samples import draft_candidates, neighbour_candidates
+from hardwon.documents import discovery
 from hardwon.search import IndexView, Search, parse_query
 from hardwon.search.answers import matches_for
 from hardwon.search.confidence import model_name
 from hardwon.workspace import JsonCache, Workspace, places
 
 HOOK_LIMIT = 2  # the lessons that the hook gives at once
+REAL_LESSONS = "real lessons as drafts"
 _SMALL_SIZES = (10, 1)
 _FOREIGN_QUERIES = 10
 
@@ -67,15 +67,8 @@ def _measure_query(search: Search, case: Case) -> Iterator[_Measured]:
 
 
 def _measure_draft(search: Search, case: Case) -> Iterator[_Measured]:
-    by_model = {}  # a draft in a script that the embedding model does not know is lexical both times
-    for setting in ({}, {"HARDWON_EMBEDDINGS": "off"}):
-        with mock.patch.dict(os.environ, setting):
-            measured = duplicate_features(search.workspace, as_draft(case["draft"]), search)
-        by_model["duplicate_semantic" if any(each.semantic for each in measured) else "duplicate_lexical"] = [
-            Candidate(each.match.path in case["relevant"], each.features._asdict() | {"shared_idf": each.shared_idf})
-            for each in measured
-        ]
-    yield from ((model, candidates, []) for model, candidates in by_model.items())
+    for model, candidates in draft_candidates(search, case).items():
+        yield model, list(map(Candidate._make, candidates)), []
 
 
 def samples_of(dataset: Dataset, name: str) -> list[Sample]:
@@ -104,6 +97,12 @@ def _normalized(case: Case, root: Path) -> Case:
 def _extract(name: str, repo: str, root: Path, cases: list[Case]) -> Iterator[Sample]:
     search = Search(Workspace(root))
     lessons = {path: (root / path).read_bytes() for path in sorted(discovery.scan(search.workspace))}
+    if any("draft" in case for case in cases):
+        for by_model in neighbour_candidates(search):
+            for model, rows in by_model.items():
+                yield Sample(
+                    model, f"{name}, {REAL_LESSONS}", [repo, repo], False, list(map(Candidate._make, rows)), []
+                )
     for variant, kept, chosen in _variants(repo, list(lessons), cases):
         for path, data in lessons.items():
             if path not in kept:
@@ -140,6 +139,9 @@ def _code_digest() -> str:
     """Of the code that the features depend on. The weights are left out, so that pasting new ones keeps the cache."""
     package = Path(hardwon.__file__).parent
     files = [file for name in ("analysis", "documents", "search", "capture") for file in (package / name).rglob("*.py")]
-    code = "".join(file.read_text(encoding="utf-8") for file in [*sorted(files), Path(__file__)])
+    code = "".join(
+        file.read_text(encoding="utf-8")
+        for file in [*sorted(files), *sorted(Path(__file__).parent.glob("*samples.py"))]
+    )
     embeddings = os.environ.get("HARDWON_EMBEDDINGS", "")
     return hashlib.sha256((embeddings + re.sub(r"LogisticModel\([^()]*\)", "", code)).encode()).hexdigest()

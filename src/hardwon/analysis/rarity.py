@@ -51,5 +51,4 @@ def tfidf_vectors(documents: Sequence[Mapping[str, int]], *, padding: int = 0) -
 
 
 def dot(one: Mapping[str, float], other: Mapping[str, float]) -> float:
-    shorter, longer = sorted((one, other), key=len)
-    return sum(weight * longer.get(term, 0) for term, weight in shorter.items())
+    return math.fsum([one[term] * other[term] for term in one.keys() & other.keys()])

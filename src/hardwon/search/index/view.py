@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import tantivy
 from tantivy import Occur
@@ -13,6 +13,7 @@ from hardwon.analysis.rarity import idf_with_prior
 from hardwon.search.index.records import Card
 
 Address = tuple[int, int]
+_CACHED_RECORDS = 500  # refresh reads every record, and must not keep them all
 
 
 class StoredRecord:
@@ -51,7 +52,7 @@ class IndexView:
         self._searcher = index.searcher()
         self.size = self._searcher.num_docs
         self._frequencies: dict[str, int] = {}
-        self._records: dict[Address, StoredRecord] = {}
+        self.stored = lru_cache(_CACHED_RECORDS)(self._read)
 
     def frequency(self, term: str) -> int:
         """How many records hold the term. Replaced ones count until their segment is merged."""
@@ -87,10 +88,8 @@ class IndexView:
         numbers = self._searcher.fast_field_values("number", [tantivy.DocAddress(*each) for each in addresses])
         return [f"{number:015x}" for number in numbers]
 
-    def stored(self, address: Address) -> StoredRecord:
-        if address not in self._records:
-            self._records[address] = StoredRecord(self._searcher.doc(tantivy.DocAddress(*address)))
-        return self._records[address]
+    def _read(self, address: Address) -> StoredRecord:
+        return StoredRecord(self._searcher.doc(tantivy.DocAddress(*address)))
 
 
 def scored_by(matching: IndexQuery, scoring: IndexQuery) -> IndexQuery:
