@@ -10,7 +10,7 @@ from hardwon.cli import output
 from hardwon.workspace import HardwonError, did_you_mean, os_reason
 
 _GROUPS = {
-    "Daily": ("recall", "show", "list", "capture", "run", "feedback"),
+    "Daily": ("recall", "review", "brief", "show", "list", "capture", "run", "feedback"),
     "Upkeep": ("check", "refresh", "guard", "audit", "stats", "report", "concept", "catalog", "proposals"),
     "Finding lessons": ("candidates", "collect"),
     "Set-up": ("init", "library", "mcp", "hook"),
