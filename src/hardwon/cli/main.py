@@ -10,9 +10,10 @@ from hardwon.cli import output
 from hardwon.workspace import HardwonError, did_you_mean, os_reason
 
 _GROUPS = {
-    "Daily": ("recall", "review", "brief", "show", "list", "capture", "run", "feedback"),
-    "Upkeep": ("check", "refresh", "guard", "audit", "stats", "report", "concept", "catalog", "proposals"),
-    "Finding lessons": ("candidates", "collect"),
+    "Every day": ("recall", "review", "brief", "capture", "run", "show", "list", "feedback"),
+    "Finding lessons that nobody wrote down": ("candidates", "collect"),
+    "Keeping lessons true": ("check", "refresh", "guard", "proposals", "stats", "report"),
+    "A glossary, and an index of your other docs (optional)": ("concept", "catalog", "audit"),
     "Set-up": ("init", "library", "mcp", "hook"),
 }
 _SYNONYMS = {"search": "recall", "find": "recall", "add": "capture", "new": "capture", "lint": "check"}
@@ -46,7 +47,7 @@ class _Main(click.Group):
         for title, names in _GROUPS.items():
             commands = {name: command for name in names if (command := self.get_command(ctx, name))}
             with formatter.section(title):
-                formatter.write_dl([(f"{name:10}", c.get_short_help_str(80)) for name, c in commands.items()])
+                formatter.write_dl([(f"{name:10}", c.get_short_help_str(100)) for name, c in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         """A command returns its exit status, or None for 0. If a part of it was refused, such as --commit, it is 1."""
@@ -76,8 +77,10 @@ def cli(folder: str | None) -> None:
 
     \b
     Examples:
-      pytest 2>&1 | hardwon recall -
-      hardwon capture
+      pytest 2>&1 | hardwon recall -   has this failure been solved before?
+      hardwon review                   does my change bring a known mistake back?
+      hardwon capture                  write down what I just solved
+      hardwon init                     have my coding agents do all three unasked
     """
     if folder:
         os.chdir(folder)
