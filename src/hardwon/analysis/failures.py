@@ -27,7 +27,7 @@ _ERROR_LINE = (
     rf"(?P<label>{_ERROR_NAME}|\b(?:ERROR|FATAL|FAIL|FAILED|ERR)\b)"
     r'|^E  |^npm error |^\W*ERR_[A-Z_]+\s|^make.*\*\*\*|panicked at|\(fail\)|\[error\]|"level": ?"error"|level=error'
     r"|: (?:fatal )?error\b|\d +error  |^\S+\.go:\d+:\d+: "
-    r"|^\S+: .*(?:not found|No such file or directory|Permission denied)$"
+    r"|^\S+: .*(?:not found|No such file or directory|Permission denied)$|^\S+: command not found: "
 )
 # Source code, stack frames and assertion diffs mention errors without reporting one.
 _NOT_A_MESSAGE = (
@@ -55,14 +55,16 @@ Cause = Literal["luck", "no service", "no program", "bad call", "not found", "fa
 _CAUSES: dict[Cause, str] = {
     "luck": "timed out|timeout exceeded|etimedout|econnreset|eai_again|enotfound|resolve host|name resolution"
     "|network is|network error|connection reset|socket hang up|rate limit|too many requests|bad gateway|unavailable"
-    "|http 50|status 50|try again|.lock'|.lock:|is locked|get lock|acquire lock|file lock|ebusy|already in use",
+    "|http 50|status 50|try again"
+    '|": eof|index.lock|.lock:|is locked|get lock|acquire lock|file lock|ebusy|already in use',
     "no service": "connection refused|econnrefused|daemon running|could not connect|couldn't connect",
     "no program": "command not found|: not found|is not recognized as",
     "bad call": "unknown option|unknown flag|unknown command|unknown arg|unknown json field|unknown shorthand"
     "|unrecognized|illegal option|invalid option|unexpected argument|no such option|no such command|not defined: -"
-    '|missing script|script not found|no_script|" not found|no rule to make|no task|is being deprecated|usage:',
+    '|missing script|script not found|no_script|" not found|no rule to make|no task|is being deprecated|usage:'
+    "|no matches found|invalid command code|unknown compiler option",
     "not found": "no such file|not found|could not find|cannot find|can't find|can't open|couldn't find|enoent"
-    "|no matches found|did not match any|does not exist|no module named|no configuration file",
+    "|did not match any|does not exist|no module named|no configuration file",
 }
 _OUTSIDE_CAUSES: tuple[Cause, ...] = ("luck", "no service")
 _CHECKS_FAILED = r"[1-9]\d* (?:fail|error|problem|issue)|FAIL\b|AssertionError|error TS"

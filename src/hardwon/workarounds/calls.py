@@ -13,6 +13,7 @@ Purpose = Literal["look", "prepare", "edit", "check", "work"]
 
 _MAX_HEAD = 3
 _NO_JOINERS, _JOINERS_AS_SPACES = str.maketrans("", "", "-_:"), str.maketrans("-_:./", "     ")
+_NO_QUOTES = str.maketrans("", "", "\"'\\")
 _SHELL_SYNTAX = frozenset({"for", "while", "until", "if", "do", "done", "then", "else", "fi", "case", "{", "}", "exit"})
 _FOLDER_FLAGS = ("-C", "--prefix", "--cwd", "--dir", "--filter")
 _KEEPS_ERRORS = ("tail", "head", "tee", "cat")
@@ -55,8 +56,9 @@ class Call(NamedTuple):
 
     @property
     def options(self) -> set[str]:
-        """The names of its flags and variables."""
-        return {word.partition("=")[0] for word in (*self.variables, *filter(is_flag, self.words))}
+        """The names of its flags and variables, and the wildcards that the shell expands in it."""
+        names = {word.partition("=")[0] for word in (*self.variables, *filter(is_flag, self.words))}
+        return names.union(*map(wildcards_in, self.words))
 
 
 class Place(NamedTuple):
@@ -75,9 +77,7 @@ def calls_in(line: str, place: Place) -> list[Call]:
             continue
         variables = list(takewhile(_is_assignment, words))
         if (words := words[len(variables) :]) and words[0] not in _SHELL_SYNTAX:
-            purpose = _purpose(command)
-            if command.operator != "|" or purpose == "edit":
-                calls.append(Call(variables, words, folder, purpose, _shows_result(commands[number + 1 :])))
+            calls.append(Call(variables, words, folder, _purpose(command), _shows_result(commands[number + 1 :])))
     return calls
 
 
@@ -88,6 +88,14 @@ def is_flag(word: str) -> bool:
 def is_operand(word: str) -> bool:
     """Whether this is a file, a number or a text: an argument that differs from one day to the next."""
     return not word.startswith("-") and not (word[0].isalpha() and word.translate(_NO_JOINERS).isalnum())
+
+
+def wildcards_in(word: str) -> set[str]:
+    return set() if unquoted(word) != word else set(word) & set("*?[")
+
+
+def unquoted(word: str) -> str:
+    return word.translate(_NO_QUOTES)
 
 
 def _is_assignment(word: str) -> bool:

@@ -86,15 +86,16 @@ class Learner:
             line = redact(line[:20_000])[0]
         calls = calls_in(line, place)
         failure = _failure_of(calls, run.output.replace(place.root, ".")) if result == "failed" else None
+        is_pass = result == "passed" and _is_sure_pass(run)
         for call in calls[: calls.index(failure.call)] if failure else calls:
-            if result == "passed" and call.shows_result:
-                self._passed(call, run)
+            if is_pass and call.shows_result:
+                self._passed(call)
             self._went_on(call, is_step=result != "failed" or bool(failure))
         return self._failed(failure) if failure else None
 
-    def _passed(self, call: Call, run: CommandRun) -> None:
+    def _passed(self, call: Call) -> None:
         was_open = any(failure.call.text == call.text for failure in self._open)
-        if self._open and _is_sure_pass(run):
+        if self._open:
             self._learn(call)
         for rule in [each for each in self._watched if each.is_remedy(call)]:
             self._watched.remove(rule)
@@ -173,16 +174,19 @@ def _failure_of(calls: Sequence[Call], output: str) -> Failure | None:
         return None
     line = [checksum(call.text) for call in calls]
     candidates = [Failure(call, error, cause, line) for call in reversed(calls)]
-    if cause not in _REFUSED:
-        candidates = [each for each in candidates if each.call.purpose not in ("look", "edit")]
-    failure = max(candidates, key=lambda each: sum(map(each.names, each.call.words)), default=None)
+    suspects = [
+        each
+        for each in candidates
+        if each.call.purpose not in ("look", "edit") or (cause in _REFUSED and any(map(each.names, each.call.words)))
+    ]
+    failure = max(suspects, key=lambda each: sum(map(each.names, each.call.words)), default=None)
     if failure and cause == "not found" and any(map(failure.names, filter(is_operand, failure.call.words[1:]))):
         return None
     return failure
 
 
 def _is_sure_pass(run: CommandRun) -> bool:
-    """Without its exit status, a command proves a remedy only if nothing at its end sounds like a failure."""
+    """Without its exit status, a command counts as a pass only if nothing at its end sounds like a failure."""
     return (run.status == 0 and not parse_command(run.line).hides_status) or ends_well(run.output)
 
 

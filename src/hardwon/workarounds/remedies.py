@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from itertools import takewhile
 
-from hardwon.workarounds.calls import Call, is_flag, is_operand
+from hardwon.workarounds.calls import Call, is_flag, is_operand, unquoted, wildcards_in
 from hardwon.workarounds.safety import evades_safeguard, is_safe_to_show
 from hardwon.workarounds.workaround import Failure, Form, Rule
 
@@ -38,7 +38,8 @@ def rule_for(failure: Failure, passed: Call) -> Rule | None:
     elif failed.text == passed.text:
         rule = _other_folder(failure, passed) or _step(failure)
     else:
-        rule = _other_program(failure, passed) or _other_options(failure, passed) or _other_subcommand(failure, passed)
+        changes = (_quoted, _other_program, _other_options, _other_subcommand)
+        rule = next(filter(None, (change(failure, passed) for change in changes)), None)
     texts = (rule.failing.text, rule.remedy.text) if rule else ()
     return rule if all(len(text) <= _MAX_TEXT and is_safe_to_show(text) for text in texts) else None
 
@@ -73,6 +74,17 @@ def _other_folder(failure: Failure, passed: Call) -> Rule | None:
         return None
     remedy = Form(f"cd {passed.folder} && {_outline(passed)}", passed.head, folder=passed.folder)
     return Rule("change", Form(_outline(failed), failed.head, folder=failed.folder), remedy)
+
+
+def _quoted(failure: Failure, passed: Call) -> Rule | None:
+    """zsh refuses a wildcard that matches nothing, as in `git add app/[id].tsx` or `pip install .[dev]`."""
+    failed = failure.call
+    for word in filter(failure.names, filter(wildcards_in, failed.words)):
+        quoted = [each for each in passed.words if each != word and unquoted(each) == word]
+        if quoted and passed.head == failed.head:
+            failing = Form(f"{' '.join(failed.head)} {word}", failed.head[:1], sorted(wildcards_in(word))[:1])
+            return Rule("change", failing, Form(f"{' '.join(failed.head)} {quoted[0]}", failed.head[:1]))
+    return None
 
 
 def _other_program(failure: Failure, passed: Call) -> Rule | None:
@@ -119,15 +131,15 @@ def _other_options(failure: Failure, passed: Call) -> Rule | None:
     if not (blamed or helpful):
         return None
     old, new = [*map(_name, blamed)], sorted(map(_name, helpful))
-    if both := set(map(_name, removed)).intersection(new):
-        # Only a value differs, as in `--repo old/name`, so the values tell the two forms apart.
-        old, new = ([each[-1] for each in options if _name(each) in both] for options in (blamed, helpful))
-        if not old or any(value.startswith((".", "/", "~")) for value in (*old, *new)):  # a mistyped path
+    is_sure = bool(blamed) or failure.cause != "other" or not is_flag(helpful[0][0]) or failure.names(helpful[0][0])
+    if changed := [option for option in helpful if _name(option) in map(_name, removed)]:
+        # Only a value differs, as in `--repo wrong/name`. That is a slip, unless the same value mends it again.
+        new, is_sure = [*new, *(option[-1] for option in changed)], False
+        if not blamed or failure.cause == "not found" or any(map(_is_path, (*blamed, *changed))):
             return None
     head = _common_start(failed.head, passed.head)
     failing = Form(_with_options(failed, head, blamed or removed), head[:1] if blamed else head, old)
     remedy = Form(_with_options(passed, head, helpful), failing.head, new)
-    is_sure = bool(blamed) or failure.cause != "other" or not is_flag(helpful[0][0]) or failure.names(helpful[0][0])
     return Rule("change", failing, remedy, is_tentative=not is_sure)
 
 
@@ -151,13 +163,12 @@ def _other_subcommand(failure: Failure, passed: Call) -> Rule | None:
     if failure.cause != "bad call" or failure.later_calls or failed.purpose == "look":
         return None
     unknown = [word for word in failed.words[1:] if not is_flag(word) and failure.names(word)][-1:]
-    if passed.head == failed.head or any(map(is_operand, unknown)):
+    if passed.head == failed.head or not unknown or is_operand(unknown[0]):
         return None
     new = [word for word in passed.words[1:] if word not in failed.words and not is_flag(word)]
     is_sure = failed.words[0] == passed.words[0] and any(_are_spelled_alike(a, b) for a in unknown for b in new)
     failing = Form(_outline(failed), failed.head, [word for word in unknown if word not in failed.head])
-    text = _in_folder(passed._replace(words=_generalised(passed.words)), failed)
-    return Rule("change", failing, Form(text, passed.head), is_tentative=not is_sure)
+    return Rule("change", failing, Form(_in_folder(passed, failed), passed.head), is_tentative=not is_sure)
 
 
 def _are_spelled_alike(one: str, other: str) -> bool:
@@ -175,6 +186,10 @@ def _name(option: Option) -> str:
     return option[0].partition("=")[0]
 
 
+def _is_path(option: Option) -> bool:
+    return option[-1].rpartition("=")[2].startswith((".", "/", "~"))
+
+
 def _without(call: Call, options: Sequence[Option]) -> list[str]:
     dropped = {word for option in options for word in option}
     return [word for word in call.words if word not in dropped]
@@ -186,15 +201,6 @@ def _common_start(one: Sequence[str], other: Sequence[str]) -> list[str]:
 
 def _operands(call: Call) -> list[str]:
     return list(filter(is_operand, call.words[1:]))
-
-
-def _generalised(words: Sequence[str]) -> list[str]:
-    """`gh pr view 12 --json url` as `gh pr view … --json url`."""
-    kept = [words[0]]
-    for word in words[1:]:
-        word = "…" if is_operand(word) and not is_flag(kept[-1]) else word
-        kept += [word] * (word != "…" or kept[-1] != "…")
-    return kept
 
 
 def _outline(call: Call) -> str:
