@@ -97,7 +97,7 @@ function search(lessons, terms) {
     return [{ lesson, score: score / length / (lesson.status === "active" ? 1 : 2) }];
   });
   scored.sort((a, b) => b.score - a.score);
-  return { found: scored.filter(({ score }) => !partly || score >= scored[0].score / 3).map((each) => each.lesson), partly };
+  return { found: scored.filter(({ score }) => !partly || score >= scored[0].score / 2).map((each) => each.lesson), partly };
 }
 
 /** The concepts whose name, synonyms or definition have every term. */
