@@ -11,7 +11,7 @@ from hardwon.workspace import HardwonError, did_you_mean, os_reason
 
 _GROUPS = {
     "Every day": ("recall", "review", "brief", "capture", "run", "show", "list", "feedback"),
-    "Finding lessons that nobody wrote down": ("candidates", "collect"),
+    "Finding lessons that nobody wrote down": ("candidates", "workarounds", "collect"),
     "Keeping lessons true": ("check", "refresh", "guard", "proposals", "stats", "report"),
     "A glossary, and an index of your other docs (optional)": ("concept", "catalog", "audit"),
     "Set-up": ("init", "library", "mcp", "hook"),
