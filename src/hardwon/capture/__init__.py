@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from hardwon.capture.draft.gate import PERSONAL, turn_away
     from hardwon.capture.draft.validate import FieldError
     from hardwon.capture.duplicates.matches import duplicate_features, find_duplicates
-    from hardwon.capture.duplicates.pairs import DuplicatePair, PairFinder
-    from hardwon.capture.flow import capture_draft, draft_errors
+    from hardwon.capture.duplicates.pairs import DuplicatePair, PairFinder, duplicate_pairs
+    from hardwon.capture.flow import capture_draft, capture_to_library, draft_errors
+    from hardwon.capture.from_entry import draft_from_entry
     from hardwon.capture.interview import MAX_QUESTIONS, teach
     from hardwon.capture.outcome import DUPLICATE_OPTIONS, Action, Match, OnDuplicate, Options, Outcome, Tier
     from hardwon.capture.saved_drafts import save_draft

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
-from hardwon import guards
+from hardwon import guards, libraries
 from hardwon.capture.draft import gate
 from hardwon.capture.draft.normalize import Vocabulary, normalized, respelled
 from hardwon.capture.draft.redaction import redact_draft
@@ -46,6 +46,19 @@ def capture_draft(
         locked = str(error).removesuffix(".")
         return Outcome(action="refused", reason=f"{locked[:1].upper()}{locked[1:]}. --wait SECONDS queues behind it.")
     return replace(outcome, redacted=redacted)
+
+
+def capture_to_library(workspace: Workspace, name: str, given: Draft | Mapping[str, Any], options: Options) -> Outcome:
+    """Capture into one of the user's own libraries. The outcome's path is `NAME:PATH`, as hits show it."""
+    draft = normalized(workspace, as_draft(given))  # its files are this repository's
+    if draft.route in ("skill", "decision", "guard") or draft.guards:
+        raise HardwonError(
+            "a library takes only plain lessons", fix="Leave out the route and the guards, or --library."
+        )
+    with libraries.writing_to(workspace, name) as library:
+        outcome = capture_draft(library, draft, replace(options, into=options.into.removeprefix(f"{name}:")))
+    matches = [replace(match, path=f"{name}:{match.path}", origin=name) for match in outcome.matches]
+    return replace(outcome, path=outcome.path and f"{name}:{outcome.path}", matches=matches)
 
 
 def draft_errors(workspace: Workspace, draft: Draft, search: Search | None = None) -> list[FieldError]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
+from hardwon.documents.names import location_of
+
 if TYPE_CHECKING:
     from hardwon.documents.draft import Draft
     from hardwon.workspace.changes import Change
@@ -30,6 +32,11 @@ class Match:
     level: Level
     aspects: Mapping[str, float] = field(default_factory=dict)
     origin: str = ""  # the library that it comes from
+    line: int = 0  # where it starts if it is an entry, into which nothing is ever merged
+
+    @property
+    def location(self) -> str:
+        return location_of(self.path, self.line)
 
 
 @dataclass(frozen=True, kw_only=True)

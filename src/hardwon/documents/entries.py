@@ -13,7 +13,8 @@ from hardwon.documents.labels import Label, LabelRole, labels_in, role_of_headin
 from hardwon.documents.lesson import Lesson, Section, whole_file
 from hardwon.documents.slug import slug_of, slug_of_path
 from hardwon.documents.splitting import Span, cells_of, split
-from hardwon.workspace.text import one_line, shorten
+from hardwon.documents.status import Status, status_of
+from hardwon.workspace.text import conflict_line, one_line, shorten
 
 _DAY = r"\d{4}-\d\d-\d\d"
 # What logs put around a title: a date, a number, an id such as `[ERR-20260301-001]`, or a tag such as `[gotcha]`.
@@ -23,6 +24,7 @@ _AROUND_TITLE = re.compile(
     rf"|(?:[ :—–-]|\(?{_DAY}\)?)+$"
 )
 _EMPHASIS_TAG = r"</?(?:b|strong|code|i|em|h\d)>"
+_CONFLICT_MARKER = r"(?m)^(?:[<>|]{7}(?: .*)?|={7})$"
 _MAX_TITLE = 140
 
 
@@ -46,6 +48,10 @@ class Entry(Lesson):
         return shorten(re.split(r"(?<=[.!?。]) (?![a-z])", words, maxsplit=1)[0], _MAX_TITLE) or given or self.location
 
     @property
+    def text(self) -> str:
+        return self.document.text.lstrip("\n")
+
+    @property
     def slug(self) -> str:
         return self.anchor
 
@@ -61,9 +67,13 @@ class Entry(Lesson):
 
     @property
     def date(self) -> datetime.date | None:
-        opening = "\n".join(self.text.lstrip("\n").split("\n")[:3])
+        opening = "\n".join(self.text.split("\n")[:3])
         found = re.search(_DAY, "\n".join([opening, self._metadata, *reversed(self._span.above), self.path]))
         return dates.parse_date(found[0]) if found else None
+
+    @cached_property
+    def _status(self) -> Status:
+        return status_of(self.document, self._span.title or self.lead[:200])
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -123,7 +133,9 @@ class Entry(Lesson):
 
 def entries_of(file: Document, base: str = "") -> list[Lesson]:
     """A file's entries. A file that is about one thing, such as a postmortem, is one entry."""
-    outline = markdown.Outline(visible_text(file.front.body))
+    # Two branches that each added an entry leave a conflict in which both sides hold.
+    body = re.sub(_CONFLICT_MARKER, "", file.front.body) if conflict_line(file.text) else file.front.body
+    outline = markdown.Outline(visible_text(body))
     spans = [] if _is_about_one_thing(file) else split(outline)
     is_whole = [(span.start, span.end) for span in spans] == [(0, len(outline.lines))]
     if _is_about_one_thing(file) or (is_whole and not usual_places.is_log(file.path)):

@@ -101,7 +101,8 @@ _ROWS = (
     Field("previous_status", "line", closed=True, on_merge="ignore"),
     Field("stale_reason", "line", on_merge="ignore", cites="nothing"),
     Field("stale_date", "date", on_merge="ignore"),
-    Field("superseded_by", "line", one_or_many=True, on_merge="ignore"),
+    Field("superseded_by", "line", aliases=("replaced_by", "superceded_by", "supersededby", "deprecated_by"),
+          one_or_many=True, on_merge="ignore"),
     Field("related_components", "names"),
     Field("compound_score", "other", on_merge="prefer_own"),
 )  # fmt: skip

@@ -11,16 +11,9 @@ from hardwon.documents.document import Document
 from hardwon.documents.headings import Role, role_of
 from hardwon.documents.names import key_of, location_of
 from hardwon.documents.slug import slug_of_path
+from hardwon.documents.status import Status, retired_as, status_of, superseded_in_body
 from hardwon.workspace.text import one_line, shorten
 
-_RETIRED = {
-    "stale": "stale",
-    "outdated": "stale",
-    "deprecated": "deprecated",
-    "obsolete": "deprecated",
-    "archived": "deprecated",
-    "superseded": "superseded",
-}
 _DATE_PREFIX = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -55,9 +48,6 @@ class Lesson:
         self.root_cause = front.text("root_cause")
         self.tags = [tag.lstrip("#") for tag in _names(front.texts("tags"))]
         self.applies_when = front.texts("applies_when")
-        self.supersedes = front.texts("supersedes")
-        self.superseded_by = front.text("superseded_by")
-        self.status = "superseded" if self.superseded_by else front.text("status").lower() or "active"
 
     def __repr__(self) -> str:
         return f"Lesson({self.key!r})"
@@ -133,9 +123,28 @@ class Lesson:
         return dates.parse_date(self.document.front.text("last_updated"))
 
     @property
+    def status(self) -> str:
+        """As it is written, in lower case. It is `active` where nothing is said."""
+        return self._status.name
+
+    @property
+    def superseded_by(self) -> str:
+        """The successor's path or name, if the lesson gives one."""
+        return self._status.successor
+
+    @cached_property
+    def supersedes(self) -> list[str]:
+        return self.document.front.texts("supersedes") or superseded_in_body(self.document)
+
+    @cached_property
+    def _status(self) -> Status:
+        heading = self.document.title_heading
+        return status_of(self.document, heading.text if heading else self.document.front.text("title"))
+
+    @property
     def retired(self) -> str:
         """`stale`, `deprecated` or `superseded` for a lesson that is not to be trusted; else empty."""
-        return _RETIRED.get(self.status.partition(" ")[0], "")
+        return retired_as(self.status)
 
     @cached_property
     def symptoms(self) -> list[str]:

@@ -206,8 +206,20 @@ def _is_comment(value: _Value, kept: str, comment: str) -> bool:
     field = fields.spec_of(value.key)
     if (field.closed or value.key in _OTHER_CLOSED) and _NAME.fullmatch(kept):
         return not comment[:1].isdigit()
+    if comment[:1] == " " and _is_set_apart(value, field, kept):
+        return True
     is_date = field.shape == "date" and dates.is_only_a_date(kept)
     return bool(is_date or _TYPED.fullmatch(kept)) and comment[:1] in ("", " ")
+
+
+def _is_set_apart(value: _Value, field: fields.Field, kept: str) -> bool:
+    """Whether `# words` follows a whole value: one name, or after a wide gap a line or a finished sentence.
+
+    Anywhere else it may belong to a quoted command or message.
+    """
+    has_gap = value.text[len(kept) : len(kept) + 2] != " #"
+    is_name = field.shape == "names" or value.key in ("module", "component", "files", "target")
+    return (is_name and (has_gap or " " not in kept)) or (has_gap and (field.shape == "line" or kept.endswith(".")))
 
 
 def _enclosed_fault(value: _Value) -> SyntaxFault | None:

@@ -26,4 +26,6 @@ def slug_of(title: str, fallback: str = "lesson") -> str:
 
 def slug_of_path(path: str) -> str:
     """The name that a lesson goes by: its file's less the extension, or its folder's for a README or index."""
+    if entry := re.search(r"(?i)\.(?:mdx?|markdown)#(.+)$", path):  # an entry's key
+        return entry[1]
     return posixpath.basename(re.sub(r"(?i)(?:/readme|/index)?\.(?:mdx?|markdown)$", "", path))

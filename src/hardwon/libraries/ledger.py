@@ -9,10 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hardwon.documents.usual_places import SHARED_FOLDER
 from hardwon.libraries.address import address_of, is_name
 from hardwon.workspace import places
 from hardwon.workspace.cache import JsonCache
 from hardwon.workspace.errors import HardwonError, os_reason
+from hardwon.workspace.settings import user_libraries
 from hardwon.workspace.text import shorten
 from hardwon.workspace.workspace import Workspace
 
@@ -57,17 +59,40 @@ def copies() -> dict[str, LibraryCopy]:
     }
 
 
+def named_libraries(workspace: Workspace) -> dict[str, str]:
+    """The repository's libraries and then the user's own. Where a name or an address is in both, the user's counts."""
+    shared, root = workspace.settings.libraries, workspace.root
+    if not (own := user_libraries()):
+        return dict(shared)
+    addresses = {name: own_address(given) for name, given in own.items()}
+    others = {name: given for name, given in shared.items() if address_of(root, given) not in addresses.values()}
+    itself = (str(root), str(root / SHARED_FOLDER))  # inside a library, its lessons are searched anyway
+    return others | {name: address for name, address in addresses.items() if address not in itself}
+
+
+def own_address(given: str) -> str:
+    """A relative path in the user's settings starts from their folder, whichever repository is open."""
+    return address_of(places.config_home(), given)
+
+
+def trusted() -> set[str]:
+    """The addresses that this user has accepted, or has named in their own settings."""
+    return {*accepted(), *map(own_address, user_libraries().values())}
+
+
 def copies_in_use(workspace: Workspace, only: str = "") -> dict[str, LibraryCopy]:
-    """By name, each library that the settings name, this user has accepted, and the cache holds."""
-    named = {name: given for name, given in workspace.settings.libraries.items() if only in ("", name)}
-    trusted, cached = accepted(), copies()
+    """By name, each library that is named, this user has accepted, and the cache holds."""
+    named = {name: given for name, given in named_libraries(workspace).items() if only in ("", name)}
+    if not named:
+        return {}
+    allowed, cached = trusted(), copies()
     addresses = {name: address_of(workspace.root, given) for name, given in named.items() if is_name(name)}
-    return {name: cached[address] for name, address in addresses.items() if address in trusted and address in cached}
+    return {name: cached[address] for name, address in addresses.items() if address in allowed and address in cached}
 
 
 def note_unused(workspace: Workspace) -> None:
     """Tell a person who searches which of the settings' libraries are left out."""
-    named = workspace.settings.libraries
+    named = named_libraries(workspace)
     used = copies_in_use(workspace) if named else {}
     if unused := [name for name in named if name not in used]:
         which = "the library" if len(unused) == 1 else "the libraries"

@@ -1,11 +1,12 @@
 """Adding, syncing, listing and removing libraries. `add` and `sync` are the only callers that contact a remote."""
 
+import contextlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import tomlkit
 from tomlkit.items import InlineTable
@@ -16,9 +17,12 @@ from hardwon.libraries import ledger, store
 from hardwon.libraries.address import address_of, is_path, require_name, require_safe_address, without_credentials
 from hardwon.libraries.checkout import needs_prompt
 from hardwon.libraries.ledger import LibraryCopy
+from hardwon.libraries.personal import set_personal
+from hardwon.libraries.reading import LibraryWorkspace, folder_to_read
 from hardwon.workspace.changes import Change, change_to
 from hardwon.workspace.errors import HardwonError
-from hardwon.workspace.settings import FILES
+from hardwon.workspace.settings import user_libraries
+from hardwon.workspace.settings_edit import editable_settings
 from hardwon.workspace.text import did_you_mean, one_line, shorten
 from hardwon.workspace.transaction import Transaction, WriteMode
 from hardwon.workspace.workspace import Workspace
@@ -41,15 +45,16 @@ class Library:
     synced: str | None = None
     changed: bool = False  # by this call
     error: str | None = None
+    is_global: bool = False  # the user's own, in every repository
 
 
 def list_libraries(workspace: Workspace, names: Sequence[str] = ()) -> list[Library]:
-    named = workspace.settings.libraries
+    named = ledger.named_libraries(workspace) | (own := _own_addresses())
     for name in names:
         if name not in named:
             hint = did_you_mean(name, named) or "`hardwon library list` shows them all."
             raise HardwonError(f"no library is called {name!r}", fix=hint)
-    accepted, copies = ledger.accepted(), ledger.copies()
+    accepted, copies = ledger.trusted(), ledger.copies()
 
     def look_up(name: str) -> Library:
         try:
@@ -64,33 +69,38 @@ def list_libraries(workspace: Workspace, names: Sequence[str] = ()) -> list[Libr
             return Library(name, named[name], "not_synced")
         return _ready(name, named[name], copies[address])
 
-    return [look_up(name) for name in dict.fromkeys(names or named)]
+    return [replace(look_up(name), is_global=name in own) for name in dict.fromkeys(names or named)]
 
 
 def add_library(
-    workspace: Workspace, name: str, typed: str, *, dry_run: bool = False, prompts: bool = False
+    workspace: Workspace,
+    name: str,
+    typed: str,
+    *,
+    is_global: bool = False,
+    dry_run: bool = False,
+    prompts: bool = False,
 ) -> tuple[Library, Change]:
     """Fetch a library, accept it for this user and name it in the settings. If the fetch fails, nothing changes."""
     require_name(name)
     require_safe_address(typed)
-    given = _as_setting(workspace, typed)
+    given = _as_setting(workspace, typed, is_global=is_global)
     address = address_of(workspace.root, given)
-    if address in (str(workspace.root / folder) for folder in (".", *lesson_folders(workspace))):
+    if not is_global and address in (str(workspace.root / folder) for folder in (".", *lesson_folders(workspace))):
         raise HardwonError(f"{typed} is this repository, whose lessons are searched anyway")
-    change = _settings_change(workspace, name, given)
+    change = _name_library(workspace, name, given, is_global=is_global, dry_run=True)
     if dry_run:
-        return Library(name, given, "not_synced"), change
+        return Library(name, given, "not_synced", is_global=is_global), change
     try:
         copy, changed = store.update(address, prompts=prompts)
     except HardwonError as error:
         raise HardwonError(f"the library {name} was not added: {_reason(error)}") from error
-    _accept(workspace, [address])
-    with Transaction(workspace) as transaction:
-        change = _settings_change(workspace, name, given)
-        transaction.write([change])
+    if not is_global:
+        _accept(workspace, [address])
+    change = _name_library(workspace, name, given, is_global=is_global, dry_run=False)
     if not copy.lessons:
         workspace.reporter.note(f"{typed} has no lessons in {copy.folder or 'docs/solutions or memory/solutions'}")
-    return replace(_ready(name, given, copy), changed=changed), change
+    return replace(_ready(name, given, copy), changed=changed, is_global=is_global), change
 
 
 def sync_libraries(
@@ -104,14 +114,14 @@ def sync_libraries(
     listed = list_libraries(workspace, names)
     wanted = [each for each in listed if each.status != "invalid" and (each.status != "not_accepted" or accept(each))]
     addresses = {each.name: address_of(workspace.root, each.url) for each in wanted}
-    _accept(workspace, list(addresses.values()))
+    _accept(workspace, [addresses[each.name] for each in wanted if not each.is_global])
 
     def update(library: Library, prompts: bool = False) -> Library:
         try:
             copy, changed = store.update(addresses[library.name], prompts=prompts)
         except HardwonError as error:
             return replace(library, status="unreachable", error=_reason(error))
-        return replace(_ready(library.name, library.url, copy), changed=changed)
+        return replace(_ready(library.name, library.url, copy), changed=changed, is_global=library.is_global)
 
     pool = ThreadPoolExecutor(_PARALLEL_SYNCS)
     try:
@@ -125,40 +135,82 @@ def sync_libraries(
     return [done.get(library.name, library) for library in listed]
 
 
-def remove_library(workspace: Workspace, name: str, *, dry_run: bool = False) -> Change:
+def remove_library(workspace: Workspace, name: str, *, is_global: bool = False, dry_run: bool = False) -> Change:
     """Take a library out of the settings. Its acceptance and its copy go too, unless they serve another repository."""
-    with Transaction(workspace, WriteMode(dry_run)) as transaction:
+    named = _own_addresses() if is_global else workspace.settings.libraries
+    if name not in named:
         list_libraries(workspace, [name])
-        address = address_of(workspace.root, workspace.settings.libraries[name])
-        change = _without_library(workspace, name)
-        transaction.write([change])
+        whose, flag = ("this repository's", "without") if is_global else ("your own", "with")
+        raise HardwonError(f"the library {name} is {whose}", fix=f"Remove it {flag} --global.")
+    address = address_of(workspace.root, named[name])
+    if is_global:
+        change = set_personal(name, None, dry_run=dry_run)
+    else:
+        with Transaction(workspace, WriteMode(dry_run)) as transaction:
+            change = _without_library(workspace, name)
+            transaction.write([change])
     if not dry_run and address in ledger.accepted():
         with ledger.editing_accepted() as accepted:
             if users := [root for root in accepted.pop(address, []) if _uses_address(root, address)]:
                 accepted[address] = users
-        if not users:
-            store.discard(address)
+    if not dry_run and address in ledger.copies() and address not in ledger.trusted():
+        store.discard(address)
     return change
+
+
+@contextlib.contextmanager
+def writing_to(workspace: Workspace, name: str) -> Iterator[Workspace]:
+    """The folder of one of the user's own libraries, whose copy is brought up to date afterwards.
+
+    A library that only a repository's settings name is never written to, since those may come from a stranger.
+    """
+    own = _own_addresses()
+    if name not in own:
+        fix = did_you_mean(name, own) or f"`hardwon library add --global {name} FOLDER` makes one."
+        raise HardwonError(f"you have no global library called {name!r}", fix=fix)
+    if not store.is_work_tree(own[name]):
+        fix = "Clone it, add the clone with `hardwon library add --global`, and push what you capture."
+        raise HardwonError(f"the library {name} is not a folder of files on this machine", fix=fix)
+    root = Path(own[name])
+    library = LibraryWorkspace(root, "." if folder_to_read(root) == "." else None)
+    library.reporter = workspace.reporter
+    yield library
+    store.update(own[name])
+
+
+def _own_addresses() -> dict[str, str]:
+    return {name: ledger.own_address(given) for name, given in user_libraries().items()}
 
 
 def _ready(name: str, url: str, copy: LibraryCopy) -> Library:
     return Library(name, url, "ready", copy.lessons, copy.revision or None, copy.synced)
 
 
-def _as_setting(workspace: Workspace, typed: str) -> str:
+def _as_setting(workspace: Workspace, typed: str, *, is_global: bool) -> str:
     """A path is written from the root, or from `~`, so that it names no user and may hold for a colleague."""
     if not is_path(typed) or typed.startswith("~"):
         return typed
     full = Path(os.path.realpath(workspace.start / typed))
-    if not os.path.isabs(typed):
+    if not (os.path.isabs(typed) or is_global):
         relative = Path(os.path.relpath(full, workspace.root)).as_posix()
         return relative if relative.startswith(".") else f"./{relative}"
     home = Path(os.path.realpath(os.path.expanduser("~")))
     return f"~/{full.relative_to(home).as_posix()}" if full.is_relative_to(home) else full.as_posix()
 
 
-def _settings_change(workspace: Workspace, name: str, given: str) -> Change:
-    named = workspace.settings.libraries
+def _name_library(workspace: Workspace, name: str, given: str, *, is_global: bool, dry_run: bool) -> Change:
+    if is_global:
+        _require_free(workspace, _own_addresses(), name, given)
+        return set_personal(name, given, dry_run=dry_run)
+    with Transaction(workspace, WriteMode(dry_run)) as transaction:
+        same_name = {other: address for other, address in _own_addresses().items() if other == name}
+        _require_free(workspace, {**workspace.settings.libraries, **same_name}, name, given)
+        change = _with_library(workspace, name, given)
+        transaction.write([change])
+    return change
+
+
+def _require_free(workspace: Workspace, named: Mapping[str, str], name: str, given: str) -> None:
     address = address_of(workspace.root, given)
     if name in named and address_of(workspace.root, named[name]) != address:
         fix = f"Choose another name, or run `hardwon library remove {name}` first."
@@ -166,7 +218,6 @@ def _settings_change(workspace: Workspace, name: str, given: str) -> Change:
     existing = next((other for other in named if address_of(workspace.root, named[other]) == address), name)
     if name not in named and existing != name:
         raise HardwonError(f"{given} is already the library {existing}")
-    return _with_library(workspace, name, given)
 
 
 def _accept(workspace: Workspace, addresses: Sequence[str]) -> None:
@@ -194,7 +245,7 @@ def _reason(error: HardwonError) -> str:
 
 
 def _with_library(workspace: Workspace, name: str, given: str) -> Change:
-    path, document, table = _settings(workspace)
+    path, document, table = editable_settings(workspace)
     if "libraries" not in table:
         table["libraries"] = tomlkit.inline_table() if isinstance(table, InlineTable) else {}
     table["libraries"].setdefault(name, given)
@@ -202,7 +253,7 @@ def _with_library(workspace: Workspace, name: str, given: str) -> Change:
 
 
 def _without_library(workspace: Workspace, name: str) -> Change:
-    path, document, table = _settings(workspace)
+    path, document, table = editable_settings(workspace)
     del table["libraries"][name]
     text = tomlkit.dumps(document)
     if not table["libraries"]:
@@ -211,12 +262,3 @@ def _without_library(workspace: Workspace, name: str) -> Change:
         if tidied.count("#") == text.count("#"):  # a comment goes with the table that it stands in
             text = tidied.rstrip("\n") + "\n"
     return change_to(workspace, path, text if text.strip() else None)
-
-
-def _settings(workspace: Workspace) -> tuple[str, tomlkit.TOMLDocument, Any]:
-    """The file that holds the settings, parsed, and hardwon's table in it. tomlkit keeps the rest as it was typed."""
-    if path := workspace.find_settings()[0]:
-        document: Any = tomlkit.parse(workspace.read(path).text)
-        return path, document, document["tool"]["hardwon"] if path == "pyproject.toml" else document
-    document = tomlkit.document()
-    return FILES[0], document, document

@@ -38,6 +38,11 @@ class LibraryLessons(Lessons):
         return [path for path in super().all_paths() if not (places.is_entry_file(path) or places.base_of(path))]
 
 
+def folder_to_read(root: Path) -> str:
+    """As `folder_named_in`, for a folder on disk, which may be a lessons' folder itself."""
+    return folder_named_in(root) or ("." if root.name == "solutions" and not (root / ".git").exists() else "")
+
+
 def folder_named_in(root: Path) -> str:
     """The lessons' folder that a library's own settings name. Broken settings leave the usual ones."""
     try:
@@ -57,7 +62,7 @@ def open_lesson(workspace: Workspace, name: str) -> FoundLesson:
     The `path` of a library's lesson is the one that hits show, and is no file in this repository.
     """
     library, colon, rest = name.partition(":")
-    if not colon or library not in workspace.settings.libraries:
+    if not colon or library not in ledger.named_libraries(workspace):
         return FoundLesson("", Lessons(workspace).find(name, entries=True))
     lessons = lessons_of(workspace, library)
     try:

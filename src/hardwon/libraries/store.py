@@ -13,7 +13,7 @@ from hardwon.libraries import ledger
 from hardwon.libraries.address import is_path
 from hardwon.libraries.checkout import Remote
 from hardwon.libraries.ledger import LibraryCopy
-from hardwon.libraries.reading import LibraryLessons, folder_named_in
+from hardwon.libraries.reading import LibraryLessons, folder_to_read
 from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.locks import file_lock
 
@@ -29,7 +29,7 @@ def update(address: str, *, prompts: bool = False) -> tuple[LibraryCopy, bool]:
         fresh = LibraryCopy(folder.name, time.time_ns(), "", "", 0, now)
         copy = last
         try:
-            fetch = _from_folder if _is_work_tree(address) else _from_git
+            fetch = _from_folder if is_work_tree(address) else _from_git
             found = fetch(address, fresh.root, last.revision if last else None, prompts)
             if found:
                 lessons = LibraryLessons(fresh.root, found[1])
@@ -55,7 +55,7 @@ def discard(address: str) -> None:
         _clear(folder, keep=None)
 
 
-def _is_work_tree(address: str) -> bool:
+def is_work_tree(address: str) -> bool:
     if not is_path(address):
         return False
     if not os.path.isdir(address):
@@ -71,8 +71,7 @@ def _from_git(address: str, root: Path, known: str | None, prompts: bool) -> tup
 
 def _from_folder(address: str, root: Path, known: str | None, prompts: bool) -> tuple[str, str] | None:
     """The same for a folder, whose lessons are taken as they are on disk, committed or not."""
-    is_the_lessons_folder = os.path.basename(address) == "solutions" and not os.path.exists(f"{address}/.git")
-    folder = folder_named_in(Path(address)) or ("." if is_the_lessons_folder else "")
+    folder = folder_to_read(Path(address))
     files = {lesson.path: lesson.document.source.data for lesson in LibraryLessons(Path(address), folder)}
     revision = hashlib.sha256(repr((folder, files)).encode()).hexdigest()[:40]
     if revision == known:

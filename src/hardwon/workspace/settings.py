@@ -86,10 +86,19 @@ def user_settings(table: str) -> dict[str, Any]:
 
 def hook_switches(settings: Settings) -> dict[str, bool]:
     """The repository's `[hook]` table, overruled by the user's own."""
-    own, (valid, expected) = user_settings("hook"), _RULES["hook"]
+    return {**settings.hook, **_valid_user_table("hook")}
+
+
+def user_libraries() -> dict[str, str]:
+    """The libraries that the user searches in every repository."""
+    return _valid_user_table("libraries")
+
+
+def _valid_user_table(name: str) -> dict[str, Any]:
+    own, (valid, expected) = user_settings(name), _RULES[name]
     if not valid(own):
-        raise HardwonError(f"hook is {own!r}", path=str(config_home() / "config.toml"), fix=f"It must be {expected}.")
-    return {**settings.hook, **own}
+        raise HardwonError(f"{name} is {own!r}", path=str(config_home() / "config.toml"), fix=f"It must be {expected}.")
+    return own
 
 
 def _parse_toml(name: str, text: str) -> dict[str, Any]:

@@ -25,7 +25,7 @@ from hardwon.documents.draft import Draft
 from hardwon.documents.fields import EXTRA_KEYS, field_of
 from hardwon.documents.headings import Role
 from hardwon.documents.markdown import contained
-from hardwon.documents.slug import slug_of
+from hardwon.documents.slug import slug_of, slug_of_path
 from hardwon.search import Search
 from hardwon.workspace.text import one_line
 from hardwon.workspace.workspace import Workspace
@@ -46,7 +46,7 @@ def new_lesson(workspace: Workspace, valid: ValidDraft, neighbours: Sequence[Mat
     draft, dialect = valid.draft, valid.dialect
     path = _free_path(workspace, valid)
     parts = DraftParts(workspace, draft, path)
-    links = {posixpath.basename(each.path)[:-3]: f"- {link(each.title, each.path, path)}" for each in neighbours}
+    links = {slug_of_path(each.path): f"- {link(each.title, each.path, path)}" for each in neighbours}
     given = parts.texts.get("related", "")
     bullets = [line for key, line in (links | parts.references).items() if key not in given]
     if surplus := draft.tags[dialect.max_items.get("tags", len(draft.tags)) :]:

@@ -1,5 +1,6 @@
 """Deciding what becomes of a valid draft, and doing it."""
 
+import posixpath
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -38,8 +39,8 @@ class Writer:
 
     def __init__(self, workspace: Workspace, search: Search, draft: Draft, options: Options) -> None:
         self._workspace, self._search, self._options = workspace, search, options
-        self._dialect, vocabulary = dialect_of(workspace), Vocabulary.of(search)
-        self._lessons = Lessons(workspace)
+        self._lessons, vocabulary, dialect = Lessons(workspace), Vocabulary.of(search), dialect_of(workspace)
+        self._dialect = replace(dialect, folder=_package_folder(self._lessons, draft) or dialect.folder)
         self._into = self._lessons.find(options.into).path if options.into else ""
         self._valid: ValidDraft | None = None if self._into else validate(draft, self._dialect, vocabulary)
         self._draft = self._valid.draft if self._valid else respelled(draft, self._dialect, vocabulary)
@@ -71,14 +72,16 @@ class Writer:
 
     def _plan(self, *, may_ask: bool) -> Plan:
         matches = find_duplicates(self._workspace, self._draft, self._search)
-        own = [match for match in matches if not match.origin]
+        entries = [each for each in matches if not each.origin and self._lessons.places.is_entry_file(each.path)]
+        own = [match for match in matches if not match.origin and match not in entries]
         if may_ask and self._options.judge and own and own[0].level == "moderate" and not self._into:
             self._judged_same |= {own[0].path} if self._options.judge(self._draft, own[0]) else set()
         own = [replace(match, level="high") if match.path in self._judged_same else match for match in own]
         plan = self._decide(own, may_ask)
         in_library = [match for match in matches if match.origin and match.level == "high"][:1]
         notes = [f"The library {match.origin} covers this too: {match.path}" for match in in_library]
-        return plan._replace(outcome=replace(plan.outcome, matches=own, notes=plan.outcome.notes + notes))
+        notes += [f"An entry covers this too: {match.location}" for match in entries if match.level == "high"][:1]
+        return plan._replace(outcome=replace(plan.outcome, matches=own + entries, notes=plan.outcome.notes + notes))
 
     def _decide(self, matches: list[Match], may_ask: bool) -> Plan:
         if self._valid is None:
@@ -90,7 +93,11 @@ class Writer:
                 return _unchanged(duplicate.path)
         choice = self._choice(duplicates[0], may_ask) if duplicates else "create"
         if choice == "create":
-            return self._create(self._valid, [match for match in matches if match.level != "low"][:_MAX_LINKED])
+            # A link to each duplicate tells refresh that the two were found to differ.
+            near = [match for match in matches if match.level != "low"]
+            return self._create(
+                self._valid, [each for each in near if each in duplicates or each in near[:_MAX_LINKED]]
+            )
         path, title = duplicates[0].path, duplicates[0].title
         if choice is None:
             return Plan(Outcome(action="duplicate", path=path, reason=f'It repeats "{title}". {DUPLICATE_OPTIONS}'))
@@ -136,6 +143,16 @@ class Writer:
         if lesson is None:
             raise HardwonError("is an index page, not a lesson", path=path)
         return lesson
+
+
+def _package_folder(lessons: Lessons, draft: Draft) -> str:
+    """The lessons' folder of the package that a draft concerns: by its files, its module or the working folder."""
+    workspace = lessons.workspace
+    folders = {base: folder for folder in lessons.folders if (base := lessons.places.base_of(f"{folder}/"))}
+    named = [base for base in folders if kebab(draft.module) in (kebab(base), kebab(posixpath.basename(base)))]
+    paths = draft.files or (named if len(named) == 1 else [workspace.start.relative_to(workspace.root).as_posix()])
+    holding = [base for base in folders if all(f"{path}/".startswith(f"{base}/") for path in paths)]
+    return folders[max(holding, key=len)] if holding else ""
 
 
 def _unchanged(path: str) -> Plan:

@@ -9,6 +9,8 @@ from hardwon.cli.output import bold, dim, say, styled
 from hardwon.libraries import Library, add_library, list_libraries, remove_library, sync_libraries
 from hardwon.workspace import Change, one_line, plural, printable
 
+_global = click.option("--global", "is_global", is_flag=True, help="Your own library, searched in every repository.")
+
 
 @click.group("library")
 def command() -> None:
@@ -24,18 +26,20 @@ def command() -> None:
 @command.command()
 @click.argument("name")
 @click.argument("address", metavar="URL|PATH")
+@_global
 @options.dry_run
 @options.as_json
-def add(name: str, address: str, dry_run: bool, as_json: bool) -> None:
+def add(name: str, address: str, is_global: bool, dry_run: bool, as_json: bool) -> None:
     """Fetch a library, accept it, and name it in this repository's settings.
 
     \b
     Examples:
       hardwon library add platform https://example.com/acme/platform.git
       hardwon library add billing ../billing
+      hardwon library add --global mine ~/lessons
     """
     library, change = add_library(
-        options.open_workspace(), name, address, dry_run=dry_run, prompts=output.on_terminal()
+        options.open_workspace(), name, address, is_global=is_global, dry_run=dry_run, prompts=output.on_terminal()
     )
     if as_json:
         output.say_json({"library": library, **_change_as_json(change)})
@@ -90,16 +94,17 @@ def list_(as_json: bool) -> None:
 
 @command.command()
 @click.argument("name")
+@_global
 @options.dry_run
 @options.as_json
-def remove(name: str, dry_run: bool, as_json: bool) -> None:
+def remove(name: str, is_global: bool, dry_run: bool, as_json: bool) -> None:
     """Stop searching a library, and take it out of the settings.
 
     \b
     Example:
       hardwon library remove platform
     """
-    change = remove_library(options.open_workspace(), name, dry_run=dry_run)
+    change = remove_library(options.open_workspace(), name, is_global=is_global, dry_run=dry_run)
     if as_json:
         output.say_json({"name": name, **_change_as_json(change)})
     else:
@@ -116,7 +121,9 @@ def _show_added(library: Library, change: Change, dry_run: bool) -> None:
         output.note(f"would fetch and accept {library.url}")
         return
     say("Accepted " if change.is_empty else "Added ", bold(library.name), f": {plural(library.lessons, 'lesson')}.")
-    if not change.is_empty:
+    if library.is_global:
+        say(dim("It is searched in every repository that you work in."))
+    elif not change.is_empty:
         say(dim("Commit "), output.path(change.path), dim(" to offer it to your team. Each person accepts it once."))
 
 
@@ -160,7 +167,7 @@ def _show_table(libraries: Sequence[Library], describe: Callable[[Library], str]
     for library, name, state in zip(libraries, names, states, strict=True):
         colour = None if library.status == "ready" else "yellow"
         columns = bold(name.ljust(name_width)), styled(state.ljust(state_width), fg=colour), output.path(library.url)
-        say(columns[0], "  ", columns[1], "  ", columns[2])
+        say(columns[0], "  ", columns[1], "  ", columns[2], dim("  global") if library.is_global else "")
         if library.error:
             say(dim(f"  {library.error}"))
     statuses = {library.status for library in libraries}

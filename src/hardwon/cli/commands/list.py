@@ -12,6 +12,7 @@ import click
 
 from hardwon.cli import options, output
 from hardwon.cli.output import dim, say
+from hardwon.documents import where_to_look
 from hardwon.workspace import plural, shorten
 
 if TYPE_CHECKING:
@@ -33,23 +34,26 @@ def command(as_json: bool, **filters: str) -> None:
     Example:
       hardwon list --module payments
     """
-    lessons = options.open_repo().lessons(**filters)
+    repo = options.open_repo()
+    lessons = repo.lessons(**filters)
     if as_json:
         output.say_json({"lessons": lessons})
+    elif lessons:
+        _show_list(lessons)
+    elif any(filters.values()):
+        say("No lesson passes these filters.")
     else:
-        _show_list(lessons, filtered=any(filters.values()))
+        say("There are no lessons here yet. Try `hardwon capture`.\n", where_to_look(repo.workspace))
 
 
-def _show_list(lessons: Sequence[Lesson], *, filtered: bool) -> None:
+def _show_list(lessons: Sequence[Lesson]) -> None:
     """On a terminal, by folder. In a pipe, one line each with the whole path."""
-    if not lessons:
-        say("No lesson passes these filters." if filtered else "There are no lessons here yet. Try `hardwon capture`.")
-    elif not sys.stdout.isatty():
+    if not sys.stdout.isatty():
         for lesson in lessons:
-            say(output.path(lesson.path), "\t", lesson.title, output.status(lesson.retired))
+            say(output.path(lesson.location), "\t", lesson.title, output.status(lesson.retired))
     else:
         for folder, group in itertools.groupby(sorted(lessons, key=_folder), _folder):
-            say(output.path(f"{folder}/"))
+            say(output.path(folder))
             for lesson in group:
                 say(
                     "  ",
@@ -57,9 +61,12 @@ def _show_list(lessons: Sequence[Lesson], *, filtered: bool) -> None:
                     shorten(lesson.title, output.width() - 14),
                     output.status(lesson.retired),
                 )
-                say(" " * 14, dim(lesson.slug))
+                say(" " * 14, dim(f"line {lesson.line}" if lesson.anchor else lesson.slug))
         say(dim(plural(len(lessons), "lesson")))
 
 
 def _folder(lesson: Lesson) -> str:
-    return posixpath.join(lesson.folder, *lesson.subfolders)
+    """Or the file, for its entries."""
+    if lesson.is_entry:
+        return lesson.path if lesson.anchor else f"{posixpath.dirname(lesson.path) or '.'}/"
+    return posixpath.join(lesson.folder, *lesson.subfolders, "")

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 def command(lesson: str, as_json: bool) -> None:
     """Print one lesson.
 
-    LESSON is its path, its slug, or a part of the slug that no other has. A library's is NAME:SLUG.
+    LESSON is its path, its slug, or a part of the slug that no other has. A library's is NAME:SLUG, and
+    an entry's PATH:LINE.
     It warns of code that the lesson cites and that is gone. A decision or another doc opens by its path.
 
     \b
@@ -48,7 +49,7 @@ def _show_lesson(lesson: Lesson) -> None:
 
     facts = (lesson.date, lesson.category, lesson.module, lesson.severity, ", ".join(lesson.tags))
     say(bold(lesson.title), output.status(lesson.retired))
-    say(output.path(lesson.path))
+    say(output.path(lesson.location))
     say(dim(" · ".join(map(str, filter(None, facts)))), "\n")
     console = Console(width=output.width(), color_system=None if os.environ.get("NO_COLOR") else "auto")
     console.print(Markdown(printable(lesson.document.untitled()), code_theme="ansi_dark", hyperlinks=False))

@@ -9,7 +9,12 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 
 from hardwon.documents.document import Document
+from hardwon.documents.entries import entries_of
+from hardwon.documents.lesson import Lesson
+from hardwon.documents.splitting import cells_of
+from hardwon.documents.usual_places import is_log
 from hardwon.mining.collect import cues
+from hardwon.mining.collect.sources import Kind
 
 _DEFECT, _WORKFLOW, _TOOL = "defect-pattern", "workflow-improvement", "tool-behavior"
 _DECISION, _FRAMEWORK = "architecture-decision", "framework-observation"
@@ -130,20 +135,36 @@ _KNOWN_SECTIONS = _HANDOFF_SECTIONS | _MEMORY_SECTIONS
 _SECTION_ALIASES = {"blockers": "blockers issues", "key learnings": "learnings", "hook behaviour": "hook behavior"}
 
 
-def extract(document: Document, *, is_memory: bool, was_named: bool) -> list[ExtractedItem]:
-    """The items in the file's order. A file that the user named is one item if it has no known heading."""
+def extract(document: Document, *, kind: Kind, was_named: bool) -> list[ExtractedItem]:
+    """The items, in order. A file with no known heading gives its entries or, if the user named it, itself."""
     if document.front.text("run_slug") and document.front.text("total_items"):  # an earlier collection
         return []
     body = _PASTED_SPACE.sub(r"\1 ", document.front.body)
     lines = body.split("\n")
     sections = list(_sections(body))
-    found = [each for title, parts in sections for each in _items(title, parts, lines, is_memory)]
-    if found or not was_named or any(_key(title) in _KNOWN_SECTIONS for title, _ in sections):
+    found = [each for title, parts in sections for each in _items(title, parts, lines, kind == "memory_files")]
+    if not is_log(document.path) and (found or any(_key(title) in _KNOWN_SECTIONS for title, _ in sections)):
         return found
+    entries = entries_of(document) if kind == "custom_paths" or was_named else []
+    if any(entry.anchor for entry in entries) or not was_named:
+        return [_item_of(entry) for entry in entries]
     if all(cues.is_placeholder(block.text) for _, parts in sections for part in parts for block in part.blocks):
         return []
     title = document.title_heading.text if document.title_heading else ""
     return [ExtractedItem(title or "Whole file", _WORKFLOW, body.strip(), 1)]
+
+
+def _item_of(entry: Lesson) -> ExtractedItem:
+    """In the form of the other items: bold words for its heading, and no bullet."""
+    first, *rest = (entry.text if entry.anchor else f"# {entry.title}\n{entry.document.untitled().strip()}").split("\n")
+    first = (
+        f"**{entry.title.replace('**', '')}**"
+        if first.startswith("#")
+        else re.sub(f"^{_MARKER.pattern}(?<= )", "", first)
+    )
+    content = f"{first}\n{textwrap.dedent(chr(10).join(rest))}".strip()
+    category = cues.category_of(content, (_DEFECT, _TOOL, _WORKFLOW))
+    return ExtractedItem(entry.category.replace("-", " ").capitalize(), category, content, entry.line)
 
 
 def _items(title: str, parts: list[_Subsection], lines: Sequence[str], is_memory: bool) -> Iterator[ExtractedItem]:
@@ -196,10 +217,6 @@ def blocks_of(text: str) -> Iterator[Block]:
             yield Block(shape, _without_marker(lines[start:end]), start, end)
         else:
             yield Block(shape, "\n".join(lines[start:end]).strip(), start, end)
-
-
-def cells_of(row: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))]
 
 
 def _without_marker(lines: list[str]) -> str:

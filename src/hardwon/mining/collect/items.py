@@ -88,7 +88,7 @@ def read_items(workspace: Workspace, sources: Sequence[SourceFile], *, were_name
             workspace.reporter.note(f"skipped {error}")
             continue
         name = redact(source.name, allow)[0] if source.file.as_posix() == source.name else source.name
-        for found in extract(document, is_memory=source.kind == "memory_files", was_named=were_named):
+        for found in extract(document, kind=source.kind, was_named=were_named):
             content, kinds = redact(found.content, allow)
             redacted_kinds += kinds
             section = redact(found.section, allow)[0]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from hardwon.documents.lessons import Lessons
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.workspace import Workspace
 
@@ -14,7 +15,7 @@ KINDS: tuple[Kind, ...] = ("session_handoffs", "memory_files", "custom_paths")
 
 _USUAL = ("sessions/session_*", "MEMORY.md", ".claude/agent-memory/*/MEMORY.md")
 _HANDOFF = re.compile(r"(?i)session_(\d{1,9})(?:_.*)?\.md")
-_SUFFIXES = (".md", ".markdown", ".txt")
+_SUFFIXES = (".md", ".mdx", ".markdown", ".txt")
 _NOT_NOTES = (".git", "node_modules", ".venv", ".hardwon")
 
 
@@ -39,12 +40,15 @@ def parse_since(since: int | str | None) -> int | None:
 def find_sources(
     workspace: Workspace, typed: Sequence[str], since: int | None, *, anywhere: bool = False
 ) -> list[SourceFile]:
-    """The files that were named, else the usual ones: handoffs by number, then memories, then the rest."""
+    """The files that were named, else the usual ones: handoffs by number, then memories, then files of entries."""
     if typed:
         files = [file for each in typed for file in _named(workspace, each, anywhere)]
     else:
         usual = (file for pattern in _USUAL for file in sorted(workspace.root.glob(pattern)))
-        files = [file for file in usual if _describe(workspace, file).kind != "custom_paths" and _safe(workspace, file)]
+        lessons = Lessons(workspace)
+        files = [file for file in usual if _describe(workspace, file).kind != "custom_paths"]
+        files += [workspace.root / path for path in lessons.all_paths() if lessons.places.is_entry_file(path)]
+        files = [file for file in dict.fromkeys(files) if _safe(workspace, file)]
     found = {os.path.realpath(file): _describe(workspace, file) for file in reversed(files)}.values()
     kept = (each for each in found if each.kind != "session_handoffs" or each.number >= (since or 0))
     return sorted(kept, key=lambda each: (KINDS.index(each.kind), each.number, each.name))

@@ -15,6 +15,7 @@ from hardwon.search.index.records import Record
 from hardwon.search.index.schema import PreparedRecord, prepare
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.settings import user_libraries
 from hardwon.workspace.workspace import Workspace
 
 # A lesson's source is named by its path. Any other has one of these prefixes, with which no relative path starts.
@@ -34,7 +35,7 @@ def scan(workspace: Workspace) -> dict[str, Stamp]:
         # What the catalog yields also depends on which docs exist, and on the status of those that are decisions.
         checksum = zlib.crc32(ascii(sorted(decisions.items())).encode(), _missing_docs(workspace, catalog))
         found[_CATALOG + catalog] = stamp[0], stamp[1], stamp[2] + (checksum << 32)
-    if workspace.settings.libraries:
+    if workspace.settings.libraries or user_libraries():
         copies = libraries.copies_in_use(workspace)
         found.update({_LIBRARY + name: (copy.made, 0, copy.lessons) for name, copy in copies.items()})
     return found

@@ -1,0 +1,190 @@
+"""A lesson's current remedy, in a few lines. It is all that an agent sees unasked, and may be acted on as it stands."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hardwon.analysis.hidden import visible_text
+from hardwon.documents import excerpt
+from hardwon.documents.document import Document
+from hardwon.documents.excerpt import Block, blocks_of, excerpt_of, sentences_of
+from hardwon.documents.headings import role_of
+from hardwon.documents.labels import role_of_heading
+from hardwon.documents.lesson import Lesson
+from hardwon.workspace.text import conflict_line
+
+DESTRUCTIVE = "Its fix has a command that discards work. Read the lesson before you run it."
+CONFLICTED = "Its fix is in an unresolved merge conflict."
+
+_CONFLICT = r"(?ms)^<{7}(?: [^\n]*)?$.*?^>{7}(?: [^\n]*)?$"
+_DAY = r"\d{4}-\d\d(?:-\d\d)?"
+_UPDATE = re.compile(
+    rf"(?i)\W*(?:{_DAY}\W*)?(?:(?:later |important )?(?:update|correction|addendum|amendment|erratum|revision|edit"
+    rf"|postscript|follow-up|retraction|actualización)d?\s*(?:$|[:(—–-]|{_DAY})|追記|更新[:：(（]|訂正|解決済み|정정)"
+)
+_TAKES_BACK = re.compile(
+    r"(?i)no longer|\b(?:super[sc]eded|obsolete|stale|outdated|wrong|incorrect|revert\w*|retract\w*|instead|replaced"
+    r"|removed|renamed|changed|harmful|unnecessary|do not|don't|(?:did|does)(?: not|n't) (?:work|help|fix|hold)"
+    r"|(?:real|actual|better|new|proper) (?:fix|cause|solution))\b|ya no|成り立たない|誤り|不要|解決済み|不再|더 이상"
+)
+_DISCARDS_WORK = re.compile(
+    r"\bgit (?:-C \S+ )?(?:show \S+:\S+ *>(?! */(?:tmp|dev)/)|reset [^\n`]*--hard"
+    r"|checkout (?:\S+ )?(?:-- \S|\.(?![\w/])|-f\b)"
+    r"|restore (?!--staged(?! --worktree))\S|clean -\w*f|stash (?:drop|clear)|branch -D"
+    r"|push [^\n`]*(?:--force(?!-)|-f\b))"
+    r"|\brm -(?:\w*r\w*|f -r) +(?!\S*(?i:node_modules|cache|dist|build|target|te?mp|venv|\.next|coverage|derived))\S"
+    r"|(?i:\bdrop (?:table|database|schema)\b)|\bdb:(?:drop|reset)\b|migrate reset"
+    r"|\bdocker\b[^\n`]*(?:volume (?:rm|prune)|down [^\n`]*(?:-v\b|--volumes)|prune [^\n`]*--volumes)"
+)
+_WARNS = re.compile(r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|without)\b")
+_BEFORE = re.compile(r"(?i)\W*?(?:❌|✗|(?:before|bad|wrong|broken|incorrect|old(?: code)?|antes)\b *(?:$|[:(—–-]))")
+_AFTER = re.compile(r"(?i)\W*?(?:✅|✓|(?:after|good|right|fixed|correct|new(?: code)?|después)\b *(?:$|[:(—–-]))")
+_FILLER = re.compile(
+    r"(?i)(?:\W*(?:files?|archivo|location|path)s?: *`[^`]*`.{0,30}"
+    r"|.{0,40}\b(?:two|three|four|five|several|multiple|\d|the following)\b[^.`]{0,20}"
+    r"\b(?:parts?|changes|fixes|steps|patterns|things|layers|rules|pieces|options|approaches)\b[^.`]{0,40}"
+    r"|(?:here(?:'s| is| are)|see (?:below|above)|as follows|this (?:section|document) )[^`]{0,120}"
+    r"|(?:fixed|resolved|done|implemented)(?: (?:in|by) (?:PR|commit)? ?\S+)?|tbd|todo|n/a)[.:]?"
+)
+_SAYS_WHAT_TO_DO = re.compile(
+    r"(?i)^(?:[-*+] |\d+[.)] )?(?:so |just |instead,? )?(?:use|run|set|add|always|never|prefer|avoid|do not|don't"
+    r"|make sure|ensure|check|try|pass|call|keep|either|fix\w*)\b|\b(?:the fix|to (?:fix|resolve|avoid)"
+    r"|(?:fix|resolve|solve) (?:this|it)|fixed by|work ?around|please run|you (?:need to|must|should))\b"
+)
+_NOT_THE_REMEDY = ("problem", "symptoms", "cause", "tried", "verification", "files", "related", "metadata")
+_MAX_STEPS, _MIN_STEP_WORDS = 5, 6
+
+
+def fix_of(lesson: Lesson) -> str:
+    """What to do now, in a few lines of plain text."""
+    is_conflicted = not lesson.anchor and bool(
+        conflict_line(lesson.text) or re.search(_CONFLICT, lesson.part("solution"))
+    )
+    lesson = _as_shown(lesson)
+    if is_conflicted and not lesson.part("solution"):
+        return CONFLICTED
+    discards_work = False
+    for blocks in _candidates(lesson):
+        fix = _steps(blocks) or excerpt_of(blocks)
+        if _discards_work(fix):
+            discards_work = True
+        elif fix and discards_work:
+            return f"{excerpt.within_limits(fix.splitlines()[:3])}\n{DESTRUCTIVE}"
+        elif fix:
+            return fix
+    return DESTRUCTIVE if discards_work else ""
+
+
+def _as_shown(lesson: Lesson) -> Lesson:
+    """Without comments and conflicts, either of which may hold whole sections. An entry has lost them already."""
+    text = lesson.text if lesson.anchor else re.sub(_CONFLICT, "", visible_text(lesson.text))
+    return lesson if text == lesson.text else Lesson(Document(lesson.path, text))
+
+
+def _candidates(lesson: Lesson) -> Iterator[list[Block]]:
+    """Where the remedy may stand, the best place first."""
+    front = lesson.document.front
+    yield _latest_correction(lesson)
+    yield blocks_of(front.text("solution_summary") or front.text("fix_summary"))
+    for role in ("solution", "prevention"):
+        text = re.split(r"\n(?:#+ Verification\n|- Further case, \d)", lesson.part(role), maxsplit=1)[0]
+        yield _without_asides(blocks_of(text))
+    if lesson.sections or not lesson.lead:  # a memory file's `description` only says what its text is about
+        yield blocks_of(front.text("summary") or front.text("description"))
+    rest = [section.text for section in lesson.sections if section.role in (None, "cause")]
+    if rest and not lesson.anchor:
+        yield _without_asides(blocks_of("\n\n".join(rest)))
+    rest = [lesson.lead, *rest] if lesson.lead or rest else [section.text for section in lesson.sections]
+    yield _from_advice_on(_without_asides(blocks_of("\n\n".join(rest))), lesson.title)
+    yield blocks_of(lesson.part("problem") or lesson.part("symptoms") or front.text("description"))
+
+
+def _latest_correction(lesson: Lesson) -> list[Block]:
+    """The last update that takes something back: a section of its own, or a note at the top or beside the fix."""
+    outline, updates = lesson.document.outline, []
+    for text in (lesson.part("problem"), lesson.part("solution"), lesson.lead):  # of one day's, the last counts
+        notes = re.findall(r"(?m)^(?:> *|[-*] +)?\*\*.+(?:\n(?![-*#]).+)*", text)
+        updates += [blocks_of(note) for note in notes if _UPDATE.match(note.replace("*", "").partition("\n")[0])]
+    for heading in outline.headings[bool(lesson.document.title_heading or lesson.anchor) :]:
+        if _UPDATE.match(heading.text):
+            updates.append(blocks_of(f"# {heading.text}\n\n{outline.under(heading)}"))
+    texts = [(" ".join(block.text for block in update), update) for update in updates]
+    dated = [(re.findall(_DAY, text[:60])[:1], update) for text, update in texts if _TAKES_BACK.search(text)]
+    return sorted(dated, key=lambda pair: pair[0])[-1][1] if dated else []
+
+
+def _without_asides(blocks: Sequence[Block]) -> list[Block]:
+    """Without what only announces the remedy, restates the problem, or shows the code as it was."""
+    kept: list[Block] = []
+    skipped_level, skips_code = 0, False
+    for block in blocks:
+        first = block.lines[0]
+        if block.kind == "heading" and not 0 < skipped_level < block.level:
+            is_aside = role_of_heading(first) in _NOT_THE_REMEDY or bool(_BEFORE.match(first))
+            skipped_level = block.level if is_aside else 0
+        is_before = block.kind == "prose" and len(block.lines) == 1 and bool(_BEFORE.match(first))
+        if block.kind == "code" and not skipped_level and not skips_code:
+            kept += [block._replace(lines=lines)] if (lines := _corrected(block.lines)) else []
+        elif block.kind != "code" and not skipped_level and not is_before:
+            lines = [line for line in block.lines if not _is_aside(line, block.kind == "heading")]
+            kept += [block._replace(lines=lines)] if lines else []
+        skips_code = is_before or (block.kind == "prose" and _restates(block.lines[-1]))
+    return kept if any(block.kind != "heading" for block in kept) or len(kept) > 1 else []
+
+
+def _is_aside(line: str, is_heading: bool) -> bool:
+    if len(line.split()) <= 3 and (_AFTER.match(line) or (is_heading and role_of(line) == "solution")):
+        return not re.search(r"\d|`", line)
+    return not is_heading and (bool(_FILLER.fullmatch(line)) or _restates(line))
+
+
+def _restates(line: str) -> bool:
+    return bool(re.match(r"(?i)(?:- )?(?:the )?(?:problem|issue|symptom|root cause|cause|problema):", line))
+
+
+def _corrected(code: Sequence[str]) -> list[str]:
+    """Code from its `# good` comment on, if it starts with a `# bad` one."""
+    if not any(_BEFORE.match(line) for line in code[:2]):
+        return list(code)
+    return next((list(code[number:]) for number, line in enumerate(code) if _AFTER.match(line)), [])
+
+
+def _steps(blocks: Sequence[Block]) -> str:
+    """A remedy that opens with the first of several headed steps is given as those steps, not as the first's start."""
+    level = blocks[0].level if blocks else 0
+    starts = [number for number, block in enumerate(blocks) if level and block.level == level]
+    if len(starts) < 2:
+        return ""
+    lines: list[str] = []
+    room = excerpt.MAX_CHARACTERS // min(len(starts), _MAX_STEPS)
+    for start, end in zip(starts, [*starts[1:], len(blocks)], strict=True):
+        paragraphs = (block.lines[0] for block in blocks[start:end] if block.kind == "prose")
+        prose = next((re.sub(r"^(?:- |\d+\. |Solution: )", "", each) for each in paragraphs if each[0] != "|"), "")
+        heading, sentence = blocks[start].text, sentences_of(prose)[0].rstrip(":") if prose else ""
+        is_told = sentence and (len(heading) + len(sentence) < room or not lines or len(heading.split()) < 4)
+        lines.append(f"{heading}: {sentence}" if is_told else heading)
+    says_enough = len(" ".join(lines).split()) >= _MIN_STEP_WORDS * len(lines)
+    return excerpt.within_limits(lines) if says_enough else ""
+
+
+def _from_advice_on(blocks: list[Block], title: str) -> list[Block]:
+    """Unlabelled text that is too long to give whole starts at its first advice, or else after its title."""
+    if sum(len(block.text) for block in blocks) <= excerpt.MAX_CHARACTERS:
+        return [Block("prose", [line for block in blocks for line in block.lines])] if blocks else []
+    after_title = rf"{re.escape(title)}(?:\.? +(?:\([^()]*\) *)?(?=[A-Z`])|(?::| [—–-]) +)"
+    if blocks[0].kind == "prose" and (start := re.match(after_title, blocks[0].lines[0])):
+        blocks = [Block("prose", [blocks[0].lines[0][start.end() :], *blocks[0].lines[1:]]), *blocks[1:]]
+    for number, block in enumerate(blocks):
+        for place, line in enumerate(block.lines if block.kind == "prose" else ()):
+            sentences = sentences_of(line)
+            for first, sentence in enumerate(sentences):
+                if _SAYS_WHAT_TO_DO.search(sentence):
+                    lines = [" ".join(sentences[first:]), *block.lines[place + 1 :]]
+                    return [Block("prose", lines), *blocks[number + 1 :]]
+    return blocks
+
+
+def _discards_work(fix: str) -> bool:
+    """Whether it tells its reader to run such a command. A warning against one does not."""
+    sentences = (sentence for line in fix.split("\n") for sentence in sentences_of(line))
+    found = ((sentence, _DISCARDS_WORK.search(sentence)) for sentence in sentences)
+    return any(command and not _WARNS.search(sentence[: command.start()]) for sentence, command in found)
