@@ -203,6 +203,10 @@ class Repo:
             draft |= mining.draft_from_debug_note(self.workspace, debug_note)
         return draft
 
+    def prefill_entry(self, name: str) -> dict[str, Any]:
+        """Start a draft from an entry, named as in `show`. The lesson will supersede it."""
+        return capturing.draft_from_entry(self.workspace, name)
+
     def validate(self, draft: Draft | Mapping[str, Any]) -> list[capturing.FieldError]:
         """Each key that this repository's dialect needs and the draft lacks or has wrong."""
         with self._shared.lent(self.workspace.reporter) as index:
@@ -220,6 +224,7 @@ class Repo:
         *,
         on_duplicate: OnDuplicate | None = None,
         into: str = "",
+        library: str = "",
         auto: bool = False,
         force: bool = False,
         wait: float = 0,
@@ -240,6 +245,10 @@ class Repo:
             on_duplicate=on_duplicate, into=into, auto=auto, force=force, wait=wait, commit=commit, dry_run=dry_run,
             ask=ask,
         )  # fmt: skip
+        if library:
+            if complete:
+                raise HardwonError("--complete does not go with --library", fix="Complete it with --print-draft first.")
+            return capturing.capture_to_library(self.workspace, library, draft, options)
         with self._shared.lent(self.workspace.reporter) as index:
             if use_model or complete:
                 return mining.assisted_capture(
