@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from hardwon.hosts import Reply, sender_of
 from tests.agents.conversation import FAILURE, QUESTION, logged, stock
 
 PATCH = "*** Begin Patch\n*** Update File: src/ledger.py\n@@\n-    pass\n+    commit()\n*** End Patch"
@@ -93,6 +94,19 @@ def copilot_with_claudes_settings(root):
     }
 
 
+def vscode(root):
+    base = {"session_id": "s", "timestamp": "2026-01-01T00:00:00Z", "cwd": root, "transcript_path": "/t.jsonl"}
+    tool = base | {"hook_event_name": "PostToolUse", "tool_name": "run_in_terminal", "tool_input": COMMAND}
+    return {
+        "start": base | {"hook_event_name": "SessionStart", "source": "new"},
+        "prompt": base | {"hook_event_name": "UserPromptSubmit", "prompt": QUESTION},
+        "failure": tool | {"tool_response": f"{FAILURE}\nCommand exited with code 1"},
+        "success": tool | {"tool_response": "3 passed"},
+        "edit": tool | {"tool_name": "editFiles", "tool_input": {"files": ["src/ledger.py"]}, "tool_response": "Done"},
+        "compaction": base | {"hook_event_name": "PreCompact", "trigger": "auto"},
+    }
+
+
 FLAT = {cursor: "additional_context", copilot: "additionalContext", copilot_with_claudes_settings: "additionalContext"}
 
 
@@ -122,7 +136,7 @@ def sender(project, host):
     return send
 
 
-@pytest.mark.parametrize("host", [claude, codex, cursor, gemini, copilot, copilot_with_claudes_settings])
+@pytest.mark.parametrize("host", [claude, codex, cursor, gemini, copilot, copilot_with_claudes_settings, vscode])
 def test_each_host_is_told_at_each_moment_in_its_own_form(project, lesson, host):
     send = sender(project, host)
     assert "3 lessons" in send("start")
@@ -133,7 +147,7 @@ def test_each_host_is_told_at_each_moment_in_its_own_form(project, lesson, host)
     assert "3 lessons" in told
     assert lesson in told
     send("compaction")
-    if host in FLAT:  # these drop a prompt hook's output, so it comes with the next tool's result
+    if host in (*FLAT, vscode):  # these drop a prompt hook's output, so it comes with the next tool's result
         assert send("prompt") == ""
         assert lesson in send("success")
     else:
@@ -170,3 +184,84 @@ def test_geminis_routine_compression_check_is_not_a_compaction(project, lesson):
 def test_copilot_running_both_registrations_gives_the_lesson_once(project, lesson):
     assert lesson in sender(project, copilot)("failure")
     assert sender(project, copilot_with_claudes_settings)("failure") == ""
+
+
+def copilots_result(text):
+    return {"toolResult": {"textResultForLlm": text}}
+
+
+@pytest.mark.parametrize(
+    ("host", "fields"),
+    [
+        (claude, {"tool_response": {"stdout": "", "backgroundTaskId": "b1"}}),
+        (claude, {"tool_response": {"stdout": "Command did not complete in time and was moved to the background"}}),
+        (codex, {"tool_input": COMMAND, "tool_response": "Process running with session ID 7\nOutput:\n"}),
+        (cursor, {"hook_event_name": "postToolUseFailure", "failure_type": "timeout"}),
+        (gemini, {"tool_response": {"llmContent": "Command was automatically cancelled because it was silent."}}),
+        (gemini, {"tool_response": {"llmContent": WRAPPED.format("Command is running in background. PID: 7.")}}),
+        (copilot, copilots_result("collecting\n<command with shellId: 3 is still running after 30 seconds>")),
+        (copilot, copilots_result("<command started in background with shellId: 0>")),
+        (vscode, {"tool_response": "Command is running in terminal with ID=5"}),
+        (vscode, {"tool_input": COMMAND | {"isBackground": True}}),
+    ],
+)
+def test_a_command_that_has_not_ended_has_neither_passed_nor_failed(host, fields):
+    payload = host("/shop")["success"] | fields
+    assert sender_of(payload).read_event(payload).run.result == "unfinished"
+
+
+def test_the_result_of_copilots_slow_command_is_read_when_it_is_fetched(project, lesson):
+    send = sender(project, copilot)
+    running = copilots_result("<command with shellId: 3 is still running after 30 seconds>")
+    fetch = {"toolName": "read_bash", "toolArgs": {"shellId": "3"}}
+    assert send("failure", **fetch) == send("success", **running) == send("success", **fetch, **running) == ""
+    assert lesson in send("failure", **fetch)
+
+
+@pytest.mark.parametrize(
+    ("host", "stop", "again", "expected"),
+    [
+        (
+            claude,
+            "Stop",
+            "stop_hook_active",
+            {"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": "X"}},
+        ),
+        (codex, "Stop", "stop_hook_active", {"decision": "block", "reason": "X"}),
+        (cursor, "stop", "loop_count", {"followup_message": "X"}),
+        (gemini, "AfterAgent", "stop_hook_active", {"decision": "deny", "reason": "X"}),
+        (copilot, "agentStop", "stop_hook_active", {"decision": "block", "reason": "X"}),
+        (
+            vscode,
+            "Stop",
+            "stop_hook_active",
+            {"hookSpecificOutput": {"hookEventName": "Stop", "decision": "block", "reason": "X"}},
+        ),
+    ],
+)
+def test_a_stop_is_answered_in_the_hosts_form_and_never_twice_in_a_row(host, stop, again, expected):
+    payload = host("/shop")["prompt"] | {"hook_event_name": stop}
+    found = sender_of(payload)
+    event = found.read_event(payload)
+    assert (event.kind, found.reply(event, Reply("X"))) == ("stop", expected)
+    assert not found.reply(event, Reply())
+    assert found.read_event(payload | {again: 1}).kind == "ignored"
+
+
+def test_only_a_commit_is_looked_at_before_a_command_runs():
+    def kind(command):
+        payload = claude("/shop")["success"] | {"hook_event_name": "PreToolUse", "tool_input": {"command": command}}
+        return sender_of(payload).read_event(payload).kind
+
+    assert [kind("git add . && git commit -m x"), kind("git log --grep commit"), kind("ls")] == [
+        "commit",
+        "ignored",
+        "ignored",
+    ]
+
+
+def test_what_an_ide_puts_before_a_request_to_codex_is_not_searched(project, lesson):
+    send = sender(project, codex)
+    wrapped = "# Context from my IDE setup:\n\n## Active selection:\n{}\n\n## My request for Codex:\n{}\n"
+    assert send("prompt", prompt=wrapped.format(QUESTION, "Draw a logo")) == ""
+    assert lesson in send("prompt", prompt=wrapped.format("logo.svg", QUESTION))

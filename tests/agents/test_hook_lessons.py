@@ -59,6 +59,26 @@ def test_a_lesson_is_given_once_until_compaction_whatever_the_event(project, age
     assert lesson in agent.fail()
 
 
+def test_stronger_evidence_earns_one_short_reminder(project, lesson):
+    project.lesson("locked", "Ledger flush locks the database", problem=f"`{LOCKED}`", solution=f"{FIX} " * 9)
+    index(project)
+    agent = Conversation(project)
+    first, reminder = agent.say(QUESTION), agent.fail()
+    assert all(lesson in told and "WAL mode" in told for told in (first, reminder))
+    assert len(reminder) < len(first) - 150
+    assert agent.fail() == agent.say(QUESTION) == ""
+
+
+def test_a_plan_and_a_slash_commands_arguments_bring_a_lesson(project, lesson):
+    plan = {"tool_name": "ExitPlanMode", "tool_input": {"plan": f"# Plan\n\n{QUESTION}"}}
+    assert lesson in Conversation(project).send("PreToolUse", **plan)
+    assert lesson in Conversation(project).send("UserPromptExpansion", command_name="fix", command_args=QUESTION)
+
+
+def test_a_subagents_prompt_is_not_the_user_saying_that_it_is_solved(agent):
+    assert agent.send("UserPromptSubmit", prompt="That worked", agent_id="a1") == agent.succeed("ls") == ""
+
+
 def test_a_subagent_has_not_read_what_its_parent_was_told(agent, lesson):
     assert lesson in agent.fail()
     assert lesson in agent.fail(agent_id="a1")

@@ -44,3 +44,37 @@ def test_of_several_roots_the_one_with_lessons_answers(project, tmp_path):
         "tool_output": json.dumps({"exitCode": 1, "stdout": FAILURE}),
     }
     assert lesson in json.loads(answer(json.dumps(payload).encode()))["additional_context"]
+
+
+@pytest.fixture
+def above(project, tmp_path, monkeypatch):
+    """An agent that starts in the folder that holds the project and another repository."""
+    Project.create(tmp_path / "other")
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(tmp_path))
+    return Conversation(project, cwd=str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd project && make",
+        "(cd 'project'; cd src && make)",
+        "make -C project/src test",
+        "npm --prefix=project test",
+        "pytest project/src/ledger.py::test_flush",
+    ],
+)
+def test_an_agent_above_its_repositories_gets_the_lessons_of_the_one_that_its_command_is_in(project, above, command):
+    lesson = stock(project)
+    assert above.fail(command="make") == above.fail(command="cd other && make") == ""
+    assert lesson in above.fail(command=command)
+    assert above.fail(command=command) == ""
+    above.start("compact")
+    assert lesson in above.fail(command=command)
+
+
+def test_an_agent_above_its_repositories_gets_the_guards_of_the_one_that_it_edits(project, above):
+    lesson = project.lesson("no-sleep", front='guards:\n  - regex: "sleep"\n    message: Wait.\n')
+    index(project)
+    project.write("src/app.py", "sleep(1)\n")
+    assert lesson in above.edit("src/app.py", new="sleep(1)")
