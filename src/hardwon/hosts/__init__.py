@@ -1,7 +1,7 @@
 """The coding agents that hardwon plugs into: how each is set up, and the form of its events, replies and transcripts.
 
 Each host has one module, which fills in a `Host`, and a row in `table.py` and `senders.py`.
-No code outside this package names a host.
+Its transcripts are read in `transcripts/`. No code outside this package names a host.
 """
 
 from typing import TYPE_CHECKING
@@ -12,6 +12,6 @@ if TYPE_CHECKING:
     from hardwon.hosts.hook_events import HookEvent, Reply
     from hardwon.hosts.host import HookSettings, Host, McpSettings
     from hardwon.hosts.senders import sender_of
-    from hardwon.hosts.table import HOSTS, read_transcript
+    from hardwon.hosts.table import HOSTS
 else:
     __getattr__ = lazy_exports(__name__, __file__)

@@ -1,9 +1,8 @@
 """What hardwon needs to know of a host. Each host's module fills in one `Host`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from hardwon.analysis.conversation import Event
 from hardwon.hosts.hook_events import HookEvent, Payload, Reply, nested_reply, read_event
 
 # This succeeds even where hardwon is not installed. It means the same to sh and to PowerShell 5, which has no `||`.
@@ -37,11 +36,6 @@ class HookSettings(NamedTuple):
     extra: Sequence[tuple[str, str, Mapping[str, Any]]] = ()
 
 
-class TranscriptReader(Protocol):
-    def read(self, line: dict[str, Any]) -> Iterator[Event]:
-        """The events that one line completes. Every reader is given every line, and passes over other hosts' lines."""
-
-
 class Host(NamedTuple):
     name: str  # as `--agent` takes it
     title: str
@@ -64,5 +58,3 @@ class Host(NamedTuple):
     # Hook events
     read_event: Callable[[Payload], HookEvent] = read_event
     reply: Callable[[HookEvent, Reply], Payload | None] = nested_reply  # also called when there is nothing to say
-
-    transcript_reader: Callable[[], TranscriptReader] | None = None
