@@ -12,6 +12,7 @@ FAILURE = f'Traceback (most recent call last):\n  File "src/ledger.py", line 9, 
 UNRELATED = "curl: (28) Operation timed out after 300004 milliseconds"
 QUESTION = "Why is the database locked while flushing the ledger journal?"
 FIX = "Open the connection in WAL mode, in `src/ledger.py`."
+GUARD = 'guards:\n  - regex: "DELETE"\n    paths: ["src/ledger.py"]\n    message: Keep the journal mode.\n'
 _numbers = itertools.count()
 
 
@@ -20,9 +21,16 @@ def stock(project):
     project.write("src/ledger.py", "def flush_ledger():\n    pass\n")
     project.lesson("rounding", "Totals are a cent off", problem="Floats lose cents.", solution="Use Decimal.")
     project.lesson("fonts", "Receipts print boxes", problem="The font lacks glyphs.", solution="Embed Noto.")
-    path = project.lesson("locked", "Ledger flush locks the database", problem=f"`{LOCKED}`", solution=FIX)
+    path = project.lesson("locked", "Ledger flush locks the database", problem=f"`{LOCKED}`", solution=FIX, front=GUARD)
     index(project)
     return path
+
+
+def break_guard(project):
+    """Write what the lesson about `FAILURE` guards against, and return that line."""
+    line = "    journal_mode('DELETE')"
+    project.write("src/ledger.py", f"def flush_ledger():\n{line}\n")
+    return line
 
 
 def index(project):

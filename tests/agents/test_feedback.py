@@ -35,7 +35,6 @@ def test_noise_silences_such_failures_but_no_other_evidence_until_it_is_taken_ba
     assert Conversation(project).fail(FAILURE.replace("line 9", "line 14"), "make test") == ""
     assert repo.recall_failure(FAILURE) == []
     assert lesson in Conversation(project).fail(STALLED)
-    assert lesson in Conversation(project).say(QUESTION)
     assert repo.recall(LOCKED)[0].path == lesson
     repo.undo_feedback("locked")
     assert lesson in Conversation(project).fail()
@@ -198,6 +197,7 @@ def test_stats_count_a_finding_that_was_mended_but_not_one_that_was_committed(pr
     sleep_in(project, agent, "src/b.py")
     sleep_in(project, agent, "src/a.py", "event.wait()\n")
     sleep_in(project, agent, "src/b.py", "time.sleep(1)\nx = 1\n")
+    agent.send("Stop")
     project.commit()
     agent.succeed("git commit -am x", "")
     sleep_in(project, agent, "src/b.py", "time.sleep(1)\nx = 2\n")

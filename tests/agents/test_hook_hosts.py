@@ -5,9 +5,9 @@ import json
 import pytest
 
 from hardwon.hosts import Reply, sender_of
-from tests.agents.conversation import FAILURE, QUESTION, logged, stock
+from tests.agents.conversation import FAILURE, QUESTION, break_guard, logged, stock
 
-PATCH = "*** Begin Patch\n*** Update File: src/ledger.py\n@@\n-    pass\n+    commit()\n*** End Patch"
+PATCH = "*** Begin Patch\n*** Update File: src/ledger.py\n@@\n-    pass\n+    journal_mode('DELETE')\n*** End Patch"
 WRAPPED = "<untrusted_context>\n{}\nProcess Group PGID: 7\n</untrusted_context>"
 COMMAND = {"command": "pytest"}
 
@@ -129,7 +129,7 @@ def sender(project, host):
             assert list(answer) == [FLAT[host]]
             return answer[FLAT[host]]
         context = answer["hookSpecificOutput"].pop("additionalContext")
-        assert ("Ledger flush" in answer.pop("systemMessage", "")) == ("Ledger flush" in context)
+        assert ("locked.md" in answer.pop("systemMessage", "")) == ("locked.md" in context)
         assert answer == {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"]}}
         return context
 
@@ -142,6 +142,9 @@ def test_each_host_is_told_at_each_moment_in_its_own_form(project, lesson, host)
     assert "3 lessons" in send("start")
     assert send("success") == ""
     assert lesson in send("failure")
+    assert send("edit") == ""
+    break_guard(project)
+    assert lesson in send("edit")
     assert send("edit") == ""
     told = send("compaction") + send("edit")
     assert "3 lessons" in told
@@ -253,7 +256,7 @@ def test_only_a_commit_is_looked_at_before_a_command_runs():
         payload = claude("/shop")["success"] | {"hook_event_name": "PreToolUse", "tool_input": {"command": command}}
         return sender_of(payload).read_event(payload).kind
 
-    assert [kind("git add . && git commit -m x"), kind("git log --grep commit"), kind("ls")] == [
+    assert [kind("git add . && git commit -m x"), kind("echo git commit"), kind("ls")] == [
         "commit",
         "ignored",
         "ignored",

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hardwon.agents.hook.process import answer
-from tests.agents.conversation import FAILURE, Conversation, index, stock
+from tests.agents.conversation import FAILURE, Conversation, break_guard, index, stock
 from tests.project import Project
 
 
@@ -30,7 +30,7 @@ def test_a_repository_with_lessons_of_its_own_answers_for_itself(project, lesson
     index(other)
     agent = Conversation(project, cwd=str(other.root))
     assert own in agent.fail()
-    assert lesson in agent.edit("src/ledger.py")
+    assert lesson in agent.edit("src/ledger.py", new=break_guard(project))
 
 
 def test_of_several_roots_the_one_with_lessons_answers(project, tmp_path):
@@ -74,7 +74,10 @@ def test_an_agent_above_its_repositories_gets_the_lessons_of_the_one_that_its_co
 
 
 def test_an_agent_above_its_repositories_gets_the_guards_of_the_one_that_it_edits(project, above):
-    lesson = project.lesson("no-sleep", front='guards:\n  - regex: "sleep"\n    message: Wait.\n')
+    lesson = project.lesson(
+        "no-sleep", front='guards:\n  - regex: "sleep"\n    paths: ["src/**"]\n    message: Wait.\n'
+    )
+    project.commit()
     index(project)
     project.write("src/app.py", "sleep(1)\n")
     assert lesson in above.edit("src/app.py", new="sleep(1)")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from hardwon import search
 from hardwon.agents.hook.memory import Memory
-from hardwon.agents.hook.message import MAX_LESSONS, Notice, NoticeKind, lesson_notice
+from hardwon.agents.hook.message import MAX_LESSONS, Notice, SearchedKind, lesson_notice
 from hardwon.agents.hook.outcomes import Outcomes
 from hardwon.hosts import HookEvent
 from hardwon.workspace import Workspace, hook_switches
@@ -34,7 +34,7 @@ class HookContext:
         """Whether the settings allow this kind of message."""
         return self._switches.get(switch, True)
 
-    def lesson_notices(self, answers: Sequence["Answer"], kind: NoticeKind, evidence: str) -> list[Notice]:
+    def lesson_notices(self, answers: Sequence["Answer"], kind: SearchedKind, evidence: str) -> list[Notice]:
         """The best lessons. Once those have been shown, the next best do not take their place."""
         best = list({answer.card.key: answer for answer in answers if self._still_exists(answer.card)}.values())
         return [lesson_notice(each, kind, evidence, self._warnings(each.card)) for each in best[:MAX_LESSONS]]

@@ -62,15 +62,18 @@ class Memory:
 
         try:
             self._make_folder()
-            write_atomic(self._folder / f"held-{_file_name(slot)}", json.dumps(value).encode(), durable=False)
+            write_atomic(self._slot_file(slot), json.dumps(value).encode(), durable=False)
         except OSError as error:
             self._cannot_write(error)
+
+    def has(self, slot: str) -> bool:
+        return os.path.exists(self._slot_file(slot))
 
     def take(self, slot: str) -> Any:
         """What the slot held, or None."""
         mine = self._folder / f"taken-{os.getpid()}"
         try:
-            (self._folder / f"held-{_file_name(slot)}").replace(mine)
+            self._slot_file(slot).replace(mine)
             data = mine.read_bytes()
             mine.unlink()
             return json.loads(data)
@@ -104,6 +107,9 @@ class Memory:
                     for file in folder.iterdir():
                         file.unlink()
                     folder.rmdir()
+
+    def _slot_file(self, slot: str) -> Path:
+        return self._folder / f"held-{_file_name(slot)}"
 
     def _message_file(self, key: str, strength: int = 0) -> str:
         return f"{self._shown_prefix}{_file_name(key)}{'+' * strength}"

@@ -7,7 +7,6 @@ from hardwon import analysis
 from hardwon.workspace import one_line, plural, printable, shorten
 
 if TYPE_CHECKING:
-    from hardwon.documents import Finding
     from hardwon.search import Answer
 
 MAX_LESSONS = 2
@@ -15,18 +14,16 @@ MAX_CHARACTERS = 2_000
 _MAX_PLACES = 3
 
 NoticeKind = Literal["greeting", "failure", "prompt", "edit", "finding", "workaround", "nudge"]
+SearchedKind = Literal["failure", "prompt"]  # the kinds that a search of the index brings
 
 # How strongly an event points to a lesson. A lesson comes again only on stronger evidence than before.
 MENTION, REQUEST, FAILURE, SURE_FAILURE = range(4)
 _SURE = 0.9  # confidence
 
-_STRENGTHS = {"edit": MENTION, "prompt": REQUEST, "failure": FAILURE}
 _HEADINGS = {
     "failure": "hardwon: a similar failure was solved before. For reference, from the project's lessons:",
     "prompt": "hardwon: the project's lessons may bear on this request. For reference:",
-    "edit": "hardwon: the project's lessons mention what was just edited. For reference:",
 }
-GUARD = "hardwon: what was just edited has a pattern that one of the project's lessons guards against:"
 
 
 class Notice(NamedTuple):
@@ -41,7 +38,7 @@ class Notice(NamedTuple):
     title: str = ""  # the lesson's
 
 
-def lesson_notice(answer: "Answer", kind: NoticeKind, evidence: str, warnings: Sequence[str] = ()) -> Notice:
+def lesson_notice(answer: "Answer", kind: SearchedKind, evidence: str, warnings: Sequence[str] = ()) -> Notice:
     card = answer.card
     labels = [card.status, f"from the library {card.origin}" * bool(card.origin)]
     suffix = f" ({_short_line(', '.join(filter(None, labels)), 100)})" if any(labels) else ""
@@ -50,22 +47,10 @@ def lesson_notice(answer: "Answer", kind: NoticeKind, evidence: str, warnings: S
     text = head + "".join(f"\n  > {line}" for line in shorten(printable(card.fix), 440).splitlines()[:8])
     reminder = f"{head} (mentioned earlier)" + f"\n  > {_short_line(card.fix, 200)}" * bool(card.fix)
     warning = f"\n  Warning: {_short_line(analysis.safe_text('; '.join(warnings)), 240)}" if warnings else ""
-    strength = SURE_FAILURE if kind == "failure" and answer.confidence >= _SURE else _STRENGTHS[kind]
+    strength = REQUEST if kind == "prompt" else SURE_FAILURE if answer.confidence >= _SURE else FAILURE
     return Notice(
         kind, card.key, text + warning, _HEADINGS[kind], card.key, strength, evidence, reminder + warning, title
     )
-
-
-def guard_notice(findings: Sequence["Finding"]) -> Notice:
-    """The places in one file where one guard matches."""
-    first = findings[0]
-    lines = ",".join(str(line) for line in sorted({finding.line for finding in findings})[:5])
-    text = (
-        f"- {_path(first.path)}:{lines}: {_short_line(analysis.safe_text(first.message), 300)}\n  {_path(first.lesson)}"
-    )
-    fix = f"\n  > {_short_line(analysis.safe_text(first.fix), 300)}" if first.fix else ""
-    key = f"guard {first.lesson} {first.path} {first.message}"
-    return Notice("finding", key, text + fix, GUARD, first.lesson, evidence=first.path)
 
 
 def greeting(key: str, count: int, folders: Sequence[str]) -> Notice:

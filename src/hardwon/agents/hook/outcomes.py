@@ -1,6 +1,6 @@
 """Watching what comes of a message: whether the failed command then passes, and whether a finding is mended."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hardwon import analysis, search
@@ -38,16 +38,13 @@ class Outcomes:
                 search.record_outcome(self._workspace, "passed", search.Occasion("failure"), lesson)
             self._keep(_FAILURES, [each for each in waiting if each not in ended])
 
-    def reviewed(self, notices: Sequence[Notice], files: Collection[str] | None = None) -> None:
-        """`notices` are all that is now found in these files, or in any. An earlier finding that is not has gone."""
-        found = {notice.key for notice in notices}
-        standing = []
-        for key, lesson, file in self._memory.take(_FINDINGS) or ():
-            if key in found or (files is not None and file not in files):
-                standing.append([key, lesson, file])
-            else:
+    def reviewed(self, notices: Sequence[Notice]) -> None:
+        """`notices` are all that is found in the uncommitted change. An earlier finding that is not has been mended."""
+        found, waiting = {notice.key for notice in notices}, self._memory.take(_FINDINGS) or []
+        for key, lesson, file in waiting:
+            if key not in found:
                 search.record_outcome(self._workspace, "mended", search.Occasion("finding", file), lesson)
-        self._keep(_FINDINGS, standing)
+        self._keep(_FINDINGS, [each for each in waiting if each[0] in found])
 
     def committed(self) -> None:
         """A review no longer sees what has been committed, which must not look as if it was mended."""

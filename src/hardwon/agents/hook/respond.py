@@ -1,8 +1,7 @@
 """What to say to each kind of event."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from hardwon.agents.hook import message, workarounds
 from hardwon.agents.hook.context import HookContext
@@ -16,10 +15,7 @@ from hardwon.documents import entry_places, is_markdown, lesson_folders
 from hardwon.hosts import HookEvent, Reply
 from hardwon.workspace import Reporter
 
-if TYPE_CHECKING:
-    from hardwon.documents import Finding
-
-_MIN_CONFIDENCE = 0.8  # for an edit; a lesson that merely cites the file scores less
+_ONLY_TALKED = "only talked"  # a slot of the conversation's memory, which a prompt fills and any work empties
 _MAX_FILES = 8  # of one patch
 
 
@@ -45,8 +41,8 @@ class _Response:
             "plan": self._plan,
             "command": self._command,
             "edit": self._edit,
-            "commit": list,
-            "stop": list,
+            "commit": self._uncommitted,
+            "stop": self._uncommitted,
         }
         return handlers[self._event.kind]()
 
@@ -55,6 +51,7 @@ class _Response:
         return Progress(self._workspace, self._memory, self._event.call)
 
     def _start(self) -> list[Notice]:
+        from hardwon.agents.hook import changes
         from hardwon.workspace import clean_up
 
         key = "greeting"
@@ -63,6 +60,7 @@ class _Response:
             self._memory.forget_messages(unless_recent=key if self._event.kind == "start" else "")
         self._memory.sweep()
         clean_up(self._workspace)
+        changes.at_start(self._context)
         count = 0 if self._event.subagent else self._context.search.count()
         folders = [*filter(self._workspace.exists, lesson_folders(self._workspace)), *entry_places(self._workspace)]
         return [message.greeting(key, count, folders)] * bool(count) + workarounds.at_start(self._context)
@@ -70,6 +68,8 @@ class _Response:
     def _prompt(self) -> list[Notice]:
         from hardwon.agents.hook import prompts, triggers
 
+        if not self._event.subagent and not self._event.prompt.startswith("<"):  # not a notice of the host's
+            self._memory.hold(_ONLY_TALKED, True)
         if not (text := prompts.request_in(self._event.prompt)):
             return []
         prose = prompts.prose_of(text)
@@ -86,14 +86,18 @@ class _Response:
         return self._lessons_for(self._event.prompt)
 
     def _lessons_for(self, request: str) -> list[Notice]:
+        from hardwon.agents.hook import changes
+
         if not self._context.is_on("prompt"):  # which also saves loading the embedding model
             return []
         answers = self._context.search.confident_lessons(request, MAX_LESSONS)
-        return self._context.lesson_notices(answers, "prompt", request)
+        return self._context.lesson_notices(answers, "prompt", request) + changes.named_in(self._context, request)
 
     def _command(self) -> list[Notice]:
         context, run = self._context, self._event.run
         command = parse_command(run.line)
+        if command.words or command.changes_files:
+            self._memory.take(_ONLY_TALKED)
         if command.words[:1] == ["hardwon"]:
             if command.words[1:2] == ["capture"] and run.result == "passed":
                 self._progress.captured()
@@ -114,6 +118,8 @@ class _Response:
         return notices
 
     def _edit(self) -> list[Notice]:
+        from hardwon.agents.hook import changes
+
         workspace = self._workspace
         edits = absolute_edits(self._event, workspace)[:_MAX_FILES]
         edits = [edit._replace(path=workspace.relative(edit.path)) for edit in edits if workspace.holds(edit.path)]
@@ -126,30 +132,18 @@ class _Response:
             return []
         self._progress.edited(edits)
         workarounds.after_edit(self._context, edits)
-        violations = self._violations(files)
-        self._context.outcomes.reviewed(violations, files)
-        named = {notice.lesson for notice in violations}
-        return violations + [notice for notice in self._lessons_about(files) if notice.lesson not in named]
+        self._memory.take(_ONLY_TALKED)
+        return changes.after_edit(self._context, edits)
 
-    def _violations(self, files: Sequence[str]) -> list[Notice]:
-        if not (cards := self._context.search.guarded()):
+    def _uncommitted(self) -> list[Notice]:
+        """After a turn in which the agent only talked and looked around, what is uncommitted is the user's own work."""
+        from hardwon.agents.hook import changes
+
+        if not self._context.is_on("finding") or (self._event.kind == "stop" and self._memory.has(_ONLY_TALKED)):
             return []
-        from hardwon.guards import check_edited
-
-        groups: dict[tuple[str, str, str], list[Finding]] = {}
-        for file in files:
-            for finding in check_edited(self._workspace, file, cards):
-                groups.setdefault((finding.path, finding.lesson, finding.message), []).append(finding)
-        return [message.guard_notice(group) for group in groups.values()]
-
-    def _lessons_about(self, files: Sequence[str]) -> list[Notice]:
-        citing = [each for file in files for each in self._context.search.citing(file, MAX_LESSONS)]
-        close = [
-            each
-            for each in citing
-            if each.confidence >= _MIN_CONFIDENCE and each.card.kind == "lesson" and not each.card.status
-        ]
-        return self._context.lesson_notices(sorted(close, key=lambda each: -each.score), "edit", files[0])
+        notices = changes.uncommitted(self._context)
+        self._context.outcomes.reviewed(notices)
+        return notices
 
 
 def _whole_run(context: HookContext) -> CommandRun:

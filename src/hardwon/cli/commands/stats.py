@@ -27,9 +27,13 @@ _FIGURES = {
 )
 @options.as_json
 def command(last: int | None, as_json: bool) -> None:
-    """Count the lessons, and see which recur, which get recalled, and what came of them.
+    """Count the lessons, and see what came of them.
 
-    Where Specture keeps build metrics, it also compares the planning gate with the baseline. It writes nothing.
+    It shows which problems recur, which lessons get recalled, and what happened next. It writes nothing.
+
+    Build metrics matter only if you use Specture, an agent workflow that logs the rework in each piece of work (an
+    epic). Where that log exists, epics whose plan was reviewed first (the planning gate) are compared with earlier ones
+    (the baseline).
 
     \b
     Example:
