@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks.secrets import trials
 from hardwon.analysis.secrets import redact
 
 FILL = "A1b2C3d4" * 5  # made up, and joined here so that no scanner takes this file for a leak
@@ -37,6 +38,14 @@ EDGE = "-----{} RSA PRIVATE KEY-----"
         (f"Cookie: sessionid={FILL}; a=b", "Cookie: sessionid=[REDACTED]; a=b"),
         (f"/blob?sig={FILL}&v=2", "/blob?sig=[REDACTED]&v=2"),
         (f"https://{FILL}@db/1", "https://[REDACTED]@db/1"),
+        (f"\x1b[31mghp_{FILL}\x1b[0m", "\x1b[31m[REDACTED]\x1b[0m"),
+        ("password=\x1b[1mhunter2\x1b[0m ok", "password=[REDACTED] ok"),
+        (rf"failed\nghp_{FILL}\nnext", r"failed\n[REDACTED]\nnext"),
+        (f"next=%3Ftoken%3D{FILL}%26page%3D2", "next=%3Ftoken%3D[REDACTED]%26page%3D2"),
+        ("DB_PASSWORD=Summer.2024!", "DB_PASSWORD=[REDACTED]"),
+        ("DB_PASSWORD=$ecur3Pazz9", "DB_PASSWORD=[REDACTED]"),
+        ("password: correcthorsebattery", "password: [REDACTED]"),
+        ("postgres://app:Xo6/4Vt@db/x", "postgres://app:[REDACTED]@db/x"),
         ("ask a.person@shop.internal", "ask [EMAIL]"),
         ("/home/someone/app", "/home/user/app"),
         (r"C:\Users\Some One\app", r"C:\Users\user\app"),
@@ -66,6 +75,15 @@ def test_a_secret_is_taken_out(above, text, left):
         "mysql -u root -p shop; mkdir -pv out",
         "curl -u app:$PASSWORD localhost",
         "The token is short-lived-by-design",
+        f"integrity sha512-{FILL}==",
+        f"https://docs.internal/d/{FILL}/edit",
+        "useLayoutEffectWithCleanupOnUnmount2 in TestHTTP2ServerPushOverIPv6",
+        "password: hashedPassword",
+        "password: encrypted",
+        "secret: shop-tls-secret",
+        "http://localhost:3000/users/@ada",
+        "docker run -p 8080:80 shop; git log -p main",
+        "pass the --token flag and the --password option",
     ],
 )
 def test_a_look_alike_stays(text):
@@ -76,3 +94,20 @@ def test_the_allow_list_takes_patterns():
     assert (
         redact("team@shop.internal API_KEY=hunter2", ["*@shop.internal"])[0] == "team@shop.internal API_KEY=[REDACTED]"
     )
+
+
+@pytest.mark.parametrize("pattern", ["*", "?*", "gh*", "ghp_*", "[a-z]*", "[abcdefghijklmnopqrstuvwxyz0123456789]*"])
+def test_a_broad_pattern_cannot_switch_redaction_off(pattern):
+    assert redact(f"ghp_{FILL} of ada@shop.internal", [pattern])[0] == "[REDACTED] of [EMAIL]"
+
+
+@pytest.mark.parametrize("pattern", [f"sk_test_{FILL}", f"sk_test_{FILL[:20]}*", "sk_test_*"])
+def test_a_pattern_that_names_a_value_or_test_keys_lets_it_stay(pattern):
+    assert redact(f"sk_test_{FILL}", [pattern])[1] == []
+
+
+def test_nearly_all_made_up_secrets_are_caught_and_redacting_again_changes_nothing():
+    results = list(trials(seed=2, draws=2))
+    assert sum(caught for _, _, caught in results) >= 0.95 * len(results)
+    once = [redact(text)[0] for _, text, _ in results]
+    assert [redact(text)[0] for text in once] == once
