@@ -3,12 +3,15 @@
 A tool's heavy imports wait until it is called: hosts give a server only a few seconds to list its tools.
 """
 
-from hardwon.agents.mcp import knowledge_tools, lesson_tools, mining_tools
+from hardwon.agents.mcp import feedback, knowledge_tools, lesson_tools, mining_tools, review_tools
 from hardwon.agents.mcp.tool import Tool
 
 TOOLS = (
     Tool(lesson_tools.recall, "Recall lessons"),
     Tool(lesson_tools.show, "Read a lesson"),
+    Tool(review_tools.review, "Review a change"),
+    Tool(review_tools.brief, "Read the rules for some files"),
+    Tool(feedback.feedback, "Give feedback on a lesson", "adds", idempotent=False),
     Tool(lesson_tools.capture, "Capture a lesson", "rewrites", idempotent=False),
     Tool(lesson_tools.check, "Check the lessons"),
     Tool(lesson_tools.repair, "Repair lessons' frontmatter", "rewrites"),
