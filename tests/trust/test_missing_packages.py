@@ -65,4 +65,7 @@ def test_guards_that_cannot_run_are_skipped_with_a_note_and_stay_valid(project, 
         assert [each["message"] for each in json.loads(done.stdout)["findings"]] == found
         assert "is not installed, so hardwon does without" in done.stderr
     project.run("check", env=env)
-    assert "is not installed" in project.run("guard", "--prove", "no-eval", "--against", project.commit(), env=env, code=2).stderr
+    assert (
+        "is not installed"
+        in project.run("guard", "--prove", "no-eval", "--against", project.commit(), env=env, code=2).stderr
+    )

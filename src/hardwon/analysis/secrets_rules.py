@@ -16,9 +16,9 @@ _PREFIXES = (
     "sk_", "rk_live_", "rk_test_", "whsec_", "xoxa-", "xoxb-", "xoxc-", "xoxe", "xoxp-", "xoxr-", "xoxs-", "xapp-",
     "AIza", "ya29.", "GOCSPX-", "npm_", "pypi-Ag", "hf_", "SG.", "dop_v1_", "doo_v1_", "dor_v1_", "shpat_", "shpss_",
     "shpca_", "shppa_", "dapi", "PMAK-", "rubygems_", "pul-", "sbp_", "sb_secret_", "lin_api_", "xkeysib-", "xsmtpsib-",
-    "NRAK-", "NRII-", "sntrys_", "sntryu_", "hvs.", "hvb.", "dp.pt.", "dp.st.", "dckr_pat_", "tskey-", "pscale_", 
+    "NRAK-", "NRII-", "sntrys_", "sntryu_", "hvs.", "hvb.", "dp.pt.", "dp.st.", "dckr_pat_", "tskey-", "pscale_",
     "sq0atp-", "sq0csp-", "lsv2_", "pplx-", "gsk_", "xai-", "r8_", "nfp_", "figd_", "bkua_", "sqp_", "squ_", "CCIPAT_",
-    "pat-na1-", "pat-eu1-", "key-", "tvly-", "ntn_", "AGE-SECRET-KEY-", "ATATT", "LTAI", "shippo_live_", "sgp_", "HRKU-",
+    "pat-na1-", "pat-eu1-", "key-", "tvly-", "ntn_", "AGE-SECRET-KEY-", "ATATT", "LTAI", "sgp_", "HRKU-",
 )  # fmt: skip
 _FIXED_FORMS = (
     r"(?:AKIA|ASIA)[A-Z0-9]{16}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}|SK[\da-f]{32}\b|[\da-f]{32}-us\d\d?\b"
@@ -149,7 +149,8 @@ RULES = (
     Rule(
         "access token",
         tuple(prefix.lower() for prefix in _PREFIXES),
-        rf"(?<![A-Za-z\d-])(?P<it>(?:{'|'.join(map(re.escape, _PREFIXES))})(?P<rest>[\w-]{{16,}}(?:\.[\w-]{{10,}})*=*))",
+        rf"(?<![A-Za-z\d-])(?P<it>(?:{'|'.join(_PREFIXES).replace('.', '[.]')})"
+        rf"(?P<rest>[\w-]{{16,}}(?:\.[\w-]{{10,}})*=*))",
         _is_no_vendors_token,
     ),
     Rule(
@@ -245,8 +246,8 @@ RULES = (
     Rule(
         "secret value",
         ("password", "identified"),
-        r"""(?:\bPASSWORD|(?i:(?:with|encrypted|login) password|identified (?:with \w+ )?by))(?: N?|\(| FOR \S+ = )["']"""
-        r"""(?P<it>[^"'\n]{1,200})["']""",
+        r"""(?:\bPASSWORD|(?i:(?:with|encrypted|login) password|identified (?:with \w+ )?by))"""
+        r"""(?: N?|\(| FOR \S+ = )["'](?P<it>[^"'\n]{1,200})["']""",
     ),
     Rule(
         "secret value",
