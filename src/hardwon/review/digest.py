@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from hardwon.analysis.code import Syntax, code_tokens, extension_of, is_compound, is_name, syntax_named, syntax_of
 from hardwon.analysis.definitions import is_comment
 from hardwon.analysis.hidden import safe_text, visible_text
+from hardwon.analysis.stopwords import STOPWORDS
+from hardwon.analysis.tokens import plain_words, stem
 from hardwon.documents import markdown
 from hardwon.documents.citations import citations, paths_in
 from hardwon.documents.lesson import Lesson
@@ -25,7 +27,7 @@ from hardwon.workspace.workspace import Workspace
 _MIN_TOKENS, _MAX_TOKENS = 4, 400  # in a sample
 _MAX_SNIPPETS = 30  # on each side
 _MAX_REMOVED_LINES = 8  # more than this in one place is a rewrite, and not one mistake
-_MAX_SMALL_FIX_HUNKS = 2
+_MAX_SMALL_FIX_FILES, _MAX_SMALL_FIX_HUNKS = 2, 3
 _RESEMBLES = 0.25  # the share of its trigrams that an unmarked mistake has in common with a remedy
 _ABOUT_AT = 4  # mentions of a name, at which a lesson is taken to be about it
 
@@ -74,6 +76,7 @@ def digest(lesson: Lesson) -> Digest:
         files=_cited_files(lesson),
         names=sorted(in_spans | in_fences),
         remedies=remedies,
+        subject=[word for word in dict.fromkeys(plain_words(" ".join([lesson.title, *lesson.tags]))) if _tells(word)],
     )
     return Digest(
         known,
@@ -92,7 +95,7 @@ def removed_by(lesson: KnownLesson, patch: Patch) -> Iterator[Sample]:
     """The mistakes that a lesson's fix took out of one file. In a larger fix, only those that the lesson speaks of."""
     syntax = syntax_of(patch.path)
     fixed = [code_tokens("\n".join(line[1:] for line in hunk if line[:1] != "-"), syntax) for hunk in patch.hunks]
-    is_small = patch.files == 1 and len(patch.hunks) <= _MAX_SMALL_FIX_HUNKS
+    is_small = patch.files <= _MAX_SMALL_FIX_FILES and len(patch.hunks) <= _MAX_SMALL_FIX_HUNKS
     for hunk in patch.hunks:
         removed = [line[1:] for line in hunk if line[:1] == "-"]
         if not 0 < len(removed) <= _MAX_REMOVED_LINES:
@@ -129,6 +132,10 @@ def _sample(
         if telling := sorted(set(range(len(each) - 2)) - trigrams_in(each, other_side)):
             return Sample(0, each, telling, syntax, marked)
     return Sample(0, shape, [], syntax, marked) if or_whole else None
+
+
+def _tells(word: str) -> bool:
+    return len(word) > 2 and not word.isdigit() and stem(word) not in STOPWORDS
 
 
 def _names(code: str) -> Counter[str]:

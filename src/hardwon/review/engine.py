@@ -18,7 +18,7 @@ def read_change(store: Store, change: Change, base: str = "HEAD") -> list[Review
 
     Only a fix that is in the history of `base` can be undone.
     """
-    found = [*undone(store, change), *remedies_removed(store, change), *repeated(store, change)]
+    found = [*undone(store, change), *remedies_removed(store, change), *repeated(store, change, base)]
     later = {each.commit for each in found if each.commit}
     later = {commit for commit in later if not _is_ancestor(store, commit, base)}
     found = [each for each in (*found, *related(store, change)) if each.commit not in later]

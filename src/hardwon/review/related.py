@@ -26,6 +26,12 @@ _IN_TEST_OR_PROSE = 0.5
 _FURTHER_NAMES = (1, 0.5, 0.25)  # the weights of a lesson's best names in one file
 _MIN_ABOUT = 0.6  # for at least one name; a single mention is 0.2
 _MAX_LOOK_BACK = 600  # lines, for the definitions around an edit
+_MIN_SCORE = 0.25
+_NEARBY = 10  # lines on each side of a name
+_MAX_LINES = 400  # of one file's changed lines
+_MIN_SUBJECT = 5  # a title of fewer rare words than this is too easily matched
+
+_Topics = dict[str, list[tuple[int, float, float]]]
 
 
 class _Use(NamedTuple):
@@ -40,23 +46,51 @@ def related(store: Store, change: Change) -> Iterator[ReviewFinding]:
     words = {word for file in files for word in file.added_words | file.removed_words}
     words.update(word for lines in holders.values() for line in lines for word in re.findall(r"\w+", line))
     topics = _topics(store, words)
-    best: dict[int, ReviewFinding] = {}
-    for file in files if topics else ():
-        uses = _uses(file, holders[file], topics)
-        by_lesson = defaultdict(list)
-        for name, use in uses.items():
-            for number, about, weight in topics[name]:
-                by_lesson[number].append((weight * use.weight, about, name))
-        for number, names in by_lesson.items():
-            names.sort(reverse=True)
-            if any(about >= _MIN_ABOUT for _, about, _ in names[: len(_FURTHER_NAMES)]):
-                lesson, name = store.lesson(number), names[0][2]
-                score = sum(each[0] * factor for each, factor in zip(names, _FURTHER_NAMES, strict=False))
-                score *= _file_factor(lesson, file.path)
-                if number not in best or score > best[number].score:
-                    what = f"A lesson is about `{name}`"
-                    best[number] = lesson.finding("related", file.path, uses[name].line, what, score)
+    best: dict[str, ReviewFinding] = {}
+    for file in files:
+        for finding in (*_by_names(store, file, _uses(file, holders[file], topics), topics), *_by_subject(store, file)):
+            if finding.source not in best or finding.score > best[finding.source].score:
+                best[finding.source] = finding
     return iter(best.values())
+
+
+def _by_names(store: Store, file: ChangedFile, uses: dict[str, _Use], topics: _Topics) -> Iterator[ReviewFinding]:
+    by_lesson = defaultdict(list)
+    for name, use in uses.items():
+        for number, about, weight in topics[name]:
+            by_lesson[number].append((weight * use.weight, about, name))
+    for number, names in by_lesson.items():
+        names.sort(reverse=True)
+        score = sum(each[0] * factor for each, factor in zip(names, _FURTHER_NAMES, strict=False))
+        if score >= _MIN_SCORE and any(about >= _MIN_ABOUT for _, about, _ in names[: len(_FURTHER_NAMES)]):
+            lesson, name = store.lesson(number), names[0][2]
+            line = uses[name].line
+            around = "\n".join([file.path, name, *file.lines[max(line - _NEARBY, 0) : line + _NEARBY]])
+            share = _subject_share(store, lesson, around.lower())
+            what = f"A lesson is about `{name}`"
+            what += f" [{score:.2f} {share:.2f} {lesson.cites(file.path):d}]"
+            score *= _file_factor(lesson, file.path) * (0.6 + 2 * share)
+            yield lesson.finding("related", file.path, line, what, score)
+
+
+def _by_subject(store: Store, file: ChangedFile) -> Iterator[ReviewFinding]:
+    """A lesson that cites the file, where the changed lines also have the words of its title."""
+    lessons = [each for each in store.lessons_by(stored.FILE, [file.path.rpartition("/")[2]]) if each.cites(file.path)]
+    if not lessons or not is_source(file.path) or is_test_file(file.path):
+        return
+    lines = sorted({line for edit in file.edits for line in edit.after.changed_lines})[:_MAX_LINES]
+    parts = [lines[start : start + 2 * _NEARBY] for start in range(0, len(lines), _NEARBY)]
+    texts = {part[0]: "\n".join(file.lines[line - 1] for line in part).lower() for part in parts}
+    for lesson in lessons if texts else ():
+        share, line = max((_subject_share(store, lesson, text), -line) for line, text in texts.items())
+        yield lesson.finding("related", file.path, -line, f"A lesson is about this part [{share:.2f}]", 2 * share)
+
+
+def _subject_share(store: Store, lesson: KnownLesson, text: str) -> float:
+    """How much of the lesson's title and tags some code has, in lower case. Words match by their start."""
+    weights = {word: store.rarity(word) for word in lesson.subject}
+    found = (weight for word, weight in weights.items() if word[: max(len(word) - 3, 5)] in text)
+    return sum(found) / max(sum(weights.values()), _MIN_SUBJECT)
 
 
 def named_in(store: Store, text: str) -> list[tuple[KnownLesson, str]]:
@@ -80,7 +114,7 @@ def lessons_about(store: Store, names: Iterable[str]) -> dict[int, tuple[float, 
     return found
 
 
-def _topics(store: Store, words: Iterable[str]) -> dict[str, list[tuple[int, float, float]]]:
+def _topics(store: Store, words: Iterable[str]) -> _Topics:
     """For each word, its lessons: how much each is about it, and what that tells, given how widespread the word is."""
     found = defaultdict(list)
     for name, lesson, about in store.look_up(stored.TOPIC, (word for word in words if is_compound(word))):
@@ -93,7 +127,7 @@ def _topics(store: Store, words: Iterable[str]) -> dict[str, list[tuple[int, flo
 
 
 def _uses(
-    file: ChangedFile, holders: dict[str, int], topics: dict[str, list[tuple[int, float, float]]]
+    file: ChangedFile, holders: dict[str, int], topics: _Topics
 ) -> dict[str, _Use]:
     uses: dict[str, _Use] = {}
     for edit in file.edits:
@@ -119,10 +153,7 @@ def _enclosing_lines(file: ChangedFile) -> dict[str, int]:
     """The lines that open the blocks around each edit, by their indent, each with the first changed line inside."""
     found: dict[str, int] = {}
     for edit in file.edits if file.old_path and is_source(file.path) else ():
-        changed = sorted(
-            {line for code in edit for line, is_changed in zip(code.lines, code.changed, strict=True) if is_changed}
-        )
-        for first in changed[:1]:
+        for first in sorted(edit.before.changed_lines + edit.after.changed_lines)[:1]:
             depth = 1_000
             for text in reversed(file.lines[max(first - _MAX_LOOK_BACK, 0) : first]):
                 stripped = text.lstrip()

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from hardwon.analysis.code import KEYWORDS, extension_of, is_compound, is_name
+from hardwon.analysis.code import KEYWORDS, code_tokens, extension_of, is_compound, is_name
 from hardwon.analysis.definitions import is_source
 from hardwon.analysis.file_kinds import is_test_file
 from hardwon.review import store as stored
@@ -13,50 +14,43 @@ from hardwon.review.finding import ReviewFinding
 from hardwon.review.shapes import VARIABLE, Code, Match, find, plain, trigrams_in
 from hardwon.review.store import Sample, Store
 from hardwon.review.undone import was_dropped
+from hardwon.workspace.errors import HardwonError
 
-_TELLING = 0.6  # the share of a sample's telling trigrams that must be found
-_WHOLE = 0.85  # the share of all its trigrams at which the sample itself is there
-_FEW_TELLING = 6  # with fewer trigrams than this, the code around them must be there too
-# How much the matched words must tell, where a name that is rare in the repository counts 1.
-_ENOUGH_IF_WHOLE, _ENOUGH, _MORE_IF_UNMARKED = 1.3, 3.0, 1.0
+_MOST, _NEARLY_ALL = 0.6, 0.85  # shares of a sample's trigrams
+_FEW_TELLING = 6  # with fewer telling trigrams than this, the code around them must be there too
+# Evidence is how unlikely other code is to match by chance. A name that is rare in the repository gives 1.
+_WEAK, _FAIR, _STRONG = 1.0, 2.0, 4.0
 _MAX_PLACES = 3  # for one lesson in one file
+_IDIOM_PLACES = 2  # code that already stands in this many places is an idiom; a marked mistake needs one more
+_GREP_SECONDS, _GREP_BYTES = 2, 200_000
 
 
 class _Place(NamedTuple):
     file: ChangedFile
     edit: Edit
     match: Match
-    line: int
-    score: float
+    line: int  # the first changed one, or 0
 
 
-def repeated(store: Store, change: Change) -> Iterator[ReviewFinding]:
+def repeated(store: Store, change: Change, base: str) -> Iterator[ReviewFinding]:
     files = [file for file in change.files if is_source(file.path)]
     removing = _candidates(store, stored.MISTAKE, change.all_files, added=False)
     for number, adding in _candidates(store, stored.MISTAKE, files, added=True).items():
         sample = store.sample(number)
         lesson = store.lesson(sample.lesson)
-        places = [place for file in adding for place in _places(store, sample, file, added=True)]
-        places = [place for place in places if not _is_remedied(sample, place, lesson.remedies)]
-        if not places:
-            continue
-        # Code that had the mistake already may be edited, or moved to another file.
-        had = Counter(
-            place.file
-            for file in {*removing.get(number, ()), *(place.file for place in places)}
-            for place in _places(store, sample, file, added=False)
-        )
-        moved = sum((had - Counter(place.file for place in places)).values())
-        new = []
-        for place in places:
-            had[place.file] -= 1
-            new += [place] if had[place.file] < 0 else []
+        places = [place for file in adding for place in _places(sample, file, added=True)]
+        places = [each for each in places if _is_mistake(store, sample, each) and not _is_remedied(sample, each, lesson.remedies)]
+        places = _new(sample, places, removing.get(number, ())) if places else []
+        sure = [each for each in places if sample.marked and _evidence(store, sample, each.match) >= _STRONG]
+        if len(sure) < len(places) and _is_idiom(store, sample, places[0].file, base):
+            places = sure
         what = f"This is like the code that {sample.commit[:8]} removed" if sample.commit else "This repeats a mistake"
         shown: Counter[str] = Counter()
-        for place in new[moved:]:
-            shown[path := place.file.path] += 1
-            if shown[path] <= _MAX_PLACES:
-                yield lesson.finding("repeated", path, place.line, what, place.score, sample.commit)
+        for file, _, match, line in places:
+            shown[file.path] += 1
+            if shown[file.path] <= _MAX_PLACES:
+                score = match.share(sample.trigrams) + min(_evidence(store, sample, match), 10) / 10
+                yield lesson.finding("repeated", file.path, line, what, score, sample.commit)
 
 
 def remedies_removed(store: Store, change: Change) -> Iterator[ReviewFinding]:
@@ -64,28 +58,18 @@ def remedies_removed(store: Store, change: Change) -> Iterator[ReviewFinding]:
     for number, removing in _candidates(store, stored.REMEDY, files, added=False).items():
         sample = store.sample(number)
         lesson = store.lesson(sample.lesson)
-        telling = [token for index in sample.telling for token in plain(sample.shape[index : index + 3])]
-        for file in removing if telling else ():
-            for place in _places(store, sample, file, added=False):
-                before = place.edit.before
-                found = [place.match.trigrams[index] for index in sample.telling if index in place.match.trigrams]
-                taken = [before.tokens[at] for at in sorted({*found, *(at + 2 for at in found)}) if before.changed[at]]
-                homes = {file, *change.likely_homes(telling)}
-                if (
-                    (lesson.cites(file.old_path) or place.score >= 2 * _ENOUGH)
-                    and sum(before.changed[at + 1] for at in found) * 2 >= len(sample.telling)
-                    and not any(find(sample.shape, edit.after, sample.telling) for home in homes for edit in home.edits)
-                    and was_dropped(taken, file, change)
-                ):
-                    yield lesson.finding("undone", file.path, place.line, "This takes out a lesson's fix", 0.5)
+        for place in (place for file in removing for place in _places(sample, file, added=False)):
+            evidence = _evidence(store, sample, place.match)
+            is_same_code = evidence >= (_WEAK if lesson.cites(place.file.old_path) else _FAIR if sample.marked else _STRONG)
+            if is_same_code and place.match.share(sample.trigrams) >= _MOST and _is_taken_out(sample, place, change):
+                yield lesson.finding("undone", place.file.path, place.line, "This takes out a lesson's fix", 0.5)
 
 
 def _candidates(store: Store, kind: str, files: Sequence[ChangedFile], *, added: bool) -> dict[int, list[ChangedFile]]:
-    """Each sample with the files whose edits have enough of its words, on the side that is asked for."""
+    """Each sample with the files whose edits have about half of its key words, on the side that is asked for."""
     words = {
-        file: {token for edit in file.edits for token in (edit.after if added else edit.before).positions}
+        file: {token for edit in file.edits for token in (edit.after if added else edit.before).tokens}
         for file in files
-        if (file.added_words if added else file.removed_words)
     }
     keys = defaultdict(list)
     for word, sample, weight in store.look_up(kind, {word for own in words.values() for word in own}):
@@ -102,21 +86,14 @@ def _candidates(store: Store, kind: str, files: Sequence[ChangedFile], *, added:
     return dict(sorted(found.items()))
 
 
-def _places(store: Store, sample: Sample, file: ChangedFile, *, added: bool) -> Iterator[_Place]:
-    """Where the sample stands on one side of a file's edits. On the new side, a changed line must be part of it."""
-    if not _suits(sample, file):
-        return
-    everything = range(len(sample.shape) - 2)
-    telling = sample.telling or everything
-    for edit in file.edits:
+def _places(sample: Sample, file: ChangedFile, *, added: bool) -> Iterator[_Place]:
+    """Where the sample, or something like it, stands on one side of a file's edits."""
+    telling = sample.telling or sample.trigrams
+    for edit in file.edits if _suits(sample, file) else ():
         code = edit.after if added else edit.before
         for match in find(sample.shape, code, telling):
-            whole, told = match.share(everything), _told(store, sample, match)
-            enough = (_ENOUGH_IF_WHOLE if whole >= _WHOLE else _ENOUGH) + _MORE_IF_UNMARKED * (not sample.marked)
-            least_whole = _WHOLE if not sample.telling else _TELLING if len(telling) < _FEW_TELLING else 0
-            line = _changed_line(code, match, telling) or _changed_line(code, match, everything)
-            if not added or (line and match.share(telling) >= _TELLING and whole >= least_whole and told >= enough):
-                yield _Place(file, edit, match, line, told * whole if not added else whole + min(told, 10) / 10)
+            line = _changed_line(code, match, telling) or _changed_line(code, match, sample.trigrams)
+            yield _Place(file, edit, match, line)
 
 
 def _suits(sample: Sample, file: ChangedFile) -> bool:
@@ -132,23 +109,39 @@ def _changed_line(code: Code, match: Match, trigrams: Sequence[int]) -> int:
     return next((code.lines[at + step] for step in (1, 2, 0) for at in starts if code.changed[at + step]), 0)
 
 
-def _told(store: Store, sample: Sample, match: Match) -> float:
-    """How unlikely it is that other code has the matched tokens by chance."""
-    receivers = {token for token, after in zip(sample.shape, sample.shape[1:], strict=False) if after == "."}
-    total = 0.0
+def _evidence(store: Store, sample: Sample, match: Match) -> float:
+    receivers = _receivers(sample)
+    total = min(len(match.trigrams) / 12, 1)
     for token in match.words:
         name = token.removeprefix(VARIABLE)
         if is_name(name) and len(name) > 1:
             is_incidental = token != name and token not in receivers and not is_compound(name)
-            total += max(store.rarity(name), 0.4) * (0.2 if is_incidental else 1)
+            total += store.rarity(name) * (0.2 if is_incidental else 1)
         elif name in KEYWORDS or name[0].isdigit() or name[-1] in "=|&?":
             total += 0.2
     return total
 
 
+def _receivers(sample: Sample) -> set[str]:
+    return {token for token, after in pairwise(sample.shape) if after == "."}
+
+
+def _is_mistake(store: Store, sample: Sample, place: _Place) -> bool:
+    """The less a match tells, the more complete it must be."""
+    match, evidence = place.match, _evidence(store, sample, place.match)
+    whole, telling = match.share(sample.trigrams), match.share(sample.telling or sample.trigrams)
+    if not place.line or (not sample.telling and whole < _NEARLY_ALL):
+        return False
+    if evidence >= _STRONG + (not sample.marked) and len(sample.telling) >= _FEW_TELLING:
+        return telling >= _MOST
+    # `json.load(f)` has the shape of `yaml.load(f)`, and nothing else in common with it.
+    is_doubtful = not _receivers(sample) <= match.words or is_test_file(place.file.path)
+    return telling >= _NEARLY_ALL and whole >= _MOST and evidence >= (_FAIR if is_doubtful else _WEAK)
+
+
 def _is_remedied(sample: Sample, place: _Place, remedies: Sequence[list[str]]) -> bool:
     """Whether the code there is more like one of the lesson's remedies than like its mistake."""
-    if sample.telling and place.match.share(sample.telling) == 1 and len(sample.telling) >= _FEW_TELLING:
+    if place.match.share(sample.telling) == 1 and len(sample.telling) >= _FEW_TELLING:
         return False
     after, mistake = place.edit.after, plain(sample.shape)
     first, last = min(place.match.trigrams.values()), max(place.match.trigrams.values())
@@ -156,6 +149,53 @@ def _is_remedied(sample: Sample, place: _Place, remedies: Sequence[list[str]]) -
         shape = [VARIABLE + token if VARIABLE + token in sample.shape else token for token in remedy]
         own = set(range(len(shape) - 2)) - trigrams_in(shape, [mistake])
         nearby = after.tokens[max(first - len(remedy), 0) : last + len(remedy) + 3]
-        if own and len(own) < len(shape) - 2 and len(own & trigrams_in(shape, [nearby])) >= _TELLING * len(own):
+        if own and len(own) < len(shape) - 2 and len(own & trigrams_in(shape, [nearby])) >= _MOST * len(own):
             return True
     return False
+
+
+def _new(sample: Sample, places: Sequence[_Place], removing: Sequence[ChangedFile]) -> list[_Place]:
+    """Code that had the mistake already may be edited, or moved to another file."""
+    now = Counter(place.file for place in places)
+    before = [place for file in {*removing, *now} for place in _places(sample, file, added=False) if place.line]
+    least = min(len(place.match.trigrams.keys() & sample.telling) for place in places)
+    had = Counter(place.file for place in before if len(place.match.trigrams.keys() & sample.telling) >= _NEARLY_ALL * least)
+    moved = (had - now).total()
+    new = []
+    for place in places:
+        had[place.file] -= 1
+        new += [place] if had[place.file] < 0 else []
+    return new[moved:]
+
+
+def _is_idiom(store: Store, sample: Sample, file: ChangedFile, base: str) -> bool:
+    """Whether files of this kind had such code already. Then it was wrong only where the lesson met it."""
+    words = [token for token in sample.shape if token.isidentifier()]
+    word = max(words, key=lambda each: (is_name(each), store.rarity(each), len(each)))
+    files = f"*.{extension_of(file.path)}" if "." in file.path else file.path
+    request = ("grep", "-IhwF", "--context=3", "-e", word, base, "--", files)
+    try:
+        git, literal = store.workspace.git, {"GIT_LITERAL_PATHSPECS": "0"}
+        output = git.run_bytes(*request, ok=(0, 1, 128), timeout=_GREP_SECONDS, env=literal)
+    except HardwonError:
+        return False
+    telling = sample.telling or sample.trigrams
+    codes = (Code(code_tokens(part, file.syntax)) for part in output[:_GREP_BYTES].decode(errors="replace").split("\n--\n"))
+    found = [match for code in codes for match in find(sample.shape, code, telling)]
+    named = [match for match in found if _receivers(sample) <= match.words or _evidence(store, sample, match) >= _FAIR]
+    return sum(match.share(telling) >= _NEARLY_ALL for match in named) >= _IDIOM_PLACES + sample.marked
+
+
+def _is_taken_out(sample: Sample, place: _Place, change: Change) -> bool:
+    """Whether a remedy's own part goes, and neither moves nor goes along with all the code around it."""
+    before = place.edit.before
+    found = [place.match.trigrams[index] for index in sample.telling if index in place.match.trigrams]
+    taken = [before.tokens[at] for at in sorted({at + step for at in found for step in range(3)}) if before.changed[at]]
+    if not taken or sum(before.changed[at + 1] for at in found) < _MOST * len(sample.telling):
+        return False
+    homes = {place.file, *change.likely_homes(taken)}
+    return (
+        len(before.changed_tokens) <= 2 * len(sample.shape) + 20
+        and not any(find(sample.shape, edit.after, sample.telling) for home in homes for edit in home.edits)
+        and was_dropped(taken, place.file, change)
+    )

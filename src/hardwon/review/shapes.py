@@ -28,6 +28,10 @@ class Code:
             found[token].append(position)
         return dict(found)
 
+    @property
+    def changed_lines(self) -> list[int]:
+        return sorted({line for line, changed in zip(self.lines, self.changed, strict=True) if changed})
+
     @cached_property
     def changed_tokens(self) -> list[str]:
         return [token for token, changed in zip(self.tokens, self.changed, strict=True) if changed]
@@ -57,7 +61,7 @@ def shape_of(text: str, syntax: Syntax) -> list[str]:
             elif in_string or syntax == "commands":
                 is_variable = token in declared and (before in ("$", "{") or not in_string)
             else:
-                is_variable = token in declared or (token[0].islower() and after not in ("(", ":", "=", "!", "::"))
+                is_variable = token in declared or (token[0].islower() and after not in ("(", ":", "=", "!", "::", '"'))
             shape.append(VARIABLE + token if is_variable else token)
     return shape
 

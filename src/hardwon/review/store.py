@@ -18,7 +18,7 @@ from hardwon.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
 
-VERSION = 1  # raise it whenever what is stored changes
+VERSION = 2  # raise it whenever what is stored changes
 LOCK = "review.lock"  # held by the background process
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
@@ -55,6 +55,7 @@ class KnownLesson(NamedTuple):
     files: list[str]  # those that it cites, and folders, which end in a slash
     names: list[str]  # every name in the code that it quotes
     remedies: list[list[str]]  # the tokens of the code that it recommends
+    subject: list[str]  # the words of its title and tags
 
     def finding(self, kind: Kind, path: str, line: int, what: str, score: float, commit: str = "") -> ReviewFinding:
         message = f"{what}: {self.title}" + f" (this lesson is {self.status})" * bool(self.status)
@@ -79,6 +80,10 @@ class Sample(NamedTuple):
     marked: bool  # the lesson itself says which side it is on
     commit: str = ""  # the fix that removed it, unless the lesson quotes it
     extension: str = ""  # of the file that the fix removed it from
+
+    @property
+    def trigrams(self) -> range:
+        return range(len(self.shape) - 2)
 
 
 class Patch(NamedTuple):
