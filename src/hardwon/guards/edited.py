@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from hardwon.guards import regression
-from hardwon.guards.guard import Guard, Guarded, usable_guards
+from hardwon.guards.guard import Guard, Guarded, guards_covering
 from hardwon.guards.scanner import (
     Violation,
     committed_text,
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def check_edited(workspace: "Workspace", path: str, lessons: Iterable[Guarded]) -> list["Finding"]:
     """The violations in `path` that its last commit did not have."""
-    guards = [guard for each in lessons for guard in usable_guards(each.guards, each.path) if guard.covered([path])]
+    guards = guards_covering([path], lessons)
     return _check(workspace, path, guards) if guards else []
 
 

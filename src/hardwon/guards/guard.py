@@ -6,11 +6,13 @@ from typing import Any, NamedTuple, Protocol
 from hardwon.documents import globs
 from hardwon.guards import languages
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.optional import lacking
 from hardwon.workspace.text import did_you_mean, one_line
 
 KINDS = ("pattern", "regex", "test")
 KEYS = (*KINDS, "language", "paths", "message")
 INACTIVE_STATUSES = ("deprecated", "superseded")  # a lesson with one of these statuses enforces nothing
+_MODULES = {"pattern": ("ast_grep_py", "re2"), "regex": ("re2",), "test": ()}
 _MAX_CHARACTERS = 2_000
 
 
@@ -32,6 +34,11 @@ class Guard(NamedTuple):
         has_extension = bool(languages.language_of(first)) and not separator
         is_file = ("/" in first or "." in first) if separator else ("/" in first or has_extension) and " " not in first
         return first.replace("\\", "/").removeprefix("./") if self.kind == "test" and is_file else ""
+
+    @property
+    def why_skipped(self) -> str:
+        """Why it cannot run on this system, if it cannot. It is valid all the same."""
+        return lacking(*_MODULES[self.kind])
 
     @property
     def test_name(self) -> str:
@@ -127,3 +134,9 @@ def _paths(value: Any) -> tuple[str, ...]:
     for glob in paths:
         globs.alternatives(glob.removeprefix("!"))
     return paths
+
+
+def guards_covering(paths: Sequence[str], lessons: Iterable[Guarded]) -> list[Guard]:
+    """Those of the lessons' guards that look at any of these files, and can run on this machine."""
+    guards = (guard for lesson in lessons for guard in usable_guards(lesson.guards, lesson.path))
+    return [guard for guard in guards if guard.covered(paths) and not guard.why_skipped]

@@ -73,6 +73,8 @@ def prove_lesson(workspace: Workspace, name: str, against: str = "") -> list[Pro
 
 
 def prove(guard: Guard, change: TreeChange) -> Proof:
+    if guard.why_skipped:
+        raise HardwonError(guard.why_skipped)
     trees = change.before, change.after
     before, after = ([f"{each.path}:{each.line}" for each in violations(tree, [guard])] for tree in trees)
     return Proof(guard, change.name, before, after)

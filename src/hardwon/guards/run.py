@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from hardwon.documents.findings import Finding
 from hardwon.documents.lesson import Lesson
 from hardwon.guards import regression
-from hardwon.guards.guard import INACTIVE_STATUSES, Guard, Guarded, usable_guards
+from hardwon.guards.guard import INACTIVE_STATUSES, Guard, Guarded, guards_covering
 from hardwon.guards.scanner import Scanner, Violation, compiles, introduced
 from hardwon.guards.trees import Tree, TreeChange, change_since
 from hardwon.guards.validate import guarded_lessons, guards_of
@@ -35,7 +35,9 @@ def run_guards(workspace: Workspace, paths: Sequence[str] = (), diff: str | None
     findings: list[Finding] = []
     for lesson in guarded_lessons(workspace):
         usable, invalid = guards_of(lesson.document)
-        guards += usable
+        guards += (guard for guard in usable if not guard.why_skipped)
+        for reason in filter(None, (guard.why_skipped for guard in usable)):
+            workspace.reporter.note(reason)
         findings += invalid
     run = _run(workspace, guards, paths, None if diff is None else change_since(workspace, diff))
     return GuardRun(sorted({*findings, *run.findings}), run.guards, run.files)
@@ -43,8 +45,7 @@ def run_guards(workspace: Workspace, paths: Sequence[str] = (), diff: str | None
 
 def guard_change(change: TreeChange, lessons: Iterable[Guarded]) -> list[Finding]:
     """The violations that a change brings, of guards that were read earlier. One that cannot run is passed over."""
-    paths = list({*change.changed, *change.changed.values()})
-    guards = [guard for each in lessons for guard in usable_guards(each.guards, each.path) if guard.covered(paths)]
+    guards = guards_covering(list({*change.changed, *change.changed.values()}), lessons)
     return _run(change.after.workspace, list(filter(compiles, guards)), (), change).findings if guards else []
 
 
@@ -95,7 +96,7 @@ def missing_tests(tree: Tree, guards: Sequence[Guard]) -> Iterator[Violation]:
 
 def _in_code(tree: Tree, plan: dict[str, list[Guard]]) -> Iterator[Violation]:
     paths = sorted(path for path in plan if any(each.kind != "test" for each in plan[path]))
-    if tree.revision:
+    if paths and tree.revision:
         scanner = _scanner(plan)
         for path, text in tree.texts(paths):
             yield from scanner.violations(path, text, plan[path])
@@ -110,9 +111,10 @@ def _scan_worker(plan: dict[str, list[Guard]], workspace: Workspace) -> Callable
 
 
 def _introduced_by(change: TreeChange, plan: dict[str, list[Guard]], tests: Sequence[Guard]) -> list[Violation]:
-    scanner = _scanner(plan)
     found = list(missing_tests(change.after, tests))
-    old_paths = change.changed
+    if all(guard.kind == "test" for guards in plan.values() for guard in guards):
+        return found
+    scanner, old_paths = _scanner(plan), change.changed
     for path, before, after in change.texts(sorted(plan)):
         if now := scanner.violations(path, after, plan[path]):
             earlier = [guard for guard in {each.guard for each in now} if guard.covered([old_paths[path]])]

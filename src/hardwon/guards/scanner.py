@@ -46,6 +46,8 @@ class Violation(NamedTuple):
 
 def require_usable(guard: Guard) -> None:
     """Raises if the guard's pattern or regex does not compile."""
+    if guard.why_skipped:
+        return
     if guard.kind == "regex":
         from hardwon.guards import regexes
 

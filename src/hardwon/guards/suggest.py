@@ -25,6 +25,7 @@ from hardwon.guards.validate import guards_of
 from hardwon.workspace.changes import Change
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import GitError
+from hardwon.workspace.optional import lacking
 from hardwon.workspace.source import Source
 from hardwon.workspace.text import one_line, shorten
 from hardwon.workspace.transaction import Transaction, WriteMode
@@ -75,7 +76,9 @@ def _ideas_in(change: TreeChange, topic: Topic) -> Iterator[_GuardIdea]:
 
 
 def _call_ideas(change: TreeChange, texts: _Texts, topic: Topic) -> Iterator[_GuardIdea]:
-    from hardwon.guards.calls import CALL_KINDS, call_fixes  # loads ast-grep, which limit captures never need
+    if lacking("ast_grep_py", "re2"):
+        return
+    from hardwon.guards.calls import CALL_KINDS, call_fixes  # loads ast-grep, which most captures never need
 
     code = [each for each in texts if not is_test_file(each[0])]
     is_small = sum(_changed_lines(before, after) for _, before, after in code) <= _SMALL_CHANGE_LINES

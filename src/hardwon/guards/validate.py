@@ -17,7 +17,7 @@ def validate_guards(document: Document) -> list[Finding]:
     """Errors for guards that cannot run, and warnings for patterns that may never match."""
     guards, findings = guards_of(document)
     for guard in guards:
-        if guard.kind == "pattern":
+        if guard.kind == "pattern" and not guard.why_skipped:
             from hardwon.guards import patterns
 
             if doubt := patterns.why_doubtful(guard.rule, guard.language):

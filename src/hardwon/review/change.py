@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hardwon.analysis.code import Trigram, is_name, syntax_of, tokens_by_line, trigrams
+from hardwon.analysis.file_kinds import is_test_file
 from hardwon.review.shapes import Code
 
 _CONTEXT = 4  # lines on each side of an edit
@@ -32,6 +33,17 @@ class ChangedFile:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    def is_test(self, line: int) -> bool:
+        """Whether this line belongs to a test. Rust keeps a module's tests at the end of its file."""
+        return line > self._lines_before_tests
+
+    @cached_property
+    def _lines_before_tests(self) -> int:
+        if is_test_file(self.path):
+            return 0
+        tests = re.search(r"(?m)^#\[cfg\(test\)\]\s+mod \w+ \{", self.text) if self.path.endswith(".rs") else None
+        return self.text.count("\n", 0, tests.start()) if tests else len(self.lines)
 
     @cached_property
     def edits(self) -> list[Edit]:

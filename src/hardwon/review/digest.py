@@ -59,7 +59,7 @@ def digest(lesson: Lesson) -> Digest:
     wrong, right = quoted.mistakes[:_MAX_SNIPPETS], quoted.remedies[:_MAX_SNIPPETS]
     mistakes, remedies = list(map(_tokens, wrong)), list(map(_tokens, right))
     prose = "\n".join(line for _, line in outline.prose())
-    in_spans = _names(" ".join(span for span in re.findall(r"`([^`\n]+)`", prose) if not any(paths_in(span))))
+    spans = " ".join(span for span in re.findall(r"`([^`\n]+)`", prose) if not any(paths_in(span)))
     in_fences = _names("\n".join(fence.code for fence in outline.fences))
     guards: Any = lesson.document.front.values.get("guards")
     known = KnownLesson(
@@ -74,13 +74,13 @@ def digest(lesson: Lesson) -> Digest:
         status=lesson.retired,
         guards=guards if isinstance(guards, list) else [],
         files=_cited_files(lesson),
-        names=sorted(in_spans | in_fences),
+        names=sorted(_names(spans) | in_fences),
         remedies=remedies,
         subject=[word for word in dict.fromkeys(plain_words(" ".join([lesson.title, *lesson.tags]))) if _tells(word)],
     )
     return Digest(
         known,
-        _topics(lesson, in_spans, in_fences),
+        _topics(lesson, spans, in_fences),
         [sample for each in wrong if (sample := _mistake(each, remedies))],
         [
             sample
@@ -142,13 +142,23 @@ def _names(code: str) -> Counter[str]:
     return Counter(name for name in re.findall(r"\w{3,80}", code) if is_name(name))
 
 
-def _topics(lesson: Lesson, in_spans: Counter[str], in_fences: Counter[str]) -> dict[str, float]:
-    """A lesson is about a name in its title, and about one that its prose keeps coming back to."""
+def _topics(lesson: Lesson, spans: str, in_fences: Counter[str]) -> dict[str, float]:
+    """A lesson is about a name in its title, one that its prose keeps coming back to, or one of the few that it has.
+
+    A name of one word counts only if it is written as a call.
+    """
+    called = set(re.findall(r"(\w+)\(", spans))
+    in_spans = {name: count for name, count in _names(spans).items() if is_compound(name) or name in called}
     in_head = _names(" ".join([*lesson.symptoms, *lesson.applies_when, *lesson.tags, *lesson.components]))
-    counts = {name: count + min(in_fences[name], 2) / 2 + in_head[name] for name, count in in_spans.items()}
-    topics = {name: 0.8 * min(count / _ABOUT_AT, 1) for name, count in counts.items() if is_compound(name)}
-    in_title = (name for name in _names(lesson.title) if is_compound(name))
-    return topics | {name: 1 for name in in_title if name in in_spans or name in in_fences or "_" in name}
+    enough = min(_ABOUT_AT, max(sum(in_spans.values()) / 3, 1))
+    topics = {
+        name: 0.8 * min((count + min(in_fences[name], 2) / 2 + in_head[name]) / enough, 1)
+        for name, count in in_spans.items()
+    }
+    for name in filter(is_compound, _names(lesson.title)):
+        if name in in_spans or name in in_fences or "_" in name or re.match("[a-z]{2,}[A-Z][a-z]{2}", name):
+            topics[name] = 1
+    return topics
 
 
 def _cited_files(lesson: Lesson) -> list[str]:

@@ -61,6 +61,9 @@ def update_history(store: Store) -> None:
         return
     finder = FixFinder(workspace)
     with _writing(store):
+        if not store.fact("counted") or abs(len(finder.log) - int(store.fact("counted"))) >= _RECOUNT_AFTER:
+            _count_words(store)
+            _set_fact(store, "counted", str(len(finder.log)))
         rows = store.db.execute("SELECT id, fixes, clues FROM lessons").fetchall()
         found = [each.all for each in finder.find([FixClues(*json.loads(clues)) for _, _, clues in rows])]
         read = {commit for (commit,) in store.db.execute("SELECT id FROM commits")}
@@ -72,9 +75,6 @@ def update_history(store: Store) -> None:
         for (lesson, known, _), commits in zip(rows, found, strict=True):
             if known != " ".join(commits) or not set(unread).isdisjoint(commits):
                 _link(store, lesson, commits)
-        if not store.fact("counted") or abs(len(finder.log) - int(store.fact("counted"))) >= _RECOUNT_AFTER:
-            _count_words(store)
-            _set_fact(store, "counted", str(len(finder.log)))
         _set_fact(store, "linked", state)
         _set_fact(store, "history", f"{stamp} {store.fact('lessons')}")
 

@@ -6,27 +6,25 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hardwon.analysis.code import is_compound
+from hardwon.analysis.code import is_compound, is_name
 from hardwon.analysis.definitions import is_source, main_symbols
-from hardwon.analysis.file_kinds import is_test_file
 from hardwon.review import store as stored
-from hardwon.review.change import Change, ChangedFile
+from hardwon.review.change import Change, ChangedFile, Edit
 from hardwon.review.finding import ReviewFinding
 from hardwon.review.store import KnownLesson, Store
 
 # A score is near 1 for a change inside a function that a lesson is about. These are set by reading findings.
-SURE, VERY_SURE = 1.0, 1.4
-_INSIDE, _USED, _KEPT = (
-    1.0,
-    0.7,
-    0.35,
-)  # how a name figures: it holds the change, comes or goes, or is on a changed line
+SURE, VERY_SURE = 0.9, 1.25
+# How a name figures in a change: its definition holds the change, it comes or goes, or it is merely at hand.
+_INSIDE, _USED, _AT_HAND = 1.2, 0.7, 0.35
 _CITES_THE_FILE = 1.35
 _IN_TEST_OR_PROSE = 0.5
 _FURTHER_NAMES = (1, 0.5, 0.25)  # the weights of a lesson's best names in one file
 _MIN_ABOUT = 0.6  # for at least one name; a single mention is 0.2
 _MAX_LOOK_BACK = 600  # lines, for the definitions around an edit
 _MIN_SCORE = 0.25
+_ROUTINE = 6  # one more use of a name that the file had this often is nothing new
+_SMALL_CHANGE = 100  # distinct tokens
 _NEARBY = 10  # lines on each side of a name
 _MAX_LINES = 400  # of one file's changed lines
 _MIN_SUBJECT = 5  # a title of fewer rare words than this is too easily matched
@@ -44,8 +42,14 @@ def related(store: Store, change: Change) -> Iterator[ReviewFinding]:
     files = [file for file in change.files if file.path and file.edits]
     holders = {file: _enclosing_lines(file) for file in files}
     words = {word for file in files for word in file.added_words | file.removed_words}
-    words.update(word for lines in holders.values() for line in lines for word in re.findall(r"\w+", line))
-    topics = _topics(store, words)
+    words.update(
+        word
+        for each in holders.values()
+        for lines in each.values()
+        for line in lines
+        for word in re.findall(r"\w+", line)
+    )
+    topics = _topics(store, filter(is_name, words))
     best: dict[str, ReviewFinding] = {}
     for file in files:
         for finding in (*_by_names(store, file, _uses(file, holders[file], topics), topics), *_by_subject(store, file)):
@@ -68,22 +72,24 @@ def _by_names(store: Store, file: ChangedFile, uses: dict[str, _Use], topics: _T
             around = "\n".join([file.path, name, *file.lines[max(line - _NEARBY, 0) : line + _NEARBY]])
             share = _subject_share(store, lesson, around.lower())
             what = f"A lesson is about `{name}`"
-            what += f" [{score:.2f} {share:.2f} {lesson.cites(file.path):d}]"
-            score *= _file_factor(lesson, file.path) * (0.6 + 2 * share)
+            score *= _place_factor(lesson, file, line) * (0.8 + 1.5 * share)
             yield lesson.finding("related", file.path, line, what, score)
 
 
 def _by_subject(store: Store, file: ChangedFile) -> Iterator[ReviewFinding]:
     """A lesson that cites the file, where the changed lines also have the words of its title."""
     lessons = [each for each in store.lessons_by(stored.FILE, [file.path.rpartition("/")[2]]) if each.cites(file.path)]
-    if not lessons or not is_source(file.path) or is_test_file(file.path):
+    if not lessons or not is_source(file.path):
         return
-    lines = sorted({line for edit in file.edits for line in edit.after.changed_lines})[:_MAX_LINES]
+    lines = sorted({line for edit in _real_edits(file) for line in edit.after.changed_lines if not file.is_test(line)})[
+        :_MAX_LINES
+    ]
     parts = [lines[start : start + 2 * _NEARBY] for start in range(0, len(lines), _NEARBY)]
     texts = {part[0]: "\n".join(file.lines[line - 1] for line in part).lower() for part in parts}
     for lesson in lessons if texts else ():
         share, line = max((_subject_share(store, lesson, text), -line) for line, text in texts.items())
-        yield lesson.finding("related", file.path, -line, f"A lesson is about this part [{share:.2f}]", 2 * share)
+        score = 2.1 * share * _size_factor(file)
+        yield lesson.finding("related", file.path, -line, "A lesson is about this part of the file", score)
 
 
 def _subject_share(store: Store, lesson: KnownLesson, text: str) -> float:
@@ -96,7 +102,7 @@ def _subject_share(store: Store, lesson: KnownLesson, text: str) -> float:
 def named_in(store: Store, text: str) -> list[tuple[KnownLesson, str]]:
     """The lessons about a symbol that a plan or a prompt names, each with that symbol, best first."""
     scores: dict[int, list[tuple[float, str]]] = defaultdict(list)
-    for name, lessons in _topics(store, set(re.findall(r"\w+", text))).items():
+    for name, lessons in _topics(store, filter(is_compound, set(re.findall(r"\w+", text)))).items():
         for lesson, about, weight in lessons:
             if about >= 0.8 and weight >= 0.7:
                 scores[lesson].append((weight, name))
@@ -117,7 +123,7 @@ def lessons_about(store: Store, names: Iterable[str]) -> dict[int, tuple[float, 
 def _topics(store: Store, words: Iterable[str]) -> _Topics:
     """For each word, its lessons: how much each is about it, and what that tells, given how widespread the word is."""
     found = defaultdict(list)
-    for name, lesson, about in store.look_up(stored.TOPIC, (word for word in words if is_compound(word))):
+    for name, lesson, about in store.look_up(stored.TOPIC, list(words)):
         found[name].append((lesson, about))
     weights = {
         name: store.rarity(name) / math.sqrt(max(sum(about for _, about in lessons) / 2, 1))
@@ -126,22 +132,26 @@ def _topics(store: Store, words: Iterable[str]) -> _Topics:
     return {name: [(lesson, about, about * weights[name]) for lesson, about in found[name]] for name in found}
 
 
-def _uses(
-    file: ChangedFile, holders: dict[str, int], topics: _Topics
-) -> dict[str, _Use]:
+def _uses(file: ChangedFile, holders: dict[int, list[str]], topics: _Topics) -> dict[str, _Use]:
     uses: dict[str, _Use] = {}
-    for edit in file.edits:
+    for edit in _real_edits(file):
         net = Counter(edit.after.tokens)
         net.subtract(edit.before.tokens)
         for code in (edit.after, edit.before):
-            for name in topics.keys() & code.positions.keys():
+            for name in filter(is_compound, topics.keys() & code.positions.keys()):
                 if lines := [code.lines[at] for at in code.positions[name] if code.changed[at]]:
-                    use = _Use(_USED if net[name] else _KEPT, lines[0])
+                    is_routine = file.old_text.count(name) > _ROUTINE
+                    use = _Use((_USED if net[name] and not is_routine else _AT_HAND) * _size_factor(file), lines[0])
                     if not _is_import(file, use.line) and (name not in uses or use.weight > uses[name].weight):
                         uses[name] = use
-    for text, line in holders.items():
-        if not topics.keys().isdisjoint(re.findall(r"\w+", text)):
-            uses |= {name: _Use(_INSIDE, line) for name in main_symbols(file.path, text) if name in topics}
+    for line, openings in holders.items():
+        if not topics.keys().isdisjoint(re.findall(r"\w+", "\n".join(openings))):
+            # A method is what a change inside it is about, far more than its class is.
+            for depth, name in enumerate(main_symbols(file.path, "\n".join(openings))):
+                is_large_type = name[0].isupper() and file.old_text.count(name) > 2 * _ROUTINE
+                use = _Use(_AT_HAND if depth or is_large_type else _INSIDE, line)
+                if name in topics and (name not in uses or use.weight > uses[name].weight):
+                    uses[name] = use
     return dict(sorted(uses.items()))
 
 
@@ -149,22 +159,37 @@ def _is_import(file: ChangedFile, line: int) -> bool:
     return file.lines[line - 1].startswith(("import ", "from ", "use ", "export {"))
 
 
-def _enclosing_lines(file: ChangedFile) -> dict[str, int]:
-    """The lines that open the blocks around each edit, by their indent, each with the first changed line inside."""
-    found: dict[str, int] = {}
-    for edit in file.edits if file.old_path and is_source(file.path) else ():
-        for first in sorted(edit.before.changed_lines + edit.after.changed_lines)[:1]:
-            depth = 1_000
-            for text in reversed(file.lines[max(first - _MAX_LOOK_BACK, 0) : first]):
-                stripped = text.lstrip()
-                if (stripped[:1].isalpha() or stripped[:1] == "_") and (indent := len(text) - len(stripped)) < depth:
-                    found.setdefault(text, first)
-                    if not (depth := indent):
-                        break
+def _real_edits(file: ChangedFile) -> list[Edit]:
+    """Without those that only reorder code or change its brackets, as a formatter does."""
+    differences = ((Counter(old.tokens), Counter(new.tokens)) for old, new in file.edits)
+    return [
+        edit
+        for edit, (old, new) in zip(file.edits, differences, strict=True)
+        if set((old - new) + (new - old)) - set("(){}")
+    ]
+
+
+def _enclosing_lines(file: ChangedFile) -> dict[int, list[str]]:
+    """For each edit's first line, the lines that open the blocks around it, innermost first. Their indent tells."""
+    found: dict[int, list[str]] = {}
+    for edit in _real_edits(file) if file.old_path and is_source(file.path) else ():
+        first = min(edit.before.changed_lines + edit.after.changed_lines, default=1)
+        depth = math.inf
+        for text in reversed(file.lines[max(first - _MAX_LOOK_BACK, 0) : first]):
+            stripped = text.lstrip()
+            if stripped[:1].isidentifier() and (indent := len(text) - len(stripped)) < depth:
+                found.setdefault(first, []).append(text)
+                if not (depth := indent):
+                    break
     return found
 
 
-def _file_factor(lesson: KnownLesson, path: str) -> float:
-    if is_test_file(path) or not is_source(path):
-        return 1 if lesson.cites(path) and is_test_file(path) else _IN_TEST_OR_PROSE
-    return _CITES_THE_FILE if lesson.cites(path) else 1
+def _size_factor(file: ChangedFile) -> float:
+    """The more a change writes, the more names and words it has by chance."""
+    return float(min(_SMALL_CHANGE / (len(file.added_words) + len(file.removed_words) + 1), 1) ** 0.25)
+
+
+def _place_factor(lesson: KnownLesson, file: ChangedFile, line: int) -> float:
+    if file.is_test(line) or not is_source(file.path):
+        return 1 if lesson.cites(file.path) and file.is_test(1) else _IN_TEST_OR_PROSE
+    return _CITES_THE_FILE if lesson.cites(file.path) else 1

@@ -20,6 +20,7 @@ _MOST, _NEARLY_ALL = 0.6, 0.85  # shares of a sample's trigrams
 _FEW_TELLING = 6  # with fewer telling trigrams than this, the code around them must be there too
 # Evidence is how unlikely other code is to match by chance. A name that is rare in the repository gives 1.
 _WEAK, _FAIR, _STRONG = 1.0, 2.0, 4.0
+_RARE = 0.7
 _MAX_PLACES = 3  # for one lesson in one file
 _IDIOM_PLACES = 2  # code that already stands in this many places is an idiom; a marked mistake needs one more
 _GREP_SECONDS, _GREP_BYTES = 2, 200_000
@@ -39,7 +40,11 @@ def repeated(store: Store, change: Change, base: str) -> Iterator[ReviewFinding]
         sample = store.sample(number)
         lesson = store.lesson(sample.lesson)
         places = [place for file in adding for place in _places(sample, file, added=True)]
-        places = [each for each in places if _is_mistake(store, sample, each) and not _is_remedied(sample, each, lesson.remedies)]
+        places = [
+            each
+            for each in places
+            if _is_mistake(store, sample, each) and not _is_remedied(sample, each, lesson.remedies)
+        ]
         places = _new(sample, places, removing.get(number, ())) if places else []
         sure = [each for each in places if sample.marked and _evidence(store, sample, each.match) >= _STRONG]
         if len(sure) < len(places) and _is_idiom(store, sample, places[0].file, base):
@@ -60,7 +65,9 @@ def remedies_removed(store: Store, change: Change) -> Iterator[ReviewFinding]:
         lesson = store.lesson(sample.lesson)
         for place in (place for file in removing for place in _places(sample, file, added=False)):
             evidence = _evidence(store, sample, place.match)
-            is_same_code = evidence >= (_WEAK if lesson.cites(place.file.old_path) else _FAIR if sample.marked else _STRONG)
+            is_same_code = evidence >= (
+                _WEAK if lesson.cites(place.file.old_path) else _FAIR if sample.marked else _STRONG
+            )
             if is_same_code and place.match.share(sample.trigrams) >= _MOST and _is_taken_out(sample, place, change):
                 yield lesson.finding("undone", place.file.path, place.line, "This takes out a lesson's fix", 0.5)
 
@@ -132,11 +139,22 @@ def _is_mistake(store: Store, sample: Sample, place: _Place) -> bool:
     whole, telling = match.share(sample.trigrams), match.share(sample.telling or sample.trigrams)
     if not place.line or (not sample.telling and whole < _NEARLY_ALL):
         return False
-    if evidence >= _STRONG + (not sample.marked) and len(sample.telling) >= _FEW_TELLING:
+    # A test does on purpose much that the product must not.
+    is_about_tests = any("test" in word for word in store.lesson(sample.lesson).subject)
+    if place.file.is_test(place.line) and not (is_about_tests or (sample.marked and whole == 1)):
+        return False
+    if evidence >= _STRONG + (not sample.marked) and (len(sample.telling) >= _FEW_TELLING or whole >= _NEARLY_ALL):
         return telling >= _MOST
-    # `json.load(f)` has the shape of `yaml.load(f)`, and nothing else in common with it.
-    is_doubtful = not _receivers(sample) <= match.words or is_test_file(place.file.path)
-    return telling >= _NEARLY_ALL and whole >= _MOST and evidence >= (_FAIR if is_doubtful else _WEAK)
+    names = {name: store.rarity(name) for name in sample.shape if is_name(name)}
+    found = [rarity for name, rarity in names.items() if name in match.words]
+    return (
+        telling >= _NEARLY_ALL
+        and whole >= _MOST
+        and sum(found) >= _MOST * sum(names.values())
+        and (max(found, default=0) > _RARE or len(match.trigrams) >= _FEW_TELLING)
+        # `json.load(f)` has the shape of `yaml.load(f)`, and nothing else in common with it.
+        and evidence >= (_WEAK if _receivers(sample) <= match.words else _FAIR)
+    )
 
 
 def _is_remedied(sample: Sample, place: _Place, remedies: Sequence[list[str]]) -> bool:
@@ -159,7 +177,9 @@ def _new(sample: Sample, places: Sequence[_Place], removing: Sequence[ChangedFil
     now = Counter(place.file for place in places)
     before = [place for file in {*removing, *now} for place in _places(sample, file, added=False) if place.line]
     least = min(len(place.match.trigrams.keys() & sample.telling) for place in places)
-    had = Counter(place.file for place in before if len(place.match.trigrams.keys() & sample.telling) >= _NEARLY_ALL * least)
+    had = Counter(
+        place.file for place in before if len(place.match.trigrams.keys() & sample.telling) >= _NEARLY_ALL * least
+    )
     moved = (had - now).total()
     new = []
     for place in places:
@@ -180,7 +200,9 @@ def _is_idiom(store: Store, sample: Sample, file: ChangedFile, base: str) -> boo
     except HardwonError:
         return False
     telling = sample.telling or sample.trigrams
-    codes = (Code(code_tokens(part, file.syntax)) for part in output[:_GREP_BYTES].decode(errors="replace").split("\n--\n"))
+    codes = (
+        Code(code_tokens(part, file.syntax)) for part in output[:_GREP_BYTES].decode(errors="replace").split("\n--\n")
+    )
     found = [match for code in codes for match in find(sample.shape, code, telling)]
     named = [match for match in found if _receivers(sample) <= match.words or _evidence(store, sample, match) >= _FAIR]
     return sum(match.share(telling) >= _NEARLY_ALL for match in named) >= _IDIOM_PLACES + sample.marked

@@ -174,4 +174,8 @@ def _line(delta: _Delta, file: ChangedFile) -> int:
         for code, wanted in ((edit.before, delta.put_in), (edit.after, delta.taken_out)):
             found = [at + 1 for at, each in enumerate(trigrams(code.tokens)) if each in wanted and code.changed[at + 1]]
             places += [(len(found), code.lines[found[0]])] if found else []
-    return max(places)[1] if places else min(file.edits[0].before.changed_lines + file.edits[0].after.changed_lines, default=1)
+    return (
+        max(places)[1]
+        if places
+        else min(file.edits[0].before.changed_lines + file.edits[0].after.changed_lines, default=1)
+    )
