@@ -1,7 +1,7 @@
 """Finding the lessons that nobody wrote down.
 
-`history` ranks the fixes in git that have no lesson, `prefill` drafts a lesson from commits, a transcript or a debug
-note, `collect` gathers what handoffs and memories have learned, and `model` asks the optional language model.
+`history` searches and ranks the fixes in git, `prefill` drafts a lesson from commits, a transcript or a debug note,
+`collect` gathers what handoffs and memories have learned, and `model` asks the optional language model.
 """
 
 from typing import TYPE_CHECKING
@@ -17,10 +17,11 @@ if TYPE_CHECKING:
     from hardwon.mining.history.candidates import (
         Candidate,
         candidates_headline,
-        capture_command,
         find_candidates,
         write_candidates,
     )
+    from hardwon.mining.history.commits import capture_command
+    from hardwon.mining.history.past_fixes import PastFix, find_past_fixes
     from hardwon.mining.model.assisted import assisted_capture, complete_from_repository
     from hardwon.mining.model.drafting import draft_successor
     from hardwon.mining.model.from_history import DraftResult, propose_lessons

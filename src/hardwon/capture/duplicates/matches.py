@@ -75,7 +75,7 @@ class Comparer:
         wording = self.neighbourhood.wording_of(draft)
         superseded = {slug_of_path(name).lower() for name in draft.supersedes}
         nearest = self.neighbourhood.nearest(wording, borrowed=borrowed)
-        neighbours = [each for each in nearest if slug_of_path(each.lesson.card.path).lower() not in superseded]
+        neighbours = [each for each in nearest if slug_of_path(each.lesson.card.key).lower() not in superseded]
         scored = self.scored(Subject(draft.title, wording, lambda: draft), neighbours)
         return sorted(scored, key=lambda each: -each.score)
 
@@ -109,6 +109,7 @@ class Comparer:
             level=level_of(scored.score),
             aspects={name: round(share, 2) for name, share in aspects.items()},
             origin=indexed.card.origin,
+            line=indexed.card.line,
         )
 
     def lesson(self, card: Card) -> Lesson | None:

@@ -61,7 +61,7 @@ def _show(candidates: Sequence[mining.Candidate], total: int, since: str) -> Non
             output.say(_INDENT, line)
         if len(candidate.commits) > 1:
             _show_commits(candidate, room)
-        output.say(_INDENT, output.dim(f"$ {mining.capture_command(candidate)}"))
+        output.say(_INDENT, output.dim(f"$ {mining.capture_command(candidate.commits)}"))
         output.say()
     output.say(mining.candidates_headline(len(candidates), total, since))
 

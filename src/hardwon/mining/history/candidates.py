@@ -14,7 +14,7 @@ from hardwon.analysis.tokens import plain_words
 from hardwon.documents.dates import parse_date
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.markdown import code_span, escape
-from hardwon.mining.history.commits import ParsedCommit, read_commits
+from hardwon.mining.history.commits import ParsedCommit, capture_command, read_commits
 from hardwon.mining.history.coverage import Coverage
 from hardwon.mining.history.grouping import SWEEP_FILES, ChangedLines, Hotspot, find_hotspots, group_problems
 from hardwon.mining.out_file import OutFile
@@ -209,10 +209,6 @@ def ranked_files(commits: Sequence[ParsedCommit]) -> list[str]:
     return sorted(counts, key=rank)
 
 
-def capture_command(candidate: Candidate) -> str:
-    return f"hardwon capture --from-git {','.join(commit[:8] for commit in candidate.commits)}"
-
-
 def candidates_headline(shown: int, total: int, since: str) -> str:
     period = f" (since {since})" if since else ""
     if not total:
@@ -241,7 +237,7 @@ def render_candidates(candidates: Sequence[Candidate], total: int, since: str = 
             f"- Files: {', '.join(files + more) or 'none'}",
             "- Commits:",
             *(f"  - {commit[:8]} {escape(subject)}" for commit, subject in commits),
-            f"- Draft it: `{capture_command(candidate)}`",
+            f"- Draft it: `{capture_command(candidate.commits)}`",
         ]
         parts += [f"## {number}. {escape(candidate.title)}", "\n".join(facts)]
     return "\n\n".join(parts) + "\n"

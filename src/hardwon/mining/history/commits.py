@@ -1,15 +1,18 @@
 """Commits with their messages parsed, and their files under today's names."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from hardwon.analysis.commit_message import CommitMessage
+from hardwon.analysis.diffs import FileDiff, parse_diff
 from hardwon.analysis.file_kinds import substance
-from hardwon.workspace.git import Git
+from hardwon.workspace.git import DIFF_FLAGS, Git, GitError
 from hardwon.workspace.git_log import Commit, read_log
 
 _BOT = re.compile(r"(?i)\[bot\]|\b(?:dependabot|renovate|greenkeeper|github-actions|pre-commit-ci)\b|[ _-]bot <|^bot <")
+_BATCH = 200  # commits whose diffs are in memory at once
+_SMALL_FILES = "core.bigFileThreshold=300k"  # a larger file is slow to diff, and seldom written by hand
 
 
 class ParsedCommit:
@@ -44,3 +47,22 @@ def read_commits(git: Git, *selection: str) -> list[ParsedCommit]:
             if change.status == "R":
                 latest_paths[change.old_path] = latest_paths.get(change.path, change.path)
     return commits[::-1]
+
+
+def read_diffs(git: Git, commits: Sequence[ParsedCommit]) -> Iterator[tuple[str, list[FileDiff]]]:
+    """Commit ids, each with its changed lines. Those whose contents a partial clone lacks are left out."""
+    flags = ("--stdin", "-r", "-p", "-U0", "--no-renames", "--diff-filter=AM", *DIFF_FLAGS)
+    for start in range(0, len(commits), _BATCH):
+        wanted = "".join(f"{commit.id}\n" for commit in commits[start : start + _BATCH])
+        try:
+            parts = re.split(
+                r"(?m)^([0-9a-f]{40,64})\n", git.run("-c", _SMALL_FILES, "diff-tree", *flags, stdin=wanted)
+            )
+        except GitError:
+            continue
+        yield from zip(parts[1::2], map(parse_diff, parts[2::2]), strict=True)
+
+
+def capture_command(commits: Sequence[str]) -> str:
+    """The command that drafts a lesson from the commits with these ids."""
+    return f"hardwon capture --from-git {','.join(commit[:8] for commit in commits)}"

@@ -1,15 +1,13 @@
 """Which commits belong to one problem, and which files were hotspots."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hardwon.analysis.diffs import parse_diff
 from hardwon.analysis.file_kinds import kind_of
 from hardwon.analysis.tokens import terms
-from hardwon.mining.history.commits import ParsedCommit
-from hardwon.workspace.git import DIFF_FLAGS, Git, GitError
+from hardwon.mining.history.commits import ParsedCommit, read_diffs
+from hardwon.workspace.git import Git
 from hardwon.workspace.git_log import DAY
 
 HOTSPOT_COMMITS = 7  # a file with more than this many in a week is a hotspot
@@ -37,17 +35,8 @@ class ChangedLines:
     def __init__(self, git: Git, commits: Sequence[ParsedCommit]) -> None:
         self._old: dict[tuple[str, str], list[_Span]] = {}
         self._new: dict[tuple[str, str], list[_Span]] = {}
-        wanted = "".join(f"{commit.id}\n" for commit in _ambiguous_fixes(commits)[-_MAX_COMMITS:])
-        flags = ("--stdin", "-r", "-p", "-U0", "--no-renames", "--diff-filter=M", *DIFF_FLAGS)
-        try:
-            self._read(git.run("diff-tree", *flags, stdin=wanted) if wanted else "")
-        except GitError:  # a partial clone has no contents, and then no two fixes are known to be apart
-            return
-
-    def _read(self, patches: str) -> None:
-        parts = re.split(r"(?m)^([0-9a-f]{40,64})\n", patches)
-        for commit, patch in zip(parts[1::2], parts[2::2], strict=True):
-            for file in parse_diff(patch):
+        for commit, files in read_diffs(git, _ambiguous_fixes(commits)[-_MAX_COMMITS:]):
+            for file in filter(lambda file: file.old_path, files):
                 self._old[commit, file.path] = [(h.old_start, h.old_start + h.old_count) for h in file.hunks]
                 self._new[commit, file.path] = [(h.new_start, h.new_start + h.new_count) for h in file.hunks]
 
