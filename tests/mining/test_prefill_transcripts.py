@@ -1,6 +1,8 @@
 """Drafts from transcripts. Each host's format tells the same story, and has to give the same draft."""
 
+import importlib
 import json
+import sys
 import tracemalloc
 
 import pytest
@@ -104,6 +106,37 @@ def codex_with_items(name, kind, *what):
     return [first, {"type": "event_msg", "payload": {"type": "item_completed", "item": item | {"id": name}}}, last]
 
 
+def gemini(name, kind, *what):
+    """It writes a message again when its call has a result."""
+    if kind in ("user", "assistant"):
+        return [{"id": name, "type": "user" if kind == "user" else "gemini", "content": [{"text": what[0]}]}]
+    tool, output = "replace", "Done"
+    given = {"file_path": what[0], "old_string": what[1], "new_string": what[2]}
+    if kind == "run":
+        tool, given, output = "run_shell_command", {"command": what[0]}, f"Output: {what[1]}\nExit Code: {what[2]}"
+    asked = {"id": f"{name}-call", "name": tool, "args": given, "status": "executing"}
+    done = asked | {"status": "success", "result": [{"functionResponse": {"response": {"output": output}}}]}
+    return [{"id": name, "type": "gemini", "content": "", "toolCalls": [call]} for call in (asked, done, done)]
+
+
+def copilot(name, kind, *what):
+    """Each command is slow, so its result is fetched by a second call."""
+
+    def tool(call, tool, given, output):
+        yield {"type": "tool.execution_start", "data": {"toolCallId": call, "toolName": tool, "arguments": given}}
+        done = {"toolCallId": call, "success": True, "result": {"content": output}}
+        yield {"type": "tool.execution_complete", "data": done}
+
+    if kind == "run":
+        running = "<command with shellId: 3 is still running after 30 seconds>"
+        ended = f"{what[1]}\n<exited with exit code {what[2]}>"
+        return [*tool(name, "bash", {"command": what[0]}, running), *tool(name, "read_bash", {"shellId": "3"}, ended)]
+    if kind == "edit":
+        return tool(name, "edit", {"path": f"{FOLDER}/{what[0]}", "old_str": what[1], "new_str": what[2]}, "Done")
+    start = {"type": "session.start", "data": {"context": {"cwd": FOLDER}}}
+    return [start, {"type": f"{kind}.message", "data": {"content": what[0]}}]
+
+
 def text_of(story, host=claude_code):
     return "".join(f"{json.dumps(line)}\n" for number, step in enumerate(story) for line in host(f"c{number}", *step))
 
@@ -113,7 +146,18 @@ def drafted(project, content):
 
 
 @pytest.mark.parametrize(
-    "host", [claude_code, older_claude_code, codex, older_codex, polling_codex, scripting_codex, codex_with_items]
+    "host",
+    [
+        claude_code,
+        older_claude_code,
+        codex,
+        older_codex,
+        polling_codex,
+        scripting_codex,
+        codex_with_items,
+        gemini,
+        copilot,
+    ],
 )
 def test_a_transcript_gives_the_error_the_tries_the_fix_the_files_and_the_tests(project, host):
     draft = drafted(project, text_of(STORY, host))
@@ -155,17 +199,121 @@ def test_a_denied_command_is_no_failure(project):
 @pytest.mark.parametrize(
     "rest",
     [
-        [("assistant", "It fails because of the pool.")],
+        [("assistant", "It is fixed, and all tests pass.")],
         [("run", "pytest tests/test_other.py", "1 passed", 0)],
         [("run", "pytest | tail -1", "1 failed", 0)],
         [("run", "pytest tests/test_net.py | tail -1", "make: *** [all] Error 2", 0)],
+        [("run", "pytest tests/test_net.py", "Command running in background with ID: 7", 0)],
+        [("run", "git stash && pytest tests/test_net.py", "2 passed", 0)],
+        [STORY[7], STORY[5]],
         [("user", "Leave that, and add a page for gift cards."), STORY[5], STORY[7]],
     ],
-    ids=["ends", "another test passes", "piped", "piped make", "other work"],
+    ids=["only said", "another test", "piped", "piped make", "unfinished", "stashed", "edited after", "other work"],
 )
-def test_a_failure_that_is_not_seen_to_pass_has_no_solution_and_no_cause(project, rest):
-    assert not drafted(project, text_of(STORY[:4] + rest)).keys() & {"solution", "cause", "verified"}
+def test_an_edit_that_stayed_is_the_solution_but_is_verified_only_by_a_pass_after_it(project, rest):
+    draft = drafted(project, text_of(STORY[:4] + rest))
+    assert "Edited `src/net.py`" in draft["solution"]
+    assert "verified" not in draft
+    assert "not verified" in project.notes[0]
+
+
+def test_an_edit_after_which_the_failure_came_again_is_no_solution(project):
+    draft = drafted(project, text_of([*STORY[:5], ("assistant", "It fails because of the pool.")]))
+    assert not draft.keys() & {"solution", "cause", "verified"}
     assert "never shows the failing command pass" in project.notes[0]
+
+
+REPORT = "Fix this bug:\n  repo: shop\n  problem_statement: Totals ignore discounts\nIt raises\nKeyError: 'discount'"
+FIX = ("edit", "src/cart.py", "return price", "return price - discount")
+
+
+def test_the_problem_is_what_the_user_asked_about_and_no_stumble(project):
+    story = [
+        ("user", REPORT),
+        ("run", "cd shop && make", "cd: no such file or directory: shop", 1),
+        ("edit", "test_issue.py", "", "print(f'{total}')"),
+        ("run", "python test_issue.py", "SyntaxError: invalid syntax", 1),
+        FIX,
+        ("edit", "test_issue.py", "print(f'{total}')", "print(total)"),
+        ("run", "python test_issue.py", "90", 0),
+    ]
+    draft = drafted(project, text_of(story))
+    assert (draft["title"], draft["symptoms"]) == ("Totals ignore discounts", ["KeyError: 'discount'"])
+    assert draft["files"] == ["src/cart.py"]
+    assert "verified" not in draft  # a script that only prints proves nothing
+
+
+def test_edits_that_were_undone_are_not_part_of_the_solution(project):
+    story = [
+        ("user", REPORT),
+        ("edit", "src/log.py", "x = 1", "x = 1; print(x)"),
+        ("edit", "src/probe.py", "", "import cart"),
+        ("edit", "src/tax.py", "rate = 1", "rate = 2"),
+        FIX,
+        ("edit", "src/log.py", "x = 1; print(x)", "x = 1"),
+        ("run", "cd src && rm probe.py && git checkout -- tax.py", "", 0),
+        ("run", "pytest", "9 passed", 0),
+    ]
+    draft = drafted(project, text_of(story))
+    assert draft["files"] == ["src/cart.py"]
+    assert draft["verified"] == "`pytest` passed after the change."
+
+
+def test_a_problem_that_was_discussed_first_is_drafted_and_not_the_feature_after_it(project):
+    story = [
+        ("user", "why are totals wrong with a voucher?"),
+        ("assistant", "The root cause is that the discount is never subtracted."),
+        ("user", "ok, go ahead and change that"),
+        FIX,
+        ("run", "git commit -am x", "[main 1a2b3c4] fix(cart): subtract the discount", 0),
+        ("user", "Now add a page for gift cards, with a form to redeem one."),
+        ("edit", "src/gifts.py", "pass", "form()"),
+    ]
+    draft = drafted(project, text_of(story))
+    assert (draft["title"], draft["files"]) == ("subtract the discount", ["src/cart.py"])
+    assert draft["problem"] == "why are totals wrong with a voucher?"
+    assert draft["cause"] == "The root cause is that the discount is never subtracted."
+
+
+def test_a_command_can_be_the_whole_fix(project):
+    story = [REQUEST, STORY[1], ("run", "pip install -U urllib3", "", 0), STORY[7]]
+    draft = drafted(project, text_of(story))
+    assert draft["solution"] == "Ran `pip install -U urllib3`."
+    assert draft["verified"] == "`pytest tests/test_net.py` passed after the change."
+
+
+def test_paths_from_another_checkout_are_found_in_this_one_and_a_file_of_secrets_is_not_quoted(project):
+    project.write("src/cart.py", "")
+    story = [("user", REPORT), ("edit", "work/src/cart.py", "a", "b"), ("edit", ".env", "A=1", "A=plum")]
+    draft = drafted(project, text_of(story))
+    assert draft["files"] == ["src/cart.py", ".env"]
+    assert "plum" not in str(draft)
+
+
+def test_cursor_records_no_results_so_its_draft_is_never_verified(project):
+    blocks = [
+        {"type": "tool_use", "name": "StrReplace", "input": {"path": "a.py", "old_string": "x", "new_string": "y"}},
+        {"type": "tool_use", "name": "Shell", "input": {"command": "pytest"}},
+    ]
+    asked = [{"type": "text", "text": f"<timestamp>Sat</timestamp>\n<user_query>\n{REQUEST[1]}\n</user_query>"}]
+    lines = [{"role": "user", "message": {"content": asked}}, {"role": "assistant", "message": {"content": blocks}}]
+    draft = drafted(project, "\n".join(map(json.dumps, lines)))
+    assert (draft["problem"], draft["files"], draft.get("verified")) == (REQUEST[1], ["a.py"], None)
+
+
+def test_an_older_gemini_transcript_is_one_object(project):
+    messages = [gemini(f"c{number}", *step)[-1] for number, step in enumerate(STORY)]
+    whole = json.dumps({"sessionId": "a", "messages": messages}, indent=2)
+    assert drafted(project, whole) == drafted(project, text_of(STORY))
+
+
+def test_a_compressed_rollout_is_read_and_a_damaged_one_is_named(project):
+    zstd = importlib.import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+    packed = zstd.compress(text_of(STORY, codex).encode())
+    draft = draft_from_transcript(project.workspace, project.write("rollout.jsonl.zst", packed))
+    assert draft == drafted(project, text_of(STORY))
+    with pytest.raises(HardwonError, match="damaged"):
+        draft_from_transcript(project.workspace, project.write("rollout.jsonl.zst", packed[:-9]))
 
 
 def test_secrets_and_files_outside_the_repository_stay_out(project):

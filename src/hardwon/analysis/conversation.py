@@ -40,12 +40,27 @@ class CommandRun(NamedTuple):
                 return "failed"
         return "unfinished" if command.in_background else "passed"
 
+    @property
+    def surely_passed(self) -> bool:
+        """Stricter than `result`: without its exit status, nothing at the end of its output sounds like a failure."""
+        from hardwon.analysis.failures import ends_well
+        from hardwon.analysis.shell import parse_command
+
+        has_status = self.status == 0 and not parse_command(self.line).hides_status
+        return self.result == "passed" and (has_status or ends_well(self.output))
+
 
 class FileEdit(NamedTuple):
     """`diff` has the lines of a unified diff, without its headers."""
 
     path: str
     diff: str = ""
+
+    @classmethod
+    def between(cls, path: str, before: str, after: str) -> "FileEdit":
+        from difflib import unified_diff
+
+        return cls(path, "\n".join(list(unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm=""))[3:]))
 
     @property
     def before(self) -> str:

@@ -124,13 +124,17 @@ class Tracker:
 
     def step_of(self, edit: FileEdit) -> Step:
         """The step to add for an edit. It quotes the edit only while a failure is open, and never a file of secrets."""
-        is_private = any(name in edit.path.lower() for name in _PRIVATE_FILES)
-        text = _first_new_line(edit) if self.open_steps and not is_private else ""
+        text = _first_new_line(edit) if self.open_steps and not holds_secrets(edit.path) else ""
         return Step("changed", text, files=[shorten(printable(one_line(edit.path)), 200)], action=edit)
 
 
 def failure_step(run: CommandRun, words: Sequence[str]) -> Step:
     return Step("failed", redacted_line(run.line, 200), words, quote_failure(run.output), action=run)
+
+
+def holds_secrets(path: str) -> bool:
+    """Whether a file is of a kind whose lines must never be quoted."""
+    return any(name in path.lower() for name in _PRIVATE_FILES)
 
 
 def redacted_line(text: str, length: int) -> str:

@@ -41,6 +41,7 @@ _RUN_FAILED = (
 # People write these too, so they count only in text that is known to be a command's output.
 _PLAIN_ERROR = r"(?m)Segmentation fault|\bERR_[A-Z]|Module not found|^(?:Cannot|Could not|Unable to) "
 _RUN_PASSED = r"(?m)^\W*(?:Tests:? +)?\d+ passed|^OK\b|^test result: ok|^ *0 fail|\b0 failures"
+_TESTS_PASSED = r"(?m)\b[1-9]\d* pass|^OK\b|^ok\s|^PASS\b|\bpass [1-9]|\b[1-9]\d* \w+, 0 failures|BUILD SUCCESS"
 
 # Prose about something that went wrong, as in a request or a commit message.
 _PROBLEM_IN_PROSE = (
@@ -111,6 +112,12 @@ def ends_well(output: str) -> bool:
     """Stricter than `not shows_failure`: the end reports a pass, or has no word of failure."""
     end = _both_ends(output)[-500:]
     return bool(re.search(_RUN_PASSED, end)) or not mentions_failure(re.sub(r"(?i)--\S+|\b(?:0|no) \w+", "", end))
+
+
+def reports_passing_tests(output: str) -> bool:
+    """Whether a test runner says that it ran tests, and that they passed."""
+    end = _both_ends(output)[-2000:]
+    return bool(re.search(_TESTS_PASSED, end)) and "no tests to run" not in end
 
 
 def errors_in_output(output: str) -> list[str]:

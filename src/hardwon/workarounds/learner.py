@@ -7,8 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from hardwon.analysis.conversation import CommandRun
-from hardwon.analysis.failures import cause_of, ends_well, quote_failure
-from hardwon.analysis.shell import parse_command
+from hardwon.analysis.failures import cause_of, quote_failure
 from hardwon.workarounds.calls import Call, Place, calls_in, is_operand
 from hardwon.workarounds.store import RECURRING, Observation, Outcome, Store, Workaround
 from hardwon.workarounds.workaround import Failure, Rule, checksum
@@ -86,7 +85,7 @@ class Learner:
             line = redact(line[:20_000])[0]
         calls = calls_in(line, place)
         failure = _failure_of(calls, run.output.replace(place.root, ".")) if result == "failed" else None
-        is_pass = result == "passed" and _is_sure_pass(run)
+        is_pass = run.surely_passed
         for call in calls[: calls.index(failure.call)] if failure else calls:
             if is_pass and call.shows_result:
                 self._passed(call)
@@ -183,11 +182,6 @@ def _failure_of(calls: Sequence[Call], output: str) -> Failure | None:
     if failure and cause == "not found" and any(map(failure.names, filter(is_operand, failure.call.words[1:]))):
         return None
     return failure
-
-
-def _is_sure_pass(run: CommandRun) -> bool:
-    """Without its exit status, a command counts as a pass only if nothing at its end sounds like a failure."""
-    return (run.status == 0 and not parse_command(run.line).hides_status) or ends_well(run.output)
 
 
 def _cannot_run(rule: Rule, failure: Failure) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, Message, WorkingFolder
 from hardwon.hosts.codex import request_in
 from hardwon.hosts.hook_events import edits_in_patch
-from hardwon.hosts.transcript_readers.reading import BoundedDict, Transcript, diff_of, home_of, messages_in, text_of
+from hardwon.hosts.transcript_readers.reading import BoundedDict, Transcript, home_of, messages_in, text_of
 
 _SHELLS = ("shell", "shell_command", "exec_command", "container.exec", "apply_patch", "")
 _HEADER = (
@@ -87,7 +87,8 @@ class Reader:
             self._reported[item["id"]] = None
         if kind == "filechange" and item.get("status", "completed") == "completed":
             for path, change in item["changes"].items():
-                yield FileEdit(path, text_of(change.get("unified_diff")) or diff_of("", change.get("content")))
+                diff = text_of(change.get("unified_diff"))
+                yield FileEdit(path, diff) if diff else FileEdit.between(path, "", text_of(change.get("content")))
         elif isinstance(item.get("exit_code"), int):
             yield CommandRun(_command(item["command"]), text_of(item.get("aggregated_output")), item["exit_code"])
 

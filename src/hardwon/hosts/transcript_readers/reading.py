@@ -8,7 +8,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from difflib import unified_diff
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -91,8 +90,4 @@ def edit_of(arguments: dict[str, Any]) -> FileEdit:
     """From the arguments of a tool that replaces text or writes a file, under any host's names for them."""
     old = text_at(arguments, "old_string", "old_str")
     new = text_at(arguments, "new_string", "new_str", "new_source", "content", "contents", "file_text")
-    return FileEdit(text_at(arguments, "file_path", "path", "notebook_path"), diff_of(old, new))
-
-
-def diff_of(old: Any, new: Any) -> str:
-    return "\n".join(list(unified_diff(text_of(old).splitlines(), text_of(new).splitlines(), n=1, lineterm=""))[3:])
+    return FileEdit.between(text_at(arguments, "file_path", "path", "notebook_path"), text_of(old), text_of(new))

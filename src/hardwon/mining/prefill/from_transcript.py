@@ -3,11 +3,12 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from hardwon.analysis.conversation import Action, CommandRun, FileEdit
-from hardwon.analysis.failures import errors_in_output, errors_in_prose
+from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, WorkingFolder
+from hardwon.analysis.episodes import holds_secrets
+from hardwon.analysis.failures import describes_problem, errors_in_output, errors_in_prose
 from hardwon.analysis.file_kinds import is_test_file
 from hardwon.analysis.secrets import redact
 from hardwon.documents.markdown import code_block, code_span
@@ -15,11 +16,14 @@ from hardwon.guards import new_tests
 from hardwon.hosts.transcript_readers import TITLES, read_transcript
 from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.debug_note import draft_from_debug_note
-from hardwon.mining.prefill.episodes import Task, TranscriptSummary
+from hardwon.mining.prefill.transcript_edits import combined, is_source
+from hardwon.mining.prefill.transcript_tasks import Task, best_task
 from hardwon.workspace.errors import HardwonError, os_reason
 from hardwon.workspace.text import ESCAPES, one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
+_LAST_REPLIES = 3  # the summary is among them, and the very last may only say "Committed."
+_TITLE_CHARACTERS = 120
 _REQUEST_CHARACTERS = 600
 _SUMMARY_CHARACTERS = 1_500
 
@@ -29,54 +33,78 @@ def draft_from_transcript(workspace: Workspace, file: str | os.PathLike[str]) ->
     name = os.fspath(file)
     if name.lower().endswith(".md"):
         return draft_from_debug_note(workspace, name)
+    drafter = _Drafter(workspace)
     try:
-        summary = TranscriptSummary(read_transcript(workspace.start / os.path.expanduser(name)))
+        task = best_task(
+            drafter.following(read_transcript(workspace.start / os.path.expanduser(name))), drafter.path_of
+        )
     except OSError as error:
         raise HardwonError(f"cannot be read: {os_reason(error)}", path=name) from error
-    if summary.is_empty:
+    if not drafter.has_read:
         raise HardwonError(f"is not a transcript of {TITLES}", path=name, fix="Give their .jsonl file.")
-    if (task := summary.best_task) is None:
-        raise HardwonError("shows no command that failed and no edit, so there is nothing to draft", path=name)
-    if task.failure and not task.success:
+    if task is None:
+        raise HardwonError("shows no edit that stayed and no problem, so there is nothing to draft", path=name)
+    if not task.is_solved:
         workspace.reporter.note(f"{name} never shows the failing command pass, so the draft has no solution")
-    if not task.failure:
-        workspace.reporter.note(f"{name} shows no command that failed, so the draft is of a request and its edits")
-    return _Drafter(workspace, summary.folder).draft(task)
+    elif not task.proof:
+        workspace.reporter.note(f"{name} shows no test that passed after the last change, so the fix is not verified")
+    return drafter.draft(task)
 
 
 class _Drafter:
-    def __init__(self, workspace: Workspace, folder: str) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._allow = workspace.settings.allow
-        folder = folder.replace("\\", "/").rstrip("/")
-        self._roots = list(dict.fromkeys(f"{root}/" for root in (workspace.root.as_posix(), folder) if root))
+        self._roots = [f"{workspace.root.as_posix()}/"]  # and the folder in which the conversation began
+        self.has_read = False
+
+    def following(self, events: Iterable[Event]) -> Iterator[Event]:
+        for event in events:
+            if not isinstance(event, WorkingFolder):
+                self.has_read = True
+                yield event
+            elif len(self._roots) == 1 and (folder := event.path.replace("\\", "/").rstrip("/")):
+                self._roots.append(f"{folder}/")
+
+    def path_of(self, path: str) -> str:
+        """From the root; empty for a file outside the repository. It may have been edited in another checkout."""
+        path = path.replace("\\", "/")
+        path = posixpath.normpath(
+            next((path.removeprefix(root) for root in self._roots if path.startswith(root)), path)
+        )
+        names = path.split("/")
+        ends = ("/".join(names[start:]) for start in range(len(names) - 1) if names[start])
+        path = next(filter(self._workspace.exists, ends), path)
+        return path if path[1:2] != ":" and not posixpath.isabs(path) and self._workspace.holds(path) else ""
 
     def draft(self, task: Task) -> dict[str, Any]:
-        failure, success = task.failure, task.success
-        is_solved = bool(success) or not failure
-        fix = task.fix if is_solved else []
         request = self._clean(task.request)
-        errors = (self._errors(failure) if failure else []) or errors_in_prose(request)
-        words = [self._clean(text) for text in task.replies] if is_solved else []
-        touched = [*fix, *(action for changes, _ in task.attempts for action in changes)]
-        tests = [*self._new_tests([*task.other_edits, *touched])]
-        files = [
-            *(self._path(action) for action in fix or touched if isinstance(action, FileEdit)),
-            *(path for path, _ in tests),
-        ]
-        cause = next(filter(None, map(prose.stated_cause, reversed(words))), "")
-        summary = next(filter(None, map(prose.without_chatter, reversed(words))), "")
+        title, problem = prose.stated_problem(request)
+        seen = self._errors(task.failure) if task.failure else []
+        errors = seen or errors_in_prose(problem.replace("```", ""))
+        replies = [self._clean(text) for text in reversed(task.replies)] if task.is_solved else []
+        cause = next(filter(None, map(prose.stated_cause, [*replies, request] if replies else [])), "")
+        summary = max(map(prose.without_chatter, replies[:_LAST_REPLIES]), key=len, default="")
+        tests = list(dict.fromkeys(_new_tests(task.edits)))
+        subject = re.sub(r"^\w+(?:\(.*?\))?!?: ", "", self._clean(task.subject))
+        titles = (title, *errors[:1], subject, *filter(describes_problem, prose.sentences(problem)))
+        # "Fix the review's comments" says little, and the agent's summary then names the problem.
+        diagnosis = "" if title or errors else prose.labelled(summary).get("problem", "")
+        described = (_closed(shorten(text, _REQUEST_CHARACTERS)) for text in (problem, diagnosis))
         draft = {
-            "title": shorten(errors[0], 120) if errors else "",
+            "title": shorten(next(filter(None, titles), ""), _TITLE_CHARACTERS),
             "symptoms": errors,
-            "problem": parts.paragraphs(shorten(request, _REQUEST_CHARACTERS), self._failure(failure, errors)),
-            "tried": parts.bullets(self._attempt(*attempt, errors) for attempt in task.attempts),
+            "problem": parts.paragraphs(*described, self._failure(task.failure, seen)),
+            "tried": parts.bullets(self._attempt(*attempt, seen) for attempt in task.attempts),
             "cause": cause,
-            "solution": self._solution(fix, "" if one_line(summary) == cause else summary),
-            "prevention": parts.tests_added(list(dict.fromkeys(tests))),
-            "verified": f"{self._command(success)} passed after the change." if success else "",
+            "solution": self._solution(task, "" if one_line(summary) == cause else summary),
+            "prevention": parts.tests_added(tests),
+            "verified": f"{self._command(task.proof)} passed after the change." if task.proof else "",
         }
-        return parts.finished(self._workspace, draft, list(dict.fromkeys(filter(None, files))))
+        edits = sorted(task.edits, key=lambda edit: not is_source(edit))
+        files = [edit.path for edit in edits if is_source(edit) or is_test_file(edit.path)]
+        files = files if any(map(is_source, edits)) else [edit.path for edit in edits]
+        return parts.finished(self._workspace, draft, list(dict.fromkeys(files)))
 
     def _clean(self, text: str) -> str:
         """Secrets are redacted before any text is cut, since half of one is no longer recognised."""
@@ -89,14 +117,6 @@ class _Drafter:
 
     def _errors(self, command: CommandRun) -> list[str]:
         return [shorten(line, 300) for line in errors_in_output(self._clean(command.output))[:-4:-1]]
-
-    def _path(self, edit: FileEdit) -> str:
-        """From the root; empty for a file outside the repository."""
-        path = edit.path.replace("\\", "/")
-        path = posixpath.normpath(
-            next((path.removeprefix(root) for root in self._roots if path.startswith(root)), path)
-        )
-        return path if path[1:2] != ":" and not posixpath.isabs(path) and self._workspace.holds(path) else ""
 
     def _command(self, command: CommandRun) -> str:
         return code_span(shorten(one_line(self._clean(command.line)), 160))
@@ -112,7 +132,7 @@ class _Drafter:
     def _attempt(self, changes: Sequence[Action], result: CommandRun, first: Sequence[str]) -> str:
         errors = self._errors(result)
         outcome = f"Then: {code_span(errors[0])}" if errors and errors[0] not in first else "It still failed."
-        return f"{self._described(changes, quoting=True) or 'Edited a file outside the repository.'} {outcome}"
+        return f"{self._described(changes, quoting=True)} {outcome}"
 
     def _described(self, actions: Sequence[Action], *, quoting: bool = False) -> str:
         sentences = []
@@ -120,25 +140,30 @@ class _Drafter:
             if isinstance(action, CommandRun):
                 sentences.append(f"Ran {self._command(action)}.")
                 continue
-            if not self._path(action):  # an agent's plans and scratch files
-                continue
             added = [line[1:].strip() for line in self._clean(action.diff).split("\n") if line.startswith("+")]
-            quote = f": {code_span(shorten(one_line(' '.join(added)), 120))}" if quoting and any(added) else ""
-            sentences.append(f"Edited {code_span(self._path(action))}{quote}.")
+            is_quoted = quoting and any(added) and not holds_secrets(action.path)
+            quote = f": {code_span(shorten(one_line(' '.join(added)), 120))}" if is_quoted else ""
+            sentences.append(f"Edited {code_span(action.path)}{quote}.")
         return " ".join(list(dict.fromkeys(sentences))[:6])
 
-    def _solution(self, actions: Sequence[Action], summary: str) -> str:
-        if not actions:
+    def _solution(self, task: Task, summary: str) -> str:
+        if not task.is_solved:
             return ""
-        edits = [(self._path(action), action.diff) for action in actions if isinstance(action, FileEdit)]
-        code = [(path, diff) for path, diff in edits if path and not is_test_file(path)]
+        code = combined([edit for edit in task.edits if is_source(edit) and not holds_secrets(edit.path)])
         diff = "".join(f"--- a/{path}\n+++ b/{path}\n{self._clean(diff).rstrip()}\n" for path, diff in code)
-        solution = prose.labelled(summary).get("solution") or summary
+        solution = shorten(prose.labelled(summary).get("solution") or summary, _SUMMARY_CHARACTERS)
+        solution = re.sub(r":\Z", ".", solution)  # the code that followed is in the diff
         return parts.paragraphs(
-            shorten(solution, _SUMMARY_CHARACTERS), self._described(actions), parts.short_diff(diff)
+            _closed(solution), self._described([*task.commands, *task.edits]), parts.short_diff(diff)
         )
 
-    def _new_tests(self, actions: Sequence[Action]) -> Iterator[tuple[str, str]]:
-        for action in actions:
-            if isinstance(action, FileEdit) and (is_test_file(path := self._path(action)) or path.endswith(".rs")):
-                yield from ((path, name) for name in new_tests(action.before, action.after))
+
+def _closed(text: str) -> str:
+    """Text that was cut inside a code block would swallow what follows it."""
+    return f"{text}\n```" if len(re.findall(r"(?m)^ *```", text)) % 2 else text
+
+
+def _new_tests(edits: Sequence[FileEdit]) -> Iterator[tuple[str, str]]:
+    for edit in edits:
+        if is_test_file(edit.path) or edit.path.endswith(".rs"):
+            yield from ((edit.path, name) for name in new_tests(edit.before, edit.after))

@@ -20,6 +20,8 @@ _LABELS: dict[str, Role] = {
     "prevention": "prevention", "learnings": "prevention", "regression test": "prevention",
     "verified": "verification", "verification": "verification", "tested": "verification", "test plan": "verification",
 }  # fmt: skip
+_OPENING = 400  # characters
+_PROBLEM_LABEL = r"(?im)^[ \t*-]*(?:problem[ _]statement|(?:issue )?title|issue|bug|problem)\**:\**[ \t]*(?=\S)"
 _CAUSE = re.compile(
     r"(?i)\b(?:root cause|(?:the|real|actual) (?:cause|culprit|reason|problem|issue|bug) (?:is|was)\b(?! (?:now )?"
     r"(?:fixed|resolved|gone|solved|still))|caused by|turn(?:s|ed) out|which caused)|, causing |原因[はが是]"
@@ -76,6 +78,16 @@ def stated_cause(text: str) -> str:
         listed = re.search(rf"{re.escape(found[0][-10:])}\n+((?:[ \t]*(?:[-*]|\d+\.) .*\n?)+)", text)
         return f"{found[0]}\n\n{listed[1].rstrip()}" if listed else ""
     return " ".join(found)
+
+
+def stated_problem(request: str) -> tuple[str, str]:
+    """The title of a pasted plan or issue, if there is one, and the part of the request that says what is wrong."""
+    if found := re.search(_PROBLEM_LABEL, request[:_OPENING]):
+        text = request[found.end() :].strip()
+        return one_line(text.partition("\n")[0]), text
+    if found := re.search(r"(?m)^# +(?:(?:[\w ]*[Pp]lan|Fix|Bug): *)*(.+)", without_fences(request[:_OPENING])):
+        return one_line(found[1]), labelled(request).get("problem") or request
+    return "", request
 
 
 def without_chatter(text: str) -> str:
