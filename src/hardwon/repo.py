@@ -134,6 +134,11 @@ class Repo:
 
         return self._recall(find, asked=False)
 
+    def past_fixes(self, text: str, limit: int = 3, *, unless: Sequence[Hit] = ()) -> list[mining.PastFix]:
+        """The fix commits that match an error or a question. None if a lesson among `unless` surely applies."""
+        applies = any(hit.confident and hit.kind == "lesson" for hit in unless)
+        return [] if applies else mining.find_past_fixes(self.workspace, text, limit)
+
     def _recall(
         self, find: Callable[[search.Search], list[Hit]], *, warn_weak: bool = True, asked: bool = True
     ) -> list[Hit]:
