@@ -16,7 +16,7 @@ from hardwon.cli.output import bold, dim, say, styled
 from hardwon.cli.user_input import answer_within, choice_of
 from hardwon.workspace import plural, to_json
 
-_SETTINGS = ("on_duplicate", "into", "auto", "force", "wait", "commit", "dry_run")
+_SETTINGS = ("on_duplicate", "into", "library", "auto", "force", "wait", "commit", "dry_run")
 _ANSWER_SECONDS = 30
 _CHOICES: tuple[OnDuplicate, ...] = ("skip", "append", "overwrite", "create")
 _PLURALS = {"e-mail address": "e-mail addresses"}
@@ -30,19 +30,22 @@ class _Sources:
     from_git: tuple[str, ...]
     from_transcript: str | None
     from_debug: str | None
+    from_entry: str | None
+    from_workaround: str | None
     teach: str | None
     edit: bool
     complete: bool
 
     @property
     def prefilled(self) -> bool:
-        return bool(self.from_git) or self.from_transcript is not None or self.from_debug is not None
+        others = (self.from_transcript, self.from_debug, self.from_entry, self.from_workaround)
+        return bool(self.from_git) or any(each is not None for each in others)
 
 
 @click.command("capture")
 @click.argument("source", metavar="[DRAFT]", required=False)
 @click.option("--from-git", metavar="REV[..REV]", multiple=True, help="Prefill the draft from a fix's commits.")
-@click.option("--from-transcript", metavar="FILE", help="Prefill it from Claude Code's or Codex's JSONL.")
+@click.option("--from-transcript", metavar="FILE", help="Prefill it from an agent's transcript.")
 @click.option(
     "--from-debug",
     metavar="[NOTE]",
@@ -50,12 +53,15 @@ class _Sources:
     flag_value="",
     help="Prefill it from a Harness debug note, by default the latest.",
 )
+@click.option("--from-entry", metavar="PATH:LINE", help="Prefill it from an entry, which the lesson then supersedes.")
+@click.option("--from-workaround", metavar="ID", help="Prefill it from one that `hardwon workarounds` lists.")
 @click.option("--complete", is_flag=True, help="Have your model fill the draft's gaps.")
 @click.option("--edit", is_flag=True, help="Write or finish the draft in $EDITOR.")
 @click.option("--print-draft", is_flag=True, help="Print the draft as a form to fill in, and capture nothing.")
 @click.option("--teach", metavar="CONCEPT", help="Answer a few questions, and get a proposal or a decision record.")
 @click.option("--on-duplicate", type=click.Choice(get_args(OnDuplicate)), help="What to do if it repeats a lesson.")
 @click.option("--into", metavar="LESSON", default="", help="Add it to this lesson.")
+@click.option("--library", metavar="NAME", default="", help="Write it to this global library of yours, and not here.")
 @click.option("--auto", is_flag=True, help="Nobody asked for this capture: it needs a score and verified.")
 @click.option("--force", is_flag=True, help="Keep it in spite of a low score.")
 @click.option("--wait", type=click.FloatRange(min=0), default=0, metavar="SECONDS", help="Queue behind another writer.")
@@ -84,6 +90,8 @@ def command(print_draft: bool, as_json: bool, **flags: Any) -> int:
     repo = options.open_repo()
     drafting = Drafting(repo)
     with drafting.saving_what_was_typed():
+        drafting.add(repo.prefill_entry(sources.from_entry) if sources.from_entry is not None else {})
+        drafting.add(repo.prefill_workaround(sources.from_workaround) if sources.from_workaround is not None else {})
         drafting.add(repo.prefill(sources.from_git, transcript=sources.from_transcript, debug_note=sources.from_debug))
         _gather(drafting, sources, given, completing=attended or print_draft)
         if print_draft:
