@@ -55,7 +55,7 @@ def test_include_takes_folders_files_and_globs_and_exclude_takes_them_away(proje
 
 def test_include_stays_inside_the_repository(project):
     project.write("hardwon.toml", 'include = ["../elsewhere"]\n')
-    with pytest.raises(HardwonError, match="not a path inside the repository"):
+    with pytest.raises(HardwonError, match="outside the repository"):
         read(project)
 
 

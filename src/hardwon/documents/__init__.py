@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from hardwon.documents.lesson import Lesson
     from hardwon.documents.lessons import Lessons
     from hardwon.documents.likely_places import places_to_pin, where_to_look
-    from hardwon.documents.locations import GLOSSARY, glossary_path, uses_specture
+    from hardwon.documents.locations import GLOSSARY, catalog_path, glossary_path, uses_specture
     from hardwon.documents.markdown import code_block, code_span, contained, escape, plain, without_fences
     from hardwon.documents.proposal import fingerprint, id_of
     from hardwon.documents.slug import slug_of_path

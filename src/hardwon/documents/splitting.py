@@ -7,7 +7,7 @@ unless it is a list, a table or a run of paragraphs whose members each stand alo
 import itertools
 import re
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hardwon.documents import dates
@@ -41,6 +41,7 @@ _NAMES_A_PROBLEM = re.compile(r"(?i)\b(?:not|no|never|can't|cannot|won't|doesn't
 _MAX_TOPIC_WORDS = 4
 _MIN_CHARACTERS = 20
 _MIN_INTRODUCTION = 120
+_MAX_BLURB = 400
 # How long the middle one of a list's items must be for each to be an entry, by what stands above the list.
 _UNDER_A_TOPIC, _UNDER_A_TITLE, _AS_STEPS = 70, 150, 250
 
@@ -115,7 +116,7 @@ class _Splitter:
         members = list(self._rows(heading.start, heading.end, within)) or list(_members(heading, blocks, within))
         if heading.level:
             end = members[0].start if members else heading.end
-            size = sum(len(block.text) for block in blocks if block.start < end and not block.text.startswith("|"))
+            size = _size(block for block in blocks if block.start < end and not block.text.startswith("|"))
             if size >= _MIN_INTRODUCTION or not (members or has_children):
                 yield Span(heading.line, end, heading.text, above)
         elif has_children:  # above the first heading, plain bullets say what the file covers or how to add to it
@@ -221,7 +222,7 @@ def _member_starts(heading: Heading, blocks: Sequence[_Block]) -> list[_Block]:
             return []
     titles = [block for block in blocks if block.lead and not block.is_item and not _is_caption(block)]
     if len(titles) > 1:
-        mean_length = sum(len(block.text) for block in blocks) / len(titles)
+        mean_length = _size(blocks) / len(titles)
         return titles if _is_group(heading) or mean_length > _UNDER_A_TITLE else []
     items = [block for block in blocks if block.is_item and not block.label]
     if _is_group(heading):
@@ -255,11 +256,15 @@ def _stand_alone(items: Sequence[_Block], heading: Heading, before: Sequence[_Bl
 
 def _is_only_a_blurb(root: Heading, blocks: Sequence[_Block]) -> bool:
     """Whether a file without entries just says what it is for, as a log does before its first entry."""
-    return bool(_GENERIC.search(root.text)) and not any(block.label or "`" in block.text for block in blocks)
+    return bool(_GENERIC.search(root.text)) and not any(block.label for block in blocks) and _size(blocks) < _MAX_BLURB
+
+
+def _size(blocks: Iterable[_Block]) -> int:
+    return sum(len(block.text) for block in blocks)
 
 
 def _says_something(outline: Outline, span: Span) -> bool:
     lines = [line for line in outline.lines[span.start : span.end] if not line.startswith("#")]
     text = " ".join(line for line in lines if not _LINK_ONLY.match(_ITEM.sub("", line.strip(), count=1)))
-    is_blank = re.match(r"(?i)\W*(?:none|no \w+|nothing)\b.{0,30}\b(?:yet|so far)\W*$", text)
+    is_blank = re.match(r"(?i)[\W_]*(?:none|no \w+|nothing)\b.{0,30}\b(?:yet|so far)[\W_]*$", text)
     return len(text.strip().encode()) >= _MIN_CHARACTERS and not is_blank and not _PLACEHOLDER.search(span.title)

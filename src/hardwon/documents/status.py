@@ -36,7 +36,7 @@ _IN_TITLE = (
     r"|^\W*(?P<shout>DEPRECATED|OBSOLETE|SUPERSEDED|OUTDATED)\b|^(?P<struck>~~.+~~)"
 )
 _LINK = r"\]\((?!\w+://)<?([^)>#\s]+)|\[\[([^\]|#]+)"
-_NAME = r"([\w./-]+\.(?:mdx?|markdown))\b|(?i:by|see|of)\W+(\w+(?:-\w+)+)"
+_NAME = r"([\w./-]+\.(?:mdx?|markdown))\b|(?i:by|see|of)\W+(\w++(?:-\w++)++)(?![/-]|\.\w)"
 _MAX_LINES = 12  # of prose at the top, in which a status counts
 
 
