@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hardwon.mining.collect.relevance import read_labels
     from hardwon.mining.collect.report import NOTHING_FOUND, describe_judges, describe_sources, write_collection
     from hardwon.mining.collect.skill_proposals import DEFAULT_PROPOSAL_LIMIT, SkillProposals, propose_edits
+    from hardwon.mining.collect.sources import find_sources
     from hardwon.mining.history.candidates import (
         Candidate,
         candidates_headline,
