@@ -4,7 +4,7 @@ The hook imports this module and seldom needs its patterns, so they are compiled
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from hardwon.analysis.secrets import redact
 
@@ -65,9 +65,18 @@ def describe_invisible(run: str) -> str:
 
 
 def without_invisible(text: str) -> str:
+    return _with_runs_replaced(text, lambda run: "")
+
+
+def with_invisible_marked(text: str) -> str:
+    """For a person, who should learn that something is hidden there."""
+    return _with_runs_replaced(text, lambda run: f"[{describe_invisible(run)}]")
+
+
+def _with_runs_replaced(text: str, replacement: Callable[[str], str]) -> str:
     pieces, position = [], 0
     for start, end in invisible_runs(text):
-        pieces.append(text[position:start])
+        pieces += [text[position:start], replacement(text[start:end])]
         position = end
     return "".join([*pieces, text[position:]])
 
@@ -90,6 +99,6 @@ def _line_ends(match: re.Match[str]) -> str:
     return "\n" * match[0].count("\n")
 
 
-def safe_text(text: str) -> str:
-    """`text` as an agent may be given it: no invisible characters and no credentials, whatever `allow` says."""
-    return redact(without_invisible(text), credentials_only=True)[0]
+def safe_text(text: str, allow: Sequence[str] = ()) -> str:
+    """`text` as an agent may be given it: no invisible characters, and no credentials."""
+    return redact(without_invisible(text), allow, credentials_only=True)[0]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from hardwon.workspace.cleanup import clean_up
     from hardwon.workspace.errors import HardwonError, os_reason
     from hardwon.workspace.git_log import DAY, Commit, read_log
-    from hardwon.workspace.json_value import NOT_IN_JSON, OMIT_IF_EMPTY, json_fields, to_json
+    from hardwon.workspace.json_value import NOT_IN_JSON, OMIT_IF_EMPTY, json_fields, map_texts, to_json
     from hardwon.workspace.limits import DRAFT_BYTES, MB, QUERY_BYTES
     from hardwon.workspace.logs import append_record, read_records
     from hardwon.workspace.optional import PACKAGES, lacking

@@ -3,7 +3,7 @@
 import dataclasses
 import datetime
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 # For `dataclasses.field(metadata=...)`.
@@ -40,3 +40,12 @@ def json_fields(value: Any) -> dict[str, Any]:
         for field in dataclasses.fields(value)
         if field.metadata != NOT_IN_JSON and (field.metadata != OMIT_IF_EMPTY or getattr(value, field.name))
     }
+
+
+def map_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A JSON value with `change` applied to every text in it, keys included."""
+    if isinstance(value, dict):
+        return {change(key): map_texts(inner, change) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [map_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
