@@ -83,6 +83,6 @@ def test_a_damaged_cache_is_rebuilt(repo, damage):
     files = list(repo.workspace.cache_dir.glob("drift-*"))
     for file in files:
         file.write_text(damage)
-    assert len(files) == len(found) == len(hits[0].warnings) == 2
+    assert (len(files), len(found), len(hits[0].warnings)) == (4, 2, 2)
     assert repo.drift() == found
     assert Repo(repo.root).recall("pay")[0].warnings == hits[0].warnings

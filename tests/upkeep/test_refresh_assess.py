@@ -118,11 +118,7 @@ def test_lessons_with_one_symptom_and_half_their_words_in_common_may_be_duplicat
     ("titles", "body", "merges"),
     [
         (["One", "Two"], "", 1),
-        (
-            ["One", "Two"],
-            "\n## Related\n\n- [The other](lesson-0.md)\n",
-            1,
-        ),  # capture links a duplicate that it creates
+        (["One", "Two"], "\n## Related\n\n- [The other](lesson-0.md)\n", 0),  # as `--on-duplicate create` links them
         (["Mend merge_node", "Mend split_node"], "", 0),
         (["One", "Two", "Three", "Four"], "", 0),
     ],

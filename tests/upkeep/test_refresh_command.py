@@ -99,7 +99,7 @@ def test_a_terminal_asks_before_a_doubtful_delete_and_an_unclear_canonical(repo)
 
 def test_a_faint_overlap_shows_both_titles_and_recommends_keeping_both(repo):
     for title in ("One", "Two"):
-        repo.lesson(title.lower(), problem=f"Broke.\n\n{prose('subject', 60)} {prose(title, 22)}")
+        repo.lesson(title.lower(), problem=f"Broke.\n\n{prose('subject', 52)} {prose(title, 36)}")
     repo.commit()
     _, screen = converse(repo, ["refresh", "--apply"], [("Choose 1 to", "1")])
     assert "\n  Two\n" in screen

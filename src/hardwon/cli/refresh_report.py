@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from hardwon.cli import output
 from hardwon.cli.output import bold, dim, say
-from hardwon.documents import GLOSSARY
 from hardwon.upkeep import OUTCOMES
 from hardwon.workspace import plural, to_json
 
@@ -65,7 +64,18 @@ def show_report(report: RefreshReport, as_json: bool, *, in_full: bool) -> None:
     else:
         _show_triage(lessons)
     _show_concepts([each for each in report.concepts if each.outcome != "keep"])
+    _show_entries(report, in_full=in_full)
     _show_summary(report)
+
+
+def _show_entries(report: RefreshReport, *, in_full: bool) -> None:
+    shown = report.entries if in_full else report.entries[:_MAX_GROUPED]
+    if shown:
+        say(bold("In files of entries, to mend by hand"))
+    for drift in shown:
+        say("  ", output.path(f"{drift.doc}:{drift.line}"), f"  {drift.message}")
+    if rest := len(report.entries) - len(shown):
+        say(dim(f"  and {rest:,} more, which `--all` lists"))
 
 
 def _show_in_detail(assessment: Assessment) -> None:
@@ -154,7 +164,7 @@ def _show_concepts(assessments: Sequence[ConceptAssessment]) -> None:
     if assessments:
         say(bold("Concepts"))
         for each in assessments:
-            say("  ", _label(each.outcome), f" {each.term}  ", output.path(f"{GLOSSARY}:{each.line}"))
+            say("  ", _label(each.outcome), f" {each.term}  ", output.path(f"{each.path}:{each.line}"))
             say(wrapped(f"{each.reason[:1].upper()}{each.reason[1:]}.", 4))
             for fact in each.evidence:
                 say(dim(wrapped(f"- {fact}", 4)))

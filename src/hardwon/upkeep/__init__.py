@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from hardwon.upkeep.concepts.checking import check_concepts
     from hardwon.upkeep.concepts.editing import GlossaryResult, add_concept, add_note, merge_concepts, remove_concept
     from hardwon.upkeep.drift.findings import Drift
+    from hardwon.upkeep.drift.known import known_drift
     from hardwon.upkeep.drift.scanner import DriftScanner, find_drift
     from hardwon.upkeep.drift.warnings import drift_warnings, with_drift_warnings
     from hardwon.upkeep.proposals import (
@@ -41,5 +42,6 @@ if TYPE_CHECKING:
     )
     from hardwon.upkeep.stats import gather_stats
     from hardwon.upkeep.stats.builds import METRICS
+    from hardwon.upkeep.stats.outcomes import outcome_stats
 else:
     __getattr__ = lazy_exports(__name__, __file__)

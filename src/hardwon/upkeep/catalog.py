@@ -18,7 +18,7 @@ from hardwon.documents.catalog import CONFIRMED, Catalog, CatalogEntry, clean_pa
 from hardwon.documents.catalog_edit import edited, new_catalog
 from hardwon.documents.citations import citations
 from hardwon.documents.document import Document
-from hardwon.documents.locations import GLOSSARY
+from hardwon.documents.locations import glossary_path
 from hardwon.documents.slug import kebab, slug_of
 from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.moves import Moves
@@ -197,7 +197,7 @@ def _distinct(
 def uncovered(workspace: Workspace, catalog: Catalog, folder: str) -> list[str]:
     """The docs under `folder` that no entry names. Lessons and the glossary are indexed by themselves."""
     lessons = tuple(f"{each}/" for each in discovery.lesson_folders(workspace))
-    named = {GLOSSARY, *(entry.file for entry in catalog.entries)}
+    named = {glossary_path(workspace), *(entry.file for entry in catalog.entries)}
     found = discovery.scan_folders(workspace, [folder], ("node_modules",))
     docs = [path for path in found if path not in named and not path.startswith(lessons)]
     return sorted(set(docs) - _ignored(workspace, folder, found))
@@ -300,5 +300,5 @@ def _related_code(workspace: Workspace, document: Document) -> tuple[str, ...]:
     found: list[str] = []
     for path, _ in cited.most_common():
         if len(found) < _MAX_PATHS and "/" in path and not path.startswith("docs/") and workspace.exists(path):
-            found.append(f"{path}/" if workspace.locate(path).is_dir() else path)
+            found.append(f"{path}/" if (workspace.root / path).is_dir() else path)
     return tuple(found)

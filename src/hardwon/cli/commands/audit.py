@@ -23,7 +23,9 @@ _COLOURS = {"high": "red", "medium": "yellow", "low": None}
 def command(fail_under: int, dry_run: bool, as_json: bool) -> int:
     """Score how well the catalog still matches the docs.
 
-    It finds orphans, duplicates, stale entries and uncovered docs, and writes only its own report and history.
+    The catalog says when each of your docs is worth reading (see hardwon catalog). The audit finds entries whose file
+    is gone (orphans), that repeat each other (duplicates) or were last checked months ago (stale), and docs with no
+    entry (uncovered). It scores from 0 to 100, and writes only its own report and history.
 
     \b
     Example:

@@ -18,7 +18,10 @@ _MAX_LISTED = 8
 
 @click.group("catalog")
 def command() -> None:
-    """Index the repository's other docs, so that recall finds them.
+    """Keep the catalog, through which recall finds your other docs.
+
+    The catalog is one YAML file with an entry for each design note, runbook or guide: where it is, when it is worth
+    reading, and which code it is about. Lessons need no entry.
 
     \b
     Examples:

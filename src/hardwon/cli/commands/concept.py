@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hardwon.cli import findings, options, output
-from hardwon.documents import GLOSSARY, NOTE_HEADINGS, Concept, Finding, Glossary, plain
+from hardwon.documents import NOTE_HEADINGS, Concept, Finding, Glossary, plain
 from hardwon.workspace import plural, shorten, to_json
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ def _show_edit(result: GlossaryResult, dry_run: bool, as_json: bool) -> None:
     else:
         output.say(f"{result.reason}. ", "--update changes it." if result.action == "exists" else "Nothing to change.")
         if result.concept:
-            _show_entry(result.concept)
+            _show_entry(result.path, result.concept)
 
 
 def _show_change(result: GlossaryResult, dry_run: bool) -> None:
@@ -172,11 +172,11 @@ def _show_change(result: GlossaryResult, dry_run: bool) -> None:
     if dry_run or result.action != "created":  # the diff may be the last copy of the text that is removed
         output.say_diff(result.diff)
     if concept is None:
-        output.say(output.bold(f"{_VERBS['created'][dry_run]} "), f"{result.reason} to ", output.path(GLOSSARY))
+        output.say(output.bold(f"{_VERBS['created'][dry_run]} "), f"{result.reason} to ", output.path(result.path))
     else:
         what = f"{result.reason} into {concept.term}" if result.action == "merged" else concept.term
         where = f" under {concept.cluster}" if concept.cluster and result.action == "created" else ""
-        place = output.path(f"{GLOSSARY}:{concept.line}")
+        place = output.path(f"{result.path}:{concept.line}")
         output.say(output.bold(f"{_VERBS[result.action][dry_run]} "), f"{what}{where} at ", place)
     for fault in result.faults:
         output.note(f"written although {fault.message}")
@@ -187,7 +187,7 @@ def _show_glossary(glossary: Glossary, only: Concept | None, as_json: bool) -> N
     if as_json:
         output.say_json(to_json(glossary) | ({"concepts": [to_json(only)]} if only else {}))
     elif only:
-        _show_entry(only)
+        _show_entry(glossary.path, only)
     elif glossary.concepts:
         _show_all(glossary)
     else:
@@ -208,11 +208,11 @@ def _show_all(glossary: Glossary) -> None:
     for kind, heading in NOTE_HEADINGS.items():
         if notes := glossary.notes(kind):
             output.say(output.bold(heading), *(f"\n{_wrapped(note)}" for note in notes), "\n")
-    output.say(f"{plural(len(glossary.concepts), 'concept')} in ", output.path(GLOSSARY))
+    output.say(f"{plural(len(glossary.concepts), 'concept')} in ", output.path(glossary.path))
 
 
-def _show_entry(concept: Concept) -> None:
-    output.say(output.bold(concept.term), "  ", output.path(f"{GLOSSARY}:{concept.line}"))
+def _show_entry(path: str, concept: Concept) -> None:
+    output.say(output.bold(concept.term), "  ", output.path(f"{path}:{concept.line}"))
     output.say(_wrapped(concept.definition))
     if concept.avoid:
         output.say(output.dim(f"  Avoid: {', '.join(concept.avoid)}"))

@@ -52,10 +52,12 @@ CODES = {
     "placeholder": Code("warning", "A template's placeholder is left over", "Fill it in, or remove it."),
     "link-broken": Code("warning", "A link to a lesson leads nowhere", "Correct the link, or remove it."),
     "secret": Code("warning", "The lesson holds a secret", "Revoke and remove it, or list it in the setting allow."),
+    "invisible-text": Code("warning", "The text holds characters that a reviewer cannot see", "Remove them."),
     "guard-doubtful": Code("warning", "A guard's pattern may never match", "Try it with `hardwon guard --prove`."),
     "drift-path": Code("warning", "A cited file has moved or gone", _REFRESH),
     "drift-symbol": Code("warning", "A cited code symbol has gone", _REFRESH),
     "drift-link": Code("warning", "A linked file has moved or gone", _REFRESH),
+    "drift-reworked": Code("warning", "The lesson's fix has gone or changed", "`hardwon refresh LESSON` shows how."),
     "drift-commit": Code("warning", "A cited commit is not in the history", _REFRESH),
 }
 _FAMILIES = {code.partition("-")[0] for code in CODES}

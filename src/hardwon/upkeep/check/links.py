@@ -8,6 +8,8 @@ from urllib.parse import quote, unquote
 from hardwon.documents import yaml_text
 from hardwon.documents.lesson import Lesson
 from hardwon.upkeep.check.codes import Violation
+from hardwon.upkeep.drift.references import wiki_links
+from hardwon.upkeep.drift.tree import WorkTree
 from hardwon.workspace.workspace import Workspace
 
 _SPAN = re.compile(r"(`{1,3})([^`]+)\1")
@@ -23,7 +25,7 @@ class Links:
     """Knows where every lesson is, so that a link costs no look at the disk unless it is broken."""
 
     def __init__(self, workspace: Workspace, folders: Sequence[str], paths: Sequence[str]) -> None:
-        self._workspace = workspace
+        self._workspace, self._tree = workspace, WorkTree(workspace)
         self._folders = tuple("" if folder == "." else f"{folder}/" for folder in folders)
         self._paths = frozenset(paths)
         self._by_name: dict[str, list[str]] = {}
@@ -35,6 +37,11 @@ class Links:
             is_local = not re.match(r"[a-zA-Z][\w+.-]*:|//|~", target)
             if is_local and self._is_broken(lesson, target, is_link) and _is_real_reference(lesson, line, is_link):
                 yield Violation("link-broken", line, f"{target} does not exist", self._advice(lesson, target, is_link))
+        document = lesson.document
+        for number in range(len(document.front.lines)) if "[[" in lesson.text else ():
+            for link in wiki_links(document, number):
+                if number not in document.outline.code_lines and not self._tree.pages_called(link.text):
+                    yield Violation("link-broken", number, f"[[{link.text}]] does not exist")
 
     def _is_broken(self, lesson: Lesson, target: str, is_link: bool) -> bool:
         """A path starts at the lesson's folder or at the root. In a field it may be just the end of a path."""

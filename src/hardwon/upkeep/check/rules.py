@@ -15,7 +15,7 @@ from hardwon.guards import validate_guards
 from hardwon.upkeep.check.codes import TextEdit, Violation
 from hardwon.upkeep.check.links import Links
 from hardwon.upkeep.check.schema import place_violations, schema_violations
-from hardwon.upkeep.check.syntax import is_understood, syntax_violations
+from hardwon.upkeep.check.syntax import invisible_violations, is_understood, syntax_violations
 from hardwon.upkeep.check.values import placeholder_violations, value_violations
 
 _MAX_PASSES = 8  # one repair can uncover the next: quotes, then a list, then the case of its items
@@ -52,6 +52,7 @@ class Rules:
             *placeholders,
             *self._links.violations(lesson),
             *self._secrets(lesson.text),
+            *invisible_violations(lesson.text),
         ]
         return [*(violation.finding(lesson.path) for violation in violations), *validate_guards(lesson.document)]
 
@@ -78,7 +79,7 @@ def repaired(lesson: Lesson, rules: Rules, codes: frozenset[str]) -> Lesson:
         edits = quoting = _edits(syntax_violations(front), codes)
         if not edits and not any(fault.repair for fault in front.faults):  # field edits need frontmatter that parses
             edits = _edits(rules.field_violations(lesson), codes)
-        if not edits:
+        if not (edits := edits or _edits(invisible_violations(lesson.text), codes)):
             break
         document = Document(lesson.path, _edited(front.lines, edits))
         if quoting and document.front.values != front.values:  # quoting changed a value, so more is broken

@@ -1,19 +1,24 @@
 """One run of the check over a repository's lessons."""
 
+import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from hardwon.documents import discovery
+from hardwon.documents.document import Document
 from hardwon.documents.findings import Finding
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
+from hardwon.documents.usual_places import is_markdown
 from hardwon.upkeep.check import codes
 from hardwon.upkeep.check.codes import Violation
 from hardwon.upkeep.check.rules import Rules, repaired
-from hardwon.upkeep.drift.findings import Drift
+from hardwon.upkeep.check.since import ChangeSince
+from hardwon.upkeep.drift.findings import Drift, read_kept
 from hardwon.upkeep.drift.scanner import find_drift
 from hardwon.workspace import changes
 from hardwon.workspace.errors import HardwonError
@@ -33,6 +38,7 @@ class CheckReport:
     fixed: list[str] = field(default_factory=list)  # the files that were repaired, or in a dry run would be
     diff: str = ""  # of a dry run
     drift: list[Drift] = field(default_factory=list)  # the evidence for the findings of drift
+    entry_files: int = 0  # they are held to no dialect, and only checked for drift
 
 
 def check(workspace: Workspace, paths: Sequence[str] = (), *, dialect: str = "", drift: bool = False) -> list[Finding]:
@@ -50,14 +56,22 @@ def run_check(
     dry_run: bool = False,
     only: Sequence[str] = (),
     ignore: Sequence[str] = (),
+    diff: str | None = None,
 ) -> CheckReport:
-    """Check, and with `fix` repair. `only` and `ignore` name codes, and limit the repairs as well."""
+    """Check, and with `fix` repair. `only` and `ignore` name codes, and limit the repairs as well.
+
+    With `diff`, a revision, only the findings that are new since then count.
+    """
     wanted = codes.selected(only, ignore)
     lessons = Lessons(workspace)
-    known = lessons.paths()
+    known = lessons.all_paths()
     files = _select_files(lessons, known, paths)
     checker = partial(_Checker, known, dialect, wanted if fix else frozenset(), dry_run)
-    results = list(filter(None, spread(workspace, checker, files, "Checking lessons")))
+    change = None if diff is None else ChangeSince(workspace, diff)
+    checked = change.affected(files) if change else files
+    results = list(filter(None, spread(workspace, checker, checked, "Checking lessons"))) if checked else []
+    if change:
+        results = list(map(partial(checker(workspace).only_new, change), results))
     repairs = [result.repair for result in results if result.repair]
     report = CheckReport(
         findings=[finding for result in results for finding in result.findings],
@@ -70,8 +84,15 @@ def run_check(
         # Checking is long, so it is done without the lock. The write fails if a file has changed since.
         with Transaction(workspace, WriteMode(dry_run)) as transaction:
             transaction.write(repairs)
-    if results and (drift or codes.asks_for_drift(only)):
-        _add_drift(report, find_drift(workspace, [result.path for result in results if result.dialect]), wanted)
+    entry_files = [path for path in files if lessons.places.is_entry_file(path)]
+    report.entry_files = len(entry_files)
+    if files and (drift or codes.asks_for_drift(only)):
+        unreadable = {result.path for result in results if not result.dialect}
+        found = find_drift(workspace, [path for path in files if path not in unreadable])
+        _add_drift(report, list(filter(change.brought, found)) if change else found, wanted)
+    if change:  # code that moved brings drift to lessons that the change did not edit
+        report.lessons = len({*(result.path for result in results), *(each.doc for each in report.drift)})
+    report.findings = list(_without_kept_links(workspace, report.findings))
     report.findings = sorted({finding for finding in report.findings if finding.code in wanted})
     return report
 
@@ -98,8 +119,17 @@ class _Checker:
             return _FileResult(
                 path, [Violation("unreadable", max(error.line - 1, 0), error.cause, error.fix).finding(path)]
             )
-        if lesson is None:
-            return None
+        return self._check(lesson) if lesson else None
+
+    def only_new(self, change: ChangeSince, result: _FileResult) -> _FileResult:
+        before: list[Finding] = []
+        if earlier := change.earlier_version(result.path):
+            with contextlib.suppress(HardwonError):
+                before = self._check(self._lessons.parse(Document(*earlier))).findings
+        return result._replace(findings=list(change.new_findings(result.path, result.findings, before)))
+
+    def _check(self, lesson: Lesson) -> _FileResult:
+        path = lesson.path
         if line := self._conflict(lesson):  # any other finding would be about the markers, or about either side
             return _FileResult(
                 path, [Violation("merge-conflict", line - 1, "there are conflict markers").finding(path)]
@@ -126,13 +156,22 @@ class _Checker:
 def _add_drift(report: CheckReport, found: list[Drift], wanted: frozenset[str]) -> None:
     """Where drift knows what became of a link, it takes the place of the bare finding that the link is broken."""
     report.drift = [each for each in found if f"drift-{each.kind}" in wanted]
-    explained = {(each.doc, each.line) for each in report.drift if each.reference.lower().endswith(".md")}
+    explained = {(each.doc, each.line) for each in report.drift if each.kind == "link" or is_markdown(each.reference)}
     report.findings = [
         each for each in report.findings if each.code != "link-broken" or (each.path, each.line) not in explained
     ]
     report.findings += [
         Violation(f"drift-{each.kind}", each.line - 1, each.message).finding(each.doc) for each in report.drift
     ]
+
+
+def _without_kept_links(workspace: Workspace, findings: list[Finding]) -> Iterator[Finding]:
+    """A broken link that someone has chosen to keep as drift is not reported under its other code either."""
+    kept = read_kept(workspace) if any(each.code == "link-broken" for each in findings) else {}
+    for each in findings:
+        references = {unquote(key.partition(" -> ")[0]) for key in kept.get(each.path, ())}
+        if each.code != "link-broken" or each.message.removesuffix(" does not exist").strip("[]") not in references:
+            yield each
 
 
 def _select_files(lessons: Lessons, known: Sequence[str], typed: Sequence[str]) -> list[str]:
@@ -153,7 +192,7 @@ def _select_files(lessons: Lessons, known: Sequence[str], typed: Sequence[str]) 
                 inside or in_lesson_folder or path == "." or any(folder.startswith(f"{path}/") for folder in folders)
             )
             chosen.update(discovery.scan_folders(workspace, [path], ("node_modules",)) if is_elsewhere else inside)
-        elif path in listed or (not in_lesson_folder and path.lower().endswith(".md")):
+        elif path in listed or (not in_lesson_folder and is_markdown(path)):
             chosen.add(path)
         else:  # pre-commit hands over templates and archived lessons too
             workspace.reporter.note(f"{path} is not a lesson, and is not checked")

@@ -1,8 +1,9 @@
-"""Errors: what loses or garbles data when another tool reads the frontmatter."""
+"""What loses or garbles data when another tool reads the frontmatter, and what a reviewer cannot see."""
 
 import re
 from collections.abc import Iterator
 
+from hardwon.analysis.hidden import describe_invisible, invisible_runs, without_invisible
 from hardwon.documents.frontmatter import Frontmatter
 from hardwon.documents.quoting import SyntaxFault
 from hardwon.upkeep.check.codes import TextEdit, Violation
@@ -15,6 +16,13 @@ def syntax_violations(front: Frontmatter) -> Iterator[Violation]:
         advice = next((fix for phrase, fix in _ADVICE.items() if fault.repair and phrase in fault.message), "")
         fix = advice if fault.code == "yaml-invalid" else ""
         yield Violation(fault.code, fault.line, fault.message, fix, _edit_for(fault, front))
+
+
+def invisible_violations(text: str) -> Iterator[Violation]:
+    for number, line in enumerate(text.split("\n")) if any(invisible_runs(text)) else ():
+        for start, end in list(invisible_runs(line))[:1]:
+            edit = TextEdit(number, 0, len(line), without_invisible(line))
+            yield Violation("invisible-text", number, f"this line has {describe_invisible(line[start:end])}", edit=edit)
 
 
 def is_delimited(front: Frontmatter) -> bool:

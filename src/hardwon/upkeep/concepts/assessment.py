@@ -9,7 +9,7 @@ from hardwon.documents.citations import paths_in
 from hardwon.documents.glossary import Concept, Glossary, read_glossary
 from hardwon.documents.glossary_names import Mentions, key_of
 from hardwon.documents.lessons import Lessons
-from hardwon.documents.locations import GLOSSARY
+from hardwon.documents.locations import GLOSSARY, glossary_path
 from hardwon.upkeep.concepts import editing
 from hardwon.upkeep.concepts.duplicates import DuplicateEntries, definition_similarity, find_duplicates
 from hardwon.upkeep.concepts.usage import CodeUsage, PastUsage
@@ -36,9 +36,10 @@ class ConceptAssessment:
     clear: bool = False
     into: str = ""
     moved: tuple[tuple[str, str], ...] = ()  # the paths that it cites, and where they are now
+    path: str = GLOSSARY
 
     def to_dict(self) -> dict[str, Any]:
-        return {"path": GLOSSARY} | json_fields(self) | {"moved": dict(self.moved)}
+        return json_fields(self) | {"moved": dict(self.moved)}
 
 
 def assess_concepts(workspace: Workspace, scope: str = "") -> list[ConceptAssessment]:
@@ -55,7 +56,7 @@ def assess_concepts(workspace: Workspace, scope: str = "") -> list[ConceptAssess
         if usage and not assessment:
             assessment = _assess_usage(usage, glossary, concept) or _assess_paths(usage, concept)
         assessments.append(assessment or ConceptAssessment(concept.term, concept.line, "keep"))
-    return _protect_uncommitted(workspace, assessments)
+    return _protect_uncommitted(workspace, [replace(each, path=glossary.path) for each in assessments])
 
 
 def _in_scope(glossary: Glossary, scope: str) -> list[Concept]:
@@ -130,9 +131,10 @@ def _assess_paths(usage: CodeUsage, concept: Concept) -> ConceptAssessment | Non
 
 def _protect_uncommitted(workspace: Workspace, assessments: list[ConceptAssessment]) -> list[ConceptAssessment]:
     """No deletion is clear while the glossary has changes that git could not bring back."""
-    if not any(each.clear and each.outcome == "delete" for each in assessments) or workspace.git.holds(GLOSSARY):
+    path = glossary_path(workspace)
+    if not any(each.clear and each.outcome == "delete" for each in assessments) or workspace.git.holds(path):
         return assessments
-    doubt = f", but {GLOSSARY} has changes that are not committed"
+    doubt = f", but {path} has changes that are not committed"
     return [
         replace(each, clear=False, reason=each.reason + doubt) if each.clear and each.outcome == "delete" else each
         for each in assessments
@@ -167,12 +169,12 @@ def plan_change(workspace: Workspace, assessment: ConceptAssessment, glossary: G
     if concept is None:
         return None
     if assessment.outcome == "delete":
-        return Change(GLOSSARY, glossary.source, glossary_edit.without(glossary, concept))
+        return Change(glossary.path, glossary.source, glossary_edit.without(glossary, concept))
     if assessment.outcome == "consolidate" and glossary.find(assessment.into):
         other, kept = editing.entries_to_merge(glossary, assessment.term, assessment.into)
-        return None if other is kept else Change(GLOSSARY, glossary.source, editing.merged(glossary, other, kept))
+        return None if other is kept else Change(glossary.path, glossary.source, editing.merged(glossary, other, kept))
     if assessment.outcome == "refresh" and assessment.moved:
-        return Change(GLOSSARY, glossary.source, _repointed(glossary, concept, dict(assessment.moved)))
+        return Change(glossary.path, glossary.source, _repointed(glossary, concept, dict(assessment.moved)))
     return None
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from hardwon.documents.findings import Finding
 from hardwon.documents.glossary import Concept, Glossary, read_glossary
 from hardwon.documents.glossary_names import Mentions, key_of, words_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
-from hardwon.documents.locations import GLOSSARY
+from hardwon.upkeep.check.syntax import invisible_violations
 from hardwon.upkeep.concepts.duplicates import find_duplicates
 from hardwon.upkeep.concepts.editing import keys_of
 from hardwon.upkeep.concepts.wording import EntryProblem, problems_in, undefined_terms
@@ -20,6 +21,7 @@ _ERROR_CODES = ("duplicate-term", "no-definition")
 CODES = (
     *_ERROR_CODES, "near-duplicate", "everyday-word", "long-definition", "long-rules", "file-path", "code-identifier",
     "date", "owner", "config-number", "version-claim", "issue-link", "undefined-term", "retired-synonym",
+    "invisible-text",
 )  # fmt: skip
 
 
@@ -30,21 +32,25 @@ def check_concepts(workspace: Workspace, ignore: Collection[str] = ()) -> list[F
         raise HardwonError(f"{unknown[0]} is not a code of `concept check`", fix=hint)
     glossary = read_glossary(workspace)
     known = keys_of(glossary) | {key_of(word) for word in (workspace.root.name, *words_of(workspace.root.name))}
-    found = [_finding(concept, problem) for concept in glossary.concepts for problem in _problems(concept, known)]
+    found = [
+        _finding(glossary, concept, problem) for concept in glossary.concepts for problem in _problems(concept, known)
+    ]
     for pair in find_duplicates(glossary.concepts):
         code = "duplicate-term" if pair.by in ("name", "retired") else "near-duplicate"
         fix = f'If they are one concept: hardwon concept merge "{pair.other.term}" --into "{pair.kept.term}"'
-        found.append(_finding(pair.other, EntryProblem(code, f"it {pair.reason}", fix)))
+        found.append(_finding(glossary, pair.other, EntryProblem(code, f"it {pair.reason}", fix)))
+    invisible = invisible_violations(glossary.source.text if glossary.source else "")
+    found += [replace(each.finding(glossary.path), fixable=False) for each in invisible]
     found.sort()
     if "retired-synonym" not in ignore:
         found += _retired_in_lessons(workspace, glossary)
     return [finding for finding in found if finding.code not in ignore]
 
 
-def _finding(concept: Concept, problem: EntryProblem) -> Finding:
+def _finding(glossary: Glossary, concept: Concept, problem: EntryProblem) -> Finding:
     message = problem.message if problem.code == "everyday-word" else f"{concept.term}: {problem.message}"
     return Finding(
-        GLOSSARY,
+        glossary.path,
         concept.line,
         problem.code,
         "error" if problem.code in _ERROR_CODES else "warning",
@@ -69,7 +75,8 @@ def _retired_in_lessons(workspace: Workspace, glossary: Glossary) -> Iterator[Fi
     retired = {name: each.term for each in glossary.concepts for name in each.avoid if key_of(name) not in in_use}
     if retired:
         mentions = Mentions([*current, *retired])
-        for lesson in Lessons(workspace):
+        lessons = Lessons(workspace)
+        for lesson in lessons.each(lessons.paths()):
             first = {name: line for line, text in reversed(_prose(lesson)) for name in mentions.within(text)}
             for line, name in sorted((line, name) for name, line in first.items() if name in retired):
                 message = f"{name} is a retired name of {retired[name]}"

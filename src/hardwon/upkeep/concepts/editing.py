@@ -9,7 +9,6 @@ from hardwon.analysis import secrets
 from hardwon.documents import glossary_edit
 from hardwon.documents.glossary import AVOID, NOTE_HEADINGS, Concept, Glossary, Note, read_glossary
 from hardwon.documents.glossary_names import Mentions, base_of, key_of, words_of
-from hardwon.documents.locations import GLOSSARY
 from hardwon.upkeep.concepts.duplicates import duplicates_of
 from hardwon.upkeep.concepts.wording import EntryProblem, details_in, problems_in
 from hardwon.workspace.changes import Change
@@ -27,7 +26,7 @@ class GlossaryResult:
     """`exists` means that the term is there and says something else; `concept` is the entry as it stands after."""
 
     action: Action
-    path: str = field(default=GLOSSARY, init=False)
+    path: str
     concept: Concept | None = None
     reason: str = ""
     faults: list[EntryProblem] = field(default_factory=list)
@@ -65,11 +64,11 @@ def add_concept(
             raise HardwonError(f"{term} is not in the glossary yet, and needs a definition")
         names = _further_names(names, [*known.names, *known.avoid] if known else [term])
         if known and definition in ("", known.definition) and rules in ("", known.rules) and not names:
-            return GlossaryResult("unchanged", known, _as_existing(term, known))
+            return GlossaryResult("unchanged", glossary.path, known, _as_existing(term, known))
         if known and not update:
-            return GlossaryResult("exists", known, _as_existing(term, known))
+            return GlossaryResult("exists", glossary.path, known, _as_existing(term, known))
         if taken := _taken_names(glossary, names):
-            return _refusal(taken)
+            return _refusal(glossary, taken)
         if known:
             text = glossary_edit.with_changes(glossary, known, definition, names, rules)
         else:
@@ -80,14 +79,14 @@ def add_concept(
         faults = problems_in("" if known else term, definition, rules, keys_of(after))
         faults += [] if known else _near_duplicates(after, concept)
         if faults and not force:
-            return _refusal(faults)
+            return _refusal(glossary, faults)
         if cluster and key_of(cluster) != key_of(concept.cluster):
-            why = "an entry is not moved" if known else f"{GLOSSARY} has no clusters"
+            why = "an entry is not moved" if known else f"{glossary.path} has no clusters"
             workspace.reporter.note(f"the cluster {cluster} is not used, since {why}")
-        change = Change(GLOSSARY, glossary.source, text)
+        change = Change(glossary.path, glossary.source, text)
         subject, op = (f"Redefine {concept.term}", "correct") if known else (f"Define {term}", "extend")
         commit = transaction.write([change], subject, op)
-    return GlossaryResult("updated" if known else "created", concept, "", faults, change.diff(), commit)
+    return GlossaryResult("updated" if known else "created", glossary.path, concept, "", faults, change.diff(), commit)
 
 
 def add_note(
@@ -104,13 +103,13 @@ def add_note(
                 "there is no concept yet", fix="Define one first: `hardwon concept add TERM DEFINITION`."
             )
         if any(" ".join(words_of(note)) in " ".join(words_of(each)) for each in glossary.notes(kind)):
-            return GlossaryResult("unchanged", reason=f"this {kind} is already there")
+            return GlossaryResult("unchanged", glossary.path, reason=f"this {kind} is already there")
         faults = list(details_in(note, keys_of(glossary)))
         if faults and not force:
-            return _refusal(faults)
-        change = Change(GLOSSARY, glossary.source, glossary_edit.with_note(glossary, kind, note))
+            return _refusal(glossary, faults)
+        change = Change(glossary.path, glossary.source, glossary_edit.with_note(glossary, kind, note))
         commit = transaction.write([change], f"Add to the glossary: {kind}", "extend")
-    return GlossaryResult("updated", None, f"the {kind}", faults, change.diff(), commit)
+    return GlossaryResult("updated", glossary.path, None, f"the {kind}", faults, change.diff(), commit)
 
 
 def merge_concepts(workspace: Workspace, term: str, into: str, *, how: WriteMode = WRITE) -> GlossaryResult:
@@ -119,12 +118,12 @@ def merge_concepts(workspace: Workspace, term: str, into: str, *, how: WriteMode
         glossary = read_glossary(workspace)
         other, kept = entries_to_merge(glossary, term, into)
         if other is kept:
-            return GlossaryResult("unchanged", kept, f"{term} and {into} are one concept already")
-        change = Change(GLOSSARY, glossary.source, merged(glossary, other, kept))
+            return GlossaryResult("unchanged", glossary.path, kept, f"{term} and {into} are one concept already")
+        change = Change(glossary.path, glossary.source, merged(glossary, other, kept))
         commit = transaction.write([change], f"Merge the concept {other.term} into {kept.term}", "purge")
     after = Glossary.of_text(change.after or "")
     _note_references(workspace, after, other)
-    return GlossaryResult("merged", after.require(kept.term), other.term, [], change.diff(), commit)
+    return GlossaryResult("merged", glossary.path, after.require(kept.term), other.term, [], change.diff(), commit)
 
 
 def remove_concept(workspace: Workspace, term: str, *, how: WriteMode = WRITE) -> GlossaryResult:
@@ -133,10 +132,10 @@ def remove_concept(workspace: Workspace, term: str, *, how: WriteMode = WRITE) -
         concept = glossary.require(term)
         if key_of(term) not in map(key_of, concept.names):
             raise HardwonError(_as_existing(term, concept), fix=f"To remove that entry, name it: {concept.term}.")
-        change = Change(GLOSSARY, glossary.source, glossary_edit.without(glossary, concept))
+        change = Change(glossary.path, glossary.source, glossary_edit.without(glossary, concept))
         commit = transaction.write([change], f"Remove the concept {concept.term}", "purge")
     _note_references(workspace, Glossary.of_text(change.after or ""), concept)
-    return GlossaryResult("removed", concept, "", [], change.diff(), commit)
+    return GlossaryResult("removed", glossary.path, concept, "", [], change.diff(), commit)
 
 
 def entries_to_merge(glossary: Glossary, term: str, into: str) -> tuple[Concept, Concept]:
@@ -217,8 +216,8 @@ def _near_duplicates(glossary: Glossary, new: Concept) -> list[EntryProblem]:
     return [EntryProblem("near-duplicate", f"{new.term} {pair.reason}", fix) for pair in pairs]
 
 
-def _refusal(faults: list[EntryProblem]) -> GlossaryResult:
-    return GlossaryResult("refused", None, "; ".join(problem.message for problem in faults), faults)
+def _refusal(glossary: Glossary, faults: list[EntryProblem]) -> GlossaryResult:
+    return GlossaryResult("refused", glossary.path, None, "; ".join(problem.message for problem in faults), faults)
 
 
 def _likeliest_cluster(glossary: Glossary, text: str) -> str:

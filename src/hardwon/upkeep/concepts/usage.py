@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hardwon.analysis.file_kinds import is_test_file
 from hardwon.documents import discovery
 from hardwon.documents.glossary import Concept
-from hardwon.documents.locations import GLOSSARY
+from hardwon.documents.locations import GLOSSARY, glossary_path
 from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.moves import ALLOW_GLOBS, EXCLUDE_VENDORED, Moves
 from hardwon.upkeep.drift.tree import WorkTree
@@ -19,7 +19,7 @@ from hardwon.workspace.git_log import Commit
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
-_NOT_CODE = (GLOSSARY, "docs/**", "doc/**", ".hardwon/**", ".specture/**", "**/CHANGELOG*", "**/*.lock")
+_NOT_CODE = (f"**/{GLOSSARY}", "docs/**", "doc/**", ".hardwon/**", ".specture/**", "**/CHANGELOG*", "**/*.lock")
 _SAMPLED_COMMITS = 3
 _PROSE = (".md", ".mdc", ".mdx", ".txt", ".rst")
 _COMMENT = re.compile(r"""\s*(?:#(?!\[|define)|//|/?\*|--\s|;|<!--|\"{3}|'{3})""")
@@ -46,7 +46,7 @@ class CodeUsage:
 
     @cached_property
     def history(self) -> History:
-        return History(self.workspace, [GLOSSARY])
+        return History(self.workspace, [glossary_path(self.workspace)])
 
     @cached_property
     def moves(self) -> Moves:
@@ -86,7 +86,7 @@ class CodeUsage:
 
     @cached_property
     def _versions(self) -> list[tuple[Commit, str]]:
-        versions = self.history.versions(GLOSSARY)
+        versions = self.history.versions(glossary_path(self.workspace))
         blobs = self.workspace.git.blobs(edit.blob for edit in versions)
         return [(edit.commit, Source(blobs[edit.blob]).text) for edit in versions if edit.blob in blobs]
 

@@ -1,17 +1,24 @@
-"""Cited commit ids that are no longer in the repository's history."""
+"""Cited commit ids that are no longer in the repository's history, and the commits that landed in their place."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from hardwon.analysis.commit_message import CommitMessage
+from hardwon.analysis.file_kinds import is_reviewable
 from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.references import MissingReference, Reference
-from hardwon.workspace.git_log import log_command, parse_log
+from hardwon.workspace.git_log import Commit, log_command, parse_log
 
 _CALLED_A_COMMIT = re.compile(r"(?i)\b(?:commits?|fixed in|introduced in|landed in)\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$")
+_CALLED_THE_FIX = re.compile(
+    r"(?i)(?:^\W*(?:fix\w* )?commits?|\b(?:fixed|landed|shipped) (?:in|by)(?: commit)?|\bfix(?: is| commit)?)"
+    r"\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$"
+)
 _OTHER_REPOSITORY = re.compile(
     r"(?i)upstream|\bfork|\bpin(?:ned|s)?\b|\btheir\b|\brepo|\bbranch|squash|://|\w/[\w.-]+[#@]"
 )
+_MAX_REBASED = 5  # commits before a lesson's own that may be its fix
+_REBASE_SECONDS = 60
 
 
 def is_own_commit(line: str, start: int) -> bool:
@@ -19,8 +26,13 @@ def is_own_commit(line: str, start: int) -> bool:
     return bool(_CALLED_A_COMMIT.search(line[max(start - 200, 0) : start])) and not _OTHER_REPOSITORY.search(line)
 
 
+def is_fix_commit(line: str, start: int) -> bool:
+    """Whether the text gives the id at `start` as the lesson's fix, and not as a failed try or the cause."""
+    return bool(_CALLED_THE_FIX.search(line[max(start - 200, 0) : start]))
+
+
 def missing_commits(history: History, references: Sequence[Reference]) -> list[MissingReference]:
-    """The cited ids that no branch or tag reaches. An amended or rebased commit is followed by its subject."""
+    """The cited ids that no branch or tag reaches. One that this clone still holds is followed to what it became."""
     if not references or not history.complete:
         return []
     ids = sorted({reference.text for reference in references})
@@ -31,29 +43,61 @@ def missing_commits(history: History, references: Sequence[Reference]) -> list[M
         each: name for each, (name, kind) in objects.items() if kind == "commit" and not history.has(name)
     }
     orphans = _unreachable(history, list(outside_history.values()))
-    by_subject: defaultdict[str, list[str]] = defaultdict(list)
-    for commit in history.commits[1:]:
-        by_subject[commit.subject].append(commit.id)
     found = []
     for reference in references:
         if reference.text in unknown:
             found.append(MissingReference(reference, exact=False))
-        elif (name := outside_history.get(reference.text, "")) in orphans:
-            rewrites = by_subject[orphans[name]]
-            found.append(
-                MissingReference(
-                    reference, name, None, rewrites[0][: len(reference.text)] if len(rewrites) == 1 else None
-                )
-            )
+        elif orphan := orphans.get(outside_history.get(reference.text, "")):
+            landed = _rewritten_as(history, orphan)
+            found.append(MissingReference(reference, orphan.id, None, landed[: len(reference.text)] or None))
     return found
 
 
-def _unreachable(history: History, ids: list[str]) -> dict[str, str]:
-    """The subject of each of `ids` that is on no branch or tag."""
+def _unreachable(history: History, ids: list[str]) -> dict[str, Commit]:
+    """Those of `ids` that are on no branch or tag."""
     if not ids:
         return {}
     stdin = "\n".join([*ids, ""]).encode()
     listed = history.run_git("rev-list", "--stdin", "--not", "HEAD", "--branches", "--tags", "--remotes", stdin=stdin)
     orphans = set(listed.decode().split())
-    commits = parse_log(history.run_git(*log_command("--no-walk", "--stdin", changes=False), stdin=stdin))
-    return {commit.id: commit.subject for commit in commits if commit.id in orphans}
+    commits = parse_log(history.run_git(*log_command("--no-walk", "--stdin"), stdin=stdin))
+    return {commit.id: commit for commit in commits if commit.id in orphans}
+
+
+def _rewritten_as(history: History, orphan: Commit) -> str:
+    """The one commit that has the orphan's subject or, failing that, leaves its files exactly as it did."""
+    same_subject = {commit.id for commit in history.commits[1:] if commit.subject == orphan.subject}
+    edits = ((change, edit) for change in orphan.changes for edit in history.edits.get(change.path, ()))
+    same_files = {edit.commit.id for change, edit in edits if edit.status != "D" and edit.blob == change.new_blob}
+    return next((ids.pop() for ids in (same_subject, same_files) if len(ids) == 1), "")
+
+
+def landed_with(history: History, cited: str, written: Commit) -> str:
+    """Where a fix landed whose own commit is lost, judged by the commit that `written` its id into the lesson.
+
+    A squash names the commits in it, or brings the code along with the lesson. A rebase puts the fix just before it.
+    """
+    naming = [commit for commit in history.commits[1:] if cited in commit.body and _names(commit, cited)]
+    if len(naming) == 1 or not written.id:
+        return naming[0].id if naming else ""
+    if _changes_code(written):
+        return written.id
+    fixes = [each for each in _rebased_with(history, written) if CommitMessage(each.subject, each.body).is_fix]
+    return fixes[0].id if len(fixes) == 1 and _changes_code(fixes[0]) else ""
+
+
+def _names(commit: Commit, cited: str) -> bool:
+    """In the words of `git merge --squash` and `git cherry-pick -x`."""
+    return bool(re.search(rf"(?m)^(?:\(cherry picked from )?commit {cited}", commit.body))
+
+
+def _changes_code(commit: Commit) -> bool:
+    return bool(commit.parents) and any(is_reviewable(path) and not path.endswith(".md") for path in commit.files)
+
+
+def _rebased_with(history: History, commit: Commit) -> Iterator[Commit]:
+    age = history.age(commit)
+    for earlier in history.commits[age + 1 : age + 1 + _MAX_REBASED]:
+        if earlier.author != commit.author or commit.commit_time - earlier.commit_time > _REBASE_SECONDS:
+            return
+        yield earlier

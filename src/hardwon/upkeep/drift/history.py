@@ -4,10 +4,11 @@ import posixpath
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from hardwon.upkeep.drift.tree import tracked_path
-from hardwon.workspace.git import Git, GitError
+from hardwon.workspace.git import Git, GitError, partial_clone_error
 from hardwon.workspace.git_log import DAY, RAW_FLAGS, Commit, log_command, parse_changes, parse_log
 from hardwon.workspace.workspace import Workspace
 
@@ -26,30 +27,46 @@ class FileVersion(NamedTuple):
 class History:
     """The commits since a while before the first file in `folders`, newest first, and each path's versions.
 
-    The uncommitted changes come first, as the commit `work_tree`, which has no id.
+    The uncommitted changes come first, as the commit `work_tree`, which has no id. The log is read on first use.
     """
 
     def __init__(self, workspace: Workspace, folders: Sequence[str]) -> None:
-        self.workspace = workspace
+        self.workspace, self.folders = workspace, folders
         self.git: Git = workspace.git
         self.complete = True
-        self.commits: list[Commit] = []
-        self._ages: dict[str, int] = {}
-        self.edits: defaultdict[str, list[FileVersion]] = defaultdict(list)
+        self.lacks_objects = False
         self._deletions: dict[Commit, dict[str, str]] = {}
         self.head = self.git.resolve("HEAD")
-        if self.head is None:
+        if self.git.refusal:
+            self.complete = False
+            workspace.reporter.refuse(f"drift cannot be checked: {self.git.refusal}")
+        elif self.head is None:
             self.note_incomplete("there are no commits yet" if self.git.available else "git has no repository here")
         elif self.git.is_shallow():
             self.note_incomplete("this is a shallow clone", "`git fetch --unshallow` brings the rest.")
-        uncommitted = parse_changes(self.run_git("diff", *RAW_FLAGS, "--no-renames", "HEAD", "--")) if self.head else []
-        self.work_tree = Commit("", commit_time=int(time.time()), changes=uncommitted)
-        for commit in (self.work_tree, *(self._log_since_first(folders) if self.head else ())):
-            self._ages[commit.id] = len(self.commits)
-            self.commits.append(commit)
+
+    @cached_property
+    def work_tree(self) -> Commit:
+        changes = parse_changes(self.run_git("diff", *RAW_FLAGS, "--no-renames", "HEAD", "--")) if self.head else []
+        return Commit("", commit_time=int(time.time()), changes=changes)
+
+    @cached_property
+    def commits(self) -> list[Commit]:
+        return [self.work_tree, *(self._log_since_first(self.folders) if self.head else ())]
+
+    @cached_property
+    def edits(self) -> dict[str, list[FileVersion]]:
+        """Each path's versions, newest first."""
+        found: defaultdict[str, list[FileVersion]] = defaultdict(list)
+        for commit in self.commits:
             for change in commit.changes:
                 blob = change.old_blob if change.status == "D" else change.new_blob
-                self.edits[change.path].append(FileVersion(commit, change.status, change.path, blob))
+                found[change.path].append(FileVersion(commit, change.status, change.path, blob))
+        return dict(found)
+
+    @cached_property
+    def _ages(self) -> dict[str, int]:
+        return {commit.id: age for age, commit in enumerate(self.commits)}
 
     def _log_since_first(self, folders: Sequence[str]) -> list[Commit]:
         touching = self._log("HEAD", paths=folders, changes=False) or self._log("-1", changes=False)
@@ -77,7 +94,8 @@ class History:
         try:
             return self.git.run_bytes(*args, stdin=stdin, env=env)
         except GitError:
-            self.note_incomplete("some of git's objects are missing, as in a partial clone")
+            self.lacks_objects = True
+            self.note_incomplete("some of git's objects are missing, as in a blobless clone", partial_clone_error().fix)
             return self.git.run_bytes(*args, stdin=stdin, env=env, ok=range(256))
 
     def versions(self, path: str) -> list[FileVersion]:

@@ -43,11 +43,18 @@ class Moves:
         pending = {path: path for path in paths if path in self.removed}
         arrived: dict[str, str] = {}
         for _ in range(_MAX_RENAME_CHAIN):
+            if not pending:
+                break
             self._read_renames({self.removed[now] for now in pending.values()})
             steps = {path: self._step(now) for path, now in pending.items()}
             arrived |= {path: now for path, now in steps.items() if now in self.tree.files or now in self.tree.folders}
             pending = {path: now for path, now in steps.items() if now in self.removed and path not in arrived}
         return arrived
+
+    def kept_content(self, path: str) -> bool:
+        """Whether the commit that removed a file added one with the very same content."""
+        removals = self.history.edits.get(path, [])[:1]
+        return any(change.new_blob == each.blob for each in removals for change in each.commit.changes)
 
     def _step(self, path: str) -> str:
         """Where `path` went in the commit that removed it, or nothing."""

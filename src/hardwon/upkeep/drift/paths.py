@@ -7,17 +7,19 @@ from collections.abc import Sequence
 
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.references import MissingReference, Reference
-from hardwon.upkeep.drift.tree import WorkTree, folders_of, is_vendored, possible_paths
+from hardwon.upkeep.drift.tree import WorkTree, folders_of, is_sample, is_vendored, possible_paths
 from hardwon.workspace.git_log import Commit
 
-_HOME = re.compile(r"/(?:Users|home|root|workspaces?|mnt|private|tmp)/")
-_SAMPLES = re.compile(r"(?:^|/)(?:_*fixtures?_*|testdata|examples?|samples?|templates?)/")
+_ON_A_MACHINE = re.compile(r"/(?:Users|home|root|workspaces?|mnt|private|tmp)/|~/|[A-Za-z]:/")
+_HOME_FOLDER = re.compile(r"(?:~|(?:[A-Za-z]:)?/(?:Users|home)/[^/]+)/")
 
 
 def possible_paths_of(reference: Reference) -> list[str]:
-    target, link = reference.mentions[0].target, reference.kind == "link"
+    """A site's link to `page.html` means the `page.md` that it is built from."""
+    target, link, base = reference.mentions[0].target, reference.kind == "link", reference.base
+    targets = [target, f"{target.removesuffix('.html')}.md"] if link and target.endswith(".html") else [target]
     docs = dict.fromkeys([reference.tracked_doc, reference.doc])
-    return [path for doc in docs for path in possible_paths(target, doc, link=link)]
+    return [path for each in targets for doc in docs for path in possible_paths(each, doc, link=link, base=base)]
 
 
 def _tail(reference: Reference) -> str:
@@ -36,6 +38,8 @@ class PathResolver:
         if found := next(filter(self.tree.has, possible_paths_of(reference)), None):
             return [found]
         tail = _tail(reference)
+        if reference.mentions[0].is_wiki:
+            return self.tree.pages_called(reference.text)
         if reference.kind == "link" or ("/" in tail and self._was_moved_deeper(tail)):
             return []
         return self.tree.index.ending_in(tail)
@@ -54,14 +58,16 @@ class PathResolver:
 
     def find_missing(self, unresolved: Sequence[tuple[Reference, Commit]]) -> list[MissingReference]:
         """Look up unresolved references in git's history. Each comes with its lesson's first commit."""
-        links = {each.mentions[0].target for each, _ in unresolved if each.kind == "link"}
-        checkout_links = self._links_into_checkouts(links)
-        pending = [(each, *self._removed_candidates(each, written, checkout_links)) for each, written in unresolved]
+        targets: defaultdict[str, set[str]] = defaultdict(set)
+        for each, _ in unresolved:
+            targets[each.key].add(each.mentions[0].target)
+        local = {key: self._in_checkouts(paths) for key, paths in targets.items()}
+        pending = [(each, *self._removed_candidates(each, written, local[each.key])) for each, written in unresolved]
         arrived = self.moves.follow({path for _, paths, _ in pending for path in paths})
         found: list[MissingReference] = []
         for reference, paths, exact in pending:
             if not paths:
-                found += self._broken_link(reference, checkout_links)
+                found += self._broken_link(reference, local[reference.key])
             else:
                 destinations = {arrived.get(path) for path in paths}
                 moved_to = destinations.pop() if len(destinations) == 1 else None
@@ -70,13 +76,13 @@ class PathResolver:
         ignored = self.tree.ignored(set(places))
         return [each for each, place in zip(found, places, strict=True) if each.moved_to or place not in ignored]
 
-    def _links_into_checkouts(self, links: set[str]) -> dict[str, str]:
-        """The path from the root for each absolute link into the author's own checkout of this repository.
+    def _in_checkouts(self, targets: set[str]) -> dict[str, str]:
+        """The path from the root for each of a lesson's absolute paths into its author's checkout of this repository.
 
         Other projects on that machine share some paths with this one, so a folder counts as a checkout only if most of
-        the links into it lead to files of this repository.
+        the paths into it lead to files of this repository.
         """
-        local = sorted(link for link in links if _HOME.match(link))
+        local = sorted(filter(_ON_A_MACHINE.match, targets))
         by_checkout: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for link in local:
             parts = link.split("/")
@@ -85,6 +91,7 @@ class PathResolver:
                 by_checkout[link.removesuffix(path)][link] = path
         totals = Counter(f"{folder}/" for link in local for folder in folders_of(link))
         checkouts = (folder for folder, paths in by_checkout.items() if 2 * len(paths) > totals[folder])
+        checkouts = (folder for folder in checkouts if not _HOME_FOLDER.fullmatch(folder))
         return {link: path for folder in checkouts for link, path in by_checkout[folder].items()}
 
     def _removed_candidates(
@@ -95,11 +102,11 @@ class PathResolver:
         for place in (*possible_paths_of(reference), checkout_links.get(reference.mentions[0].target, "")):
             if place in removed and not is_vendored(place):
                 return [place], "/" in tail or reference.kind == "link"
-        if "/" not in tail and "." not in tail:
+        if "/" not in tail and "." not in tail and not tail.endswith("file"):
             return [], False  # a bare folder name such as `build/` is too ambiguous
         ages = {path: self._age(removed[path]) for path in self.moves.index.ending_in(tail) if not is_vendored(path)}
         since = (path for path, age in ages.items() if age < self._age(written))
-        matches = [path for path in since if not _SAMPLES.search(path.removesuffix(tail))]
+        matches = [path for path in since if not is_sample(path.removesuffix(tail))]
         return sorted(matches, key=lambda path: -ages[path]), False
 
     def _broken_link(self, reference: Reference, checkout_links: dict[str, str]) -> list[MissingReference]:
@@ -107,7 +114,7 @@ class PathResolver:
         text, tail = reference.text, _tail(reference)
         if not possible_paths_of(reference) or not re.search(r"\.[a-z]\w*$", tail):
             return []
-        if reference.kind == "link" and text.startswith("/"):  # a page of a site, or a path on its writer's machine
+        if reference.mentions[0].is_absolute:  # a page of a site, or a path on its writer's machine
             path = checkout_links.get(reference.mentions[0].target)
             return [MissingReference(reference, moved_to=path)] if path in self.tree.files else []
         if reference.kind != "link" and not (text.startswith(self.folders) and text.endswith(".md")):

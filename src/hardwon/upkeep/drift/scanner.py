@@ -3,43 +3,38 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
+from hardwon.fixes import clues_of
 from hardwon.upkeep.drift.commits import missing_commits
-from hardwon.upkeep.drift.findings import Drift, read_kept
+from hardwon.upkeep.drift.findings import Drift, ScanResult, read_kept
 from hardwon.upkeep.drift.history import History
+from hardwon.upkeep.drift.known import file_stamp
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.paths import PathResolver, possible_paths_of
-from hardwon.upkeep.drift.references import MissingReference, Reference, group_mentions, mentions
-from hardwon.upkeep.drift.symbols import Removals, in_use, missing_symbols, names_in, names_of
+from hardwon.upkeep.drift.references import MissingReference, Reference, references_of
+from hardwon.upkeep.drift.remedies import remedy_pieces
+from hardwon.upkeep.drift.rework import QuotedFix, ReworkFinder
+from hardwon.upkeep.drift.scan_cache import ANY_REF, FileScans, ScanCache, watched_name
+from hardwon.upkeep.drift.splits import Splits
+from hardwon.upkeep.drift.symbols import Removals, missing_symbols, names_in
 from hardwon.upkeep.drift.tree import WorkTree, linked_folders, tracked_path
-from hardwon.upkeep.drift.usage import DriftFinding, LessonHistory, drift_findings
+from hardwon.upkeep.drift.verdicts import Judge, LessonHistory
 from hardwon.workspace.errors import BusyError
 from hardwon.workspace.git_log import Commit
 from hardwon.workspace.locks import named_lock
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
-_MAX_QUICK_COMMITS = 100  # the most uncached diffs that a quick scan reads
-
-
-@dataclass
-class ScanResult:
-    """One lesson's drift, and the `paths` and `symbols` that it cites and that still exist."""
-
-    findings: list[DriftFinding] = field(default_factory=list)
-    paths: dict[str, str] = field(default_factory=dict)  # path as cited -> path from the root
-    symbols: dict[str, str] = field(default_factory=dict)  # name -> a file that uses it
+_LONG_HISTORY = 100  # commits: more than a recall should wait for
 
 
 class DriftScanner:
-    """One scan of a repository for drift. git is not run until a cited thing is missing from the disk.
+    """Scans lessons for drift, and reuses each earlier result that the changes since cannot have altered.
 
-    A `quick` scan serves recall, where someone is waiting. It skips commit ids, and also symbols if many diffs are not
-    cached yet, in which case it sets `partial`.
+    A `quick` scan serves recall, where someone is waiting. It checks only paths while many diffs are still unread.
     """
 
     def __init__(self, workspace: Workspace, *, quick: bool = False) -> None:
@@ -47,59 +42,79 @@ class DriftScanner:
         self.lessons = Lessons(workspace)
         self.tree = WorkTree(workspace)
         self.folders = [*self.lessons.folders, *linked_folders(workspace, self.lessons.folders).values()]
-        self.partial = False
         self._quick = quick
 
     @cached_property
     def history(self) -> History:
-        return History(self.workspace, self.folders)
+        entry_files = set(self.lessons.all_paths()).difference(self.lessons.paths())
+        return History(self.workspace, [*self.folders, *sorted(entry_files)])
 
     @cached_property
     def moves(self) -> Moves:
         return Moves(self.history, self.tree)
 
-    def scan(self, lessons: Iterable[Lesson]) -> dict[str, ScanResult]:
-        """The result for each lesson, by path."""
-        scans: dict[str, ScanResult] = {}
-        unresolved: list[Reference] = []
-        for lesson in lessons:
-            scans[lesson.path] = scan = ScanResult()
-            cited = group_mentions(lesson.path, tracked_path(self.workspace, lesson.path), mentions(lesson.document))
-            unresolved += self._unresolved_on_disk(cited, scan)
-        commits = [each for each in unresolved if each.kind == "commit"]
-        missing: defaultdict[str, list[MissingReference]] = defaultdict(list)
-        for each in (
-            *self._missing_paths([each for each in unresolved if each.kind in ("path", "link")], scans),
-            *self._missing_symbols([each for each in unresolved if each.kind == "symbol"], scans),
-            *(missing_commits(self.history, commits) if commits else ()),
-        ):
-            missing[each.reference.doc].append(each)
-        histories = self._histories(list(missing))
-        for lesson in self.lessons.each(list(missing)):
-            scans[lesson.path].findings = drift_findings(lesson, missing[lesson.path], histories[lesson.path])
-        return scans
+    @cached_property
+    def _cache(self) -> ScanCache:
+        return ScanCache(self.tree, self.history)
 
     def scan_unkept(self, lessons: Iterable[Lesson]) -> dict[str, ScanResult]:
-        """Like `scan`, without the findings that someone has chosen to keep."""
-        scans, kept = self.scan(lessons), read_kept(self.workspace)
-        for path, scan in scans.items():
-            scan.findings = [finding for finding in scan.findings if finding.key not in kept.get(path, ())]
+        return self.scan_files(lesson.path for lesson in lessons)
+
+    def scan_files(self, paths: Iterable[str], *, include_kept: bool = False) -> dict[str, ScanResult]:
+        """The result for each lesson in these files, by its key, without the findings that someone chose to keep."""
+        paths = list(dict.fromkeys(paths))
+        if not paths:
+            return {}
+        stamps = {path: file_stamp(self.workspace, path) for path in paths if not self._cache.has(path)}
+        fresh, is_partial = self._scan(list(stamps)) if stamps else ({}, False)
+        self._cache.save(fresh, stamps, is_partial=is_partial or self.history.lacks_objects)
+        by_file = (fresh[path] if path in fresh else self._cache.get(path) for path in paths)
+        scans = {key: scan for each in by_file for key, scan in each.items()}
+        for key, kept in ({} if include_kept else read_kept(self.workspace)).items():
+            if key in scans:
+                scans[key].findings = [finding for finding in scans[key].findings if not finding.is_among(kept)]
         return scans
 
-    def _unresolved_on_disk(self, cited: list[Reference], scan: ScanResult) -> list[Reference]:
-        """Record the references that a look at the disk resolves, and return the rest."""
-        rest = []
-        for reference in cited:
-            places = possible_paths_of(reference) if reference.kind in ("path", "link") else []
-            if found := next(filter(self.tree.on_disk, places), None):
-                scan.paths[reference.text] = found
-            elif not (self._quick and reference.kind == "commit"):
-                rest.append(reference)
-        if not self._quick:
-            return rest
-        named = names_of(each for each in rest if each.kind == "symbol")
-        seen = in_use(self.tree, named, scan.paths.values()).keys()
-        return [each for each in rest if each.kind != "symbol" or names_of([each]) - seen]
+    def needs_background_scan(self) -> bool:
+        """Whether lessons remain whose scan would keep a later recall waiting."""
+        if not self.history.head or self.history.lacks_objects or all(map(self._cache.has, self.lessons.all_paths())):
+            return False
+        return self.workspace.git.resolve(f"HEAD~{_LONG_HISTORY}") is not None
+
+    def _scan(self, paths: list[str]) -> tuple[dict[str, FileScans], bool]:
+        """The results by file, and whether symbols and fixes had to be left out."""
+        by_file: dict[str, FileScans] = {path: {} for path in paths}
+        scans: dict[str, ScanResult] = {}
+        cited: defaultdict[str, list[Reference]] = defaultdict(list)
+        fixes: list[QuotedFix] = []
+        for lesson in self.lessons.each(paths):
+            tracked = tracked_path(self.workspace, lesson.path)
+            scans[lesson.key] = by_file[lesson.path][lesson.key] = scan = ScanResult(watched_files={tracked})
+            fixes.append(QuotedFix(lesson.key, clues_of(lesson)._replace(path=tracked), remedy_pieces(lesson)))
+            for reference in references_of(lesson, tracked):
+                if not self._is_on_disk(reference, scan):
+                    cited["path" if reference.is_path else reference.kind].append(reference)
+        removals = Removals(self.history)
+        is_partial = self._quick and len(removals.unread) > _LONG_HISTORY
+        missing = self._missing_paths(cited["path"], scans)
+        if self.history.head and not is_partial:
+            missing += self._missing_symbols(cited["symbol"], removals, scans)
+            missing += self._missing_commits(cited["commit"], scans)
+        self._judge(missing, scans)
+        if self.history.head and not is_partial:
+            ReworkFinder(self.moves, self._cache.code).add_findings(fixes, scans)
+        for fix in fixes:
+            self._note_edits(fix.clues.path, scans[fix.key])
+        return by_file, is_partial
+
+    def _is_on_disk(self, reference: Reference, scan: ScanResult) -> bool:
+        """Record a path that a look at the disk resolves."""
+        if not reference.is_path:
+            return False
+        scan.watched_words.add(watched_name(reference.mentions[0].target))
+        if found := next(filter(self.tree.on_disk, possible_paths_of(reference)), None):
+            scan.paths[reference.text] = found
+        return bool(found)
 
     def _missing_paths(self, cited: list[Reference], scans: dict[str, ScanResult]) -> list[MissingReference]:
         if not cited:
@@ -108,56 +123,80 @@ class DriftScanner:
         missing: list[tuple[Reference, Commit]] = []
         first: dict[str, Commit] = {}
         for reference in cited:
-            matches = paths.resolve(reference)
+            matches, scan = paths.resolve(reference), scans[reference.key]
             if len(matches) == 1:
-                scans[reference.doc].paths[reference.text] = matches[0]
-            elif not matches:
+                scan.paths[reference.text] = matches[0]
+            elif matches:
+                scan.ambiguous.append(reference.text)
+            else:
                 if reference.doc not in first:
                     versions = self.history.versions(reference.doc)
                     first[reference.doc] = versions[0].commit if versions else self.history.work_tree
                 missing.append((reference, first[reference.doc]))
+                scan.watched_words.add(".gitignore")
         return paths.find_missing(missing)
 
-    def _missing_symbols(self, cited: list[Reference], scans: dict[str, ScanResult]) -> list[MissingReference]:
-        if not cited or not self.history.head:
+    def _missing_symbols(
+        self, cited: list[Reference], removals: Removals, scans: dict[str, ScanResult]
+    ) -> list[MissingReference]:
+        if not cited:
             return []
-        removals = Removals(self.history)
-        self.partial = self._quick and len(removals.unread) > _MAX_QUICK_COMMITS
-        if self.partial:
-            return []
-        removals.read()
-        found, used = missing_symbols(self.tree, removals, cited, every_name=not self._quick)
+        found, used = missing_symbols(self._cache.code, removals, cited)
         for reference in cited:
-            scans[reference.doc].symbols |= {name: used[name] for name in names_in(reference.text) if name in used}
+            names = names_in(reference.text)
+            scans[reference.key].watched_words.update(names)
+            scans[reference.key].symbols |= {name: used[name] for name in names if name in used}
         return found
 
-    def _histories(self, docs: list[str]) -> dict[str, LessonHistory]:
-        if not docs:
-            return {}
-        versions = {doc: self.history.versions(doc) for doc in docs}
+    def _missing_commits(self, cited: list[Reference], scans: dict[str, ScanResult]) -> list[MissingReference]:
+        in_history = {commit.id[:7] for commit in self.history.commits}
+        for reference in cited:
+            scans[reference.key].watched_words.add(reference.text[:7] if reference.text[:7] in in_history else ANY_REF)
+        return missing_commits(self.history, cited)
+
+    def _judge(self, missing: list[MissingReference], scans: dict[str, ScanResult]) -> None:
+        """Turn into findings the missing references that their lessons rely on."""
+        if not missing:
+            return
+        by_lesson: defaultdict[str, list[MissingReference]] = defaultdict(list)
+        for each in missing:
+            by_lesson[each.reference.key].append(each)
+        versions = {doc: self.history.versions(doc) for doc in {each.reference.doc for each in missing}}
         blobs = self.workspace.git.blobs(edit.blob for edits in versions.values() for edit in edits)
-        return {
-            doc: LessonHistory(
-                [(edit.commit, Source(blobs[edit.blob]).text if edit.blob in blobs else None) for edit in edits],
-                self.history,
-            )
+        texts = {blob: Source(data).text for blob, data in blobs.items()}
+        histories = {
+            doc: LessonHistory([(edit.commit, texts.get(edit.blob)) for edit in edits], self.history)
             for doc, edits in versions.items()
         }
+        judge, splits = Judge(self.moves, missing, histories), Splits(self.moves, missing)
+        for lesson in (each for each in self.lessons.each(sorted(versions)) if each.key in by_lesson):
+            own, scan = [splits.followed(each, lesson) for each in by_lesson[lesson.key]], scans[lesson.key]
+            scan.findings = judge.findings(lesson, own)
+            for each in own:
+                scan.watched_files |= {each.was, each.moved_to or ""} - {""}
+                scan.watched_words |= {
+                    *map(watched_name, [each.was, each.moved_to or ""]),
+                    *names_in(each.moved_to or ""),
+                }
+
+    def _note_edits(self, path: str, scan: ScanResult) -> None:
+        """Note whether any code that the lesson cites was edited after the lesson last was."""
+        edits, age = self.history.edits, self.history.age
+        files = {*scan.paths.values(), *scan.symbols.values()}
+        written = age(edits[path][0].commit) if path in edits else 0
+        edited = (each for each in files if each in edits and age(edits[each][0].commit) < written)
+        scan.code_was_edited = any(not each.startswith(tuple(self.folders)) for each in edited)
+        scan.watched_files |= set() if scan.code_was_edited else files
 
 
 def find_drift(workspace: Workspace, paths: Sequence[str] | None = None) -> list[Drift]:
-    """The drift in the lessons at `paths`, or in all of them, by lesson and line."""
+    """The drift in the files at `paths`, or in all lessons, by lesson and line."""
     scanner = DriftScanner(workspace)
-    chosen = scanner.lessons.each(scanner.lessons.paths() if paths is None else sorted(set(paths)))
-    return [finding.drift for scan in scanner.scan_unkept(chosen).values() for finding in scan.findings]
+    scans = scanner.scan_files(scanner.lessons.all_paths() if paths is None else sorted(paths))
+    found = (finding.drift for scan in scans.values() for finding in scan.findings)
+    return sorted(found, key=lambda drift: (drift.doc, drift.line))
 
 
-def _cache_removals() -> None:
-    """Read the diffs of a long history into the cache. A recall starts this in the background rather than wait."""
-    workspace = Workspace()
-    with contextlib.suppress(BusyError), named_lock(workspace, "drift", "the history cache", 0):
-        Removals(DriftScanner(workspace).history).read()
-
-
-if __name__ == "__main__":
-    _cache_removals()
+if __name__ == "__main__":  # as a recall starts it, in the background
+    with contextlib.suppress(BusyError), named_lock(Workspace(), "drift", "the scan for drift", 0):
+        find_drift(Workspace())

@@ -1,24 +1,24 @@
 """Cited names that this repository once defined, and that its code no longer has."""
 
-import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
-from hardwon.analysis.definitions import NOT_SOURCE, defined_in, is_comment, is_source
+from hardwon.analysis.definitions import NOT_SOURCE, defined_in, is_comment, is_source, main_symbols
 from hardwon.analysis.diffs import Hunk, parse_diff
+from hardwon.analysis.file_kinds import is_test_file, kind_of
 from hardwon.analysis.tokens import identifier_parts
-from hardwon.upkeep.drift.findings import drift_cache
+from hardwon.upkeep.drift.code_search import CodeSearch
 from hardwon.upkeep.drift.history import History
+from hardwon.upkeep.drift.known import drift_cache
 from hardwon.upkeep.drift.moves import ALLOW_GLOBS, EXCLUDE_VENDORED
 from hardwon.upkeep.drift.references import MissingReference, Reference
-from hardwon.upkeep.drift.tree import WorkTree, is_vendored
-from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS, GitError
 from hardwon.workspace.git_log import Commit
 
 _BATCH = 250
 _MAX_HUNKS = 200
+_BODY_LINES = 60  # after a definition, that are taken for its body
 _PATCH = ("-p", "-U0", "--no-renames", "--diff-filter=MD", "--src-prefix=a/", "--dst-prefix=b/", *DIFF_FLAGS)
 _SOURCES = (*EXCLUDE_VENDORED, *(f":(exclude)*{ending}" for ending in NOT_SOURCE))
 # git takes a file over this size for binary, and so spends no time on bundles and data.
@@ -32,11 +32,6 @@ _REMOVED_LINE = re.compile(r"\n-(?!-- )([^\n]{1,400})(?![^\n])")
 _ADDED_LINE = re.compile(r"\n\+(?!\+\+ )([^\n]{1,400})(?![^\n])")
 _SHORT_VALUE = re.compile(r"\s*(?::[^=]*)?=\s*(?:[\w.\"'-]{1,10}|\[\]|\{\});?")
 
-_CacheRow = list[str]  # [the file that defined a name, its new name there or nothing]
-
-# For `bytes.translate`: turns all that is no part of a name into spaces, far faster than a regex finds words.
-_WORDS_APART = bytes(byte if bytes([byte]).isalnum() or byte in b"_$" else 32 for byte in range(256))
-_METADATA_FOLDERS = (".hardwon/", ".specture/")  # the catalog and the kept file quote names without using them
 _LOOKS_LIKE_CODE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|[^\W_]_|_[^\W_]")
 
 
@@ -44,6 +39,8 @@ class Removal(NamedTuple):
     commit: Commit
     path: str
     new_name: str
+    is_only_renamed: bool  # the commit changed nothing but names there
+    is_main: bool  # a function, a type or a top-level variable
 
 
 class Removals:
@@ -52,7 +49,7 @@ class Removals:
     def __init__(self, history: History) -> None:
         self.history = history
         self._cache = drift_cache(history.workspace, "removals")
-        self._by_commit: dict[str, dict[str, _CacheRow]] = self._cache.load()
+        self._by_commit: dict[str, dict[str, list[Any]]] = self._cache.load()
         self.unread = [
             commit
             for commit in history.commits[1:]
@@ -96,18 +93,37 @@ class Removals:
         return found
 
 
-def _removed_by(patch: str) -> dict[str, _CacheRow]:
+def _removed_by(patch: str) -> dict[str, list[Any]]:
     """Hunks are parsed only where a name may have been renamed: parsing them all would slow a first scan."""
-    removed: dict[str, _CacheRow] = {}
+    removed: dict[str, list[Any]] = {}
     for diff in f"\n{patch}".replace("\r\n", "\n").split("\ndiff --git ")[1:]:
         path = parse_diff("diff --git " + diff.partition("\n")[0])[0].path
-        old = dict(defined_in(path, "\n".join(_REMOVED_LINE.findall(diff))))
+        before = "\n".join(_REMOVED_LINE.findall(diff))
+        old = dict(defined_in(path, before))
         new = dict(defined_in(path, "\n".join(_ADDED_LINE.findall(diff)))) if old else {}
         lost, gained = old.keys() - new.keys(), new.keys() - old.keys()
         hunks = parse_diff(diff)[0].hunks if lost and gained and diff.count("\n@@ ") < _MAX_HUNKS else []
+        main = set(main_symbols(path, before)) if lost else set()
         for name in lost:
-            removed.setdefault(name, [path, _new_name(name, old[name], gained, hunks)])
+            new_name = _new_name(name, old[name], gained, hunks)
+            is_only_renamed = bool(new_name) and _is_only_renamed(name, hunks) and kind_of(path) != "config"
+            removed.setdefault(name, [path, new_name, is_only_renamed, name in main])
     return removed
+
+
+def _is_only_renamed(name: str, hunks: list[Hunk]) -> bool:
+    """Whether the code in and just after each hunk that has `name` changed in nothing but names.
+
+    A function that got a new body along with its new name may no longer do what a lesson says of it.
+    """
+
+    def shape(lines: Iterable[str]) -> str:
+        code = " ".join(line for line in lines if not is_comment(line))
+        return re.sub(r"[\s,]", "", re.sub(r"[A-Za-z_$][\w$]*", "x", code))
+
+    starts = [hunk.old_start for hunk in hunks if any(name in line for line in hunk.removed)]
+    near = (hunk for hunk in hunks if any(0 <= hunk.old_start - start <= _BODY_LINES for start in starts))
+    return all(shape(hunk.removed) == shape(hunk.added) for hunk in near)
 
 
 def _new_name(name: str, line: str, gained: Collection[str], hunks: list[Hunk]) -> str:
@@ -137,80 +153,49 @@ def names_of(references: Iterable[Reference]) -> set[str]:
     return {name for reference in references for name in names_in(reference.text)}
 
 
-def in_use(tree: WorkTree, names: Collection[str], files: Iterable[str]) -> dict[str, str]:
-    """Those of `names` that are in the code of `files` outside comments, each with the first such file."""
-    wanted = {name.encode() for name in names}
-    found: dict[str, str] = {}
-    for path, data in source_files(tree, files) if wanted else ():
-        words = data.translate(_WORDS_APART)
-        for name in wanted.intersection(words.replace(b"$", b" ").split() + _with_dollars(words)):
-            if any(not is_comment(line) for line in _lines_with(name, data)):
-                found[name.decode()] = path
-                wanted.remove(name)
-        if not wanted:
-            break
-    return found
-
-
-def _with_dollars(words: bytes) -> list[bytes]:
-    """`$` is part of a name in JavaScript, and stands before one in a shell."""
-    return words.split() if b"$" in words else []
-
-
-def _lines_with(name: bytes, data: bytes) -> Iterator[str]:
-    at = data.find(name)
-    while at >= 0:
-        end = at + len(name)
-        if not re.search(rb"\w", data[max(at - 1, 0) : at] + data[end : end + 1]):
-            yield data[data.rfind(b"\n", 0, at) + 1 : end][:200].decode(errors="replace")
-        at = data.find(name, end)
-
-
-def source_files(tree: WorkTree, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-    """The source code among `files`, in UTF-8."""
-    workspace = tree.workspace
-    sparse: list[str] = []
-    for path in files:
-        if not is_source(path) or is_vendored(path) or path.startswith(_METADATA_FOLDERS):
-            continue
-        try:
-            yield path, tree.text_of(path)
-        except HardwonError:
-            sparse += [] if os.path.lexists(workspace.root / path) else [f":0:{path}"]
-    yield from ((name[3:], data) for name, data in workspace.git.blobs(sparse).items())
-
-
 def missing_symbols(
-    tree: WorkTree, removals: Removals, references: Sequence[Reference], *, every_name: bool
+    code: CodeSearch, removals: Removals, references: Sequence[Reference]
 ) -> tuple[list[MissingReference], dict[str, str]]:
-    """The references to removed symbols, and a file for each name still in use.
-
-    With `every_name`, all cited names are searched for; without, only those that some commit removed.
-    """
+    """The references to removed symbols, and a file for each name still in use."""
+    removals.read()
     cited = names_of(references)
     removed = removals.of(cited)
     chains = _rename_chains(removals, removed)
-    sought = {*(cited if every_name else removed), *(name for chain in chains.values() for name in chain)}
-    used = in_use(tree, sought, sorted(tree.files))
+    used = code.find({*cited, *(step.new_name for chain in chains.values() for step in chain)})
     found: list[MissingReference] = []
     for reference in references:
-        gone = [name for name in names_in(reference.text) if name in removed and name not in used]
-        if gone:
-            new_name = next((name for name in chains[gone[0]] if name in used), "") if len(gone) == 1 else ""
-            whole_word = rf"(?<![\w$]){re.escape(gone[0])}(?![\w$])"
-            moved_to = re.sub(whole_word, new_name, reference.text) if new_name else None
-            found.append(MissingReference(reference, removed[gone[0]][0].path, removed[gone[0]][0].commit, moved_to))
+        if gone := [name for name in names_in(reference.text) if name in removed and name not in used]:
+            renames = chains[gone[0]] if len(gone) == 1 else []
+            found.append(_missing(reference, gone[0], removed[gone[0]], renames, used))
     return found, used
 
 
-def _rename_chains(removals: Removals, removed: dict[str, list[Removal]]) -> dict[str, list[str]]:
-    """The successive new names of each removed name."""
-    chains: dict[str, list[str]] = {name: [] for name in removed}
-    latest = {name: each[0].new_name for name, each in removed.items() if each[0].new_name}
+def _missing(
+    reference: Reference, name: str, removals: list[Removal], renames: list[Removal], used: Collection[str]
+) -> MissingReference:
+    last = removals[0]
+    steps = next((renames[:count] for count, step in enumerate(renames, 1) if step.new_name in used), [])
+    whole_word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
+    return MissingReference(
+        reference,
+        last.path,
+        last.commit,
+        re.sub(whole_word, steps[-1].new_name, reference.text) if steps else None,
+        doubt="" if all(step.is_only_renamed for step in steps) else "more than its name may have changed",
+        name=name,
+        definers=list(dict.fromkeys(each.path for each in removals))[:10],
+        is_central=not name.isupper() and any(each.is_main and not is_test_file(each.path) for each in removals),
+    )
+
+
+def _rename_chains(removals: Removals, removed: dict[str, list[Removal]]) -> dict[str, list[Removal]]:
+    """The successive renames of each removed name."""
+    chains: dict[str, list[Removal]] = {name: [] for name in removed}
+    latest = {name: each[0] for name, each in removed.items() if each[0].new_name}
     while latest:
-        for name, new_name in latest.items():
-            chains[name].append(new_name)
-        again = removals.of(set(latest.values()))
-        steps = {name: again[new_name][0].new_name for name, new_name in latest.items() if new_name in again}
-        latest = {name: new_name for name, new_name in steps.items() if new_name and new_name not in chains[name]}
+        for name, rename in latest.items():
+            chains[name].append(rename)
+        again = removals.of({rename.new_name for rename in latest.values()})
+        steps = {name: again[rename.new_name][0] for name, rename in latest.items() if rename.new_name in again}
+        latest = {name: step for name, step in steps.items() if step.new_name and step not in chains[name]}
     return chains

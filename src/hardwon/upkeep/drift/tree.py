@@ -4,11 +4,17 @@ import contextlib
 import os
 import posixpath
 import re
+import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
+from hardwon.documents.slug import kebab, slug_of_path
+from hardwon.documents.usual_places import is_markdown
+from hardwon.workspace import limits
 from hardwon.workspace.atomic import TEMPORARY_SUFFIX
+from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.source import Source
 from hardwon.workspace.transaction import real_path
 from hardwon.workspace.workspace import Workspace
 
@@ -19,6 +25,11 @@ _IN_VENDORED_FOLDER = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, VENDORED)
 
 def is_vendored(path: str) -> bool:
     return bool(_IN_VENDORED_FOLDER.search(path))
+
+
+def is_sample(path: str) -> bool:
+    """Whether the path lies among examples or test data, whose names are not the repository's own."""
+    return bool(re.search(r"(?:^|/)(?:_*fixtures?_*|testdata|examples?|samples?|templates?|_*mocks?_*)/", path))
 
 
 def tracked_path(workspace: Workspace, path: str) -> str:
@@ -39,6 +50,15 @@ def _is_a_report(text: bytes) -> bool:
     if opening.startswith(b"<"):
         return b'<meta name="generator" content="hardwon">' in opening
     return opening.startswith(b"{") and (b'"drift-symbol"' in text or b'"old_code":' in text)
+
+
+def as_utf8(data: bytes) -> bytes:
+    """A file's text, or nothing if it is binary or a saved report."""
+    if b"\0\0\0" in data[:8000]:  # UTF-16 has zeros too, but not in runs
+        return b""
+    is_clean = data.isascii() and b"\0" not in data[:4] and b"\r" not in data
+    text = data if is_clean else Source(data).text.encode(errors="replace")
+    return b"" if _is_a_report(text) else text
 
 
 def folders_of(path: str) -> Iterator[str]:
@@ -68,6 +88,7 @@ class WorkTree:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.on_disk = cache(self._on_disk)
+        self._is_plain_folder = cache(lambda folder: real_path(workspace, folder or ".") == (folder or "."))
 
     @cached_property
     def files(self) -> frozenset[str]:
@@ -103,14 +124,38 @@ class WorkTree:
 
     def text_of(self, path: str) -> bytes:
         """A file's text in UTF-8, or nothing if it is binary or a saved report. One that cannot be read raises."""
-        file = self.workspace.locate(path)
+        file = os.path.join(self.workspace.root, path)
         with contextlib.suppress(OSError):
-            if file.is_file():
-                with file.open("rb") as opened:
-                    if b"\0\0\0" in opened.read(8000):  # UTF-16 has zeros too, but not in runs
-                        return b""
-        text = self.workspace.read(path).text.encode(errors="replace")
-        return b"" if _is_a_report(text) else text
+            # Most are plain files in a plain folder. Resolving each one's links would triple a search's time.
+            status = os.lstat(file)
+            is_plain = stat.S_ISREG(status.st_mode) and self._is_plain_folder(posixpath.dirname(path))
+            if is_plain and path in self.files and status.st_size <= limits.DOCUMENT_BYTES:
+                with open(file, "rb") as opened:
+                    return as_utf8(opened.read())
+        return as_utf8(self.workspace.read(path).data)
+
+    def texts_of(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Each file that can be read, also if a sparse checkout keeps it off the disk."""
+        sparse: list[str] = []
+        for path in paths:
+            try:
+                yield path, self.text_of(path)
+            except HardwonError:
+                sparse += [] if os.path.lexists(self.workspace.root / path) else [f":0:{path}"]
+        yield from ((name[3:], as_utf8(data)) for name, data in self.workspace.git.blobs(sparse).items())
+
+    def pages_called(self, name: str) -> list[str]:
+        """The files that the wiki link `[[name]]` may mean. Case, spaces and hyphens do not matter."""
+        folder, _, page = name.removesuffix(".md").lstrip("./").rpartition("/")
+        found = self._pages.get(kebab(page)) or self.index.ending_in(page)
+        return [path for path in found if not folder or f"/{folder}/".lower() in f"/{path}".lower()]
+
+    @cached_property
+    def _pages(self) -> dict[str, list[str]]:
+        found: defaultdict[str, list[str]] = defaultdict(list)
+        for path in sorted(filter(is_markdown, self.files)):
+            found[kebab(slug_of_path(path))].append(path)
+        return found
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of `paths` that git ignores. They are made at run time, so their absence is no drift."""
@@ -129,15 +174,11 @@ class WorkTree:
             yield from (posixpath.normpath(f"{inside}/{name}") for name in names)
 
 
-def possible_paths(cited: str, doc: str, *, link: bool = False) -> list[str]:
-    """The paths from the root that `cited` may mean in `doc`, likeliest first. None leaves the root."""
+def possible_paths(cited: str, doc: str, *, link: bool = False, base: str = "") -> list[str]:
+    """The paths from the root that `cited` may mean in `doc`, likeliest first. `base` is the doc's package."""
     from_doc, from_root = posixpath.join(posixpath.dirname(doc), cited), cited.lstrip("/")
-    order = (
-        (from_root,)
-        if cited.startswith("/")
-        else (from_doc, from_root)
-        if link or cited.startswith(".")
-        else (from_root, from_doc)
-    )
+    rooted = (from_root,) if cited.startswith("../") else (posixpath.join(base, from_root), from_root)
+    is_relative = link or cited.startswith(".")
+    order = rooted if cited.startswith("/") else (from_doc, *rooted) if is_relative else (*rooted, from_doc)
     plain = dict.fromkeys(map(posixpath.normpath, order))
     return [path for path in plain if path.partition("/")[0] not in ("..", ".") and "\0" not in path]

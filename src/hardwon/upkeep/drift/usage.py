@@ -3,18 +3,14 @@
 A lesson often names removed code on purpose: as the cause of the problem, or as what the fix deleted.
 """
 
-import posixpath
 import re
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from hardwon.documents.fields import field_of, spec_of
 from hardwon.documents.headings import role_of
 from hardwon.documents.lesson import Lesson
-from hardwon.upkeep.drift.commits import is_own_commit
-from hardwon.upkeep.drift.findings import Drift
-from hardwon.upkeep.drift.history import LOOK_BACK, History
-from hardwon.upkeep.drift.references import Mention, MissingReference
-from hardwon.workspace.git_log import DAY, Commit
+from hardwon.documents.markdown import Fence
+from hardwon.upkeep.drift.references import Mention
 
 Usage = Literal[
     "removed",  # the lesson says that it was removed or renamed
@@ -44,6 +40,8 @@ _REMOVED_BEFORE_MENTION = re.compile(
     r"|renam(?:e|ed|ing)|replac(?:e|ed|es|ing)|eliminat\w+|elimin[óa]\w*|supersed\w+"
     r"|(?:mov|migrat|switch|renam)\w+ (?:and \w+ )?from"
     r"|former(?:ly)?|previous(?:ly)?|old|legacy|obsolete|original(?:ly)?|then-\w+|instead of|rather than|was:"
+    r"|(?<=\()was|(?<=[,;] )was(?= @|\W*$)|(?:then|once) (?:at|in|called|named)|at (?:the|that) time(?: of writing)?,?"
+    r"|used to (?:be|live|sit)(?: at| in| under| called)?"
     r"|no longer (?:has|have|uses?|ships?)|(?:does not|doesn't) have|git (?:mv|rm))"
     r"[\s:*(\[]+(?:(?!(?:with|by|to|in|from|into|for|of|on|at|and)\b)[\w'/-]+,? ){0,4}(?:@[,/ ]*(?:and |or )?){0,8}"
     r"|(?:删除|移除|旧的?|原来的)了?\s*)[\s*\[(]*$"
@@ -66,11 +64,8 @@ _USAGE_BY_SECTION: dict[str | None, Usage] = {
     "problem": "problem", "symptoms": "problem", "tried": "problem", "files": "listed", "related": "listed",
     "solution": "solution", "prevention": "solution",
 }  # fmt: skip
+_SENTENCE_END = re.compile(r"[.!?]\s|。")
 _NEW_BLOCK = re.compile(r"\s*(?:[-*+] |\d+[.)] |#|\||$)")
-
-_MAX_MENTIONS = 200
-_MAX_COMMITS_TO_FIX = 10
-_CURRENT_USAGES = {"listed", "solution"}
 
 
 class UsageClassifier:
@@ -104,6 +99,23 @@ class UsageClassifier:
         nearby = " ".join(self._front.lines[max(mention.line - 1, 0) : mention.line + 2])
         return self.usage(mention) != "example" and bool(_REMOVAL_HINT.search(nearby))
 
+    def sentence(self, mention: Mention) -> str:
+        """The words around a mention, without paths. In a code block, that is the block and its lead-in."""
+        if mention.line in self._outline.code_lines:
+            words = f"{self._lead_in(mention.line, 200)}\n{self.passage(mention)}"
+        else:
+            before, after = self._around(mention)
+            words = f"{_SENTENCE_END.split(before)[-1]} {_SENTENCE_END.split(after)[0]}"
+        return " ".join(word for word in words.split() if "/" not in word)
+
+    def passage(self, mention: Mention) -> str:
+        """The code block that holds a mention, or else its line."""
+        fence = self._fence_at(mention.line)
+        return fence.code if fence else self._front.lines[mention.line]
+
+    def _fence_at(self, line: int) -> Fence | None:
+        return next((fence for fence in self._outline.fences if fence.start <= line < fence.end), None)
+
     def _section_usage(self, line: int) -> Usage:
         above = [each for each in self._outline.headings if each.line <= line < each.end and each != self._title]
         if any(_REMOVAL_HEADING.search(heading.text) for heading in above):
@@ -113,14 +125,13 @@ class UsageClassifier:
         roles = [role for heading in above if (role := role_of(heading.text))]
         return "solution" if "solution" in roles else _USAGE_BY_SECTION.get(roles[0] if roles else None, "other")
 
-    def _lead_in(self, line: int) -> str:
+    def _lead_in(self, line: int, longest: int = 60) -> str:
         """The short line that introduces the list or code block containing `line`."""
-        lines = self._outline.lines
-        fence = next((fence for fence in self._outline.fences if fence.start <= line < fence.end), None)
+        lines, fence = self._outline.lines, self._fence_at(line)
         for text in reversed(lines[max(line - 40, 0) : fence.start if fence else line]):
             if text.strip() and (fence or not re.match(r"\s*(?:[-*+]|\d+[.)]) |\s", text)):
                 listed = fence or re.match(r"\s*(?:[-*+]|\d+[.)]) ", lines[line])
-                return text if listed and len(text) < 60 else ""
+                return text if listed and len(text) < longest else ""
         return ""
 
     def _around(self, mention: Mention) -> tuple[str, str]:
@@ -137,101 +148,3 @@ class UsageClassifier:
             if number + 1 < len(lines) and not _NEW_BLOCK.match(lines[number + 1]):
                 after = f"{after} {lines[number + 1].lstrip('> ')}"
         return _CODE_OR_LINK.sub("@", before)[-160:], _CODE_OR_LINK.sub("@", after)[:200]
-
-
-class DriftFinding(NamedTuple):
-    """Drift, with how the lesson uses the reference at each mention."""
-
-    drift: Drift
-    usages: dict[Mention, Usage]
-
-    @property
-    def key(self) -> str:
-        """Identifies the finding in the kept file. It holds no commit id, because a rebase would change that."""
-        return f"{self.drift.reference} -> {self.drift.moved_to or 'gone'}"
-
-
-class LessonHistory(NamedTuple):
-    """A lesson's committed versions, oldest first. A text is None where git lacks the blob."""
-
-    versions: list[tuple[Commit, str | None]]
-    repository: History
-
-    def first_with(self, words: str) -> Commit:
-        """The first commit in which the lesson contained `words`."""
-        commits = (commit for commit, text in self.versions if text is None or words in text)
-        return next(commits, self.repository.work_tree)
-
-    @property
-    def first(self) -> Commit:
-        return self.first_with("")
-
-
-def drift_findings(lesson: Lesson, missing: list[MissingReference], history: LessonHistory) -> list[DriftFinding]:
-    """The missing references that are drift, and not part of the story that the lesson tells."""
-    classifier = UsageClassifier(lesson)
-    findings: list[tuple[str, DriftFinding]] = []
-    acknowledged: set[str] = set()  # if the lesson says once that a thing is gone, no way of citing it is drift
-    for target in missing:
-        usages = {mention: classifier.usage(mention) for mention in target.reference.mentions[:_MAX_MENTIONS]}
-        if "removed" in usages.values() or _acknowledged_later(lesson, classifier, target, history):
-            acknowledged.add(_identity(target))
-        elif _is_drift(lesson, target, set(usages.values()) - {"example"}, history):
-            line = min(mention.line for mention, usage in usages.items() if usage != "example")
-            findings.append((_identity(target), DriftFinding(_drift(target, line), usages)))
-    remaining = (finding for identity, finding in findings if identity not in acknowledged)
-    return sorted(remaining, key=lambda finding: (finding.drift.line, finding.drift.reference))
-
-
-def _identity(target: MissingReference) -> str:
-    """The same value for two ways of citing one thing."""
-    is_path = target.reference.kind in ("path", "link")
-    return target.was if is_path and target.was else posixpath.normpath(target.reference.text)
-
-
-def _acknowledged_later(
-    lesson: Lesson, classifier: UsageClassifier, target: MissingReference, history: LessonHistory
-) -> bool:
-    """Whether the lesson was edited after the removal to mention it."""
-    lines, age = lesson.document.front.lines, history.repository.age
-    return target.removal is not None and any(
-        (added := history.first_with(lines[mention.line])) != history.first
-        and age(added) <= age(target.removal)
-        and bool(added.id or target.removal.id)
-        and classifier.hints_at_removal(mention)
-        for mention in target.reference.mentions[:_MAX_MENTIONS]
-    )
-
-
-def _is_drift(lesson: Lesson, target: MissingReference, usages: set[Usage], history: LessonHistory) -> bool:
-    reference, removal = target.reference, target.removal
-    if not usages:
-        return False
-    if reference.kind == "link":
-        return True
-    if reference.kind == "commit":
-        lines = lesson.document.front.lines
-        return target.exact or any(is_own_commit(lines[each.line], each.start) for each in reference.mentions)
-    if removal is None:
-        return "listed" in usages
-    written = history.first_with(reference.text)
-    commits_later = history.repository.age(written) - history.repository.age(removal)
-    seconds_later = removal.commit_time - written.commit_time
-    if commits_later > 0:
-        # A lesson may be committed just ahead of the fix that removes what its problem describes.
-        by_the_fix = seconds_later <= DAY and commits_later <= _MAX_COMMITS_TO_FIX
-        return usages != {"problem"} or not by_the_fix or bool(target.moved_to)
-    # It was already gone when the reference was committed. Most often the fix itself removed it.
-    if written != history.first or not target.exact or seconds_later < -LOOK_BACK:
-        return False
-    if lesson.date and (removal.date - lesson.date).days > 1:
-        return bool(usages - {"problem"})
-    if reference.kind == "symbol" or removal == written:
-        return False
-    return bool(usages & _CURRENT_USAGES) and "problem" not in usages
-
-
-def _drift(target: MissingReference, line: int) -> Drift:
-    reference, removal = target.reference, target.removal
-    evidence = (removal.id, removal.subject, removal.date.isoformat()) if removal and removal.id else ()
-    return Drift(reference.doc, reference.text, reference.kind, line + 1, target.moved_to, target.was, *evidence)

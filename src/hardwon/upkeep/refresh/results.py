@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from hardwon.documents.locations import GLOSSARY
 from hardwon.upkeep.concepts.assessment import ConceptAssessment
-from hardwon.upkeep.drift.usage import DriftFinding
+from hardwon.upkeep.drift.findings import Drift, DriftFinding
 from hardwon.workspace.json_value import NOT_IN_JSON, json_fields
 
 Outcome = Literal["keep", "update", "consolidate", "replace", "delete"]
@@ -16,7 +16,7 @@ OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 @dataclass
 class LessonEvidence:
-    """One fact about a lesson. `kind` is a kind of drift, or `reworked`, `guard`, `overlap`, `superseded` or `inbound`.
+    """One fact about a lesson. `kind` is a kind of drift, or `guard`, `overlap`, `superseded`, `inbound` or `feedback`.
 
     `key` identifies it in the kept file; a fact with no key is only background.
     """
@@ -33,12 +33,16 @@ class LessonEvidence:
     date: str = ""
     old_code: str = ""
     current_code: str = ""
+    doubt: str = ""  # why `moved_to` is not written unasked
+    path_today: str = field(default="", metadata=NOT_IN_JSON)  # of the file that `was`
 
     @classmethod
     def of(cls, finding: DriftFinding) -> "LessonEvidence":
         fields = json_fields(finding.drift)
         del fields["doc"]
-        return cls(message=finding.drift.message, key=finding.key, **fields)
+        note = f"; {finding.extent}" if finding.extent else f", but {finding.doubt}" if finding.doubt else ""
+        message = finding.drift.message + note
+        return cls(message=message, key=finding.key, doubt=finding.doubt, path_today=finding.path_today, **fields)
 
 
 @dataclass
@@ -56,6 +60,7 @@ class Assessment:
     questions: list[str] = field(default_factory=list)
     into: str = ""  # the canonical lesson, or the successor where one is already written
     split: list[str] = field(default_factory=list)  # the headings of its independent problems
+    is_outdated: bool = field(default=False, metadata=NOT_IN_JSON)  # so clearly that it is marked stale unasked
     checksum: int = field(default=0, repr=False, metadata=NOT_IN_JSON)  # of the text that was assessed
 
     def conclude(self, outcome: Outcome, confidence: Confidence, reason: str, *questions: str) -> None:
@@ -66,9 +71,18 @@ class Assessment:
 
     @property
     def unfixable(self) -> list[LessonEvidence]:
-        """The references that are gone and cannot be repointed."""
-        lost = (each for each in self.evidence if each.key and not each.moved_to)
+        """The evidence that a person has to act on."""
+        lost = (each for each in self.evidence if each.key and (each.doubt or not each.moved_to))
         return [each for each in lost if each.kind not in ("commit", "overlap")]
+
+    @property
+    def fixable(self) -> list[LessonEvidence]:
+        """The references that can be repointed without making the lesson false."""
+        return [each for each in self.evidence if each.key and each.moved_to and not each.doubt]
+
+    @property
+    def lost_commits(self) -> list[LessonEvidence]:
+        return [each for each in self.evidence if each.kind == "commit" and not each.moved_to]
 
     def evidence_text(self) -> str:
         """The evidence as one text, for whoever drafts a successor."""
@@ -90,6 +104,7 @@ class RefreshReport:
     message: str = ""
     lessons: list[Assessment] = field(default_factory=list)
     concepts: list[ConceptAssessment] = field(default_factory=list)
+    entries: list[Drift] = field(default_factory=list)  # drift in files of entries, which is for their owners to mend
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,31 @@
 """Carrying out a report: certain outcomes at once, and the rest as the user decides."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from hardwon.documents.slug import slug_of_path
 from hardwon.upkeep.refresh.apply.concepts import apply_concepts
-from hardwon.upkeep.refresh.apply.editor import Editor, NewTexts
+from hardwon.upkeep.refresh.apply.editor import Editor, NewTexts, RefusalError
 from hardwon.upkeep.refresh.apply.questions import Answer, Prompter, Question, question_for
 from hardwon.upkeep.refresh.apply.steps import Steps
 from hardwon.upkeep.refresh.assess.assessor import Assessor
-from hardwon.upkeep.refresh.results import Assessment, RefreshAction, RefreshReport, RefreshResult, short_list
+from hardwon.upkeep.refresh.results import (
+    Assessment,
+    LessonEvidence,
+    RefreshAction,
+    RefreshReport,
+    RefreshResult,
+    short_list,
+)
 from hardwon.workspace.changes import diff_of
 from hardwon.workspace.errors import BusyError, HardwonError
 from hardwon.workspace.git import GitError
 from hardwon.workspace.text import plural
 from hardwon.workspace.transaction import WRITE, WriteMode
 from hardwon.workspace.workspace import Workspace
+
+_MAX_ROUNDS = 20
 
 
 def apply_assessments(
@@ -25,10 +34,17 @@ def apply_assessments(
     """Carry out what is certain, and ask `prompter` about the rest. With none, doubtful lessons are marked stale."""
     editor = Editor(workspace, mode)
     applier = Applier(editor, report.lessons)
-    # Removing a lesson removes its links and its text, which can change the outcome of another.
-    while applier.apply_certain() and not mode.dry_run:
-        again = Assessor(workspace)
-        applier = Applier(editor, again.assess([each.path for each in report.lessons if each.path in again.summaries]))
+    # An edit changes what a lesson cites, and a removal what links to others. Either can change an outcome, and this
+    # run must reach the one that the next run would.
+    for _ in range(_MAX_ROUNDS):
+        if not (changed := applier.apply_certain()) or mode.dry_run:
+            break
+        was_removal = not all(map(editor.source, changed))
+        again = [each.path for each in applier.assessments if was_removal or each.path in changed]
+        fresh = {each.path: each for each in Assessor(workspace).assess(again)}
+        current = (fresh.get(each.path, each) for each in applier.assessments if editor.source(each.path))
+        applier = Applier(editor, list(current))
+    applier.keep_lost_commits()
     if prompter:
         prompter = applier.ask(prompter)
     else:
@@ -49,25 +65,36 @@ class Applier:
         self.refused: dict[str, str] = {}
         self._merged_into: dict[str, str] = {}
 
-    def apply_certain(self) -> bool:
-        """Apply the updates and the high-confidence outcomes. Returns whether a lesson was removed."""
+    def apply_certain(self) -> set[str]:
+        """Apply the updates and the high-confidence outcomes. Returns the lessons that were edited or removed."""
+        done = len(self.editor.result.applied)
         self.update([each for each in self.assessments if each.outcome == "update"])
         certain = [each for each in self._undecided() if each.confidence == "high"]
         for assessment in self.editor.workspace.reporter.progress(certain, "Applying"):
             with self._recording_refusal(assessment):
                 self.carry_out(assessment, "merge" if assessment.outcome == "consolidate" else "delete")
-        return any(each.path in self._settled for each in certain)
+        return {each.path for each in self.editor.result.applied[done:] if each.outcome != "propose"}
+
+    def keep_lost_commits(self) -> None:
+        """Record as kept the commit ids that cannot be followed. Nobody can mend them, so they would always fail CI."""
+        lost = {each.path: each.lost_commits for each in self.assessments if each.lost_commits}
+        keys = {path: [each.key for each in found] for path, found in lost.items() if path not in self._settled}
+        with suppress(RefusalError):
+            texts = self.editor.kept_file_edit(keys, add=True) if keys else {}
+            for path in keys if self.editor.write(texts, "Note the cited commits that are lost", "correct") else ():
+                names = short_list([each.reference for each in lost[path]])
+                self.editor.result.applied.append(RefreshAction(path, "keep", f"noted that git lacks {names}"))
 
     def update(self, assessments: Sequence[Assessment]) -> None:
         def detail(assessment: Assessment) -> str:
-            return short_list([f"{each.reference} → {each.moved_to}" for each in assessment.evidence if each.moved_to])
+            return short_list([f"{each.reference} → {each.moved_to}" for each in assessment.fixable])
 
         self._edit_each(assessments, self.steps.updated, "update", detail, "Repoint moved references in {}")
 
     def mark_stale(self, assessments: Sequence[Assessment] | None = None) -> None:
-        """Mark doubtful lessons stale. A duplicate is not wrong, and an uncommitted removal may still be undone."""
+        """Mark the outdated lessons stale, once the removal is committed. One that is only in doubt is left alone."""
         if assessments is None:
-            doubtful = (each for each in self._undecided() if each.outcome != "consolidate" and not each.into)
+            doubtful = (each for each in self._undecided() if each.is_outdated and not each.into)
             assessments = [each for each in doubtful if any(evidence.commit for evidence in each.evidence)]
         self._edit_each(assessments, self.steps.marked_stale, "stale", lambda each: each.reason, "Mark {} stale")
 
@@ -160,8 +187,7 @@ class Applier:
             if each.path in self.refused:
                 actions.append((each.outcome, f"Not done: {self.refused[each.path]}"))
             elif each.outcome == "update":
-                lost = ", ".join(f"{evidence.reference} (line {evidence.line})" for evidence in each.unfixable)
-                actions += [("update", f"Fix or drop by hand what is gone: {lost}.")] if lost else []
+                actions += [("update", advice) for advice in _by_hand(each.unfixable)]
             elif each.outcome != "keep" and each.path not in self._settled:
                 actions.append((each.outcome, each.reason))
             if each.split and self.editor.source(each.path):
@@ -185,3 +211,11 @@ class Applier:
             if isinstance(error, BusyError | GitError) or isinstance(error.__cause__, OSError | GitError):
                 raise
             self.refused[assessment.path] = str(error)
+
+
+def _by_hand(evidence: Sequence[LessonEvidence]) -> Iterator[str]:
+    yield from (
+        f"Check line {each.line}: {each.message}." for each in evidence if each.doubt or each.kind == "reworked"
+    )
+    if gone := [each for each in evidence if not each.doubt and each.kind != "reworked"]:
+        yield f"Fix or drop by hand what is gone: {', '.join(f'{each.reference} (line {each.line})' for each in gone)}."

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from hardwon.documents.glossary import Glossary, read_glossary
 from hardwon.documents.lessons import Lessons
-from hardwon.documents.locations import GLOSSARY
+from hardwon.documents.locations import glossary_path
 from hardwon.documents.slug import slug_of_path
 from hardwon.upkeep.concepts.assessment import ConceptAssessment, commit_message, decide_concept, plan_change
 from hardwon.upkeep.refresh.apply.editor import Editor, RefusalError
@@ -27,7 +27,7 @@ def is_concept(workspace: Workspace, name: str) -> bool:
 
 
 def apply_concept_outcome(editor: Editor, term: str, outcome: str, into: str) -> None:
-    assessment = decide_concept(editor.workspace, term, outcome, into)
+    assessment = replace(decide_concept(editor.workspace, term, outcome, into), path=glossary_path(editor.workspace))
     if assessment.outcome == "keep":
         _keep(editor, assessment)
     else:
@@ -50,7 +50,7 @@ def apply_concepts(editor: Editor, found: Sequence[ConceptAssessment], prompter:
 
 
 def _action(assessment: ConceptAssessment, detail: str) -> RefreshAction:
-    return RefreshAction(GLOSSARY, assessment.outcome, detail, assessment.into or None, assessment.term)
+    return RefreshAction(assessment.path, assessment.outcome, detail, assessment.into or None, assessment.term)
 
 
 def _question(assessment: ConceptAssessment) -> Question:
@@ -59,15 +59,15 @@ def _question(assessment: ConceptAssessment) -> Question:
     label = labels.get(assessment.outcome)
     choices = {"yes": label, **keep, **POSTPONE} if label else POSTPONE | keep
     facts = [f"The concept {assessment.term}: {assessment.reason}.", *(f"- {each}" for each in assessment.evidence)]
-    return Question(f"{GLOSSARY}:{assessment.line}", facts, "What should be done?", choices)
+    return Question(f"{assessment.path}:{assessment.line}", facts, "What should be done?", choices)
 
 
 def _carry_out(editor: Editor, assessment: ConceptAssessment) -> None:
     try:
         if assessment.outcome != "refresh":
-            editor.require_deletable(GLOSSARY)
-        change = plan_change(editor.workspace, assessment, Glossary(editor.source(GLOSSARY)))
-        if change and editor.write({GLOSSARY: change.after}, *commit_message(assessment)):
+            editor.require_deletable(assessment.path)
+        change = plan_change(editor.workspace, assessment, Glossary(editor.source(assessment.path), assessment.path))
+        if change and editor.write({assessment.path: change.after}, *commit_message(assessment)):
             moves = ", ".join(f"{old} → {new}" for old, new in assessment.moved)
             done = {"consolidate": f"merged into {assessment.into}", "delete": "deleted"}.get(assessment.outcome, moves)
             editor.result.applied.append(_action(assessment, done))
@@ -76,6 +76,6 @@ def _carry_out(editor: Editor, assessment: ConceptAssessment) -> None:
 
 
 def _keep(editor: Editor, assessment: ConceptAssessment) -> None:
-    texts = editor.kept_file_edit(concept_key(assessment), assessment.evidence)
+    texts = editor.kept_file_edit({concept_key(assessment): assessment.evidence})
     if editor.write(texts, f"Keep the concept {assessment.term}", "correct"):
         editor.result.applied.append(_action(replace(assessment, outcome="keep"), "kept, until the evidence changes"))

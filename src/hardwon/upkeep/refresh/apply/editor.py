@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from hardwon.upkeep.drift.findings import KEPT_FILE, format_kept, parse_kept
+from hardwon.upkeep.drift.findings import format_kept, parse_kept
+from hardwon.upkeep.drift.known import KEPT_FILE
 from hardwon.upkeep.drift.tree import tracked_path
 from hardwon.upkeep.refresh.apply.protected_files import without_protected_files
 from hardwon.upkeep.refresh.results import RefreshResult
@@ -65,11 +66,13 @@ class Editor:
         if not (self.is_committed(path) and (known or self.workspace.git.holds(tracked_path(self.workspace, path)))):
             raise RefusalError("git does not hold it as it is, so it could not be brought back", fix="Commit it first.")
 
-    def kept_file_edit(self, name: str, keys: Sequence[str]) -> NewTexts:
-        """The edit to the kept file that records `keys` as the kept findings of a lesson or concept."""
+    def kept_file_edit(self, keys: Mapping[str, Sequence[str]], *, add: bool = False) -> NewTexts:
+        """The edit to the kept file that records `keys` as the kept findings of each lesson or concept."""
         source = self.source(KEPT_FILE)
         kept = parse_kept(source.text) if source else {}
-        return {} if set(kept.get(name, ())) == set(keys) else {KEPT_FILE: format_kept(kept | {name: keys})}
+        new = {name: {*found, *(kept.get(name, ()) if add else ())} for name, found in keys.items()}
+        is_recorded = all(found == set(kept.get(name, ())) for name, found in new.items())
+        return {} if is_recorded else {KEPT_FILE: format_kept({**kept, **new})}
 
     def changes(self, texts: Mapping[str, str | None]) -> list[Change]:
         changes = (Change(path, self.source(path), text) for path, text in texts.items())

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from hardwon.documents.draft import Draft, as_draft
+from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.slug import slug_of_path
 from hardwon.upkeep.drift.tree import linked_folders
@@ -41,12 +42,18 @@ def apply_outcome(
         apply_concept_outcome(editor, name, outcome, into)
         return editor.finished()
     lessons = Lessons(workspace)
-    path = lessons.find(name).path
+    lesson = lessons.find(name, entries=outcome == "keep")
+    if lesson.is_entry:
+        _keep_entry(editor, lesson)
+        return editor.finished()
+    path = lesson.path
     # Were part of a name enough, running the same command again could delete the next lesson that matches.
     if deletes and not _is_full_name(name, path):
         fix = f"To delete a lesson, give its whole name or its path: {path}"
         raise HardwonError(f"no lesson is called exactly {name!r}", fix=fix)
     assessment = Assessor(workspace).assess([path], include_kept=True)[0]
+    if outcome == "update":  # whoever names the outcome has settled the doubts
+        assessment.evidence = [replace(each, doubt="") for each in assessment.evidence]
     if into or assessment.outcome != outcome:
         assessment = replace(assessment, into=lessons.find(into).path if into else "")
     if assessment.into == path:
@@ -56,6 +63,13 @@ def apply_outcome(
     except RefusalError as error:
         editor.result.recommended.append(RefreshAction(path, outcome, f"Not done: {error}", assessment.into or None))
     return editor.finished()
+
+
+def _keep_entry(editor: Editor, entry: Lesson) -> None:
+    """Only the kept file is written, since an entry's file is its owner's."""
+    keys = Assessor(editor.workspace).keys_of_entry(entry)
+    if editor.write(editor.kept_file_edit({entry.key: keys}, add=True), f"Keep the entry {entry.slug}", "correct"):
+        editor.result.applied.append(RefreshAction(entry.location, "keep", "kept, until the evidence changes"))
 
 
 def _validate_arguments(outcome: str, into: str, successor: Successor) -> None:

@@ -1,11 +1,11 @@
-"""The files that a refresh never edits, whatever links they hold: skills, and an agent's personal memory."""
+"""The files that a refresh never edits, whatever links they hold: skills, entries, and an agent's personal memory."""
 
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hardwon.documents import proposal
-from hardwon.documents.discovery import lesson_folders
+from hardwon.documents.discovery import Places
 from hardwon.documents.instructions import is_personal
 from hardwon.upkeep.refresh.results import RefreshAction
 from hardwon.workspace.changes import Change
@@ -16,10 +16,13 @@ def without_protected_files(
     workspace: Workspace, changes: Iterable[Change], subject: str
 ) -> Iterator[tuple[Change, RefreshAction | None]]:
     """The changes that may be made. An edit to a skill becomes a proposal, with the action that reports it."""
-    lessons = [os.path.realpath(workspace.root / folder) for folder in lesson_folders(workspace)]
+    places = Places(workspace)
+    lessons = [os.path.realpath(workspace.root / folder) for folder in places.folders]
     for change in changes:
         file = Path(os.path.realpath(workspace.root / change.path))
-        if change.after is None or change.before is None or any(map(file.is_relative_to, lessons)):
+        if places.is_entry_file(change.path):
+            workspace.reporter.note(f"{change.path} holds entries, so it is left as it is")
+        elif change.after is None or change.before is None or any(map(file.is_relative_to, lessons)):
             yield change, None
         elif is_personal(workspace, change.path):
             workspace.reporter.note(f"{change.path} is an agent's own, so its links are left as they are")

@@ -22,6 +22,8 @@ _SAFE_NAME = re.compile(r"[\w.@$(][\w./@+$()\[\]*{}, -]*")  # a file's name must
 
 def address(mention: Mention, file: str, target: str) -> str:
     """How `file` should cite `target` in place of `mention`: a link from the file, a path as it was given."""
+    if mention.is_wiki:
+        return posixpath.splitext(target if "/" in mention.text else posixpath.basename(target))[0]
     relative = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{file}"))
     if mention.text.startswith("./") and not relative.startswith("."):
         relative = f"./{relative}"
@@ -29,6 +31,8 @@ def address(mention: Mention, file: str, target: str) -> str:
         return re.sub(r"[^\w./@+$~-]", lambda unsafe: quote(unsafe[0], errors="surrogateescape"), relative)
     if mention.text.startswith("../"):
         return relative
+    if "\\" in mention.text and not mention.is_absolute:
+        return target.replace("/", "\\")
     return f"./{target}" if mention.text.startswith("./") else target
 
 
@@ -41,21 +45,25 @@ def repointed(workspace: Workspace, lesson: Lesson, evidence: Sequence[LessonEvi
     for mention in (*mentions(lesson.document), *_symbols_in_code(lesson, renamed)):
         new = moved.get((mention.kind, mention.text))
         if new and classifier.usage(mention) != "example":
-            edits.append((mention, _new_citation(workspace, mention, lesson.path, new)))
+            edits.append((mention, _new_citation(workspace, mention, lesson, new)))
     edits += _guard_edits(lesson, {old: new for (kind, old), new in moved.items() if kind == "guard"})
-    unsafe = [new for _, new in edits if not _SAFE_NAME.fullmatch(new.replace("%", "").lstrip("!/"))]
+    unsafe = [new for _, new in edits if not _SAFE_NAME.fullmatch(new.replace("%", "").replace("\\", "/").lstrip("!/"))]
     text = replace_mentions(lesson.text, edits)
     if unsafe or _shape(Document(lesson.path, text)) != _shape(lesson.document):
         raise HardwonError("a new name has characters that would garble the lesson", fix="Edit it by hand.")
     return text
 
 
-def _new_citation(workspace: Workspace, mention: Mention, file: str, new: str) -> str:
+def _new_citation(workspace: Workspace, mention: Mention, lesson: Lesson, new: str) -> str:
     if mention.kind in ("symbol", "commit"):
         return new
     was_bare_folder = not posixpath.splitext(mention.text)[1] and not mention.text.endswith("/")
     slash = "/" if (workspace.root / new).is_dir() and not was_bare_folder else ""
-    return address(mention, tracked_path(workspace, file), new) + slash
+    if mention.kind == "link" and mention.text.endswith(".html") and new.endswith(".md"):
+        new = f"{new.removesuffix('.md')}.html"
+    elif mention.kind == "path" and lesson.base and not mention.text.startswith((f"{lesson.base}/", ".", "/")):
+        new = new.removeprefix(f"{lesson.base}/")
+    return address(mention, tracked_path(workspace, lesson.path), new) + slash
 
 
 def _shape(document: Document) -> tuple[int, list[int]]:
@@ -135,6 +143,6 @@ def rebased(document: Document, path: str) -> str:
     edits = []
     for mention in mentions(document) if posixpath.dirname(path) != posixpath.dirname(document.path) else ():
         relative = mention.text.startswith("../") or (mention.kind == "link" and not mention.text.startswith("/"))
-        if relative and (places := possible_paths(mention.target, document.path, link=True)):
+        if relative and not mention.is_wiki and (places := possible_paths(mention.target, document.path, link=True)):
             edits.append((mention, address(mention, path, places[0]) + "/" * mention.text.endswith("/")))
     return replace_mentions(document.text, edits)

@@ -15,7 +15,7 @@ from hardwon.documents.layout import dialect_of, layout_of
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.documents.slug import slug_of_path
-from hardwon.upkeep.drift.findings import KEPT_FILE
+from hardwon.upkeep.drift.known import KEPT_FILE
 from hardwon.upkeep.drift.tree import WorkTree, tracked_path
 from hardwon.upkeep.refresh.apply.editor import Editor, NewTexts, RefusalError
 from hardwon.upkeep.refresh.apply.merge import merged
@@ -55,7 +55,7 @@ class Steps:
         return lesson
 
     def updated(self, assessment: Assessment) -> str:
-        return repointed(self.workspace, self._unchanged_lesson(assessment), assessment.evidence)
+        return repointed(self.workspace, self._unchanged_lesson(assessment), assessment.fixable)
 
     def marked_stale(self, assessment: Assessment) -> str:
         text = self._unchanged_lesson(assessment).text
@@ -76,14 +76,15 @@ class Steps:
     def keep(self, assessment: Assessment) -> bool:
         """Record the findings as kept, and remove a stale mark."""
         text = self._unchanged_lesson(assessment).text
-        texts = self.editor.kept_file_edit(assessment.path, [each.key for each in assessment.evidence if each.key])
+        keys = [each.key for each in assessment.evidence if each.key]
+        texts = self.editor.kept_file_edit({assessment.path: keys}, add=True)
         texts[assessment.path] = _without_stale_mark(text, assessment) if assessment.status == "stale" else text
         return self.editor.write(texts, f"Keep the lesson {slug_of_path(assessment.path)}", "correct")
 
     def consolidate(self, assessment: Assessment, into: str) -> None:
         self.require_deletable(assessment)
         old = self.lesson(assessment.path, self.updated(assessment))
-        survivor = self.lesson(into, repointed(self.workspace, self.lesson(into), assessment.evidence))
+        survivor = self.lesson(into, repointed(self.workspace, self.lesson(into), assessment.fixable))
         own = self._without_links(survivor, [assessment.path])
         other = self._without_links(old, [assessment.path, into])
         other = self.lesson(into, rebased(other.document, into))
@@ -151,7 +152,7 @@ class Steps:
     def _deletion(self, path: str) -> NewTexts:
         """The edits that delete a lesson and its entry in the kept file."""
         try:
-            return self.editor.kept_file_edit(path, []) | {path: None}
+            return self.editor.kept_file_edit({path: []}) | {path: None}
         except HardwonError:  # a damaged kept file has been reported already
             return {path: None}
 

@@ -1,21 +1,24 @@
 """One outcome for each lesson and concept in a scope."""
 
-import contextlib
-import posixpath
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 
-from hardwon.capture import DuplicatePair, PairFinder
+from hardwon.capture.duplicates.pairs import DuplicatePair, duplicate_pairs
 from hardwon.documents.lesson import Lesson
-from hardwon.documents.slug import kebab, slug_of_path
+from hardwon.documents.likely_places import where_to_look
+from hardwon.documents.slug import slug_of_path
+from hardwon.search import read_feedback, reported_wrong
 from hardwon.upkeep.concepts.assessment import ConceptAssessment, assess_concepts
-from hardwon.upkeep.drift.findings import read_kept
-from hardwon.upkeep.drift.scanner import DriftScanner, ScanResult
+from hardwon.upkeep.drift.findings import Drift, ScanResult, read_kept
+from hardwon.upkeep.drift.scanner import DriftScanner
 from hardwon.upkeep.refresh.assess.classify import OutcomeClassifier, mark_duplicates, overlap_key, weigh_inbound_links
-from hardwon.upkeep.refresh.assess.evidence import add_code_excerpts, reworked_code, unmatched_guard_evidence
+from hardwon.upkeep.refresh.assess.evidence import add_code_excerpts, unmatched_guard_evidence
+from hardwon.upkeep.refresh.assess.scope import Scope
 from hardwon.upkeep.refresh.assess.summary import LessonSummary
 from hardwon.upkeep.refresh.inbound import InboundLinks
 from hardwon.upkeep.refresh.results import Assessment, LessonEvidence, RefreshReport, concept_key
 from hardwon.workspace.errors import HardwonError
+from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
 _CAPTURE_HINT = "`hardwon capture` writes one."
@@ -23,107 +26,133 @@ _ARCHIVED_STATUSES = ("deprecated", "superseded")
 
 
 def assess_lessons(workspace: Workspace, scope: str = "") -> RefreshReport:
-    """An outcome for each lesson and concept in `scope`.
-
-    Every lesson is read, since one outside the scope may repeat or link to one inside it.
-    """
+    """An outcome for each lesson and concept in `scope`, and the drift in its files of entries."""
     assessor = Assessor(workspace, scope)
     matched_by, paths = assessor.scope.chosen()
     concepts = _concept_assessments(workspace, scope.strip(), assessor.kept)
     report = RefreshReport(scope, matched_by, "", assessor.assess(paths), concepts)
-    if not paths:
-        report.matched_by = "concept" if report.concepts else "nothing"
-    if not assessor.summaries and not (scope and report.concepts):
-        report.message = f"There are no lessons yet. {_CAPTURE_HINT}"
-    elif not paths and not report.concepts:
+    entry_files = assessor.scope.entry_files()
+    report.entries = assessor.entry_findings(entry_files)
+    if report.lessons:
+        return report
+    report.matched_by = "entries" if entry_files else "concept" if report.concepts else "nothing"
+    if entry_files:
+        report.message = f"Checked {plural(len(entry_files), 'file')} of entries, which refresh never changes."
+    elif not any(assessor.scanner.lessons.each(assessor.scope.paths)) and not (scope and report.concepts):
+        report.message = f"There are no lessons yet. {_CAPTURE_HINT} {where_to_look(workspace)}"
+    elif not report.concepts:
         report.message = f"No lesson matches {scope!r} by folder, module, tag, file name or content. {_CAPTURE_HINT}"
     return report
 
 
 class Assessor:
-    """Reads every lesson once, and assesses any of them on request."""
+    """Assesses lessons on request. It reads only those, and the others that repeat or supersede them."""
 
     def __init__(self, workspace: Workspace, scope: str = "") -> None:
         self.scanner = DriftScanner(workspace)
-        self.scope = Scope(workspace, scope)
+        self.scope = Scope(self.scanner.lessons, self.scanner.tree, scope)
         self.kept = read_kept(workspace)
-        self.summaries: dict[str, LessonSummary] = {}
-        self._pair_finder = PairFinder(workspace)
-        self._guarded: list[Lesson] = []
-        self._scans: dict[str, ScanResult] = self.scanner.scan(self._read())
+        self._workspace, self._feedback = workspace, read_feedback(workspace)
+        self._summaries: dict[str, LessonSummary] = {}
+        self._guarded: dict[str, Lesson] = {}
+        self._reported: dict[str, list[LessonEvidence]] = {}
 
-    def _read(self) -> Iterator[Lesson]:
-        for lesson in self.scanner.lessons:
-            self.summaries[lesson.path] = LessonSummary.of(lesson)
-            self.scope.add(lesson)
-            self._pair_finder.add(lesson)
+    def _read(self, paths: Iterable[str]) -> None:
+        for lesson in self.scanner.lessons.each([path for path in paths if path not in self._summaries]):
+            self._summaries[lesson.path] = LessonSummary.of(lesson)
+            self._reported[lesson.path] = self._reports_of(lesson)
             if lesson.document.front.entry("guards"):
-                self._guarded.append(lesson)
-            yield lesson
+                self._guarded[lesson.path] = lesson
+
+    def _reports_of(self, lesson: Lesson) -> list[LessonEvidence]:
+        return [
+            LessonEvidence(
+                "feedback", f"reported wrong on {each.ts[:10]}: {each.reason}".rstrip(": "), f"reported wrong {each.ts}"
+            )
+            for each in reported_wrong(self._feedback, lesson)
+        ]
+
+    def entry_findings(self, paths: list[str]) -> list[Drift]:
+        """The drift in these files of entries. A report that an entry is wrong is passed on as a note."""
+        reported = {each.lesson.rpartition("#")[0] or each.lesson for each in self._feedback}
+        for entry in self.scanner.lessons.each([path for path in paths if path in reported]):
+            for each in (each for each in self._reports_of(entry) if each.key not in self.kept.get(entry.key, ())):
+                self._workspace.reporter.note(f"{entry.location} was {each.message}")
+        return [finding.drift for scan in self.scanner.scan_files(paths).values() for finding in scan.findings]
+
+    def keys_of_entry(self, entry: Lesson) -> list[str]:
+        findings = self.scanner.scan_files([entry.path])[entry.key].findings
+        return [*(each.key for each in findings), *(each.key for each in self._reports_of(entry))]
 
     def assess(self, paths: Collection[str], *, include_kept: bool = False) -> list[Assessment]:
         """Assess the lessons at `paths`. With `include_kept`, findings in the kept file count again."""
-        if not paths:
+        existing = set(self.scope.paths)
+        self._read(path for path in paths if path in existing)
+        if not (paths := [path for path in paths if path in self._summaries]):
             return []
-        kept = {} if include_kept else self.kept
-        chosen, successors = set(paths), self._successors()
-        excluded = {*successors, *(path for path, each in self.summaries.items() if each.retired in _ARCHIVED_STATUSES)}
-        pairs = [pair for pair in self._pair_finder.pairs(excluded) if not _is_kept(pair, kept)]
-        assessments = self._assess_by_code(chosen.union(*(pair[:2] for pair in pairs)), successors, kept)
+        kept, successors = {} if include_kept else self.kept, self._successors()
+        found = duplicate_pairs(self._workspace, None if 2 * len(paths) > len(existing) else set(paths), successors)
+        pairs = [pair for pair in found if not pair.has_entry and not _is_kept(pair, kept)]
+        self._read({path for pair in pairs for path in pair[:2]})
+        pairs = [pair for pair in pairs if all(path in self._summaries for path in pair[:2])]
+        assessments = self._assess_by_code(sorted(set(paths).union(*(pair[:2] for pair in pairs))), successors, kept)
         pairs = [pair for pair in pairs if all(_may_merge(assessments[path], pair) for path in pair[:2])]
         to_delete = [path for path in paths if assessments[path].outcome == "delete"]
         removable = {*to_delete, *(path for pair in pairs for path in pair[:2])}
         links = InboundLinks(self.scanner.tree, removable).links() if removable else {}
         for path in to_delete:
             weigh_inbound_links(assessments[path], links[path])
-        mark_duplicates(pairs, assessments, self.summaries, links)
-        found = [assessments[path] for path in paths]
-        add_code_excerpts(self.scanner, found)
-        return found
+        mark_duplicates(pairs, assessments, self._summaries, links)
+        chosen = [assessments[path] for path in paths]
+        add_code_excerpts(self._workspace, chosen)
+        return chosen
 
     def _assess_by_code(
-        self, paths: set[str], successors: dict[str, str], kept: dict[str, list[str]]
+        self, paths: list[str], successors: dict[str, str], kept: dict[str, list[str]]
     ) -> dict[str, Assessment]:
-        lessons = [each for path, each in self.summaries.items() if path in paths]
-        assessments = {each.path: self._blank_assessment(each) for each in lessons}
-        guards = unmatched_guard_evidence(self.scanner, [lesson for lesson in self._guarded if lesson.path in paths])
-        for path, evidence in (*reworked_code(self.scanner, lessons, self._scans).items(), *guards):
-            assessments[path].evidence.append(evidence)
-        classifier = OutcomeClassifier(self.scanner)
-        for path, each in assessments.items():
-            if successor := successors.get(path):
-                message, key = f"{successor} supersedes it", f"{successor} -> supersedes"
-                each.evidence.append(LessonEvidence("superseded", message, key, successor))
-            if each.evidence and {evidence.key for evidence in each.evidence}.issubset(kept.get(path, ())):
-                each.reason, each.evidence = "Its findings were checked and kept, and have not changed since.", []
+        scans = self.scanner.scan_files(paths, include_kept=True)
+        further = {path: list(self._reported[path]) for path in paths}
+        guarded = [self._guarded[path] for path in paths if path in self._guarded]
+        for path, evidence in unmatched_guard_evidence(self.scanner, guarded):
+            further[path].append(evidence)
+        for path, successor in successors.items():
+            evidence = LessonEvidence(
+                "superseded", f"{successor} supersedes it", f"{successor} -> supersedes", successor
+            )
+            further.get(path, []).append(evidence)
+        classifier, assessments = OutcomeClassifier(self.scanner), {}
+        for path in paths:
+            lesson, scan, keys = self._summaries[path], scans.get(path, ScanResult()), kept.get(path, ())
+            had_evidence = bool(scan.findings or further[path])
+            scan.findings = [finding for finding in scan.findings if not finding.is_among(keys)]
+            assessments[path] = each = Assessment(path, lesson.title, lesson.area, lesson.retired or "active")
+            each.split, each.checksum = lesson.split, lesson.checksum
+            each.evidence = [*map(LessonEvidence.of, scan.findings), *(e for e in further[path] if e.key not in keys)]
+            successor = next((e.reference for e in each.evidence if e.kind == "superseded"), "")
+            if had_evidence and not each.evidence:
+                each.reason = "Its findings were checked and kept, and have not changed since."
             elif each.status in _ARCHIVED_STATUSES:
                 each.reason = f"It is marked {each.status}, and stays as a record."
             elif successor:
                 each.into = successor
                 each.conclude("replace", "medium", f"{successor} supersedes it.", "Is it still needed as a record?")
             else:
-                classifier.classify(each, self.summaries[path], self._scans[path])
+                classifier.classify(each, lesson, scan)
                 if each.status == "stale" and each.outcome == "keep":
                     each.confidence, each.questions = "low", ["It is marked stale. Does that reason still hold?"]
         return assessments
 
-    def _blank_assessment(self, lesson: LessonSummary) -> Assessment:
-        assessment = Assessment(lesson.path, lesson.title, lesson.area, lesson.retired or "active", split=lesson.split)
-        assessment.evidence = list(map(LessonEvidence.of, self._scans[lesson.path].findings))
-        assessment.checksum = lesson.checksum
-        return assessment
-
     def _successors(self) -> dict[str, str]:
         """Each superseded lesson's path, with the path of the lesson that supersedes it."""
-        by_slug: dict[str, list[str]] = {}
-        for path in self.summaries:
-            by_slug.setdefault(slug_of_path(path), []).append(path)
+        paths, by_slug = set(self.scope.paths), defaultdict(list)
+        for path in paths:
+            by_slug[slug_of_path(path)].append(path)
         found, folders = {}, tuple(self.scanner.lessons.folders)
-        for path, summary in self.summaries.items():
-            for name in summary.supersedes:
-                named = [name] if name in self.summaries else by_slug.get(slug_of_path(name), [])
-                if len(named) == 1 and named[0] != path and (name in self.summaries or not name.startswith(folders)):
-                    found[named[0]] = path
+        for lesson in self.scope.having(lambda text: b"supersedes" in text.partition(b"\n## ")[0]):
+            for name in lesson.supersedes:
+                named = [name] if name in paths else by_slug[slug_of_path(name)]
+                if len(named) == 1 and named[0] != lesson.path and (name in paths or not name.startswith(folders)):
+                    found[named[0]] = lesson.path
         return found
 
 
@@ -134,6 +163,8 @@ def _is_kept(pair: DuplicatePair, kept: dict[str, list[str]]) -> bool:
 
 def _may_merge(assessment: Assessment, pair: DuplicatePair) -> bool:
     """An outdated lesson is not merged into a valid one, but two copies of an outdated lesson are merged."""
+    if assessment.status in _ARCHIVED_STATUSES:
+        return False
     return assessment.outcome in ("keep", "update") or (pair.identical and assessment.outcome == "replace")
 
 
@@ -145,47 +176,8 @@ def _concept_assessments(workspace: Workspace, scope: str, kept: Mapping[str, li
         workspace.reporter.note(f"skipped {error}")
         return []
     return [
-        ConceptAssessment(each.term, each.line, "keep", "its findings were checked and kept")
+        ConceptAssessment(each.term, each.line, "keep", "its findings were checked and kept", path=each.path)
         if each.evidence and set(each.evidence).issubset(kept.get(concept_key(each), ()))
         else each
         for each in found
     ]
-
-
-class Scope:
-    """Matches a scope against each lesson in several ways, and selects by the first way that matched any."""
-
-    def __init__(self, workspace: Workspace, text: str) -> None:
-        self.text, self._name = text.strip(), kebab(text.strip().removesuffix(".md"))
-        self._path = "\0"
-        with contextlib.suppress(HardwonError, ValueError):
-            self._path = workspace.relative(self.text)
-        self._tests: dict[str, Callable[[Lesson], bool]] = {
-            "all": lambda _: not self.text,
-            "path": lambda lesson: lesson.path == self._path,
-            "folder": self._in_folder,
-            "module": lambda lesson: self._among([*lesson.modules, *lesson.components, *lesson.tags]),
-            "file": lambda lesson: self._among([lesson.slug]),
-            "name": lambda lesson: bool(self._name) and self._name in kebab(lesson.slug),
-            "content": lambda lesson: self.text.casefold() in lesson.text.casefold(),
-        }
-        self._matches: dict[str, list[str]] = {}
-
-    def add(self, lesson: Lesson) -> None:
-        way = next((name for name, test in self._tests.items() if test(lesson)), None)
-        if way:
-            self._matches.setdefault(way, []).append(lesson.path)
-
-    def chosen(self) -> tuple[str, list[str]]:
-        """How the scope matched, and the paths of the lessons."""
-        way = next((name for name in self._tests if name in self._matches), "")
-        return "file" if way in ("path", "name") else way, self._matches.get(way, [])
-
-    def _in_folder(self, lesson: Lesson) -> bool:
-        folder = f"/{posixpath.dirname(lesson.path)}/"
-        typed = self.text.replace("\\", "/").strip("/")
-        by_path = self._path == "." or folder.startswith(f"/{self._path}/") or ("/" in typed and f"/{typed}/" in folder)
-        return by_path or self._among(lesson.subfolders)
-
-    def _among(self, names: Iterable[str]) -> bool:
-        return bool(self._name) and self._name in map(kebab, names)

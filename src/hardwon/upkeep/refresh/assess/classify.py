@@ -7,8 +7,8 @@ from functools import cached_property
 
 from hardwon.capture import DuplicatePair
 from hardwon.documents.slug import kebab
-from hardwon.upkeep.drift.scanner import DriftScanner, ScanResult
-from hardwon.upkeep.drift.usage import DriftFinding
+from hardwon.upkeep.drift.findings import DriftFinding, ScanResult
+from hardwon.upkeep.drift.scanner import DriftScanner
 from hardwon.upkeep.refresh.assess.summary import LessonSummary
 from hardwon.upkeep.refresh.inbound import InboundLink
 from hardwon.upkeep.refresh.results import Assessment, Confidence, LessonEvidence, short_list
@@ -36,17 +36,27 @@ class OutcomeClassifier:
     def classify(self, assessment: Assessment, lesson: LessonSummary, scan: ScanResult) -> None:
         """Set the outcome that the code calls for. Duplicates and inbound links are weighed later."""
         removed = self._removed_code(scan.findings)
-        reworked = next((each for each in assessment.evidence if each.kind == "reworked"), None)
+        reworked = next((each for each in scan.findings if each.drift.kind == "reworked"), None)
+        reported = [each.message for each in assessment.evidence if each.kind == "feedback"]
         if removed and self._area_is_gone(lesson, scan, removed):
             self._delete_or_replace(assessment, lesson, scan, removed)
+        elif reworked and reworked.is_undone:
+            question = "Was the fix undone on purpose, or has the problem come back?"
+            assessment.conclude("replace", "medium", f"Its fix in {reworked.drift.was} was undone.", question)
+            assessment.is_outdated = True
         elif (share := self._removed_share(lesson, scan, removed)) >= _DOUBTFUL_SHARE:
-            names = short_list([finding.drift.reference for finding in _in_solution(removed) or removed])
+            relied = _in_solution(removed) or removed
+            names = short_list([finding.drift.reference for finding in relied])
             question = "Does the solution still hold without it, or how is the problem solved now?"
-            confidence: Confidence = "medium" if share >= _OBSOLETE_SHARE else "low"
+            is_clear = any(each.is_central and each.is_exact for each in relied) and not scan.intact_lines
+            assessment.is_outdated = is_clear and share >= _OBSOLETE_SHARE
+            confidence: Confidence = "medium" if assessment.is_outdated else "low"
             assessment.conclude("replace", confidence, f"It relies on {names}, now gone.", question)
-        elif reworked:
-            question = f"Does {reworked.was} still solve the problem in the way that the lesson says?"
-            assessment.conclude("replace", "low", f"The solution's code in {reworked.was} was reworked.", question)
+        elif reworked and reworked.is_central:
+            reason = f"The solution's code in {reworked.drift.was} was reworked."
+            assessment.conclude("replace", "low", reason, _rework_question(reworked.path_today))
+        elif reported:
+            assessment.conclude("replace", "low", f"It was {reported[-1].rstrip('.')}.", "What should it say instead?")
         else:
             self._update_or_keep(assessment, scan)
 
@@ -60,7 +70,12 @@ class OutcomeClassifier:
         chosen: dict[tuple[str, str], DriftFinding] = {}
         for each in findings:
             drift = each.drift
-            if drift.kind != "commit" and drift.was and not drift.moved_to and self._is_code(drift.was):
+            if (
+                drift.kind not in ("commit", "reworked")
+                and drift.was
+                and not drift.moved_to
+                and self._is_code(drift.was)
+            ):
                 key = drift.was, drift.reference if drift.kind == "symbol" else ""
                 if key not in chosen or _in_solution([each]):
                     chosen[key] = each
@@ -68,31 +83,37 @@ class OutcomeClassifier:
 
     def _existing_files(self, scan: ScanResult) -> dict[str, str]:
         """The cited code files that still exist, moved or not."""
-        moved = {e.drift.reference: e.drift.moved_to or "" for e in scan.findings if e.drift.kind != "commit"}
-        valid = {text: path for text, path in scan.paths.items() if path in self.scanner.tree.files}
-        return {text: path for text, path in (valid | moved).items() if path and self._is_code(path)}
+        moved = {e.drift.reference: e.drift.moved_to or "" for e in scan.findings if e.drift.kind in ("path", "link")}
+        files = self.scanner.tree.files
+        return {text: path for text, path in (scan.paths | moved).items() if path in files and self._is_code(path)}
 
     def _removed_share(self, lesson: LessonSummary, scan: ScanResult, removed: list[DriftFinding]) -> float:
-        """The removed share of what the solution cites or, failing that, of what the whole lesson cites."""
-        existing = self._existing_files(scan) | {name: name for name in scan.symbols}
+        """The removed share of what the solution cites or, failing that, of what the whole lesson cites.
+
+        A constant, a field or a test's helper is a detail, and counts only with several others. What moved counts
+        just as it will once it is repointed, so that a second refresh comes to the same outcome.
+        """
+        if len(removed) < _DOUBTFUL_COUNT:
+            removed = [each for each in removed if each.is_central]
+        if not removed:
+            return 0
+        moved = {e.drift.reference: e.drift.moved_to or "" for e in scan.findings if e.drift.kind != "commit"}
+        cited = scan.paths | moved | {name: name for name in (*scan.symbols, *scan.ambiguous)}
+        existing = {text: path for text, path in cited.items() if path and self._is_code(path)}
         in_solution = {path for text, path in existing.items() if text in lesson.solution}
         if relied := _in_solution(removed):
             share = len(relied) / (len(relied) + len(in_solution))
             return max(share, _DOUBTFUL_SHARE) if len(relied) >= _DOUBTFUL_COUNT else share
-        cited = [finding for finding in removed if set(finding.usages.values()) - {"problem", "example"}]
-        share = len(cited) / (len(cited) + len(set(existing.values()))) if cited else 0
+        current = [finding for finding in removed if set(finding.usages) - {"problem"}]
+        share = len(current) / (len(current) + len(set(existing.values()))) if current else 0
         return share if share >= _OBSOLETE_SHARE else 0
 
     def _area_is_gone(self, lesson: LessonSummary, scan: ScanResult, removed: list[DriftFinding]) -> bool:
         """Whether no cited file is left, no folder that held one, and nothing named after the lesson's module."""
-        moves = self.scanner.moves
-        paths = (finding.drift.was for finding in removed)
-        folders = {path if path in moves.folder_files else posixpath.dirname(path) for path in paths}
-        if self._existing_files(scan) or not all(folder in moves.folder_files for folder in folders):
+        if self._existing_files(scan) or scan.intact_lines or not all(finding.folder_is_gone for finding in removed):
             return False
-        if any(kebab(module) in self._code_names for module in lesson.modules if kebab(module)):
-            return False
-        return not moves.follow(path for folder in folders for path in moves.folder_files[folder])
+        is_central = any(finding.is_central for finding in removed)
+        return is_central and not any(kebab(module) in self._code_names for module in lesson.modules if kebab(module))
 
     def _delete_or_replace(
         self, assessment: Assessment, lesson: LessonSummary, scan: ScanResult, removed: list[DriftFinding]
@@ -109,29 +130,36 @@ class OutcomeClassifier:
             "Is the removal meant? It is not committed yet.": not all(finding.drift.commit for finding in removed),
             "Did the code move? Some history is missing here.": not self.scanner.history.complete,
             "Was that code what the lesson is about? It names it only in passing.": not any(
-                {"solution", "listed"} & set(finding.usages.values()) for finding in removed
+                {"solution", "listed"} & set(finding.usages) for finding in removed
             ),
         }
         questions = [question for question, applies in doubts.items() if applies]
         reason = f"All the code that it cites has gone, with its folder: {names}."
         assessment.conclude("delete", "medium" if questions else "high", reason, *questions)
+        assessment.is_outdated = True
 
     def _update_or_keep(self, assessment: Assessment, scan: ScanResult) -> None:
-        moved, unfixable = [each for each in assessment.evidence if each.key and each.moved_to], assessment.unfixable
-        questions = [_question(each) for each in unfixable]
+        """Say what was checked, which is never that the advice is right."""
+        moved, unfixable = assessment.fixable, assessment.unfixable
         if moved or unfixable:
-            phrases = [f"{plural(len(moved), 'reference')} moved"] if moved else []
-            phrases += [f"{plural(len(unfixable), 'reference')} cannot be followed"] if unfixable else []
+            others = [each for each in unfixable if each.kind != "reworked"]
+            phrases = ["part of its fix has changed"] if len(others) < len(unfixable) else []
+            phrases += [f"{plural(len(moved), 'reference')} moved"] if moved else []
+            phrases += [f"{plural(len(others), 'reference')} cannot be followed for certain"] if others else []
             confidence: Confidence = "high" if not unfixable else "medium" if moved else "low"
-            assessment.conclude("update", confidence, f"The solution holds, but {' and '.join(phrases)}.", *questions)
-        elif valid := len(set(scan.paths.values())) + len(scan.symbols):
-            certainty: Confidence = "high" if self.scanner.history.complete else "medium"
-            verb = "holds" if valid == 1 else "hold"
-            assessment.conclude("keep", certainty, f"{plural(valid, 'reference')} to this repository still {verb}.")
-        else:
-            assessment.conclude(
-                "keep", "medium", "It cites none of this repository's code, so nothing speaks against it."
-            )
+            reason = f"{', and '.join(phrases)}."
+            assessment.conclude("update", confidence, reason[0].upper() + reason[1:], *map(_question, unfixable))
+            return
+        valid = len(set(scan.paths.values())) + len(scan.symbols)
+        checked = [f"{plural(valid, 'thing')} that it cites"] if valid else []
+        checked += [f"{plural(scan.intact_lines, 'line')} of its fix"] if scan.intact_lines else []
+        if not checked:
+            assessment.conclude("keep", "medium", "It cites none of this repository's code, so nothing was checked.")
+            return
+        is_sure = self.scanner.history.complete and not scan.code_was_edited
+        since = " That code has been edited since, and the advice was not checked." if scan.code_was_edited else ""
+        reason = f"The repository still has {' and '.join(checked)}.{since}"
+        assessment.conclude("keep", "high" if is_sure else "medium", reason)
 
 
 def weigh_inbound_links(assessment: Assessment, links: Sequence[InboundLink]) -> None:
@@ -145,13 +173,21 @@ def weigh_inbound_links(assessment: Assessment, links: Sequence[InboundLink]) ->
 
 
 def _in_solution(findings: list[DriftFinding]) -> list[DriftFinding]:
-    return [finding for finding in findings if "solution" in finding.usages.values()]
+    return [finding for finding in findings if "solution" in finding.usages]
 
 
 def _question(evidence: LessonEvidence) -> str:
     if evidence.kind == "guard":
         return f"Which files should the guard on line {evidence.line} cover now?"
+    if evidence.kind == "reworked":
+        return _rework_question(evidence.path_today)
+    if evidence.doubt:
+        return f"Is line {evidence.line} still true with {evidence.moved_to} in place of {evidence.reference}?"
     return f"What has replaced {evidence.reference}, or can line {evidence.line} do without it?"
+
+
+def _rework_question(path: str) -> str:
+    return f"Does the code still solve the problem in the way that the lesson says? It was in {path}."
 
 
 def overlap_key(pair: DuplicatePair, other: str) -> str:

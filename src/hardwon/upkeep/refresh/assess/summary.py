@@ -6,13 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import mean
 
-from hardwon.analysis.definitions import is_comment
 from hardwon.analysis.tokens import content_terms
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.markdown import plain
-
-_MIN_CODE_LINE_LENGTH = 20  # characters; a shorter line of code could be anywhere
-_MAX_CODE_LINES = 200
 
 _NUMBERED_PROBLEM = re.compile(
     r"(?i)\W*(?:problema?|issue|bug|finding|incident|gotcha|问题|問題|문제) ?#?(?:\d+|[a-e]\b|[一二三四五])(?!\d\d)"
@@ -39,7 +35,6 @@ class LessonSummary:
     supersedes: list[str]
     split: list[str]
     solution: str
-    code: dict[str, int]  # the distinctive lines of the solution's code, normalized, with their line numbers
 
     @classmethod
     def of(cls, lesson: Lesson) -> "LessonSummary":
@@ -57,35 +52,11 @@ class LessonSummary:
             lesson.supersedes,
             independent_problems(lesson),
             lesson.part("solution"),
-            _solution_code(lesson),
         )
 
 
 def checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
-
-
-def normalized_code(line: str) -> str:
-    """A line of code without what a formatter may change."""
-    return "".join(line.split()).replace("'", '"').rstrip(",;")
-
-
-def _solution_code(lesson: Lesson) -> dict[str, int]:
-    outline = lesson.document.outline
-    found: dict[str, int] = {}
-    for section in lesson.sections_for("solution"):
-        for fence in (each for each in outline.fences if section.line < each.start < section.end):
-            for number in range(fence.start, fence.end):
-                line = outline.lines[number]
-                if fence.language == "diff":
-                    line = "" if line.lstrip().startswith("-") else line.lstrip().removeprefix("+")
-                if (
-                    len(code := normalized_code(line)) >= _MIN_CODE_LINE_LENGTH
-                    and not is_comment(line)
-                    and len(found) < _MAX_CODE_LINES
-                ):
-                    found.setdefault(code, number + 1)
-    return found
 
 
 def independent_problems(lesson: Lesson) -> list[str]:
