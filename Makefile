@@ -5,7 +5,7 @@ READY := .venv/.ready
 .PHONY: demo test lint wheel-check bench reference
 
 demo: $(READY)
-	$(BIN)/python examples/demo.py
+	$(BIN)/python examples/demo.py $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto

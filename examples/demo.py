@@ -1,4 +1,4 @@
-"""hardwon at work in a scratch copy of the shop. Name steps as arguments to play only those."""
+"""hardwon at work in a scratch copy of the shop. The argument `tour` plays every step, and names play those."""
 
 import importlib
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from stage import Stage
 
-STEPS = (
+TOUR = (
     "loop",
     "hooks",
     "agents",
@@ -25,9 +25,11 @@ STEPS = (
 def main(names: list[str]) -> None:
     with tempfile.TemporaryDirectory(prefix="hardwon-demo-", ignore_cleanup_errors=True) as folder:
         stage = Stage(Path(folder))
-        for name in names or STEPS:
+        for name in TOUR if names == ["tour"] else names or ["story"]:
             importlib.import_module(f"steps.{name}").play(stage)
             stage.commit(f"Finish the step {name}")
+        if not names:
+            stage.say("That is the short story. `make demo ARGS=tour` plays all the rest.")
 
 
 if __name__ == "__main__":

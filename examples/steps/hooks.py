@@ -14,12 +14,16 @@ ATTEMPTS = ("orders.sort()", "orders = sorted(orders)", 'orders.sort(key=lambda 
 class Agent:
     """Plays Claude Code's part: it runs commands, edits files, and sends the hook an event after each."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, stage: Stage, conversation: str = "demo") -> None:
+        self._stage, self._conversation = stage, conversation
+
+    def starts(self) -> None:
+        print("\nA new conversation starts.")
+        self._send("SessionStart", {"source": "startup"})
 
     def runs(self, command: str) -> None:
         done = self._shell(command)
-        print(f"\nThe agent runs: {command}\n  {(done.stderr or done.stdout).splitlines()[-1]}")
+        print(f"\nThe agent runs: {command}\n  {((done.stderr or done.stdout).splitlines() or ['OK'])[-1]}")
         event = {"tool_name": "Bash", "tool_input": {"command": command}}
         if done.returncode:
             self._send("PostToolUseFailure", event | {"error": f"Exit code {done.returncode}\n{done.stderr}"})
@@ -32,7 +36,7 @@ class Agent:
         self._send("PostToolUse", {"tool_name": "Edit", "tool_input": {"file_path": path, "new_string": new}})
 
     def _send(self, name: str, event: dict[str, object]) -> None:
-        event = {"hook_event_name": name, "session_id": "demo", "cwd": str(self._stage.root)} | event
+        event = {"hook_event_name": name, "session_id": self._conversation, "cwd": str(self._stage.root)} | event
         if answer := self._shell("hardwon hook", json.dumps(event)).stdout:
             context = json.loads(answer)["hookSpecificOutput"]["additionalContext"]
             lines = [each for line in context.splitlines() for each in textwrap.wrap(line, 110)]
