@@ -273,11 +273,13 @@ class Repo:
         ignore: Sequence[str] = (),
         fix: bool = False,
         dry_run: bool = False,
+        diff: str | None = None,
     ) -> upkeep.CheckReport:
-        """Find what is broken in the lessons, and with `fix` repair what is mechanical."""
+        """Find what is broken in the lessons, or with `diff` only since that revision. `fix` repairs what it can."""
         return upkeep.run_check(
-            self.workspace, paths, dialect=dialect, drift=drift, fix=fix, dry_run=dry_run, only=only, ignore=ignore
-        )
+            self.workspace, paths, dialect=dialect, drift=drift, fix=fix, dry_run=dry_run, only=only, ignore=ignore,
+            diff=diff,
+        )  # fmt: skip
 
     def drift(self) -> list[upkeep.Drift]:
         """The references in lessons that no longer hold."""
