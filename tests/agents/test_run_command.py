@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from hardwon.agents.run import channels
 from hardwon.agents.run.excerpt import Excerpt
 from hardwon.search import read_recalls
 from hardwon.workspace.places import state_home
@@ -179,3 +180,20 @@ def test_the_offer_works_without_git(tmp_path, project):
     plain.run("run", "--", "test", "-e", "a", code=1)
     plain.write("a", "")
     assert "hardwon capture" in plain.run("run", "--", "test", "-e", "a").stderr
+
+
+@pytest.mark.parametrize("daemon_writes", [False, True])
+def test_a_daemon_that_keeps_the_pipe_does_not_hang_a_system_that_cannot_poll(monkeypatch, tmp_path, daemon_writes):
+    monkeypatch.setattr(channels, "_CAN_POLL", False)
+    with (tmp_path / "out").open("wb") as target:
+        channel = channels.Channel(target.fileno(), lambda data: None)
+        loop = "while True: time.sleep(0.01); " + ("print('.', flush=True)" if daemon_writes else "pass")
+        daemon = subprocess.Popen([sys.executable, "-c", f"import time\n{loop}"], stdout=channel.write_end)
+        try:
+            os.write(channel.write_end, b"the command's last line\n")
+            channel.start()
+            channel.finish()
+        finally:
+            daemon.kill()
+            daemon.wait()
+    assert b"the command's last line\n" in (tmp_path / "out").read_bytes()

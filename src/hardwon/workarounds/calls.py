@@ -119,7 +119,9 @@ def _purpose(command: SimpleCommand) -> Purpose:
         return "check"
     if named & _PREPARING:
         return "prepare"
-    return "edit" if command.changes_files or command.target else "work"
+    if command.changes_files or command.target:
+        return "edit"
+    return "check" if command.operator == "|" else "work"  # without its input, it is no step to pass on
 
 
 def _parts(program: Sequence[str]) -> Iterator[str]:

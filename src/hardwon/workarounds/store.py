@@ -195,7 +195,7 @@ def _read(log: Path) -> dict[str, Workaround]:
     observations = []
     with contextlib.suppress(OSError):
         for line in log.read_bytes().splitlines():
-            with contextlib.suppress(ValueError, TypeError, KeyError):  # a torn line
+            with contextlib.suppress(ValueError, TypeError, KeyError, AttributeError):  # a torn line
                 record = json.loads(line)
                 rule = Rule.from_record(record.get("total", record)["rule"])
                 if "total" in record:

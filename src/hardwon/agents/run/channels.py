@@ -8,8 +8,10 @@ import sys
 import threading
 from collections.abc import Callable
 
+_CAN_POLL = sys.platform != "win32"  # there, `select` takes only sockets
 _CHUNK = 1024 * 1024
 _QUIET_SECONDS = 0.1
+_BLOCKED_SECONDS = 0.5
 _LAST_READS = 24  # more than it takes to empty a terminal's buffer
 
 
@@ -23,6 +25,7 @@ class Channel:
         self.ends_a_line = True
         self.error: OSError | None = None  # why the output could not be passed on
         self._ended = threading.Event()
+        self._open_read: object = None  # stands for the read that is waiting, if one is
         self._thread = threading.Thread(target=self._pump, daemon=True)
         self.resize()
 
@@ -40,7 +43,11 @@ class Channel:
     def finish(self) -> None:
         """The command has ended: pass on what it left."""
         self._ended.set()
-        self._thread.join()
+        while self._thread.is_alive():
+            read = self._open_read
+            self._thread.join(_BLOCKED_SECONDS)
+            if not _CAN_POLL and read and read == self._open_read:
+                return  # a daemon has kept the pipe, so this read would never end
 
     def _pump(self) -> None:
         try:
@@ -55,7 +62,7 @@ class Channel:
         reads_left = _LAST_READS
         while reads_left:
             had_ended = self._ended.is_set()
-            if sys.platform != "win32" and not select.select([self._read_end], [], [], _QUIET_SECONDS)[0]:
+            if _CAN_POLL and not select.select([self._read_end], [], [], _QUIET_SECONDS)[0]:
                 if had_ended:
                     break
                 continue
@@ -64,15 +71,19 @@ class Channel:
             self._watch(data)
             self._write(data)
             self.ends_a_line = data.endswith(b"\n")
-            reads_left -= had_ended and sys.platform != "win32"
+            reads_left -= had_ended
         # The command has left a process behind, such as a server. Closing its output would kill it.
-        subprocess.Popen(["cat"], stdin=self._read_end, stdout=self._target, stderr=subprocess.DEVNULL)
+        if _CAN_POLL:
+            subprocess.Popen(["cat"], stdin=self._read_end, stdout=self._target, stderr=subprocess.DEVNULL)
 
     def _read(self) -> bytes:
+        self._open_read = object()
         try:
             return os.read(self._read_end, _CHUNK)
         except OSError:  # how a terminal says that its other side has closed
             return b""
+        finally:
+            self._open_read = None
 
     def _write(self, data: bytes) -> None:
         rest = memoryview(data)
