@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hardwon.analysis.episodes import Episode, Step, Tracker, failure_step, redacted_line, redacted_words
     from hardwon.analysis.failures import FAILURE_KEYWORDS
     from hardwon.analysis.file_kinds import kind_of, substance
-    from hardwon.analysis.hidden import safe_text, visible_text, without_invisible
+    from hardwon.analysis.hidden import safe_text, visible_text, with_invisible_marked, without_invisible
     from hardwon.analysis.secrets import find_secrets, redact
     from hardwon.analysis.shell import covers, parse_command
     from hardwon.analysis.stopwords import COMMON_WORDS, STOPWORDS
