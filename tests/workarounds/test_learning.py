@@ -39,16 +39,41 @@ def known(project):
         ("rtk bun test 2>&1", "error: unrecognized subcommand 'bun'", "bun test | tail", ("rtk bun test", "bun test")),
         ("pytest -x", "sh: pytest: command not found", "uv run pytest -x", ("pytest …", "uv run pytest …")),
         ("timeout 60 make", "zsh: command not found: timeout", "make", ("timeout 60 make", "make")),
-        ("docker-compose ps", "sh: docker-compose: not found", "docker compose ps", ("docker-compose ps", "docker compose ps")),
+        (
+            "docker-compose ps",
+            "sh: docker-compose: not found",
+            "docker compose ps",
+            ("docker-compose ps", "docker compose ps"),
+        ),
         ("pytest a.py", NO_MODULE, "PYTHONPATH=src pytest a.py", ("pytest …", "PYTHONPATH=src pytest …")),
         ("jest", TESTS_FAILED, "jest --runInBand", ("jest", "jest --runInBand")),
         ("cat a | grep -P x", "grep: invalid option -- P", "cat a | grep -E x", ("grep -P x", "grep -E x")),
-        ("gh pr view 12", "error: Projects is being deprecated", "gh pr view 12 --json url", ("gh pr view …", "gh pr view … --json url")),
-        ("cargo test", "error: could not find `Cargo.toml`", "cd app && cargo test", ("cargo test", "cd app && cargo test")),
-        ("npm run typecheck", 'npm error Missing script: "typecheck"', "npm run type-check", ("npm run typecheck", "npm run type-check")),
-        ("pip install .[dev]", "zsh: no matches found: .[dev]", "pip install '.[dev]'", ("pip install .[dev]", "pip install '.[dev]'")),
+        (
+            "gh pr view 12",
+            "error: Projects is being deprecated",
+            "gh pr view 12 --json url",
+            ("gh pr view …", "gh pr view … --json url"),
+        ),
+        (
+            "cargo test",
+            "error: could not find `Cargo.toml`",
+            "cd app && cargo test",
+            ("cargo test", "cd app && cargo test"),
+        ),
+        (
+            "npm run typecheck",
+            'npm error Missing script: "typecheck"',
+            "npm run type-check",
+            ("npm run typecheck", "npm run type-check"),
+        ),
+        (
+            "pip install .[dev]",
+            "zsh: no matches found: .[dev]",
+            "pip install '.[dev]'",
+            ("pip install .[dev]", "pip install '.[dev]'"),
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_changed_command_is_learned_and_answers_the_next_conversation(project, failing, error, passing, advice):
     assert converse(project, "a", (failing, error), "ls", "python --version", passing) == []
     assert converse(project, "b", (failing, error)) == ["`{}` failed, and `{}` worked".format(*advice)]

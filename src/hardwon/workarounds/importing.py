@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hardwon.analysis.conversation import CommandRun, FileEdit, WorkingFolder
-from hardwon.hosts.transcript_readers import Transcript, find_transcripts, read_transcript
+from hardwon.hosts.transcripts import Transcript, find_transcripts, read_transcript
 from hardwon.workarounds.calls import Place
 from hardwon.workarounds.learner import Learner
 from hardwon.workarounds.store import Store, Workaround

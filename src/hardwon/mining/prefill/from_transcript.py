@@ -13,7 +13,7 @@ from hardwon.analysis.file_kinds import is_test_file
 from hardwon.analysis.secrets import redact
 from hardwon.documents.markdown import code_block, code_span
 from hardwon.guards import new_tests
-from hardwon.hosts.transcript_readers import TITLES, read_transcript
+from hardwon.hosts.transcripts import TITLES, read_transcript
 from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.debug_note import draft_from_debug_note
 from hardwon.mining.prefill.transcript_edits import combined, is_source

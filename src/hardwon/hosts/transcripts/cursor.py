@@ -6,7 +6,7 @@ from typing import Any
 
 from hardwon.analysis.conversation import CommandRun, Event
 from hardwon.hosts.hook_events import edits_in_patch
-from hardwon.hosts.transcript_readers.reading import edit_of, messages_in, text_of
+from hardwon.hosts.transcripts.reading import edit_of, messages_in, text_of
 
 
 class Reader:

@@ -6,7 +6,7 @@ from typing import Any
 
 from hardwon.analysis.conversation import Action, Event, WorkingFolder
 from hardwon.hosts.copilot import HOST
-from hardwon.hosts.transcript_readers.reading import BoundedDict, Transcript, edit_of, home_of, messages_in, text_of
+from hardwon.hosts.transcripts.reading import BoundedDict, Transcript, edit_of, home_of, messages_in, text_of
 
 
 def find(root: Path) -> Iterator[Transcript]:

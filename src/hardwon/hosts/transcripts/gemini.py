@@ -9,7 +9,7 @@ from typing import Any
 
 from hardwon.analysis.conversation import Action, Event
 from hardwon.hosts.gemini import HOST
-from hardwon.hosts.transcript_readers.reading import BoundedDict, Transcript, edit_of, home_of, messages_in, records_of
+from hardwon.hosts.transcripts.reading import BoundedDict, Transcript, edit_of, home_of, messages_in, records_of
 
 
 def find(root: Path) -> Iterator[Transcript]:

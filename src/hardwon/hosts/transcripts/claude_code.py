@@ -7,7 +7,7 @@ from typing import Any
 
 from hardwon.analysis.conversation import Action, CommandRun, Event, WorkingFolder
 from hardwon.hosts.claude_code import WENT_TO_BACKGROUND
-from hardwon.hosts.transcript_readers.reading import BoundedDict, Transcript, edit_of, home_of, messages_in, text_of
+from hardwon.hosts.transcripts.reading import BoundedDict, Transcript, edit_of, home_of, messages_in, text_of
 
 _STATUS = r"(?:Error: )?Exit code:? (-?\d+)"
 _NEVER_RAN = (

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hardwon.analysis.conversation import Event, WorkingFolder
-from hardwon.hosts.transcript_readers import claude_code, codex, copilot, cursor, gemini
-from hardwon.hosts.transcript_readers.reading import Transcript, records_of
+from hardwon.hosts.transcripts import claude_code, codex, copilot, cursor, gemini
+from hardwon.hosts.transcripts.reading import Transcript, records_of
 
 __all__ = ["TITLES", "Transcript", "find_transcripts", "read_transcript"]
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, Message, WorkingFolder
 from hardwon.hosts.codex import request_in
 from hardwon.hosts.hook_events import edits_in_patch
-from hardwon.hosts.transcript_readers.reading import BoundedDict, Transcript, home_of, messages_in, text_of
+from hardwon.hosts.transcripts.reading import BoundedDict, Transcript, home_of, messages_in, text_of
 
 _SHELLS = ("shell", "shell_command", "exec_command", "container.exec", "apply_patch", "")
 _HEADER = (
