@@ -54,8 +54,8 @@ class Agent:
 
 
 @contextlib.contextmanager
-def connected(folder, env=None, **options):
-    server = mcp.StdioServerParameters(command=HARDWON, args=["mcp"], cwd=folder, env=os.environ | (env or {}))
+def connected(folder, env=None, arguments=("mcp",), **options):
+    server = mcp.StdioServerParameters(command=HARDWON, args=[*arguments], cwd=folder, env=os.environ | (env or {}))
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(mcp.Client(server, **options)) as client:
         yield Agent(portal, client)
 

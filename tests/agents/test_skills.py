@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from hardwon.agents.install.installer import install
+from hardwon.agents.mcp.core import CORE
 from hardwon.agents.mcp.tools import TOOLS
 from hardwon.agents.skills import shipped_skills
 from hardwon.cli.main import cli
@@ -62,8 +63,13 @@ def test_a_name_that_does_not_exist_would_be_noticed():
     assert list(unknown_in(text)) == ["recal", "ad", "--raw", "approve", "path", "hardwon-fix"]
 
 
-def test_every_tool_is_taught_by_a_skill_and_listed_in_the_manual():
-    assert {tool for text in SKILLS.values() for tool, _ in calls(text)} == set(ARGUMENTS)
+def test_the_skills_teach_the_core_tools_as_they_are_listed_and_call_no_other():
+    taught = [call for text in SKILLS.values() for call in calls(text)]
+    assert {tool for tool, _ in taught} == set(CORE)
+    assert all(set(arguments) <= set(CORE[tool].arguments) for tool, arguments in taught)
+
+
+def test_every_tool_and_skill_is_listed_in_the_manual():
     manual = (ROOT / "docs/agents.md").read_text(encoding="utf-8")
     assert dict(calls(manual)) == ARGUMENTS
     assert all(name in manual for name in SKILLS)
@@ -96,7 +102,7 @@ def test_the_capture_skills_draft_is_accepted_and_expanded_as_it_says(project):
 
 
 def test_the_plugin_gives_claude_code_what_init_does(project):
-    install(project.workspace, ["claude"])
+    install(project.workspace, ["claude"], full=True)
     assert PLUGIN["hooks"] == json.loads(project.read(".claude/settings.json"))["hooks"]
     assert PLUGIN["mcpServers"] == json.loads(project.read(".mcp.json"))["mcpServers"]
     skills = {file.parent.name: file.read_text("utf-8") for file in (ROOT / PLUGIN["skills"]).glob("*/SKILL.md")}

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from hardwon.analysis import with_invisible_marked
 from hardwon.workspace import Reporter, printable, to_json
 
 if TYPE_CHECKING:
@@ -24,9 +25,14 @@ class Styled(str):
     """Text that is ready for the terminal."""
 
 
+def _shown(text: str) -> str:
+    """Control characters are spelled out and invisible ones marked, so that a person sees all that an agent would."""
+    return printable(text) if text.isascii() else with_invisible_marked(printable(text))
+
+
 def styled(text: str, **style: Any) -> Styled:
     """`text` in one of `click.style`'s styles."""
-    return Styled(printable(text) if os.environ.get("NO_COLOR") else click.style(printable(text), **style))
+    return Styled(_shown(text) if os.environ.get("NO_COLOR") else click.style(_shown(text), **style))
 
 
 def bold(text: str) -> Styled:
@@ -55,7 +61,7 @@ def use_utf8() -> None:
 
 def say(*parts: str, err: bool = False) -> None:
     """Print the parts as one line. Pass styled parts separately: inside an f-string their style is escaped."""
-    click.echo("".join(part if isinstance(part, Styled) else printable(part) for part in parts), err=err)
+    click.echo("".join(part if isinstance(part, Styled) else _shown(part) for part in parts), err=err)
 
 
 def note(message: str) -> None:

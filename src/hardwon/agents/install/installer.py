@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from hardwon.agents.install.parts import DialectSetting, Part
+from hardwon.agents.install.parts import DialectSetting, IncludeSetting, Part
 from hardwon.agents.install.plan import (
     RECORD,
     FileResult,
@@ -19,6 +19,7 @@ from hardwon.agents.install.plan import (
     plan_edits,
     read_record,
     resolved,
+    skills_to_install,
 )
 from hardwon.agents.skills import shipped_skills
 from hardwon.documents import dialect_of, fingerprint
@@ -49,12 +50,16 @@ class Setup:
     diff: str = ""
 
 
-def install(workspace: Workspace, agents: Sequence[str] = (), *, dry_run: bool = False) -> Setup:
-    """Set up `agents`, or else those that the repository has files of, and bring earlier ones up to date."""
+def install(workspace: Workspace, agents: Sequence[str] = (), *, full: bool = False, dry_run: bool = False) -> Setup:
+    """Set up `agents`, or else those that the repository has files of, and bring earlier ones up to date.
+
+    A first set-up has the core tools and the useful skills, unless `full`. One that has everything keeps it.
+    """
     _require_a_project(workspace, agents)
     with Transaction(workspace, WriteMode(dry_run)) as transaction:
         record, dialect = read_record(workspace), dialect_of(workspace)
         known = set(record.agents)
+        record.core = not full and (record.core or not known)
         wanted = known.union(agents or detect_hosts(workspace, record))
         record.agents = [name for name in HOSTS if name in wanted]
         edits = plan_edits(workspace, parts_to_add(workspace, record.agents, dialect, record), record, remove=False)
@@ -62,7 +67,8 @@ def install(workspace: Workspace, agents: Sequence[str] = (), *, dry_run: bool =
         for folder in _folders(workspace, (part.path for part in new_parts)):
             if _is_empty(workspace.root / folder):
                 record.found_empty[folder] = {"": ""}
-        record.skills = {name: fingerprint(text) for name, text in shipped_skills().items() if record.agents}
+        installed = skills_to_install(workspace, record) if record.agents else []
+        record.skills = {name: fingerprint(shipped_skills()[name]) for name in installed}
         plugins = (HOSTS[name] for name in record.agents if HOSTS[name].plugin)
         record.skills |= {host.plugin: fingerprint(host.plugin_source()) for host in plugins}
         # In case of a kill, the record is written before what it describes. Renewed skills come earlier still,
@@ -123,7 +129,7 @@ def _require_a_project(workspace: Workspace, agents: Sequence[str]) -> None:
 
 def _unneeded(workspace: Workspace, leaving: list[str], staying: list[str], record: InitRecord) -> list[Part]:
     if not staying:  # those of every host, in case the record was lost
-        return [*parts_to_remove(list(HOSTS), record), *map(DialectSetting, FILES)]
+        return [*parts_to_remove(list(HOSTS), record), *map(IncludeSetting, FILES), *map(DialectSetting, FILES)]
     needed = {resolved(workspace, p.path) for p in parts_to_add(workspace, staying, dialect_of(workspace), record)}
     return [part for part in parts_to_remove(leaving, record) if resolved(workspace, part.path) not in needed]
 

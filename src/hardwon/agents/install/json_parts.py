@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hardwon.agents.install import jsonc
-from hardwon.agents.install.parts import SERVER_NAME, Part
+from hardwon.agents.install.parts import CORE_FLAG, SERVER_NAME, Part
 from hardwon.workspace import HardwonError
 
 _CALLS_THE_HOOK = re.compile(r"""\bhardwon(?:\.exe)?["']?\s+hook\b""")
@@ -38,22 +38,24 @@ class JsonServer(JsonPart):
     table: str
     entry: Mapping[str, Any]
     newer: tuple[str, Mapping[str, Any]] | None = field(default=None, compare=False)  # see `McpSettings`
+    core: bool = False
 
     def add(self, text: str, empties: dict[str, str]) -> str:
         text = self._seeded(text)
         places = self._places(text)
-        if any(jsonc.parse(text).get(*keys, SERVER_NAME) for keys, _ in places):
-            return text
+        for keys, entry in places:
+            if found := jsonc.parse(text).get(*keys, SERVER_NAME):
+                words = found.get(_words_key(entry))
+                is_widened = not self.core and _starts_alike(found.value, _with_core(entry))
+                return jsonc.without(text, words, words.children[-1]) if words and is_widened else text
         keys, entry = places[-1]
-        return _put(text, keys, SERVER_NAME, entry, empties)
+        return _put(text, keys, SERVER_NAME, _with_core(entry) if self.core else entry, empties)
 
     def remove(self, text: str, empties: dict[str, str]) -> str:
         for keys, entry in self._places(text):
             table = jsonc.parse(text).get(*keys)
             found = table.get(SERVER_NAME) if table else None
-            if not table or not found or not isinstance(found.value, dict):
-                continue
-            if all(found.value.get(key) == entry.get(key) for key in ("command", "args")):
+            if table and found and any(_starts_alike(found.value, each) for each in (entry, _with_core(entry))):
                 text = _pruned(jsonc.without(text, table, found), keys, empties)
         return text
 
@@ -63,6 +65,19 @@ class JsonServer(JsonPart):
         if self.newer and jsonc.parse(text).get(self.table, self.newer[0]):
             places.append(((self.table, self.newer[0]), self.newer[1]))
         return places
+
+
+def _words_key(entry: Mapping[str, Any]) -> str:
+    """The key of the list that holds the server's arguments."""
+    return "args" if "args" in entry else "command"
+
+
+def _with_core(entry: Mapping[str, Any]) -> dict[str, Any]:
+    return {**entry, _words_key(entry): [*entry[_words_key(entry)], CORE_FLAG]}
+
+
+def _starts_alike(found: Any, entry: Mapping[str, Any]) -> bool:
+    return isinstance(found, dict) and all(found.get(key) == entry.get(key) for key in ("command", "args"))
 
 
 @dataclass(frozen=True)

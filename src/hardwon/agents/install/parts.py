@@ -1,5 +1,6 @@
 """What `init` puts into a file: a skill, the pointer to the lessons, the dialect, or the MCP server in TOML."""
 
+import json
 import re
 import tomllib
 from abc import ABC, abstractmethod
@@ -10,6 +11,7 @@ from hardwon.documents import fingerprint
 from hardwon.workspace import HardwonError
 
 SERVER_NAME = "hardwon"
+CORE_FLAG = "--core"
 _BEGIN, _END = "<!-- hardwon:begin -->", "<!-- hardwon:end -->"
 _HEADING = "## Lessons"
 _POINTER = """\
@@ -100,15 +102,15 @@ class Pointer(Part):
 
 
 @dataclass(frozen=True)
-class DialectSetting(Part):
-    """The `dialect` setting, with a comment by which `remove` knows it."""
+class Setting(Part):
+    """One line of the settings, with a comment by which `remove` knows it."""
 
-    label = "dialect"
+    key: ClassVar[str]
     path: str
-    dialect: str = field(default="", compare=False)
+    value: str | list[str] = field(default="", compare=False)
 
     def add(self, text: str, empties: dict[str, str]) -> str:
-        line = f'dialect = "{self.dialect}"  {_MARK}'
+        line = f"{self.key} = {json.dumps(self.value, ensure_ascii=False)}  {_MARK}"
         if self.path != "pyproject.toml":
             return f"{line}\n{text}"
         if header := re.search(r"(?m)^[ \t]*\[[ \t]*tool\.hardwon[ \t]*\].*", text):
@@ -116,10 +118,21 @@ class DialectSetting(Part):
         return _if_valid(_appended(text, f"{_OWN_TABLE}\n{line}"), "tool.hardwon")
 
     def remove(self, text: str, empties: dict[str, str]) -> str:
-        line = rf"dialect *= *\S+ +{_MARK}"
+        line = rf"{self.key} *= *\S.* {_MARK}"
         if table := re.search(rf"(?m)^{re.escape(_OWN_TABLE)}\n{line}(?=\s*(?:\Z|^\[))", text):
             return _without(text, *table.span())
         return re.sub(rf"(?m)\n{line}$|^{line}(?:\n|\Z)", "", text)
+
+
+class DialectSetting(Setting):
+    label = key = "dialect"
+
+
+class IncludeSetting(Setting):
+    """The places where lessons were found, so that every clone's hook reads them without having to look."""
+
+    label = "places of lessons"
+    key = "include"
 
 
 @dataclass(frozen=True)
@@ -130,20 +143,25 @@ class TomlServer(Part):
     path: str
     table: str
     entry: str
+    core: bool = False
 
     def add(self, text: str, empties: dict[str, str]) -> str:
         if self._server_in(text) is not None:
-            return text
-        return _if_valid(_appended(text, f"{self._header}\n{self.entry}"), self.table)
+            return text if self.core else text.replace(self._block(core=True), self._block(core=False))
+        return _if_valid(_appended(text, self._block(self.core)), self.table)
 
     def remove(self, text: str, empties: dict[str, str]) -> str:
-        block = f"{self._header}\n{self.entry}"
+        block = self._block(core=self._block(core=True) in text)
         if (start := text.find(self._header)) < 0:
             return text
         # Keys or tables that were added to ours would be left without their header.
         if not text.startswith(block, start) or self._server_in(text) != self._server_in(block):
             raise HardwonError(f"[{self.table}.{SERVER_NAME}] was edited", fix="Delete that table by hand.")
         return _without(text, start, start + len(block))
+
+    def _block(self, core: bool) -> str:
+        entry = self.entry.replace('["mcp"]', f'["mcp", "{CORE_FLAG}"]') if core else self.entry
+        return f"{self._header}\n{entry}"
 
     @property
     def _header(self) -> str:

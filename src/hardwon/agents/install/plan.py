@@ -10,9 +10,18 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from hardwon.agents.install.json_parts import Hooks, JsonPart, JsonServer
-from hardwon.agents.install.parts import DialectSetting, Part, Plugin, Pointer, Skill, TomlServer, is_only_a_pointer
-from hardwon.agents.skills import shipped_skills
-from hardwon.documents import Dialect
+from hardwon.agents.install.parts import (
+    DialectSetting,
+    IncludeSetting,
+    Part,
+    Plugin,
+    Pointer,
+    Skill,
+    TomlServer,
+    is_only_a_pointer,
+)
+from hardwon.agents.skills import shipped_skills, useful_skills
+from hardwon.documents import Dialect, places_to_pin
 from hardwon.hosts import HOSTS, Host, McpSettings
 from hardwon.workspace import FILES, Change, HardwonError, Transaction, Workspace, WriteMode, change_to, real_path
 
@@ -45,13 +54,19 @@ class InitRecord:
     """
 
     agents: list[str] = field(default_factory=list)
+    core: bool = False  # whether only the core tools, and the skills that the repository has a use for, are set up
     skills: dict[str, str] = field(default_factory=dict)  # the fingerprint of each skill and plugin, as installed
     # By path, the empty lists and tables that were there before. The key "" is for a whole empty file or folder.
     found_empty: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def render(self) -> str:
         found_empty = {path: empties for path, empties in self.found_empty.items() if empties}
-        values = {"agents": self.agents, "skills": self.skills, "found_empty": found_empty}
+        values = {
+            "agents": self.agents,
+            "core": self.core and bool(self.agents),
+            "skills": self.skills,
+            "found_empty": found_empty,
+        }
         return json.dumps({key: value for key, value in values.items() if value}, indent=2, sort_keys=True) + "\n"
 
 
@@ -62,6 +77,7 @@ def read_record(workspace: Workspace) -> InitRecord:
         values = json.loads(workspace.read(RECORD).text)
         return InitRecord(
             [name for name in HOSTS if name in values.get("agents", ())],
+            values.get("core") is True,
             _texts(values.get("skills", {})),
             {path: _texts(empties) for path, empties in values.get("found_empty", {}).items()},
         )
@@ -85,17 +101,28 @@ def detect_hosts(workspace: Workspace, record: InitRecord) -> list[str]:
 def parts_to_add(workspace: Workspace, agents: Sequence[str], dialect: Dialect, record: InitRecord) -> list[Part]:
     hosts = [HOSTS[name] for name in agents]
     parts: list[Part] = [] if workspace.settings.dialect else [DialectSetting(_settings_file(workspace), dialect.name)]
+    if not workspace.settings.include and (places := places_to_pin(workspace)):  # a list that exists is the user's
+        parts.append(IncludeSetting(_settings_file(workspace), places))
     for names in [host.instructions for host in hosts] or [(_SHARED_INSTRUCTIONS,)]:
         parts.append(Pointer(_first_existing(workspace, names) or names[0], dialect.folder))
+    skills = skills_to_install(workspace, record) if hosts else []
     for host in hosts:
         if _skips_shared_instructions(workspace, host):
             parts.append(Pointer(host.personal_instructions, dialect.folder))
-        parts += _skills(host, record)
-        for server in host.servers:
-            has_other = server.other_path and workspace.exists(server.other_path)
-            parts.append(_server(server, server.other_path if has_other else server.path))
-        parts += _hooks(host, record)
+        parts += [*_skills(host, skills, record), *servers_of(workspace, host, record), *hooks_of(host, record)]
     return parts
+
+
+def skills_to_install(workspace: Workspace, record: InitRecord) -> list[str]:
+    """A skill that was installed once stays, even if the repository no longer seems to need it."""
+    wanted = {*record.skills, *useful_skills(workspace)} if record.core else shipped_skills()
+    return [name for name in shipped_skills() if name in wanted]
+
+
+def servers_of(workspace: Workspace, host: Host, record: InitRecord) -> Iterator[Part]:
+    for server in host.servers:
+        has_other = server.other_path and workspace.exists(server.other_path)
+        yield _server(server, server.other_path if has_other else server.path, record.core)
 
 
 def parts_to_remove(agents: Sequence[str], record: InitRecord) -> list[Part]:
@@ -103,24 +130,26 @@ def parts_to_remove(agents: Sequence[str], record: InitRecord) -> list[Part]:
     parts: list[Part] = []
     for host in (HOSTS[name] for name in agents):
         parts += map(Pointer, filter(None, (*host.instructions, host.personal_instructions)))
-        parts += _skills(host, record)
-        parts += (_server(each, path) for each in host.servers for path in (each.path, each.other_path) if path)
-        parts += _hooks(host, record)
+        parts += _skills(host, list(shipped_skills()), record)
+        parts += (
+            _server(each, path, record.core) for each in host.servers for path in (each.path, each.other_path) if path
+        )
+        parts += hooks_of(host, record)
     return parts
 
 
-def _skills(host: Host, record: InitRecord) -> Iterator[Skill]:
-    for name, text in shipped_skills().items():
-        yield Skill(f"{host.skills}/{name}/SKILL.md", text, record.skills.get(name, ""))
+def _skills(host: Host, names: Sequence[str], record: InitRecord) -> Iterator[Skill]:
+    for name in names:
+        yield Skill(f"{host.skills}/{name}/SKILL.md", shipped_skills()[name], record.skills.get(name, ""))
 
 
-def _server(settings: McpSettings, path: str) -> Part:
+def _server(settings: McpSettings, path: str, core: bool) -> Part:
     if isinstance(settings.entry, str):
-        return TomlServer(path, settings.table, settings.entry)
-    return JsonServer(path, settings.table, settings.entry, settings.newer, seed=settings.seed)
+        return TomlServer(path, settings.table, settings.entry, core)
+    return JsonServer(path, settings.table, settings.entry, settings.newer, core, seed=settings.seed)
 
 
-def _hooks(host: Host, record: InitRecord) -> Iterator[Part]:
+def hooks_of(host: Host, record: InitRecord) -> Iterator[Part]:
     if hooks := host.hooks:
         yield Hooks(hooks.path, hooks.handler, hooks.events, hooks.grouped, hooks.extra, seed=hooks.seed)
     if host.plugin:

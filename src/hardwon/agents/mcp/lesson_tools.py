@@ -19,10 +19,11 @@ from hardwon.agents.mcp.tool import (
     require_none,
     require_one,
 )
+from hardwon.analysis import safe_text, visible_text
 from hardwon.capture import OnDuplicate
 from hardwon.documents import Draft, Finding
 from hardwon.repo import Repo
-from hardwon.workspace import to_json
+from hardwon.workspace import map_texts, to_json
 
 _CHUNK = 1_000  # characters of a lesson that one step of `offset` stands for
 # The library reads the draft, as it does a file's: it knows the keys' other names, and names every fault at once.
@@ -62,10 +63,11 @@ def show(
     A decision or another doc opens by its path. A very long one comes in parts.
     """
     lesson, origin, warnings = repo.show(name)
-    chunks = [lesson.text[start : start + _CHUNK] for start in range(0, len(lesson.text), _CHUNK)]
+    whole = safe_text(visible_text(lesson.text), repo.workspace.settings.allow)  # a page's end could cut a secret
+    chunks = [whole[start : start + _CHUNK] for start in range(0, len(whole), _CHUNK)]
     part = page("text", chunks, offset, len(chunks))
     text = {"text": "".join(part["text"]), "next_offset": part["next_offset"]}
-    return {**to_json(lesson), "origin": origin, "warnings": warnings, **text}
+    return {**map_texts(to_json(lesson), visible_text), "origin": origin, "warnings": warnings, **text}
 
 
 def capture(
@@ -73,6 +75,7 @@ def capture(
     draft: GivenDraft,
     on_duplicate: Annotated[OnDuplicate | None, Field(description="What to do if it repeats a lesson.")] = None,
     into: Annotated[str, Field(description="Add the draft to this lesson.")] = "",
+    library: Annotated[str, Field(description="Write it to this library, if it holds for other repositories.")] = "",
     auto: Annotated[bool, Field(description="The user did not ask for it. Needs `score` and `verified`.")] = False,
     force: Annotated[bool, Field(description="Keep it in spite of a low score, because the user asked.")] = False,
     wait: Annotated[float, Field(ge=0, le=50, description="Seconds to queue behind another writer.")] = 5,
@@ -91,8 +94,9 @@ def capture(
     problem). `skipped` and `unchanged` need nothing more. `tier` full: expand the lesson from `related`.
     """
     outcome = repo.capture(
-        draft, on_duplicate=on_duplicate, into=into, auto=auto, force=force, wait=wait, commit=commit, dry_run=dry_run
-    )
+        draft, on_duplicate=on_duplicate, into=into, library=library, auto=auto, force=force, wait=wait, commit=commit,
+        dry_run=dry_run,
+    )  # fmt: skip
     return record(outcome)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ import click
 from hardwon.cli import options, output
 from hardwon.cli.output import bold, dim, note, path, say, say_diff, styled
 from hardwon.hosts import HOSTS
-from hardwon.workspace import plural
+from hardwon.workspace import Workspace, find_program, plural
 
 if TYPE_CHECKING:
     from hardwon.agents.install.installer import Setup
@@ -29,10 +28,11 @@ _COLOURS = {"created": "green", "updated": "green", "deleted": "red"}
     type=click.Choice(list(HOSTS), case_sensitive=False),
     help=f"{', '.join(HOSTS)}. May be repeated. By default, those that the repository shows signs of.",
 )
+@click.option("--full", is_flag=True, help="Register every MCP tool and install every skill, not only the daily ones.")
 @click.option("--remove", is_flag=True, help="Take out what init added. The lessons stay.")
 @options.dry_run
 @options.as_json
-def command(agents: tuple[str, ...], remove: bool, dry_run: bool, as_json: bool) -> int:
+def command(agents: tuple[str, ...], full: bool, remove: bool, dry_run: bool, as_json: bool) -> int:
     """Set up this repository's agents to recall and capture lessons by themselves.
 
     Pins the dialect, adds a pointer to the agents' instructions, installs the skills, registers the MCP server and
@@ -46,15 +46,21 @@ def command(agents: tuple[str, ...], remove: bool, dry_run: bool, as_json: bool)
     """
     from hardwon.agents.install.installer import install, uninstall
 
-    setup = (uninstall if remove else install)(options.open_workspace(), agents, dry_run=dry_run)
+    if full and remove:
+        raise click.UsageError("--full cannot be used with --remove, which takes out everything.")
+    workspace = options.open_workspace()
+    if remove:
+        setup = uninstall(workspace, agents, dry_run=dry_run)
+    else:
+        setup = install(workspace, agents, full=full, dry_run=dry_run)
     if as_json:
         output.say_json(setup)
     else:
-        _show(setup, remove=remove, dry_run=dry_run)
+        _show(workspace, setup, remove=remove, dry_run=dry_run)
     return int(any(file.action == "skipped" for file in setup.files))
 
 
-def _show(setup: Setup, *, remove: bool, dry_run: bool) -> None:
+def _show(workspace: Workspace, setup: Setup, *, remove: bool, dry_run: bool) -> None:
     rows = list(_rows(setup))
     if dry_run and rows:
         say_diff(setup.diff)
@@ -67,7 +73,7 @@ def _show(setup: Setup, *, remove: bool, dry_run: bool) -> None:
         if file.reason:
             note(f"left alone: {file.reason}")
     if not (remove or dry_run):
-        _advise(setup, bool(rows))
+        _advise(workspace, setup, bool(rows))
 
 
 def _headline(setup: Setup, changed: bool, remove: bool) -> str:
@@ -93,12 +99,15 @@ def _rows(setup: Setup) -> Iterator[tuple[str, str, str]]:
         yield action, name, plural(count, "skill") if "skills" in parts else ", ".join(words.get(p, p) for p in parts)
 
 
-def _advise(setup: Setup, changed: bool) -> None:
+def _advise(workspace: Workspace, setup: Setup, changed: bool) -> None:
+    from hardwon.documents import where_to_look
+
     say()
     if setup.lessons:
         say(f"{plural(setup.lessons, 'lesson')} indexed.")
     else:
-        say("No lessons yet. `hardwon candidates` finds the fixes in git history that deserve one.")
+        say(f"No lessons yet. {where_to_look(workspace)}")
+        say("`hardwon candidates` finds the fixes in git history that deserve one.")
     if not setup.agents:
         say(f"No sign of an agent here. Name yours with `hardwon init --agent NAME`: {', '.join(HOSTS)}.")
     elif changed:
@@ -106,5 +115,7 @@ def _advise(setup: Setup, changed: bool) -> None:
         for host in (HOSTS[name] for name in setup.agents):
             if host.next_step:
                 say(f"{host.title}: {host.next_step}")
-    if setup.agents and not shutil.which("hardwon"):
+        say("`hardwon workarounds --import` learns from this repository's past conversations.")
+        say("`hardwon doctor` shows whether everything works.")
+    if setup.agents and not find_program("hardwon"):
         note("hardwon is not on PATH, which is where the agents will look for it. Install it with pipx or uv tool.")
