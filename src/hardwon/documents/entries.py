@@ -97,7 +97,8 @@ class Entry(Lesson):
         first, outline = self._span.start, self.document.outline
         start = next((each.start for each in outline.headings if each.line == first), first)
         end = (self._labels[0][0], self._labels[0][1].start) if self._labels else self._end
-        return re.sub(r"^(?:[-*+]|\d+[.)]) +(?:\[[\w: -]+\] )*", "", self._between((start, 0), end))
+        text = self._between((start, 0), end)
+        return text if start > first else re.sub(rf"^(?:[-*+]|\d+[.)]) +(?:\[[\w: -]+\] |{_DAY}\W? +)*", "", text)
 
     @property
     def _metadata(self) -> str:

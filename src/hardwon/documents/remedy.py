@@ -142,10 +142,13 @@ def _restates(line: str) -> bool:
 
 
 def _corrected(code: Sequence[str]) -> list[str]:
-    """Code from its `# good` comment on, if it starts with a `# bad` one."""
-    if not any(_BEFORE.match(line) for line in code[:2]):
-        return list(code)
-    return next((list(code[number:]) for number, line in enumerate(code) if _AFTER.match(line)), [])
+    """Without the lines from a `# bad` comment to the next `# good` one."""
+    kept, is_bad = [], False
+    for line in code:
+        if line.lstrip().startswith(("#", "//", "--", "/*", "<!--", "{/*")):
+            is_bad = bool(_BEFORE.match(line)) or (is_bad and not _AFTER.match(line))
+        kept += [] if is_bad else [line]
+    return kept
 
 
 def _steps(blocks: Sequence[Block]) -> str:

@@ -33,9 +33,9 @@ _NOT_AN_ENTRY = re.compile(
 _PLACEHOLDER = re.compile(r"(?i)YYYY-?MM|[\[<{](?:short |brief )?(?:title|date|description|summary)[\]>}]")
 _INDEX_TITLE = re.compile(r"(?i)(?:^|[-—–:(] ?|lessons |learnings |memory )index\W*$")
 _GENERIC = re.compile(
-    r"(?i)\W*(?:(?:common|known|general|other|key|misc\w*|recent|active|open|project|session) )*"
+    r"(?i)\W*(?:(?:common|known|general|other|key|misc\w*|core|recent|active|open|project|session) )*"
     r"(?:lessons(?: learned)?|learnings|gotchas|pitfalls|issues|problems|limitations|rules|patterns|notes|tips|entries"
-    r"|mistakes|errors|general|misc\w*|troubleshooting|faqs?)\W*"
+    r"|principles|mistakes|errors|general|misc\w*|troubleshooting|faqs?)\W*"
 )
 _NAMES_A_PROBLEM = re.compile(r"(?i)\b(?:not|no|never|can't|cannot|won't|doesn't|fail\w*|error|\w+Error)\b|[`?:]")
 _MAX_TOPIC_WORDS = 4
@@ -210,7 +210,7 @@ def _members(heading: Heading, blocks: Sequence[_Block], above: tuple[str, ...])
     """The blocks that are entries of their own, each with the blocks that follow it."""
     starts = _member_starts(heading, blocks)
     for block, after in zip(starts, [*(each.start for each in starts[1:]), heading.end], strict=False):
-        if not _LINK_ONLY.match(block.text):
+        if not (_LINK_ONLY.match(block.text) or _NOT_AN_ENTRY.fullmatch(block.lead)):
             yield Span(block.start, after, block.lead, above)
 
 
