@@ -1,11 +1,13 @@
 """Past fix commits, which `recall` offers where no lesson applies."""
 
 import shutil
+import sys
 
 import pytest
 
 from hardwon.mining import find_past_fixes
 from hardwon.workspace import Workspace
+from tests.agents.mcp_client import connected
 from tests.mining.test_candidates import change
 
 ERROR = "UnicodeDecodeError: invalid continuation byte while importing the supplier catalogue"
@@ -119,3 +121,23 @@ def test_a_secret_in_a_message_is_not_shown(project):
 def test_without_git_or_commits_there_are_none(project, tmp_path):
     (tmp_path / "plain").mkdir()
     assert find_past_fixes(Workspace(tmp_path / "plain"), ERROR, 3) == found(project) == []
+
+
+def test_recall_offers_it_under_its_own_key_until_a_lesson_applies(project, fix):
+    shown = project.run("recall", ERROR).stdout
+    assert "[past commit, not a lesson]" in shown
+    assert f"$ hardwon capture --from-git {fix[:8]}" in shown
+    answer = project.json("recall", ERROR)
+    assert (answer["hits"], [each["commit"] for each in answer["past_fixes"]]) == ([], [fix])
+    with connected(project.root) as agent:
+        assert agent.call("recall", text=ERROR)["past_fixes"] == answer["past_fixes"]
+    project.lesson("latin-1", "The supplier catalogue is Latin-1", problem=f"`{ERROR}`")
+    answer = project.json("recall", ERROR)
+    assert (answer["hits"][0]["confident"], answer["past_fixes"]) == (True, [])
+
+
+def test_it_is_never_given_unasked(project, fix):
+    project.lesson("other", problem="Labels are printed upside down.")
+    done = project.run("run", "--", sys.executable, "-c", f"raise SystemExit({ERROR!r})", code=1)
+    assert fix[:8] not in done.stdout + done.stderr
+    assert not list(project.workspace.cache_dir.glob("fixes-*"))
