@@ -74,10 +74,5 @@ def test_an_agent_above_its_repositories_gets_the_lessons_of_the_one_that_its_co
 
 
 def test_an_agent_above_its_repositories_gets_the_guards_of_the_one_that_it_edits(project, above):
-    lesson = project.lesson(
-        "no-sleep", front='guards:\n  - regex: "sleep"\n    paths: ["src/**"]\n    message: Wait.\n'
-    )
-    project.commit()
-    index(project)
-    project.write("src/app.py", "sleep(1)\n")
-    assert lesson in above.edit("src/app.py", new="sleep(1)")
+    lesson = stock(project)
+    assert lesson in above.edit("src/ledger.py", new=break_guard(project))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from hardwon import search
+from hardwon import libraries, search, upkeep
 from hardwon.agents.hook.memory import Memory
 from hardwon.agents.hook.message import MAX_LESSONS, Notice, SearchedKind, lesson_notice
 from hardwon.agents.hook.outcomes import Outcomes
@@ -46,11 +46,11 @@ class HookContext:
     def _still_exists(self, card: "Card") -> bool:
         """After a large change, such as a switch of branch, the index lags until the background has caught up."""
         workspace = self.workspace
-        return card.origin in workspace.settings.libraries if card.origin else workspace.exists(card.path)
+        return card.origin in libraries.named_libraries(workspace) if card.origin else workspace.exists(card.path)
 
     def _warnings(self, card: "Card") -> list[str]:
         """The drift that was last found in a lesson, and the latest report that it is wrong."""
-        warnings: list[str] = []
+        warnings = [] if card.origin else upkeep.known_drift(self.workspace, [card.key]).get(card.key, [])
         reports = [each for each in self.feedback if each.lesson == card.key and each.verdict == "wrong"]
         if reports and not card.origin:
             from hardwon.documents import Lessons  # slow, and seldom needed
