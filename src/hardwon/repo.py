@@ -317,9 +317,9 @@ class Repo:
 
     # Reviewing a change
 
-    def review(self, revision: str = "") -> reviewing.Review:
+    def review(self, revision: str = "", *, staged: bool = False) -> reviewing.Review:
         """Known mistakes in the uncommitted change, in all since the branch left `revision`, or in a range `A..B`."""
-        return reviewing.review_change(self.workspace, revision)
+        return reviewing.review_change(self.workspace, revision, staged=staged)
 
     def brief(self, paths: Sequence[str], limit: int = 10) -> reviewing.Brief:
         """What to know before touching these files or folders: one rule for each lesson, the gravest first."""

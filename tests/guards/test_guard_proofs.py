@@ -103,6 +103,19 @@ def test_other_changes_suggest_nothing(project, before, after):
     assert suggested(project, fixed(project, before=before, after=after)) == []
 
 
+@pytest.mark.parametrize(
+    ("path", "code", "old", "new", "pattern"),
+    [
+        ("src/a.py", "def f(name):\n    if {} and ok:\n        pass\n",
+         'name in (b"-", "-")', 'os.fsdecode(name) == "-"', '$X in (b"-", "-")'),
+        ("src/a.ts", "if ({}) stop();\n", "items.indexOf(item) > 0", "items.includes(item)", "$X.indexOf($Y) > 0"),
+    ],
+)  # fmt: skip
+def test_an_expression_that_the_fix_took_out_becomes_a_pattern(project, path, code, old, new, pattern):
+    commit = fixed(project, path, code.format(old), code.format(new))
+    assert pattern in [each.guard.rule for each in suggest_guards(project.workspace, "It hangs", [commit])]
+
+
 def test_a_suggestion_is_narrowed_until_todays_code_passes(project):
     project.write("src/old/b.py", BAD)
     assert suggested(project, fixed(project, "src/net/a.py"))[0].paths == ("src/net/**/*.py",)

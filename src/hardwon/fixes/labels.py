@@ -12,8 +12,9 @@ _SIGNS = re.compile(r"(?P<mistake>[❌✗✘✖⛔🚫👎🔴🐛×]|:x:|:-1:)|
 # Plain words that are a label only where one stands alone: `Before:` is one, and "Before you deploy" is not.
 _ALONE = {
     "mistake": r"before|old|original(?:ly)?|previous(?:ly)?|was|from|legacy|bug|problem|fails?|failed|no|not|not this"
+    r"|don.?t(?: do this)?|do not(?: do this)?|never(?: do this)?|avoid(?: this)?"
     r"|antes|anterior|mal|avant|vorher|alt|prima|было|до|раньше",
-    "remedy": r"after|new|now|to|do|do this|yes|ok|right|fix|solution|works?|use|instead|with|current"
+    "remedy": r"after|new|now|to|do|do this(?: instead)?|prefer|yes|ok|right|fix|solution|works?|use|instead|with|current"
     r"|despues|ahora|bien|depois|apres|nachher|neu|dopo|стало|после",
 }
 # What may follow such a word in a label, as in "Old code" and "Before the fix".
@@ -21,7 +22,12 @@ _NOUN = (
     r"(?:(?:the|this|that|our|la|el|del|du|dem) )?(?:code|fix|change|patch|version|way|approach|pattern|implementation"
     r"|behaviou?r|config\w*|query|form|logic|refactor\w*|migration|example|state|api|pr|cambio|codigo|correctif)"
 )
-# Words that pass judgement wherever they stand in a short label.
+# Words that pass judgement on whatever follows them in a short label. "Reject bad input" is no label, so only
+# `_FILLER` may stand before them.
+_FILLER = (
+    rf"(?:{_NOUN}|the|an?|this|that|it|its|is|was|also|still|very|what|common|first|old|original|new"
+    r"|el|la|le|ejemplo|forma|uso|exemple)"
+)
 _VERDICT = {
     "mistake": r"wrong|bad|broken|buggy|incorrect[oa]?|anti.?patterns?|problematic[oa]?|faulty|flawed|naive|unsafe"
     r"|vulnerable|insecure|fragile|brittle|offending|culprit|mistakes?|pitfall|pre.fix|failing|non.?compliant"
@@ -33,7 +39,7 @@ _VERDICT = {
 }
 # How a sentence that introduces code begins, or ends.
 _OPENING = {
-    "mistake": r"don.?t|do not|never|avoid|instead of|rather than|replace(?! .* with)|evita\w*|nunca|no (?:uses|hagas)"
+    "mistake": r"(?:don.?t|do not|never|avoid|evita\w*|nunca|no (?:uses|hagas))(?!.*\b(?:by|instead|use|prefer|with|so)\b|.*[,;—])"
     r"|(?:the |our )?(?:old|original|previous|earlier|first|initial) (?:\S+ ){0,2}?(?:code|version|implementation"
     r"|attempt|approach|check|query|logic|config\w*|script|test|pattern)|previously|originally|before the fix",
     "remedy": r"prefer|always|use|instead|the fix|after the fix|(?:the )?new (?:code|version|implementation)|usa",
@@ -74,7 +80,7 @@ def side_of(text: str) -> Side | None:
             shouted
             and re.fullmatch(rf"{_VERDICT[side]}|{'before|old' if side == 'mistake' else 'after'}", shouted[0].lower())
         )
-        or (is_short and re.search(rf"(?<![\w-])(?:{_VERDICT[side]})(?![\w-])", label))
+        or (is_short and re.fullmatch(rf"(?:{_FILLER} ){{0,3}}(?:{_VERDICT[side]})(?: .*)?", label))
         or (len(label) <= 24 and re.search(_UNSPACED[side], label))
     ]
     return sides[0] if sides else None

@@ -40,8 +40,8 @@ _MAX_ARGUMENTS = 4
 _MAX_LINES = 5_000  # comparing longer files is slow, and they are mostly generated
 
 
-class CallFix(NamedTuple):
-    """`name` is the last part of what was called, and `remedy` the argument or the callee that the fix brought."""
+class PatternFix(NamedTuple):
+    """`name` is the last part of what was called, or a whole expression. `remedy` is the code that the fix brought."""
 
     pattern: str
     name: str
@@ -71,21 +71,27 @@ class _Call(NamedTuple):
         return self.callee.removesuffix(self.name)
 
 
-def call_fixes(before: str, after: str, grammar: str) -> Iterator[CallFix]:
-    old_lines, new_lines = ([line.strip() for line in text.split("\n")] for text in (before, after))
-    if max(len(old_lines), len(new_lines)) > _MAX_LINES:
+def call_fixes(before: str, after: str, grammar: str) -> Iterator[PatternFix]:
+    if not (places := replaced_lines(before, after)):
         return
     old, new = _calls(before, grammar), _calls(after, grammar)
     removed, added = list(filter(_is_plain, _only_in(old, new))), _only_in(new, old)
-    for change, a, b, c, d in SequenceMatcher(None, old_lines, new_lines).get_opcodes() if removed and added else ():
-        if change != "equal":
-            successors = [call for call in added if call.first < d and call.last >= c]
-            for call in (call for call in removed if call.first < b and call.last >= a):
-                is_imported = _is_imported(call, before)
-                is_global = is_imported or _is_global(call)
-                fixes = [] if grammar in _FIXED_ARITY else [*_argument_added(call, successors, is_global=is_global)]
-                fixes += _replaced(call, successors, is_global=is_global, small=max(b - a, d - c) <= 3)
-                yield from (fix._replace(is_imported=is_imported) for fix in fixes)
+    for a, b, c, d in places:
+        successors = [call for call in added if call.first < d and call.last >= c]
+        for call in (call for call in removed if call.first < b and call.last >= a):
+            is_imported = _is_imported(call, before)
+            is_global = is_imported or _is_global(call)
+            fixes = [] if grammar in _FIXED_ARITY else [*_argument_added(call, successors, is_global=is_global)]
+            fixes += _replaced(call, successors, is_global=is_global, small=max(b - a, d - c) <= 3)
+            yield from (fix._replace(is_imported=is_imported) for fix in fixes)
+
+
+def replaced_lines(before: str, after: str) -> list[tuple[int, int, int, int]]:
+    """Where each run of changed lines starts and ends in the old text, and then in the new. Lines count from 0."""
+    old, new = ([line.strip() for line in text.split("\n")] for text in (before, after))
+    if max(len(old), len(new)) > _MAX_LINES:
+        return []
+    return [each[1:] for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"]
 
 
 def _is_plain(call: _Call) -> bool:
@@ -94,7 +100,7 @@ def _is_plain(call: _Call) -> bool:
     return is_named and not spreads and len(call.arguments) <= _MAX_ARGUMENTS
 
 
-def _argument_added(old: _Call, successors: list[_Call], *, is_global: bool) -> Iterator[CallFix]:
+def _argument_added(old: _Call, successors: list[_Call], *, is_global: bool) -> Iterator[PatternFix]:
     """An added positional argument counts only where the callee means the same in every file."""
     for new in (new for new in successors if new.callee == old.callee):
         if added := _added(old.arguments, new.arguments):
@@ -107,7 +113,7 @@ def _argument_added(old: _Call, successors: list[_Call], *, is_global: bool) -> 
                 yield _argument_fix(old, ", ".join([*_metavariables(old.arguments[:-1]), f"{{ {entries} }}"]), added)
 
 
-def _replaced(old: _Call, successors: list[_Call], *, is_global: bool, small: bool) -> Iterator[CallFix]:
+def _replaced(old: _Call, successors: list[_Call], *, is_global: bool, small: bool) -> Iterator[PatternFix]:
     """A method of some local value counts only where a variant of it took over, as `try_send` does from `send`."""
     if any(new.name == old.name and (new.receiver == old.receiver or not is_global) for new in successors):
         return
@@ -118,7 +124,7 @@ def _replaced(old: _Call, successors: list[_Call], *, is_global: bool, small: bo
         if (is_variant and (small or has_same_input)) or (is_global and has_same_input and (small or same_receiver)):
             reason = f"the fix replaced {old.callee} with {new.callee}"
             advice = f"Call `{new.callee}`, not `{old.callee}`"
-            yield CallFix(f"{old.callee}($$$)", old.name, new.name if same_receiver else new.callee, reason, advice)
+            yield PatternFix(f"{old.callee}($$$)", old.name, new.name if same_receiver else new.callee, reason, advice)
             return
 
 
@@ -135,10 +141,10 @@ def _is_imported(call: _Call, code: str) -> bool:
     )
 
 
-def _argument_fix(old: _Call, arguments: str, added: list[str]) -> CallFix:
+def _argument_fix(old: _Call, arguments: str, added: list[str]) -> PatternFix:
     what = shorten(" and ".join(key[0][:-1] if (key := _KEY.match(each)) else each for each in added), 60)
     reason = f"the fix passed {what} to {old.callee}"
-    return CallFix(f"{old.callee}({arguments})", old.name, what, reason, f"Pass `{what}` to `{old.callee}`")
+    return PatternFix(f"{old.callee}({arguments})", old.name, what, reason, f"Pass `{what}` to `{old.callee}`")
 
 
 def _added(old: tuple[str, ...], new: tuple[str, ...] | None) -> list[str]:

@@ -112,6 +112,8 @@ def _scan_worker(plan: dict[str, list[Guard]], workspace: Workspace) -> Callable
 
 def _introduced_by(change: TreeChange, plan: dict[str, list[Guard]], tests: Sequence[Guard]) -> list[Violation]:
     found = list(missing_tests(change.after, tests))
+    gone_before = {each.guard for each in missing_tests(change.before, [each.guard for each in found])}
+    found = [each for each in found if each.guard not in gone_before]
     if all(guard.kind == "test" for guards in plan.values() for guard in guards):
         return found
     scanner, old_paths = _scanner(plan), change.changed

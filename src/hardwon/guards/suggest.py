@@ -70,15 +70,16 @@ def _ideas_in(change: TreeChange, topic: Topic) -> Iterator[_GuardIdea]:
     texts = list(change.texts(paths)) if len(paths) <= _MAX_FILES else []
     allow = change.after.workspace.settings.allow
     topic = topic._replace(title=shorten(one_line(secrets.redact(topic.title, allow)[0]), 160).rstrip("."))
-    for idea in (*_call_ideas(change, texts, topic), *_test_ideas(change, texts, topic)):
+    for idea in (*_pattern_ideas(change, texts, topic), *_test_ideas(change, texts, topic)):
         if not secrets.find_secrets(f"{idea.forms[0].rule}\n{idea.forms[0].message}", allow):
             yield idea
 
 
-def _call_ideas(change: TreeChange, texts: _Texts, topic: Topic) -> Iterator[_GuardIdea]:
+def _pattern_ideas(change: TreeChange, texts: _Texts, topic: Topic) -> Iterator[_GuardIdea]:
     if lacking("ast_grep_py", "re2"):
         return
     from hardwon.guards.calls import CALL_KINDS, call_fixes  # loads ast-grep, which most captures never need
+    from hardwon.guards.expressions import expression_fixes
 
     code = [each for each in texts if not is_test_file(each[0])]
     is_small = sum(_changed_lines(before, after) for _, before, after in code) <= _SMALL_CHANGE_LINES
@@ -86,13 +87,20 @@ def _call_ideas(change: TreeChange, texts: _Texts, topic: Topic) -> Iterator[_Gu
     passages = [set(terms(passage)) for passage in re.split(r"\n\s*(?:\n|[-*] )", topic.text)]
     for path, before, after in code:
         language = languages.language_of(path)
-        for fix in call_fixes(before, after, languages.grammar_for(language, path)) if language in CALL_KINDS else ():
+        if language not in CALL_KINDS:
+            continue
+        texts_and_grammar = before, after, languages.grammar_for(language, path)
+        for fix in (*call_fixes(*texts_and_grammar), *expression_fixes(*texts_and_grammar)):
             # A function whose own definition is in the diff was renamed or reshaped: its callers only followed.
             old_texts = (old for file, old, _ in code if file != path or not fix.is_imported)
             defined = re.compile(_DEFINES.format(re.escape(fix.name)))
-            # In a larger change, the title has to name the remedy, or one passage both the remedy and the call.
-            is_described = _mentions(in_title, fix.remedy) or any(
-                _mentions(words, fix.remedy) and _mentions(words | in_title, fix.name) for words in passages
+            is_quoted = not fix.name.isidentifier() and fix.name in topic.text
+            # In a larger change, the lesson has to quote the expression that went. For a call, the title has to name
+            # the remedy, or one passage both the remedy and the call.
+            is_described = (
+                is_quoted
+                or _mentions(in_title, fix.remedy)
+                or any(_mentions(words, fix.remedy) and _mentions(words | in_title, fix.name) for words in passages)
             )
             if (is_small or is_described) and not any(map(defined.search, old_texts)):
                 message = _sentences(fix.advice, topic.title)

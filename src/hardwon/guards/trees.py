@@ -12,6 +12,7 @@ from hardwon.workspace.git_log import RAW_FLAGS, parse_changes
 from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
+UNSHALLOW = "`git fetch --unshallow` gets the history, and so does `fetch-depth: 0` in GitHub Actions."
 _BATCH = 500
 _SKIPPED_FOLDERS = (".git", ".hg", ".venv", "venv", "node_modules", "__pycache__")
 
@@ -69,6 +70,7 @@ class TreeChange:
     before: Tree
     after: Tree
     name: str
+    is_exact: bool = True  # else no merge base was found, and what the other branch did since shows as undone
 
     @cached_property
     def changed(self) -> dict[str, str]:
@@ -96,10 +98,19 @@ def change_since(workspace: Workspace, revision: str = "") -> TreeChange:
             Tree(workspace, git.resolve("HEAD") or git.empty_tree()), Tree(workspace), "the uncommitted change"
         )
     first, dots, last = revision.partition("..." if "..." in revision else "..")
+    if missing := next((each for each in (first, last) if each and not git.resolve(each) and git.is_shallow()), None):
+        raise GitError(f"{missing} is not a commit in this shallow clone", fix=UNSHALLOW)
     start, end = git.commit_named(first or "HEAD"), git.commit_named(last or "HEAD")
-    if dots != "..":
-        start = git.run("merge-base", start, end, ok=(0, 1)).strip() or start
-    return TreeChange(Tree(workspace, start), Tree(workspace, end if dots else ""), revision)
+    fork = start if dots == ".." else git.run("merge-base", start, end, ok=(0, 1)).strip()
+    return TreeChange(Tree(workspace, fork or start), Tree(workspace, end if dots else ""), revision, bool(fork))
+
+
+def staged_change(workspace: Workspace) -> TreeChange:
+    """What the next commit would hold. During `git commit -a`, that is in an index which git names to its hooks."""
+    before = change_since(workspace).before
+    index = {name: os.path.abspath(os.environ[name]) for name in ("GIT_INDEX_FILE",) if os.environ.get(name)}
+    tree = workspace.git.run_bytes("write-tree", env=index).decode().strip()
+    return TreeChange(before, Tree(workspace, tree), "the staged change")
 
 
 def change_of(workspace: Workspace, first: str, last: str = "") -> TreeChange:
@@ -107,6 +118,6 @@ def change_of(workspace: Workspace, first: str, last: str = "") -> TreeChange:
     header = workspace.git.run("cat-file", "commit", first).partition("\n\n")[0]
     parent = next((line[7:] for line in header.split("\n") if line.startswith("parent ")), "")
     if parent and not workspace.git.resolve(parent):
-        raise GitError(f"this clone lacks the code before {first[:8]}", fix="`git fetch --unshallow` gets it.")
+        raise GitError(f"this clone lacks the code before {first[:8]}", fix=UNSHALLOW)
     name = f"commits {first[:8]} to {last[:8]}" if last else f"commit {first[:8]}"
     return TreeChange(Tree(workspace, parent or workspace.git.empty_tree()), Tree(workspace, last or first), name)

@@ -8,7 +8,7 @@ from hardwon.analysis.file_kinds import is_reviewable
 from hardwon.documents import survey
 from hardwon.guards.run import guard_change
 from hardwon.guards.scanner import without_lessons
-from hardwon.guards.trees import Tree, TreeChange, change_since
+from hardwon.guards.trees import Tree, TreeChange, change_since, staged_change
 from hardwon.review import prepare
 from hardwon.review import store as stored
 from hardwon.review.change import Change, ChangedFile
@@ -31,15 +31,15 @@ class Review(NamedTuple):
     limits: list[str]  # what could not be looked at, and why
 
 
-def review_change(workspace: Workspace, revision: str = "") -> Review:
-    """The uncommitted change; or all since the branch left `revision`; or the range `A..B`."""
-    trees = change_since(workspace, revision)
-    limits: list[str] = []
-    findings = with_store(workspace, lambda store: choose(all_findings(store, trees, limits), SURE))
+def review_change(workspace: Workspace, revision: str = "", *, staged: bool = False) -> Review:
+    """The uncommitted change; or all since the branch left `revision`; or the range `A..B`; or only what is staged."""
+    if staged and revision:
+        raise HardwonError("the staged change is compared with the last commit", fix=f"Leave out {revision}.")
+    trees = staged_change(workspace) if staged else change_since(workspace, revision)
+    limits = [] if trees.is_exact else [f"no common commit was found for {revision}, so its two ends were compared"]
     if workspace.git.is_shallow():
-        limits.append(
-            "this clone is shallow, so fixes from before its first commit are known only where a lesson quotes them"
-        )
+        limits.append("this clone is shallow, so an older fix is known only where a lesson quotes it")
+    findings = with_store(workspace, lambda store: choose(all_findings(store, trees, limits), SURE))
     return Review(findings, len(trees.changed), list(dict.fromkeys(limits)))
 
 

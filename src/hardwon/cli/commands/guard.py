@@ -109,7 +109,7 @@ def _show_suggestions(result: SuggestedGuards, form: str, dry_run: bool) -> None
     if form == "json":
         output.say_json(result)
     elif result.proposal is None:
-        output.say("The fix suggests no new guard. That takes a call replaced or given an argument, or a test added.")
+        output.say("The fix suggests no new guard. That takes a call or a condition changed, or a test added.")
     elif dry_run:
         output.say_diff(result.diff)
     else:

@@ -29,6 +29,7 @@ def _kinds(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) 
 
 @click.command("review")
 @click.argument("base", default="", metavar="[BASE | A..B]")
+@click.option("--staged", is_flag=True, help="Read only what the next commit would hold.")
 @click.option(
     "--fail-on",
     "failing",
@@ -45,7 +46,7 @@ def _kinds(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) 
     help="github prints annotations for Actions, and markdown a job summary or a comment.",
 )
 @options.as_json
-def command(base: str, failing: set[str], form: str, as_json: bool) -> int:
+def command(base: str, staged: bool, failing: set[str], form: str, as_json: bool) -> int:
     """Catch a known mistake in a change.
 
     It reads the uncommitted change, or with BASE all since the branch left it, and reports where that breaks a guard,
@@ -59,7 +60,7 @@ def command(base: str, failing: set[str], form: str, as_json: bool) -> int:
       hardwon review HEAD~3..HEAD --format markdown
     """
     form = findings.chosen_format(form, as_json)
-    review = options.open_repo("review").review(base)
+    review = options.open_repo("review").review(base, staged=staged)
     for limit in review.limits:
         output.note(limit)
     if form == "json":

@@ -1,0 +1,104 @@
+import pytest
+
+from hardwon import Repo
+from tests.review.shop import FIXED, PAY, WRONG, findings, places, shows
+
+EDITED = FIXED.replace("order.total", "order.total + order.tip")
+
+
+@pytest.fixture
+def shop(project):
+    project.write(PAY, FIXED)
+    project.lesson("twice", "A retry charges twice", solution=f"`charge_customer` in `{PAY}` must return early.")
+    project.commit("Start")
+    return project
+
+
+def test_a_change_inside_what_a_lesson_is_about_brings_it(shop):
+    shop.write(PAY, EDITED)
+    assert places(shop) == [f"related {PAY}:7"]
+
+
+def test_the_lesson_need_not_cite_the_file(project):
+    project.write(PAY, FIXED)
+    project.lesson("twice", "`charge_customer` must be idempotent", solution="Return early.")
+    project.commit("Start")
+    project.write(PAY, EDITED)
+    assert places(project) == [f"related {PAY}:7"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FIXED.replace("    amount =", "    # charge_customer: a retry charges twice\n    amount ="),
+        FIXED.replace("order.receipt)", "order.receipt, notify=True)"),
+        FIXED.replace("= order.total", "= (\n        order.total\n    )"),
+    ],
+    ids=["comment", "another function", "formatting"],
+)
+def test_citing_the_file_is_not_enough(shop, text):
+    shop.write(PAY, text)
+    assert places(shop) == []
+
+
+def test_at_most_three_lessons_are_related(project):
+    code = "".join(f"def step_{name}():\n    return 1\n\n\n" + "#\n" * 9 for name in "abcde")
+    project.write("jobs.py", code)
+    for name in "abcde":
+        project.lesson(name, f"`step_{name}` is slow", solution="See `jobs.py`.")
+    project.commit("Start")
+    project.write("jobs.py", code.replace("1", "2"))
+    assert [each.kind for each in findings(project)] == ["related"] * 3
+
+
+@pytest.mark.parametrize("staged", [False, True])
+def test_moving_a_cited_file_is_drift_in_that_change_only(shop, staged):
+    shop.write("billing/pay.py", FIXED)
+    (shop.root / PAY).unlink()
+    if staged:
+        shop.git("add", "--all")
+    (found,) = [each for each in findings(shop) if each.kind == "drift"]
+    assert found.path == "billing/pay.py"
+    assert f"moves {PAY} to billing/pay.py" in found.message
+    shop.commit("Move")
+    shop.write("billing/other.py", "x = 1\n")
+    assert places(shop) == []
+
+
+def test_renaming_a_cited_symbol_is_drift_and_moving_it_is_not(shop):
+    shop.write(PAY, FIXED.replace("charge_customer", "collect"))
+    assert places(shop) == [f"drift {PAY}:4"]
+    shop.write("shop/old.py", "def charge_customer():\n    pass\n")
+    assert "drift" not in [each.kind for each in findings(shop)]
+
+
+@pytest.mark.parametrize(
+    "mention", [f"```text\n$ git status\n  modified: {PAY}\n```", "It is all in `shop/`.", f"`{PAY}` was removed."]
+)
+def test_a_passing_mention_is_no_citation(project, mention):
+    project.write(PAY, FIXED)
+    project.lesson("other", solution=mention)
+    project.commit("Start")
+    (project.root / PAY).unlink()
+    assert places(project) == []
+
+
+def test_recall_for_a_diff_ranks_by_the_same_evidence(shop):
+    lesson = shows(shop)
+    shop.write(PAY, f"{FIXED}\n\n{WRONG}")
+    first, second = Repo(shop.root).recall_diff()
+    assert (first.path, first.confident, first.why) == (lesson, True, f"repeated at {PAY}:17")
+    assert (second.title, second.confident) == ("A retry charges twice", False)
+
+
+def test_a_brief_gives_the_gravest_rules_first_and_counts_the_rest(shop):
+    for slug, severity in (("install", "low"), ("leak", "critical")):
+        body = f"\n## Prevention\n\n- Mind the {slug} before every release. Really.\n"
+        path = shop.lesson(slug, solution=f"See `{PAY}`.", body=body)
+        shop.write(path, shop.read(path).replace("medium", severity))
+    shop.lesson("elsewhere", solution="See `web/app.js`, and all of `shop/`.")
+    first, second, more = shop.run("brief", "shop", "--limit", 2).stdout.splitlines()
+    assert first == "critical  Mind the leak before every release.  docs/solutions/runtime-errors/leak.md"
+    assert second.endswith("twice.md")
+    assert more == "… and 1 more lesson: --limit 3 lists them all."
+    assert Repo(shop.root).brief(["web/other.js"]) == ([], 0)

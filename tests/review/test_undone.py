@@ -1,0 +1,95 @@
+import pytest
+
+from tests.review.shop import BUGGY, CHECK, FIXED, PAY, alarms, findings, fixed
+
+
+def test_reversing_the_fix_that_came_with_a_lesson_names_both(project):
+    commit = fixed(project)
+    project.write(PAY, BUGGY)
+    (found,) = findings(project)
+    assert (found.kind, found.path, found.line, found.commit) == ("undone", PAY, 5, commit)
+    assert found.lesson.endswith("twice.md")
+    assert "A retry charges twice" in found.message
+    assert "Return early" in found.remedy
+
+
+@pytest.mark.parametrize("citation", ["in commit {}", "by PR #41"])
+def test_a_fix_is_found_by_what_the_lesson_cites(project, citation):
+    commit = fixed(project, lesson=False, message="Charge once (#41)")
+    path = project.lesson("twice", solution=f"`{PAY}` was mended {citation.format(commit[:9])}.")
+    project.commit("Write it down")
+    project.write(PAY, BUGGY)
+    assert [(each.kind, each.lesson) for each in findings(project)] == [("undone", path)]
+
+
+def test_a_fix_with_no_commit_is_found_by_its_quoted_code(project):
+    project.write(PAY, FIXED)
+    project.lesson("twice", solution=f"In `{PAY}`:\n\n```python\n{CHECK}```")
+    project.commit("Import everything")
+    project.write(PAY, BUGGY)
+    assert alarms(project) == [f"undone {PAY}:5"]
+
+
+@pytest.mark.parametrize(("message", "count"), [("Fix double charges", 1), ("Add early returns", 0)])
+def test_with_no_lesson_only_a_fix_counts_and_its_commit_is_named(project, message, count):
+    commit = fixed(project, lesson=False, message=message)
+    project.write(PAY, BUGGY)
+    found = findings(project)
+    assert [(each.kind, each.lesson, each.commit) for each in found] == [("undone", "", commit)] * count
+    assert all(commit[:8] in each.message and "already_charged" in each.remedy for each in found)
+
+
+def test_a_rewrite_that_drops_the_fix_undoes_it(project):
+    fixed(project)
+    project.write(PAY, FIXED.replace(CHECK, "    log.info('charging')\n"))
+    assert alarms(project) == [f"undone {PAY}:5"]
+
+
+def test_the_fix_is_followed_to_a_file_that_was_renamed(project):
+    fixed(project)
+    project.git("mv", PAY, "shop/billing.py")
+    project.commit("Rename")
+    project.write("shop/billing.py", BUGGY)
+    assert alarms(project) == ["undone shop/billing.py:5"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {PAY: FIXED.replace("order", "purchase")},
+        {PAY: FIXED.replace("already_charged", "is_paid").replace("last_receipt", "proof")},
+        {PAY: FIXED.replace("if order.already_charged():", "if (\n        order.already_charged()\n    ):")},
+        {PAY: FIXED.replace("    ", "\t").replace("\n", "\r\n")},
+        {PAY: BUGGY.replace("    receipt = ", f"{CHECK}    receipt = ")},
+        {PAY: BUGGY, "shop/once.py": f"def once(order):\n{CHECK}"},
+        {PAY: "import gateway\n\n\n" + FIXED[FIXED.index("def refund") :]},
+        {PAY: FIXED.replace(CHECK, "    # hardwon: ignore\n")},
+    ],
+    ids=["variable", "methods", "layout", "tabs", "moved down", "moved out", "feature removed", "ignored"],
+)
+def test_code_that_moved_or_was_renamed_or_reformatted_is_not_undone(project, files):
+    fixed(project)
+    for path, text in files.items():
+        project.write(path, text)
+    assert "undone" not in [each.kind for each in findings(project)]
+
+
+def test_commenting_the_fix_out_undoes_it(project):
+    fixed(project)
+    project.write(PAY, FIXED.replace(CHECK, CHECK.replace("    if", "    # if").replace("        re", "    #     re")))
+    assert alarms(project) == [f"undone {PAY}:5"]
+
+
+def test_a_change_cannot_undo_a_fix_that_came_after_it(project):
+    project.write(PAY, FIXED)
+    project.commit("Start")
+    commit = fixed(project)
+    assert alarms(project, f"{commit}~2..{commit}~1") == []
+
+
+def test_a_fix_that_is_committed_after_a_review_is_known_to_the_next(project):
+    project.commit("Start")
+    assert findings(project) == []
+    fixed(project, lesson=False)
+    project.write(PAY, BUGGY)
+    assert alarms(project) == [f"undone {PAY}:5"]
