@@ -14,7 +14,7 @@ _GROUPS = {
     "Finding lessons that nobody wrote down": ("candidates", "workarounds", "collect"),
     "Keeping lessons true": ("check", "refresh", "guard", "proposals", "stats", "report"),
     "A glossary, and an index of your other docs (optional)": ("concept", "catalog", "audit"),
-    "Set-up": ("init", "library", "mcp", "hook"),
+    "Set-up": ("init", "doctor", "library", "mcp", "hook"),
 }
 _SYNONYMS = {"search": "recall", "find": "recall", "add": "capture", "new": "capture", "lint": "check"}
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
         take_back_feedback,
     )
     from hardwon.search.hit import Hit
-    from hardwon.search.index.embedding import load_embedder
+    from hardwon.search.index.embedding import is_downloaded, load_embedder, model_name
     from hardwon.search.index.facets import path_suffixes
     from hardwon.search.index.records import Answer, Card
     from hardwon.search.index.vectors import VectorCache, Vectors
