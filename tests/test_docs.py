@@ -75,8 +75,18 @@ def test_every_commands_help_has_an_example_and_explains_its_options():
         assert "Example" in each.get_help() or "Example" in each.parent.get_help(), each.command_path
 
 
-def test_the_demo_plays_to_its_end(tmp_path, monkeypatch):
-    monkeypatch.setenv("DEMO_REPORT", str(tmp_path / "report.html"))
+def test_the_demo_tells_its_story_in_two_screens():
     done = subprocess.run([sys.executable, ROOT / "examples/demo.py"], capture_output=True, text=True)
+    assert done.returncode == 0, f"{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
+    _, recalled, caught, spared = done.stdout.split("\n## ")
+    assert "docs/solutions/" in recalled
+    assert "gift_cards.py:5" in caught
+    assert "PYTHONPATH" in spared.partition("A new conversation starts")[2]
+    assert done.stdout.count("\n") <= 80
+
+
+def test_the_tour_plays_to_its_end(tmp_path, monkeypatch):
+    monkeypatch.setenv("DEMO_REPORT", str(tmp_path / "report.html"))
+    done = subprocess.run([sys.executable, ROOT / "examples/demo.py", "tour"], capture_output=True, text=True)
     assert done.returncode == 0, f"{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
     assert "Database is locked" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from hardwon.capture import Match, Outcome
     from hardwon.documents import Draft, Finding, Lesson
     from hardwon.guards import GuardRun, Proof
-    from hardwon.mining import Candidate
+    from hardwon.mining import Candidate, PastFix
     from hardwon.repo import OpenedLesson, Repo, SuggestedGuards
+    from hardwon.review import Brief, Review, ReviewFinding
     from hardwon.search import Hit
     from hardwon.upkeep import Assessment, CheckReport, Drift, RefreshReport, RefreshResult
     from hardwon.workspace import HardwonError, Reporter
@@ -17,9 +18,9 @@ else:
     __getattr__ = lazy_exports(__name__, __file__)
 
 __all__ = [
-    "Assessment", "Candidate", "CheckReport", "Draft", "Drift", "Finding", "GuardRun", "HardwonError", "Hit", "Lesson",
-    "Match", "OpenedLesson", "Outcome", "Proof", "RefreshReport", "RefreshResult", "Repo", "Reporter",
-    "SuggestedGuards",
+    "Assessment", "Brief", "Candidate", "CheckReport", "Draft", "Drift", "Finding", "GuardRun", "HardwonError", "Hit",
+    "Lesson", "Match", "OpenedLesson", "Outcome", "PastFix", "Proof", "RefreshReport", "RefreshResult", "Repo",
+    "Reporter", "Review", "ReviewFinding", "SuggestedGuards",
 ]  # fmt: skip
 
 

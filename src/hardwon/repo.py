@@ -504,9 +504,7 @@ class Repo:
 
     def outcomes(self) -> dict[str, Any]:
         """The `outcomes` of `stats`: what came of the things that hardwon said on this machine."""
-        from hardwon.upkeep.stats.outcomes import outcome_stats
-
-        return outcome_stats(self.workspace)
+        return upkeep.outcome_stats(self.workspace)
 
     def stats(self, last: int | None = None) -> dict[str, Any]:
         """What `hardwon stats --json` prints. `last` limits the build metrics to that many epics."""
