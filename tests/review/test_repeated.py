@@ -65,8 +65,10 @@ def test_a_file_is_read_however_it_was_saved(project, encoding):
          "r = requests.get(link, timeout=9)\nprint(r)\n"),
         ("conn = open_ledger(path)\nconn.write_entry(row)\n",
          "conn = open_ledger(path)\nconn.write_entry(row)\nconn.flush_all()\n",
-         "db = open_ledger(name)\ndb.write_entry(item)\n", "db = open_ledger(name)\ndb.write_entry(item)\ndb.flush_all()\n"),
-        ("schedule_job(local_time)\n", "schedule_job(utc_time)\n", "schedule_job(local_time)\n", "schedule_job(when)\n"),
+         "db = open_ledger(name)\ndb.write_entry(item)\n",
+         "db = open_ledger(name)\ndb.write_entry(item)\ndb.flush_all()\n"),
+        ("schedule_job(local_time)\n", "schedule_job(utc_time)\n", "schedule_job(local_time)\n",
+         "schedule_job(when)\n"),
     ],
     ids=["missing argument", "missing line", "wrong variable"],
 )  # fmt: skip
@@ -115,7 +117,8 @@ def test_a_lesson_counts_as_it_is_now(project):
 
 
 def test_an_entry_is_named_with_its_line(project):
-    entries = f"## Fonts lack glyphs\n\nEmbed Noto, or receipts print boxes.\n\n## Load YAML safely\n\nBad:\n\n```python\n{WRONG}```\n"
+    entries = "## Fonts lack glyphs\n\nEmbed Noto, or receipts print boxes.\n\n"
+    entries += f"## Load YAML safely\n\nBad:\n\n```python\n{WRONG}```\n"
     project.write("LESSONS.md", f"# Lessons\n\n{entries}")
     project.commit("Keep a log")
     project.write(NEW, WRONG)

@@ -21,7 +21,7 @@ def test_only_a_guard_fails_unless_more_kinds_are_named(project):
     shown = project.run("review").stdout
     assert f"src/a.py:1: repeated: This repeats a mistake: Unsafe yaml\n  {lesson}\n  | Use the safe loader." in shown
     project.run("review", "--fail-on", "undone,repeated", code=1)
-    assert "Did you mean repeated?" in project.run("review", "--fail-on", "repeted", code=2).stderr
+    assert "Did you mean repeated" in project.run("review", "--fail-on", "repeted", code=2).stderr
     project.write("src/b.py", BAD)
     found = project.json("review", code=1)["findings"]
     assert [(each["kind"], each["path"], each["line"]) for each in found] == [

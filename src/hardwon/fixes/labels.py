@@ -14,8 +14,8 @@ _ALONE = {
     "mistake": r"before|old|original(?:ly)?|previous(?:ly)?|was|from|legacy|bug|problem|fails?|failed|no|not|not this"
     r"|don.?t(?: do this)?|do not(?: do this)?|never(?: do this)?|avoid(?: this)?"
     r"|antes|anterior|mal|avant|vorher|alt|prima|было|до|раньше",
-    "remedy": r"after|new|now|to|do|do this(?: instead)?|prefer|yes|ok|right|fix|solution|works?|use|instead|with|current"
-    r"|despues|ahora|bien|depois|apres|nachher|neu|dopo|стало|после",
+    "remedy": r"after|new|now|to|do|do this(?: instead)?|prefer|yes|ok|right|fix|solution|works?|use|instead|with"
+    r"|current|despues|ahora|bien|depois|apres|nachher|neu|dopo|стало|после",
 }
 # What may follow such a word in a label, as in "Old code" and "Before the fix".
 _NOUN = (
@@ -39,7 +39,8 @@ _VERDICT = {
 }
 # How a sentence that introduces code begins, or ends.
 _OPENING = {
-    "mistake": r"(?:don.?t|do not|never|avoid|evita\w*|nunca|no (?:uses|hagas))(?!.*\b(?:by|instead|use|prefer|with|so)\b|.*[,;—])"
+    "mistake": r"(?:don.?t|do not|never|avoid|evita\w*|nunca|no (?:uses|hagas))"
+    r"(?!.*\b(?:by|instead|use|prefer|with|so)\b|.*[,;—])"
     r"|(?:the |our )?(?:old|original|previous|earlier|first|initial) (?:\S+ ){0,2}?(?:code|version|implementation"
     r"|attempt|approach|check|query|logic|config\w*|script|test|pattern)|previously|originally|before the fix",
     "remedy": r"prefer|always|use|instead|the fix|after the fix|(?:the )?new (?:code|version|implementation)|usa",

@@ -117,11 +117,12 @@ def _side_around(outline: Outline, fence: Fence) -> tuple[Side | None, bool]:
         return side, True
     for heading in reversed(above):
         role = role_of(heading.text)
+        side = None if re.search(r"(?i)before\W+(?:\w+\W+)?after", heading.text) else side_of(heading.text)
         if role in ("problem", "symptoms", "cause", "tried"):
             return "mistake", role == "tried"
-        if role in ("solution", "prevention"):
+        if role in ("solution", "prevention") and side != "mistake":  # "Before the fix" has a word of this role
             return "remedy", False
-        if not re.search(r"(?i)before\W+(?:\w+\W+)?after", heading.text) and (side := side_of(heading.text)):
+        if side:
             return side, True
     return None, False
 

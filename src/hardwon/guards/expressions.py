@@ -14,6 +14,7 @@ _EXPRESSION = re.compile(
     r"(?:comparison|boolean|binary|equality|relational|infix|subscript|index)(?:_operator|_expression)?"
 )
 _LITERAL = re.compile(r"string|integer|float|number|_literal$|^(?:none|null|nil|true|false|undefined|regex)$")
+_EVERYDAY = ("0", "1", "2", '""', "''")  # `$X + 1` is no mistake anywhere else
 _VARIABLES = ("identifier", "simple_identifier", "variable_name")
 _KEPT_FIELDS = ("function", "attribute", "method", "name", "constructor")  # what is called, or looked up
 _MAX_CHARACTERS = 100
@@ -50,7 +51,7 @@ def _pattern(expression: SgNode) -> str:
     leaves = list(_leaves(expression))
     variables = [each for each in leaves if _is_variable(each)]
     names = list(dict.fromkeys(each.text() for each in variables))
-    has_literal = any(_LITERAL.search(each.kind()) for each in leaves)
+    has_literal = any(_LITERAL.search(each.kind()) and each.text() not in _EVERYDAY for each in leaves)
     if not has_literal or len(expression.text()) > _MAX_CHARACTERS or len(names) > len(_LETTERS):
         return ""
     edits = [each.replace(f"${_LETTERS[names.index(each.text())]}") for each in variables]

@@ -123,6 +123,9 @@ def _sample(
 ) -> Sample | None:
     """With `or_whole`, code that the other side merely adds to is a sample too, in which nothing is telling."""
     shape = shape_of(code, syntax)[:_MAX_TOKENS]
+    # A condition is as wrong after `return` as it was after `if`.
+    if shape[:1] in (["if"], ["elif"], ["while"]) and shape[-1] in (":", "{") and "\n" not in code.strip():
+        shape = shape[2:-2] if shape[1] == "(" and shape[-2:] == [")", "{"] else shape[1:-1]
     if len(shape) < _MIN_TOKENS:
         return None
     # Where the two sides differ only in a variable, its name is what matters.

@@ -124,7 +124,7 @@ def _evidence(store: Store, sample: Sample, match: Match) -> float:
         if is_name(name) and len(name) > 1:
             is_incidental = token != name and token not in receivers and not is_compound(name)
             total += store.rarity(name) * (0.2 if is_incidental else 1)
-        elif name in KEYWORDS or name[0].isdigit() or name[-1] in "=|&?":
+        elif name in KEYWORDS or name[0].isalnum() or name[-1] in "=|&?":
             total += 0.2
     return total
 
