@@ -9,6 +9,7 @@ import click
 
 from hardwon import mining
 from hardwon.cli import options, output
+from hardwon.cli.past_fixes import first_file
 from hardwon.workspace import Change, one_line, plural, shorten
 
 _DEFAULT_LISTED, _DEFAULT_DRAFTED = 20, 5
@@ -56,7 +57,7 @@ def _show(candidates: Sequence[mining.Candidate], total: int, since: str) -> Non
     room = output.width() - len(_INDENT)
     for number, candidate in enumerate(candidates, 1):
         output.say(output.dim(f"{number:>2}. "), output.bold(candidate.title))
-        output.say(_INDENT, output.dim(f"{candidate.date}  {candidate.problem_type}  "), *_files(candidate.files))
+        output.say(_INDENT, output.dim(f"{candidate.date}  {candidate.problem_type}  "), *first_file(candidate.files))
         for line in textwrap.wrap(one_line("; ".join(candidate.evidence)), room, break_on_hyphens=False):
             output.say(_INDENT, line)
         if len(candidate.commits) > 1:
@@ -71,11 +72,6 @@ def _show_report(report: Change, count: int, dry_run: bool) -> None:
         output.say_diff(report.diff())
     else:
         output.say(f"Wrote {plural(count, 'candidate')} to ", output.path(report.path))
-
-
-def _files(files: Sequence[str]) -> list[str]:
-    more = [output.dim(f" and {len(files) - 1} more")] if len(files) > 1 else []
-    return [*map(output.path, files[:1]), *more]
 
 
 def _show_commits(candidate: mining.Candidate, room: int) -> None:
