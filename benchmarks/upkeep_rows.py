@@ -7,7 +7,8 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, require, write, write_lessons
 from benchmarks.lessons import Lesson, source_file
-from benchmarks.measure import MB, Row, Run, ratio, under
+from benchmarks.lessons_with_history import LESSONS, commit_header, file_command, with_history
+from benchmarks.measure import MB, Row, Run, duration, ratio, under
 from benchmarks.vocabulary import Topic
 
 _GUARDS, _GUARDED_FILES, _COMMITS = 100, 5_000, 10_000
@@ -50,6 +51,33 @@ def refresh(bench: Bench) -> Iterator[Row]:
         return _cold(bench, bench.corpus(size), "refresh", "--json", ok=(0, 1), expect='"outcome"')
 
     return _growth(bench, "refresh", work)
+
+
+def drift(bench: Bench) -> Iterator[Row]:
+    """`check --drift` and `refresh` on a long history: work follows what changed."""
+    root, lesson = with_history(bench), Lesson(bench.scaled(LESSONS) - 1)
+
+    def seconds(*args: str, expect: str = "") -> float:
+        return bench.clock.of(bench.hardwon(root, *args, cache=Path(cache), ok=(0, 1), expect=expect))
+
+    def beyond_check() -> float:
+        return max(seconds("check", "--drift", "--all", expect="drift-reworked") - seconds("check", "--all"), 0)
+
+    with tempfile.TemporaryDirectory(dir=bench.folder) as cache:
+        seconds("check")
+        cold = beyond_check()
+        yield Row(f"`check --drift` beyond `check`, cold, at {lesson.number + 1:,} lessons", duration(cold))
+        yield ratio("The same with nothing changed", beyond_check(), cold, "the cold run", 0.2)
+        write(root / lesson.file, (root / lesson.file).read_text(encoding="utf-8") + "RETRIES = 3\n")
+        bench.commit(root, "Retry three times")
+        try:
+            yield ratio("The same after one new commit", beyond_check(), cold, "the cold run", 0.2)
+        finally:
+            bench.git(root, "reset", "--quiet", "--hard", "HEAD^")
+        whole = bench.clock.of(_cold(bench, root, "refresh", ok=(0, 1)))
+        seconds("refresh")
+        one = seconds("refresh", lesson.path, "--json", expect=lesson.slug)
+        yield ratio("`refresh` of one lesson", one, whole, "a cold `refresh` of all", 0.1)
 
 
 def report(bench: Bench) -> Iterator[Row]:
@@ -139,16 +167,11 @@ def _history(commits: int) -> Iterator[str]:
         topic = Topic(f"commit {number}")
         kind = chance.choice(("fix", "fix", "feat", "feat", "chore", "refactor"))
         message = f"{kind}({topic.words[0]}): {topic.plain(8).lower()}\n\n{topic.sentence()} {topic.sentence()}\n"
-        yield f"commit refs/heads/main\ncommitter Bench <bench@example.com> {1_650_000_000 + number * 10_800} +0000\n"
-        yield _data(message)
+        yield commit_header(number, message)
         for path in sorted(
             {source_file(int(commits * chance.random() ** 3) // 2) for _ in range(chance.randint(1, 4))}
         ):
             lines = files.setdefault(path, topic.code(100))
             start = chance.randrange(90)
             lines[start : start + 8] = topic.code(7)
-            yield f"M 644 inline {path}\n" + _data("\n".join(lines) + "\n")
-
-
-def _data(text: str) -> str:
-    return f"data {len(text.encode())}\n{text}\n"
+            yield file_command(path, "\n".join(lines) + "\n")
