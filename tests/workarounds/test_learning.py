@@ -7,6 +7,7 @@ import pytest
 from hardwon.analysis.conversation import CommandRun
 from hardwon.workarounds.calls import Place
 from hardwon.workarounds.learner import Learner
+from hardwon.workarounds.manage import list_workarounds
 from hardwon.workarounds.store import Store
 
 EDIT = "an edit"
@@ -46,8 +47,25 @@ def known(project):
             ("docker-compose ps", "docker compose ps"),
         ),
         ("pytest a.py", NO_MODULE, "PYTHONPATH=src pytest a.py", ("pytest …", "PYTHONPATH=src pytest …")),
-        ("jest", TESTS_FAILED, "jest --runInBand", ("jest", "jest --runInBand")),
-        ("cat a | grep -P x", "grep: invalid option -- P", "cat a | grep -E x", ("grep -P x", "grep -E x")),
+        (
+            "python tests/a.py",
+            "ModuleNotFoundError: No module named 'shop'",
+            "PYTHONPATH=. python tests/a.py",
+            ("python …", "PYTHONPATH=. python …"),
+        ),
+        (
+            "gh pr reviews 46",
+            'unknown command "reviews"',
+            "gh api repos/a/b/pulls/46/reviews",
+            ("gh pr reviews …", "gh api repos/a/b/pulls/…/reviews"),
+        ),
+        (
+            "make e2e",
+            "error: DB_URL is not set",
+            "vault run --project shop --config ci -- make e2e",
+            ("make e2e", "vault run --project shop --config ci -- make e2e"),
+        ),
+        ("cat a | grep -P x", "grep: invalid option -- P", "cat a | grep -E x", ("grep -P …", "grep -E …")),
         (
             "gh pr view 12",
             "error: Projects is being deprecated",
@@ -99,6 +117,12 @@ NO_REMEDY = {
     "an edit": [("npm test", NO_MODULE), EDIT, "npm install", "npm test"],
     "an edit by the shell": [("npm test", NO_MODULE), "sed -i s/a/b/ x.js", "npm install", "npm test"],
     "the network": [("npm install", "npm error code ETIMEDOUT"), "yarn install"],
+    "a timeout": [("mux wait x", "Timeout waiting for: x"), "mux start x", "mux wait x"],
+    "what git says itself": [("git push", "error: failed to push"), "git pull --rebase", "git push"],
+    "another program's error": [("make | tail -Z", "tail: invalid option -- Z"), "make clean", "make"],
+    "an edit by a script": [("npm test", NO_MODULE), "python3 - <<E\nopen('a','w').write('')\nE", "npm test"],
+    "a formatter for its check": [("prettier --check a.md", "error: bad style"), "prettier --write a.md"],
+    "a wrong folder for git": [("git -C x pull", "fatal: cannot change to 'x'"), "cd y && git -C x pull"],
     "a lock": [("git pull", "fatal: Unable to create '.git/index.lock'"), "git fetch", "git pull"],
     "a mistyped path": [("python tets.py", "python: can't open file 'tets.py'"), "python3 tets.py"],
     "a wrong folder": [("cd x && python a.py", "sh: cd: x: No such file or directory"), "python3 a.py"],
@@ -135,6 +159,47 @@ def test_what_may_be_chance_counts_from_the_second_conversation(project):
     assert known(project) == []
     converse(project, "b", *story)
     assert known(project) == ["`make` failed until `./warm-cache` was run"]
+
+
+@pytest.mark.parametrize(
+    ("story", "advice"),
+    [
+        ([("jest", TESTS_FAILED), "jest --runInBand"], "`jest` failed, and `jest --runInBand` worked"),
+        ([("jest", TESTS_FAILED), "npm run build", "jest"], "`jest` failed until `npm run build` was run"),
+    ],
+)
+def test_a_flaky_test_is_not_learned_from_one_conversation(project, story, advice):
+    converse(project, "a", *story)
+    assert known(project) == []
+    converse(project, "b", *story)
+    assert known(project) == [advice]
+
+
+def test_a_formatters_files_are_left_out_and_djangos_commands_are_told_apart(project):
+    converse(project, "a", ("biome check a.ts", "Found 1 error."), "biome format --write a.ts", "biome check a.ts")
+    serve = "python manage.py loaddata x.json"
+    converse(project, "a", (serve, "OperationalError: no table"), "python manage.py migrate", serve)
+    assert sorted(known(project)) == [
+        "`biome check …` failed until `biome format --write …` was run",
+        "`python manage.py loaddata …` failed until `python manage.py migrate` was run",
+    ]
+
+
+def test_the_plainest_example_and_the_best_proved_remedy_of_an_error_are_shown(project):
+    failure = ("python a.py", "SyntaxError: invalid syntax")
+    for name, remedy in zip("abc", ["python3 a.py", "DEBUG=1 python3 a.py", "uv run python a.py"], strict=True):
+        converse(project, name, failure, remedy)
+    assert [each.advice for each in list_workarounds(project.workspace)] == [
+        "`python …` failed, and `python3 …` worked"
+    ]
+
+
+def test_ordinary_use_of_a_command_does_not_keep_a_slip_alive(project):
+    slip = [("gh pr diff --stat", "unknown flag: --stat"), "gh pr diff"]
+    converse(project, "a", *slip, clock=lambda: time.time() - 50 * 86_400)
+    converse(project, "b", "gh pr diff")
+    (workaround,) = Store(project.workspace).current()
+    assert not workaround.holds(time.time() + 30 * 86_400)
 
 
 PYTHON = [("python a.py", "SyntaxError: invalid syntax"), "python3 a.py"]

@@ -54,7 +54,8 @@ _QUOTE = r"""`([^`]{1,300})`|"([^"]{1,300})"|(?<!\w)'([^'\n]{8,300})'(?!\w)"""
 # What stopped a command. The first cause with a phrase in the error is taken.
 Cause = Literal["luck", "no service", "no program", "bad call", "not found", "failed checks", "other"]
 _CAUSES: dict[Cause, str] = {
-    "luck": "timed out|timeout exceeded|etimedout|econnreset|eai_again|enotfound|resolve host|name resolution"
+    "luck": "timed out|timeout exceeded|timeout waiting|deadline exceeded|etimedout|econnreset|eai_again|enotfound"
+    "|resolve host|name resolution|failed to fetch|internal server error|connectionreset|timeouterror"
     "|network is|network error|connection reset|socket hang up|rate limit|too many requests|bad gateway|unavailable"
     "|http 50|status 50|try again"
     '|": eof|index.lock|.lock:|is locked|get lock|acquire lock|file lock|ebusy|already in use',
@@ -65,10 +66,10 @@ _CAUSES: dict[Cause, str] = {
     '|missing script|script not found|no_script|" not found|no rule to make|no task|is being deprecated|usage:'
     "|no matches found|invalid command code|unknown compiler option",
     "not found": "no such file|not found|could not find|cannot find|can't find|can't open|couldn't find|enoent"
-    "|did not match any|does not exist|no module named|no configuration file",
+    "|did not match any|cannot change to|does not exist|no module named|no configuration file",
 }
 _OUTSIDE_CAUSES: tuple[Cause, ...] = ("luck", "no service")
-_CHECKS_FAILED = r"[1-9]\d* (?:fail|error|problem|issue)|FAIL\b|AssertionError|error TS"
+_CHECKS_FAILED = r"[1-9]\d* (?:fail|error|problem|issue)|FAIL\t.*\ds\b|--- FAIL|FAIL |AssertionError|error TS"
 
 
 def find_failure_word(text: str) -> int:
@@ -159,7 +160,13 @@ def cause_of(error: str, output: str) -> Cause:
 
 
 def _has_phrase(error: str, cause: Cause) -> bool:
-    return any(map(error.lower().__contains__, _CAUSES[cause].split("|")))
+    """A phrase does not begin inside a word: `ModuleNotFoundError` has nothing to do with `ENOTFOUND`."""
+    text = error.lower()
+    return any(
+        not (phrase[0].isalpha() and before[-1:].isalpha())
+        for phrase in _CAUSES[cause].split("|")
+        for before in text.split(phrase)[:-1]
+    )
 
 
 def _reports_error(line: str) -> bool:
@@ -180,4 +187,6 @@ def _both_ends(output: str) -> str:
         tail = output[-_TAIL:]
         output = output[:_HEAD].rpartition("\n")[0] + tail[max(tail.find("\n"), 0) :]
     output = output.replace("\r\n", "\n")
+    if "Remainder of file ignored" in output:  # Python prints a traceback for a broken .pth file, and carries on
+        output = re.sub(r"(?s)Error processing line \d+ of .{,3000}?Remainder of file ignored", "", output)
     return re.sub(ESCAPES, "", output) if "\x1b" in output else output

@@ -31,6 +31,7 @@ _CHANGING_VERBS = (
     "update",
     "upgrade",
 )
+_WRITES_IN_SCRIPT = (".write(", ".write_text(", "writeFileSync(", "Set-Content ")
 _OUTPUT_FLAGS = ("--tb", "--reporter", "--format", "--color", "--log-level")
 _NOT_A_RUN = ("--help", "--version", "--collect-only", "--dry-run", "--list", "--no-run")
 
@@ -92,6 +93,11 @@ def parse_command(line: str) -> ParsedCommand:
     return ParsedCommand(words, hides and bool(words), changes, commits, is_compound, background)
 
 
+def script_writes_files(line: str) -> bool:
+    """Whether a script in the line itself writes a file, as when an agent edits through `python - <<EOF`."""
+    return any(map(line.replace("stdout.write", "").replace("stderr.write", "").__contains__, _WRITES_IN_SCRIPT))
+
+
 def covers(passed: Sequence[str], failed: Sequence[str]) -> bool:
     """Whether one command's success shows that another is fixed: `pytest` covers `pytest tests/a.py::test_b`."""
     if not passed or len(passed) > len(failed):
@@ -133,6 +139,8 @@ def _unwrapped(words: list[str]) -> list[str]:
             words = words[2:]
         elif name in _SCRIPT_RUNNERS and words[1:2] == ["run"]:
             words = [name, *words[2:]]
+        elif name == "git" and words[1:2] == ["-C"]:
+            words = [name, *words[3:]]
         elif name in _WRAPPERS or "=" in words[0] or name.startswith("-") or name.rstrip("sm").isdigit():
             words = words[1:]
         else:

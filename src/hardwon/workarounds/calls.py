@@ -19,10 +19,11 @@ _FOLDER_FLAGS = ("-C", "--prefix", "--cwd", "--dir", "--filter")
 _KEEPS_ERRORS = ("tail", "head", "tee", "cat")
 # After these verbs come operands, such as a package or a branch, and no further subcommand.
 _LAST_VERBS = frozenset("add build checkout clone commit fetch install merge pull push rebase test".split())  # noqa: SIM905
-_PREPARING = frozenset(
-    """activate bootstrap build bundle chmod ci clean codegen compile deps download export fetch fix fmt format gen
-    generate gofmt goimports black isort install migrate mkdir prepare pull rebase rebuild restore seed setup source
-    start sync tidy trust unset up use vendor .""".split()  # noqa: SIM905
+_FORMATTING = frozenset({"black", "fix", "fmt", "format", "gofmt", "goimports", "isort"})
+_PREPARING = _FORMATTING.union(
+    """activate bootstrap build bundle chmod ci clean codegen compile deps download export fetch gen generate install
+    migrate mkdir prepare pull rebase rebuild restore seed setup source start sync tidy trust unset up use vendor
+    .""".split()  # noqa: SIM905
 )
 _CHECKING = frozenset("check clippy eslint jest lint mypy pytest rspec test tsc typecheck vet vitest".split())  # noqa: SIM905
 _FIXING_FLAGS = ("--fix", "--write", "--apply", "--autocorrect")
@@ -48,11 +49,16 @@ class Call(NamedTuple):
         for before, word in pairwise(self.words if self.purpose != "look" or head[0] in ("git", "gh") else ()):
             if len(head) == _MAX_HEAD or head[-1] in _LAST_VERBS:
                 break
-            if word == "-m" or word.startswith("@") or not (word.startswith("-") or is_operand(word)):
+            if word in ("-m", "manage.py") or word.startswith("@") or not (word.startswith("-") or is_operand(word)):
                 head.append(word)
             elif not (is_flag(word) or before in _FOLDER_FLAGS):
                 break
         return tuple(head)
+
+    @property
+    def rewrites_code(self) -> bool:
+        """Whether it is a formatter, or a linter that fixes what it finds."""
+        return not _FORMATTING.isdisjoint(_parts(self.words)) or any(flag in self.words for flag in _FIXING_FLAGS)
 
     @property
     def options(self) -> set[str]:
@@ -71,7 +77,7 @@ def calls_in(line: str, place: Place) -> list[Call]:
     commands = [command for command in simple_commands(line) if command.words]
     folder, calls = _from_root(place.folder, place), []
     for number, command in enumerate(commands):
-        words = [word.replace(place.root, ".").replace(os.path.expanduser("~/"), "~/") for word in command.words]
+        words = [portable(word, place) for word in command.words]
         if words[0].lstrip("(") in ("cd", "pushd") and len(words) > 1:
             folder = _after_cd(command.words[1].strip("\"'"), folder, place)
             continue
@@ -79,6 +85,15 @@ def calls_in(line: str, place: Place) -> list[Call]:
         if (words := words[len(variables) :]) and words[0] not in _SHELL_SYNTAX:
             calls.append(Call(variables, words, folder, _purpose(command), _shows_result(commands[number + 1 :])))
     return calls
+
+
+def portable(text: str, place: Place) -> str:
+    """With `.` for the root and `~` for the home folder. A neighbour such as `shop-admin` is not part of `shop`."""
+    first, *later = text.split(place.root)
+    text = first + "".join(
+        (place.root if rest[:1].isalnum() or rest[:1] in ("-", "_") else ".") + rest for rest in later
+    )
+    return text.replace(os.path.expanduser("~/"), "~/")
 
 
 def is_flag(word: str) -> bool:

@@ -8,7 +8,7 @@ from hardwon.analysis.conversation import CommandRun, FileEdit, WorkingFolder
 from hardwon.hosts.transcripts import Transcript, find_transcripts, read_transcript
 from hardwon.workarounds.calls import Place
 from hardwon.workarounds.learner import Learner
-from hardwon.workarounds.store import Store, Workaround
+from hardwon.workarounds.store import Store, Workaround, distinct
 from hardwon.workspace.cache import JsonCache
 from hardwon.workspace.errors import os_reason
 from hardwon.workspace.workspace import Workspace
@@ -37,7 +37,7 @@ def import_workarounds(workspace: Workspace, *, dry_run: bool = False) -> Import
             workspace.reporter.note(f"{transcript.file} cannot be read: {os_reason(error)}")
     if new and not dry_run:
         done.save({str(each.file): each.modified for each in transcripts})
-    return Imported(len(transcripts), len(new), store.current())
+    return Imported(len(transcripts), len(new), distinct(store.current()))
 
 
 def _learn_from(transcript: Transcript, place: Place, store: Store, seen: set[str]) -> None:

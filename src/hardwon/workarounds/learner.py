@@ -4,12 +4,14 @@ import contextlib
 import time
 import zlib
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from hardwon.analysis.conversation import CommandRun
 from hardwon.analysis.failures import cause_of, quote_failure
-from hardwon.workarounds.calls import Call, Place, calls_in, is_operand
-from hardwon.workarounds.store import RECURRING, Observation, Outcome, Store, Workaround
+from hardwon.analysis.shell import script_writes_files
+from hardwon.workarounds.calls import Call, Place, calls_in, is_operand, portable
+from hardwon.workarounds.store import RECURRING, Observation, Outcome, Store, Workaround, distinct
 from hardwon.workarounds.workaround import Failure, Rule, checksum
 from hardwon.workspace.text import shorten
 
@@ -54,7 +56,7 @@ class Learner:
     def started(self) -> list[Workaround]:
         """The workarounds that hold, the costliest first."""
         self._store.tidy()
-        return self._store.current()
+        return distinct(self._store.current())
 
     def claim_suggestion(self, workaround: Workaround) -> bool:
         """True once, when it has recurred often enough to be worth sharing."""
@@ -83,8 +85,10 @@ class Learner:
             from hardwon.analysis.secrets import redact
 
             line = redact(line[:20_000])[0]
+        if self._open and script_writes_files(line):
+            self._open = []
         calls = calls_in(line, place)
-        failure = _failure_of(calls, run.output.replace(place.root, ".")) if result == "failed" else None
+        failure = _failure_of(calls, portable(run.output, place)) if result == "failed" else None
         is_pass = run.surely_passed
         for call in calls[: calls.index(failure.call)] if failure else calls:
             if is_pass and call.shows_result:
@@ -96,7 +100,7 @@ class Learner:
         was_open = any(failure.call.text == call.text for failure in self._open)
         if self._open:
             self._learn(call)
-        for rule in [each for each in self._watched if each.is_remedy(call)]:
+        for rule in [each for each in self._watched if each.is_remedy(call) and not each.only_drops_options]:
             self._watched.remove(rule)
             self._observe(rule, "used")
         for known in self._store.about(call):
@@ -173,15 +177,20 @@ def _failure_of(calls: Sequence[Call], output: str) -> Failure | None:
         return None
     line = [checksum(call.text) for call in calls]
     candidates = [Failure(call, error, cause, line) for call in reversed(calls)]
+    signed = [each for each in candidates if error.startswith(f"{each.call.words[0]}: ")]  # as in `grep: bad option`
     suspects = [
         each
-        for each in candidates
+        for each in signed or candidates
         if each.call.purpose not in ("look", "edit") or (cause in _REFUSED and any(map(each.names, each.call.words)))
     ]
-    failure = max(suspects, key=lambda each: sum(map(each.names, each.call.words)), default=None)
-    if failure and cause == "not found" and any(map(failure.names, filter(is_operand, failure.call.words[1:]))):
+    if cause == "not found" and any(map(_names_own_path, candidates)):
         return None
-    return failure
+    return max(suspects, key=lambda each: sum(map(each.names, each.call.words)), default=None)
+
+
+def _names_own_path(failure: Failure) -> bool:
+    pairs = pairwise(failure.call.words)
+    return any(failure.names(word) for before, word in pairs if is_operand(word) or before == "-C")
 
 
 def _cannot_run(rule: Rule, failure: Failure) -> bool:

@@ -7,15 +7,17 @@ import os
 from collections.abc import Sequence
 from itertools import takewhile
 
+from hardwon.analysis.failures import cause_of
 from hardwon.workarounds.calls import Call, is_flag, is_operand, unquoted, wildcards_in
 from hardwon.workarounds.safety import evades_safeguard, is_safe_to_show
 from hardwon.workarounds.workaround import Failure, Form, Rule
 
 _MAX_TEXT = 120
 _MAX_STEPS = 2
-_MAX_PROGRAM_WORDS = 5
+_MAX_PROGRAM_WORDS = 8
 _LAUNCHERS = ("run", "exec", "-m", "--", "x", "dlx", "npx", "bunx", "uvx", "pnpm", "yarn", "bash", "sh", "xvfb-run")
 _FAMILIES = ({"npm", "yarn", "pnpm", "bun", "npx", "bunx"}, {"docker", "podman"}, {"sh", "bash", "zsh"})
+_INTERPRETERS = ("python", "node", "ruby")
 _SERVICE_VERBS = ("up", "start", "restart")
 # Flags that run less, accept a wrong result or only change what is printed. Each is the start of a flag.
 _NO_REMEDY = (
@@ -32,6 +34,8 @@ def rule_for(failure: Failure, passed: Call) -> Rule | None:
     failed = failure.call
     if any(map(evades_safeguard, (failed, passed))) or (passed.purpose == "look" and failed.purpose != "look"):
         return None
+    if passed.rewrites_code and not failed.rewrites_code:
+        return None  # `prettier --write` is no other way to run `prettier --check`, though it may be a step
     is_prepared = any(step.purpose == "prepare" for step in failure.steps)
     if is_prepared or failure.cause == "no service":
         rule = _step(failure) if _covers(passed, failed) else None
@@ -59,16 +63,34 @@ def _step(failure: Failure) -> Rule | None:
         return None
     if failure.cause == "no service" and not any(verb in step.text for step in steps for verb in _SERVICE_VERBS):
         return None
-    operands = [word for word in steps[-1].words if word not in steps[-1].head and not is_flag(word)]
-    remedy = Form(" && ".join(_in_folder(step, failed) for step in steps), steps[-1].head, operands)
-    # Git says itself when to pull or fetch, so that is worth telling only where it keeps happening.
-    is_tentative = not preparing or failed.words[0] == steps[-1].words[0] == "git"
+    if failed.words[0] == steps[-1].words[0] == "git":  # git says itself when to pull or fetch
+        return None
+    steps = list(map(_for_any_file, steps))
+    last = steps[-1]
+    operands = [word for word in last.words if word not in (*last.head, "…") and not is_flag(word)]
+    remedy = Form(" && ".join(_in_folder(step, failed) for step in steps), last.head, operands)
+    is_tentative = not preparing or last.words[0] == "mkdir" or (_may_be_flaky(failure) and not last.rewrites_code)
     return Rule("step", Form(_outline(failed), failed.head), remedy, is_tentative)
+
+
+def _may_be_flaky(failure: Failure) -> bool:
+    """Tests failed, and the error names nothing that is missing. Whatever came before their pass may be chance."""
+    first_error = failure.error.partition("\n")[0]
+    is_test = any("test" in word or word in ("jest", "rspec") for word in failure.call.words)
+    return is_test and failure.cause == "failed checks" and cause_of(first_error, "") == "other"
+
+
+def _for_any_file(step: Call) -> Call:
+    """The files that a formatter is given are those of one day's work."""
+    files = [*takewhile(lambda word: is_operand(word) and word.strip("./"), step.words[:0:-1])]
+    return step._replace(words=[*step.words[: -len(files)], "…"]) if files and step.rewrites_code else step
 
 
 def _other_folder(failure: Failure, passed: Call) -> Rule | None:
     """`cargo test`, `cd app && cargo test`. With a path among the arguments, that path was simply wrong."""
     failed = failure.call
+    if failed.head == failed.head[:1] and failed.words[0].startswith(_INTERPRETERS):  # its script is the argument
+        return None
     has_moved = failed.folder and passed.folder not in ("", ".", failed.folder)
     if not has_moved or failure.cause not in ("not found", "bad call", "no program") or _operands(failed):
         return None
@@ -132,14 +154,15 @@ def _other_options(failure: Failure, passed: Call) -> Rule | None:
         return None
     old, new = [*map(_name, blamed)], sorted(map(_name, helpful))
     is_sure = bool(blamed) or failure.cause != "other" or not is_flag(helpful[0][0]) or failure.names(helpful[0][0])
+    is_sure = is_sure and (not _may_be_flaky(failure) or any(failure.names(each[0]) for each in helpful))
     if changed := [option for option in helpful if _name(option) in map(_name, removed)]:
         # Only a value differs, as in `--repo wrong/name`. That is a slip, unless the same value mends it again.
         new, is_sure = [*new, *(option[-1] for option in changed)], False
         if not blamed or failure.cause == "not found" or any(map(_is_path, (*blamed, *changed))):
             return None
     head = _common_start(failed.head, passed.head)
-    failing = Form(_with_options(failed, head, blamed or removed), head[:1] if blamed else head, old)
-    remedy = Form(_with_options(passed, head, helpful), failing.head, new)
+    failing = Form(_with_options(failed, head, blamed or removed, passed), head[:1] if blamed else head, old)
+    remedy = Form(_with_options(passed, head, helpful, failed), failing.head, new)
     return Rule("change", failing, remedy, is_tentative=not is_sure)
 
 
@@ -168,7 +191,10 @@ def _other_subcommand(failure: Failure, passed: Call) -> Rule | None:
     new = [word for word in passed.words[1:] if word not in failed.words and not is_flag(word)]
     is_sure = failed.words[0] == passed.words[0] and any(_are_spelled_alike(a, b) for a in unknown for b in new)
     failing = Form(_outline(failed), failed.head, [word for word in unknown if word not in failed.head])
-    return Rule("change", failing, Form(_in_folder(passed, failed), passed.head), is_tentative=not is_sure)
+    numbers = {word for word in failed.words if word.isdigit()}  # a pull request's, which the remedy may have in a path
+    words = ["/".join("…" if part in numbers else part for part in word.split("/")) for word in passed.words]
+    remedy = Form(_in_folder(passed._replace(words=words), failed), passed.head)
+    return Rule("change", failing, remedy, is_tentative=not is_sure)
 
 
 def _are_spelled_alike(one: str, other: str) -> bool:
@@ -220,9 +246,10 @@ def _up_to(call: Call, end: int) -> str:
     return " ".join([*call.words[:end], *["…"] * (end < len(call.words))])
 
 
-def _with_options(call: Call, head: Sequence[str], options: Sequence[Option]) -> str:
-    """The call with only the words that matter."""
-    kept = {*head, *(word for option in options for word in option)}
+def _with_options(call: Call, head: Sequence[str], options: Sequence[Option], other: Call) -> str:
+    """The call with only the words that matter. A value that the other call has too is not among them."""
+    values = {word for option in options for word in option[1:] if word not in other.words}
+    kept = {*head, *(option[0] for option in options), *values}
     words: list[str] = []
     for word in (*(each for each in call.variables if each in kept), *call.words):
         if word in kept or words[-1] != "…":

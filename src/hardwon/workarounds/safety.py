@@ -13,7 +13,7 @@ _ROUND_A_SAFEGUARD = (
 )
 _FORCING_LETTERS = {"git": "fnD", "curl": "k", "npm": "f", "ssh": "o"}
 # Output can talk an agent into a command. One that fetches or builds its own code must not reach the next agent.
-_UNTRUSTED = "://|$(|`| eval | curl | wget | -c '| -c \"|[redacted]"
+_UNTRUSTED = "://|$(|`| eval | curl | wget | -c '| -c \"| -e '| -e \"|[redacted]"
 
 
 def evades_safeguard(call: Call) -> bool:

@@ -102,7 +102,8 @@ class Workaround:
             _note(self.commands, observation.command, _RECENT)
             self.passes = 0
         if outcome == "worked":
-            self.rule, self.error = observation.rule, self.error or observation.error
+            self.rule = min(observation.rule, self.rule, key=_plainness)
+            self.error = self.error or observation.error
             self.credit = min(self.credit + is_new, _MAX_CREDIT) or 1
         elif outcome in ("doubted", "broke"):
             self.credit = max(self.credit - is_new, 0) if outcome == "doubted" else 0
@@ -121,6 +122,26 @@ class Workaround:
             "worked": self.worked,
             "last_used": time.strftime("%Y-%m-%d", time.localtime(self.last_used)),
         }
+
+
+def distinct(workarounds: Sequence[Workaround]) -> list[Workaround]:
+    """Of several remedies for one program's error, only the best proved. The order is kept."""
+    best: dict[tuple[str, str], list[Workaround]] = {}  # by program and error
+    kept = set()
+    for each in sorted(workarounds, key=lambda each: -each.worked):
+        head = [*each.rule.failing.head]
+        rivals = [best.setdefault((head[0], signature), []) for signature in each.signatures]
+        heads = ([*rival.rule.failing.head] for group in rivals for rival in group)
+        if not any(head[: len(other)] == other for other in heads):
+            kept.add(each.id)
+            for group in rivals:
+                group.append(each)
+    return [each for each in workarounds if each.id in kept]
+
+
+def _plainness(rule: Rule) -> tuple[bool, int]:
+    """The example with the fewest words has the least that belongs to one day's work."""
+    return rule.is_tentative, len(rule.remedy.text.split())
 
 
 def _note(items: list[str], item: str, limit: int) -> bool:

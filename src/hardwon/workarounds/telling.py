@@ -22,8 +22,11 @@ class Forewarning(NamedTuple):
 
 def forewarnings(current: Sequence[Workaround], lesson_titles: Sequence[str]) -> list[Forewarning]:
     """The three costliest that fit. The team's lessons count as having recurred, and repeat no own workaround."""
-    by_failure = {(*each.rule.failing.head, each.rule.kind): each for each in reversed(current)}
-    own = [each for each in current if each.conversations >= _FOREWARNED_FROM and each in by_failure.values()]
+    by_remedy: dict[str, Workaround] = {}
+    for each in current:
+        if each.conversations >= _FOREWARNED_FROM:
+            by_remedy.setdefault(each.rule.remedy.text, each)
+    own = by_remedy.values()
     shared = [title for title in lesson_titles if not any(each.rule.is_told_by(title) for each in own)]
     candidates = [
         *(Forewarning(each.advice, each) for each in own if each.conversations >= RECURRING),

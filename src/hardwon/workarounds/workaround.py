@@ -88,6 +88,11 @@ class Rule(NamedTuple):
             return f"When `{self.failing.text}` fails, run `{self.remedy.text}`"
         return f"`{self.failing.text}` fails here: use `{self.remedy.text}`"
 
+    @property
+    def only_drops_options(self) -> bool:
+        """Then every ordinary use of the command looks like the remedy, and says nothing of the workaround."""
+        return [*self.failing.head] == [*self.remedy.head] and not (self.remedy.options or self.remedy.folder)
+
     def is_told_by(self, title: str) -> bool:
         words = set(title.translate(_PUNCTUATION_AS_SPACES).split())
         return all(words.issuperset([*form.head, *form.options]) for form in (self.failing, self.remedy))
