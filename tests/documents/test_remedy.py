@@ -43,6 +43,16 @@ def test_code_that_does_not_fit_is_left_out_unless_the_prose_needs_it():
     assert fix_of(lesson(f"Do this:\n\n{LONG_CODE}")).startswith("Do this:\n  step_0()")
 
 
+def test_a_link_keeps_its_label_and_a_nested_item_its_indent():
+    solution = "- Open a shard in [`ledger.py`](../ledger.py):\n    - one for each day\n- Keep `[a](b)` as it is"
+    assert fix_of(lesson(solution)) == "- Open a shard in `ledger.py`:\n  - one for each day\n- Keep `[a](b)` as it is"
+
+
+def test_a_solution_that_opens_with_the_faulty_code_is_quoted_from_its_advice():
+    solution = "It is likely that you have this:\n\n```\nshard = 1\n```\n\nChange it to the newest shard."
+    assert fix_of(lesson(solution)) == "Change it to the newest shard."
+
+
 def test_long_prose_is_cut_at_a_sentence():
     assert fix_of(lesson(f"{FIX} " * 40)).endswith(f"{FIX} …")
 
@@ -58,6 +68,10 @@ def test_headed_steps_are_all_named():
     "where",
     [
         {"top": f"> **Update (2026-05-01):** That lost data, so do not. {FIX}"},
+        {"top": f"> **⚠️ Correction (2026-05-01):** The seal is not the cause. {FIX}"},
+        {"top": f"> **SUPERSEDED IN PART, 2026-05-01.** {FIX}"},
+        {"after": f"> **Superseded by #70 (2026-05-01):** {FIX}"},
+        {"after": f"## Resolution superseded — the seal was innocent\n\n{FIX}"},
         {"after": f"## Update\n\nDeleting it is no longer safe. {FIX}"},
         {"after": f"## 2026-06-01 Correction\n\nBoth were wrong. {FIX}\n\n## Update 2026-05-01\n\nRename it instead."},
     ],
@@ -68,7 +82,15 @@ def test_the_latest_update_that_takes_the_fix_back_is_given_instead(where):
     assert "seal file" not in fix
 
 
-@pytest.mark.parametrize("after", ["## Update\n\nIt held in production.", "## Update the schema\n\nUse text instead."])
+@pytest.mark.parametrize(
+    "after",
+    [
+        "## Update\n\nIt held in production.",
+        "## Update the schema\n\nUse text instead.",
+        "## Addendum: the fonts\n\nWe also removed the second atlas.",
+        f"## Update\n\n{'It held in production. ' * 30}The alert's name was wrong.",
+    ],
+)
 def test_any_other_update_leaves_the_fix(after):
     assert fix_of(lesson(after=after)) == FIX
 
@@ -103,6 +125,10 @@ def test_a_harmless_command_or_a_warning_is_quoted(solution):
         ({"top": "**Date:** 2026-03-01\n**Status:** ⚠️ Obsolete"}, "deprecated", ""),
         ({"top": "> **Superseded** by [the new way](../new.md)."}, "superseded", "docs/solutions/new.md"),
         ({"top": "> [!WARNING]\n> This lesson has been replaced by\n> `new-way.md`."}, "superseded", "new-way.md"),
+        ({"top": "> **Superseded:** The ledger has no shards now."}, "superseded", ""),
+        ({"top": "**Deprecated**: The ledger has no shards now."}, "deprecated", ""),
+        ({"top": "> **SUPERSEDED IN PART, 2026-05-01.** Shards are larger."}, "", ""),
+        ({"top": "**Stale shards** are the usual cause."}, "", ""),
         ({"top": "## Status\n\nDeprecated"}, "deprecated", ""),
         ({"title": "[OUTDATED] Sealed shard"}, "stale", ""),
         ({"title": "Deprecated flag breaks the build"}, "", ""),
@@ -119,6 +145,7 @@ def test_a_status_and_a_successor_are_read_however_they_are_written(written, sta
 
 def test_the_successor_may_say_so_in_its_body():
     assert lesson(top="**Supersedes:** [the first try](first.md)").supersedes == ["docs/solutions/db/first.md"]
+    assert lesson(top="**Supersedes (partially):** [the first try](first.md)").supersedes == []
 
 
 @pytest.mark.parametrize(

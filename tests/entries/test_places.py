@@ -171,6 +171,23 @@ def test_where_there_seem_to_be_no_lessons_the_likely_place_and_the_setting_are_
     assert 'include = ["wiki/solved"]' in project.run("list").stdout
 
 
+def test_reports_with_a_context_and_recommendations_are_not_taken_for_lessons(project):
+    for name in ("privacy", "licences"):
+        project.write(
+            f"audits/{name}.md", "---\ntype: audit\n---\n## Context\n\nYearly.\n\n## Recommendations\n\nNone.\n"
+        )
+    assert places_to_pin(project.workspace) == []
+
+
+def test_a_readme_is_read_only_where_it_has_its_folder_to_itself(project):
+    for path in ("README.md", "debt/README.md", "debt/a.md", "outage/README.md"):
+        project.write(f"postmortems/{path}", ONE)
+    assert [each.path for each in Lessons(project.workspace)] == [
+        "postmortems/debt/a.md",
+        "postmortems/outage/README.md",
+    ]
+
+
 def test_pinning_adds_what_is_likely_or_far_once(project):
     for path in ("wiki/a.md", "wiki/b.md", "kb/learnings/a.md", "tasks/lessons.md"):
         project.write(path, ONE)

@@ -132,6 +132,13 @@ Writes are refused
 
 </details>
 """,
+    "bold bullets that only name the problem": f"""# Gotchas
+
+- **Glyphs go missing**
+{ATLAS}
+
+- **Writes are refused** — {SHARD}
+""",
     "headings of the first level": f"# Glyphs go missing\n\n{ATLAS}\n\n# Writes are refused\n\n{SHARD}\n",
     "both sides of a conflict": f"""# Lessons
 <<<<<<< HEAD
@@ -176,6 +183,7 @@ def test_the_steps_and_details_of_one_problem_stay_together():
         "# Lessons\n\n## Rules\n\n_No lessons recorded yet._\n",
         "# Lessons: index\n\n- Raise the atlas size before adding a font.\n- Roll over when a shard is sealed.\n",
         "# Memory\n\n- [Shards](shards.md) - what to do about full shards\n- [Fonts](fonts.md) - the atlas\n",
+        "# Errors\n\n## Status Definitions\n\n| Status | Meaning |\n|---|---|\n| `open` | Nobody has looked yet |\n",
         "# Lessons\n\n## Template\n\n**Problem:** What went wrong\n**Fix:** What to do about it\n",
         "# Lessons\n\n## YYYY-MM-DD - [Title]\n**Learning:** What you found out\n**Action:** What to do\n",
         "# Lessons\n\n<!--\n## An example\n**Action:** Delete the seal file first.\n-->\n",
@@ -219,3 +227,14 @@ def test_a_file_about_one_thing_is_one_entry(path, text):
 def test_a_long_entry_without_labels_is_quoted_from_its_advice():
     (entry,) = entries(f"# Lessons\n\n- **Shards fill up.** {f'{LONG} ' * 5}To fix it, roll over to a fresh shard.\n")
     assert fix_of(entry) == "To fix it, roll over to a fresh shard."
+
+
+def test_advice_in_a_later_step_is_quoted_from_the_first_step():
+    steps = "1. Find the shard:\n\n   ```\n   ledger ls\n   ```\n\n2. Run the rollover."
+    (entry,) = entries(f"# Lessons\n\n## Shards fill up\n\n{f'{LONG} ' * 5}\n\n{steps}\n")
+    assert fix_of(entry) == "1. Find the shard:\n  ledger ls\n2. Run the rollover."
+
+
+def test_a_bold_bullet_is_the_title_of_the_plain_bullets_below_it():
+    found = entries(f"# Gotchas\n\n- **Glyphs go missing**\n- {ATLAS}\n\n- **Writes are refused**\n- {SHARD}\n")
+    assert [(each.line, fix_of(each)) for each in found] == [(3, f"- {ATLAS}"), (6, f"- {SHARD}")]

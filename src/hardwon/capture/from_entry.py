@@ -1,6 +1,5 @@
 """Starting a draft from an entry. The entry stays as it is, and the new lesson supersedes it."""
 
-import textwrap
 from typing import Any
 
 from hardwon.analysis.file_kinds import module_of
@@ -17,10 +16,10 @@ def draft_from_entry(workspace: Workspace, name: str) -> dict[str, Any]:
     entry = Lessons(workspace).find(name, entries=True)
     if not entry.is_entry:
         raise HardwonError("is a lesson already", path=entry.path, fix="`--into` adds to it.")
-    parts = {role: _dedented(entry.part(role)) for role in ("problem", "tried", "cause", "solution", "prevention")}
+    parts = {role: entry.part(role) for role in ("problem", "tried", "cause", "solution", "prevention")}
     unlabelled = "problem" if parts["solution"] or parts["prevention"] else "solution"
-    parts[unlabelled] = _joined(_dedented(entry.lead), parts[unlabelled])
-    parts["problem"] = _joined(parts["problem"], _dedented(entry.part("symptoms")))
+    parts[unlabelled] = _joined(entry.lead, parts[unlabelled])
+    parts["problem"] = _joined(parts["problem"], entry.part("symptoms"))
     if not parts["solution"]:
         parts["solution"], parts["prevention"] = parts["prevention"], ""
     files = _cited_files(workspace, entry)
@@ -44,12 +43,6 @@ def _cited_files(workspace: Workspace, entry: Lesson) -> list[str]:
     cited = (each.text for each in citations(entry.document) if each.kind == "path")
     places = (next(filter(workspace.exists, (f"{entry.base}/{path}".lstrip("/"), path)), "") for path in cited)
     return list(dict.fromkeys(filter(None, places)))
-
-
-def _dedented(text: str) -> str:
-    """The lines of a list's item are indented below its first."""
-    first, _, rest = text.partition("\n")
-    return f"{first}\n{textwrap.dedent(rest)}".strip()
 
 
 def _joined(*texts: str) -> str:

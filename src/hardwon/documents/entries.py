@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import textwrap
 from collections import Counter
 from functools import cached_property
 
@@ -77,6 +78,7 @@ class Entry(Lesson):
 
     @cached_property
     def sections(self) -> list[Section]:
+        """Labels do not nest, so each is a section."""
         return self._all_sections
 
     @cached_property
@@ -129,7 +131,8 @@ class Entry(Lesson):
             return ""
         lines[-1] = lines[-1][: end[1]]
         lines[0] = lines[0][start[1] :]
-        return "\n".join(lines).strip()
+        # The lines of a list's item are indented below its first.
+        return "\n".join([lines[0], textwrap.dedent("\n".join(lines[1:]))]).strip()
 
 
 def entries_of(file: Document, base: str = "") -> list[Lesson]:

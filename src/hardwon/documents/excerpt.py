@@ -16,12 +16,13 @@ _BLOCK = re.compile(
     r"(?ms)^[ \t]*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})[^\n]*\n(?P<code>.*?)(?:^[ \t]*\1|\Z)"
     r"|^(?P<marks>#+) +(?P<heading>[^\n]*)|(?P<prose>(?:^[ \t]*(?!```|~~~|#+ )\S[^\n]*\n?)+)"
 )
+_BULLET = re.compile(r"( *)(?:[-*+]|\d+[.)]) ")
 _POINTS_AHEAD = r"(?i)\b(?:this|these|following|follows|below|like so|run|use|add)\b[^.`]{0,30}$"
 _SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.) (?![a-z])|(?<=。)")
 
 
 class Block(NamedTuple):
-    """A paragraph has a line for each of its list's items. Only a heading has a `level`."""
+    """A paragraph has a line for each of its list's items, indented if it is nested. Only a heading has a `level`."""
 
     kind: Literal["heading", "prose", "code"]
     lines: list[str]
@@ -113,7 +114,13 @@ def _start_of(line: str, room: int) -> str:
 def _prose_lines(paragraph: str) -> list[str]:
     text = re.sub(r"(?m)^[ \t]*(?:> ?)+(?:\[!\w+\])?|</?(?:details|summary|br ?/?|b|p)>", "", paragraph)
     items = re.split(r"\n(?=\s*(?:(?:[-*+]|\d+[.)]) |\|))|(?<=:)\n", text)
-    return [line for item in items if (line := one_line(markdown.plain(item))).strip("-|:*_= ")]
+    indents = [len(bullet[1]) if (bullet := _BULLET.match(item)) else None for item in items]
+    outermost = min((indent for indent in indents if indent is not None), default=0)
+    return [
+        f"  {line}" if (indent or 0) > outermost + 1 else line
+        for item, indent in zip(items, indents, strict=True)
+        if (line := one_line(markdown.plain(item))).strip("-|:*_= ")
+    ]
 
 
 def _code(code: str) -> Block:

@@ -15,7 +15,8 @@ _ROLES: tuple[tuple[LabelRole, str], ...] = (
                  r"(actions?|fix(es|ed)?|solutions?|workarounds?|resolution|remedy|mitigation|answer|correction"
                  r"|approach)"
                  r"( applied| taken)?|how to (apply|fix|avoid|resolve|solve)( it)?|to fix( it)?|correct|right|do"
-                 r"|instead|next time|rules?( going forward)?|(option|step|method)s?|try( this)?|a"),
+                 r"|instead|next time|rules?( going forward)?|(option|step|method)s?|try( this)?|a"
+                 r"|(root )?causes? (and )?(fix(es)?|solutions?)"),
     ("learning", r"(key |generic )?(learnings?|lessons?( learned)?|insights?|takeaways?|patterns?|principle|discovery)"
                  r"|what (i|we) learn(ed|t)|教训|教訓|교훈"),
     ("cause", r"(likely |possible |common |probable )?(causes?|reasons?)|diagnosis|explanation|analysis|details?"),
@@ -27,8 +28,9 @@ _ROLES: tuple[tuple[LabelRole, str], ...] = (
                  r"|last updated|updated|resolved|author|owner|timeline|environment|reproducible|recurrence count"),
 )  # fmt: skip
 _STARTS_A_LABEL = (
-    r"root causes?|why (it|this)|what |when to|how to prevent|related|see also|key files|files |fixes |failed attempts"
-    r"|the (problem|fix|solution|cause)$|(problem|solution|fix) (summary|description|statement|details)|[^a-z]"
+    r"root causes?|why (it|this)|what |when to|how to prevent|prevention |related|see also|key files|files |fixes "
+    r"|failed attempts|the (problem|fix|solution|cause)$|(problem|solution|fix) (summary|description|statement|details)"
+    r"|[^a-z]"
 )
 # Bold words that end in a colon, anywhere; or words and a colon that start a line or a list item.
 _INLINE = re.compile(

@@ -11,6 +11,7 @@ from hardwon.documents.dialects import FOLDERS
 from hardwon.documents.document import Document
 from hardwon.documents.lesson import Lesson, whole_file
 from hardwon.documents.slug import kebab, slug_of_path
+from hardwon.documents.usual_places import is_markdown
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import did_you_mean, nearest
 from hardwon.workspace.workspace import Workspace
@@ -50,10 +51,9 @@ class Lessons:
             return [lesson] if (lesson := self.load(path)) else []
         from hardwon.documents.entries import entries_of
 
-        is_front_page = (
-            posixpath.basename(path).lower() == "readme.md" and posixpath.dirname(path) in self.places.others
-        )
-        return [] if is_front_page else entries_of(Document(path, self.workspace.read(path)), self.places.base_of(path))
+        if self._is_front_page(path):
+            return []
+        return entries_of(Document(path, self.workspace.read(path)), self.places.base_of(path))
 
     def get(self, key: str) -> Lesson | None:
         """The lesson or entry with this `key`, if its file still has it. A file that cannot be read raises."""
@@ -136,6 +136,13 @@ class Lessons:
             return self.workspace.relative(name)
         except HardwonError:
             return name
+
+    def _is_front_page(self, path: str) -> bool:
+        """Whether a README among files of entries describes its folder. One that has the folder to itself does not."""
+        folder, name = posixpath.split(path)
+        if name.lower() != "readme.md" or path in self.places.others:
+            return False
+        return folder in self.places.others or sum(map(is_markdown, os.listdir(self.workspace.locate(folder)))) > 1
 
     def _is_index_page(self, lesson: Lesson) -> bool:
         folder, name = posixpath.split(lesson.path)

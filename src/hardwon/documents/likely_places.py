@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 
 from hardwon.documents import discovery, globs, survey, usual_places
+from hardwon.documents.dialects import FOLDERS
 from hardwon.documents.document import Document
 from hardwon.documents.entries import entries_of
 from hardwon.documents.lesson import Lesson
@@ -17,6 +18,8 @@ from hardwon.workspace.workspace import Workspace
 # Plans and decisions have a problem and a solution too, but record nothing that went wrong.
 _NOT_LESSONS = r"(?i)plan|spec|brainstorm|proposal|design|\badrs?\b|decision|\brfcs?\b|todo|change|issue_template"
 _MAY_BE_A_LOG = r"(?i)faq|debug|error|bug|fix|issue|problem|lesson|learn|trouble|gotcha|notes|solution|\btil\b"
+_SETS_THE_SCENE = r"(?i)context|background|summary|description|why|detail|analysis|impact|objetivo"
+_GIVES_AN_OPINION = r"(?i)recommend|decision|implementation|propos|approach|option|step|method|action|rule|mitigation"
 _MAX_FOLDERS, _SAMPLE_SIZE, _MIN_ENTRIES, _MAX_NAMED = 200, 4, 3, 5
 
 
@@ -69,5 +72,8 @@ def _solved_problems(workspace: Workspace, path: str) -> int:
 
 
 def _is_solved_problem(lesson: Lesson) -> bool:
-    has_problem = any(lesson.part(role) for role in ("problem", "symptoms", "cause"))
-    return bool(lesson.problem_type or (has_problem and lesson.part("solution")))
+    """Reports and reviews have a context and recommendations too, so only the plainest headings count."""
+    headings = [each.heading for role in ("problem", "symptoms", "cause") for each in lesson.sections_for(role)]
+    has_problem = any(not re.search(_SETS_THE_SCENE, heading) for heading in headings)
+    has_fix = any(not re.search(_GIVES_AN_OPINION, each.heading) for each in lesson.sections_for("solution"))
+    return bool(lesson.document.front.text("root_cause") or lesson.problem_type in FOLDERS or (has_problem and has_fix))

@@ -146,6 +146,8 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("commonmark").disable(["inline", "reference", "text_join"])
 
 
+# A code span, which is passed over, or a link, whose label may hold code spans.
+_LINK = r"`[^`\n]*`|!?\[(?P<label>(?:`[^`\n]*`|[^\[\]`\n])*+)\]\([^()\n]*\)"
 # A code span, which is passed over, or a pair of marks. Not `**kwargs`, `2**10` or `src/**/*.py`.
 _BOLD = (
     r"`[^`\n]*`|(?<![A-Za-z\d/])\*\*(?!\s|/\*)"
@@ -156,9 +158,8 @@ _FENCED = r"(?ms)^[ \t]*+(?P<fence>(?P<mark>[`~])(?P=mark){2,}+)(?![^\n]*`).*?(?
 
 def plain(text: str) -> str:
     """Inline Markdown without its links' targets and its emphasis. Code spans stay as they are."""
-    parts = re.split(r"(`[^`\n]*`)", text)
-    parts[::2] = [re.sub(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)", r"\1", part) for part in parts[::2]]
-    text = "".join(parts)
+    if "](" in text:
+        text = re.sub(_LINK, lambda match: match[0] if match["label"] is None else match["label"], text)
     return re.sub(_BOLD, lambda match: match["inside"] or match[0], text) if "**" in text else text
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hardwon.analysis.hidden import visible_text
 from hardwon.documents import excerpt
+from hardwon.documents.corrections import latest_correction
 from hardwon.documents.document import Document
 from hardwon.documents.excerpt import Block, blocks_of, excerpt_of, sentences_of
 from hardwon.documents.headings import role_of
@@ -16,16 +17,6 @@ DESTRUCTIVE = "Its fix has a command that discards work. Read the lesson before 
 CONFLICTED = "Its fix is in an unresolved merge conflict."
 
 _CONFLICT = r"(?ms)^<{7}(?: [^\n]*)?$.*?^>{7}(?: [^\n]*)?$"
-_DAY = r"\d{4}-\d\d(?:-\d\d)?"
-_UPDATE = re.compile(
-    rf"(?i)\W*(?:{_DAY}\W*)?(?:(?:later |important )?(?:update|correction|addendum|amendment|erratum|revision|edit"
-    rf"|postscript|follow-up|retraction|actualización)d?\s*(?:$|[:(—–-]|{_DAY})|追記|更新[:：(（]|訂正|解決済み|정정)"
-)
-_TAKES_BACK = re.compile(
-    r"(?i)no longer|\b(?:super[sc]eded|obsolete|stale|outdated|wrong|incorrect|revert\w*|retract\w*|instead|replaced"
-    r"|removed|renamed|changed|harmful|unnecessary|do not|don't|(?:did|does)(?: not|n't) (?:work|help|fix|hold)"
-    r"|(?:real|actual|better|new|proper) (?:fix|cause|solution))\b|ya no|成り立たない|誤り|不要|解決済み|不再|더 이상"
-)
 _DISCARDS_WORK = re.compile(
     r"\bgit (?:-C \S+ )?(?:show \S+:\S+ *>(?! */(?:tmp|dev)/)|reset [^\n`]*--hard"
     r"|checkout (?:\S+ )?(?:-- \S|\.(?![\w/])|-f\b)"
@@ -36,8 +27,14 @@ _DISCARDS_WORK = re.compile(
     r"|\bdocker\b[^\n`]*(?:volume (?:rm|prune)|down [^\n`]*(?:-v\b|--volumes)|prune [^\n`]*--volumes)"
 )
 _WARNS = re.compile(r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|without)\b")
-_BEFORE = re.compile(r"(?i)\W*?(?:❌|✗|(?:before|bad|wrong|broken|incorrect|old(?: code)?|antes)\b *(?:$|[:(—–-]))")
-_AFTER = re.compile(r"(?i)\W*?(?:✅|✓|(?:after|good|right|fixed|correct|new(?: code)?|después)\b *(?:$|[:(—–-]))")
+_WRONG_CODE = "before|bad|wrong|broken|incorrect|rejected|anti-?pattern|old(?: code)?|antes"
+_RIGHT_CODE = "after|good|right|fixed|correct|accepted|idiomatic|better|preferred|new(?: code)?|después"
+_BEFORE = re.compile(rf"(?i)\W*?(?:❌|✗|(?:{_WRONG_CODE})\b *(?:$|[:(—–-]))")
+_AFTER = re.compile(rf"(?i)\W*?(?:✅|✓|(?:{_RIGHT_CODE})\b *(?:$|[:(—–-]))")
+_DIAGNOSES = re.compile(
+    r"(?i)(?:it(?:'s| is) (?:most )?likely|you(?:'ve| have)? (?:probably|likely)"
+    r"|this (?:\w+ )?(?:usually |typically )?(?:happens|occurs|means|is (?:caused|because)))\b"
+)
 _FILLER = re.compile(
     r"(?i)(?:\W*(?:files?|archivo|location|path)s?: *`[^`]*`.{0,30}"
     r"|.{0,40}\b(?:two|three|four|five|several|multiple|\d|the following)\b[^.`]{0,20}"
@@ -46,10 +43,13 @@ _FILLER = re.compile(
     r"|(?:fixed|resolved|done|implemented)(?: (?:in|by) (?:PR|commit)? ?\S+)?|tbd|todo|n/a)[.:]?"
 )
 _SAYS_WHAT_TO_DO = re.compile(
-    r"(?i)^(?:[-*+] |\d+[.)] )?(?:so |just |instead,? )?(?:use|run|set|add|always|never|prefer|avoid|do not|don't"
-    r"|make sure|ensure|check|try|pass|call|keep|either|fix\w*)\b|\b(?:the fix|to (?:fix|resolve|avoid)"
+    r"(?i)^ *(?:[-*+] |\d+[.)] )?(?:so |just |instead,? )?(?:use|run|set|add|always|never|prefer|avoid|do not"
+    r"|don't(?! worry)|make sure|ensure|check|try|pass|call|keep|either|fix\w*|change|replace|remove|delete|restart"
+    r"|(?:re)?install|upgrade|switch)\b|\b(?:the fix|to (?:fix|resolve|avoid)"
     r"|(?:fix|resolve|solve) (?:this|it)|fixed by|work ?around|please run|you (?:need to|must|should))\b"
 )
+_LEFT_OPEN = r"(?i)\b(?:add|use|run|with|to|as|is|are|like|this|following|follows):$"  # what follows completes it
+_LIST_GOES_ON = r" |(?!1[.)])\d+[.)] "  # code, a nested item, or a step after the first
 _NOT_THE_REMEDY = ("problem", "symptoms", "cause", "tried", "verification", "files", "related", "metadata")
 _MAX_STEPS, _MIN_STEP_WORDS = 5, 6
 
@@ -83,33 +83,20 @@ def _as_shown(lesson: Lesson) -> Lesson:
 def _candidates(lesson: Lesson) -> Iterator[list[Block]]:
     """Where the remedy may stand, the best place first."""
     front = lesson.document.front
-    yield _latest_correction(lesson)
+    yield latest_correction(lesson)
     yield blocks_of(front.text("solution_summary") or front.text("fix_summary"))
     for role in ("solution", "prevention"):
         text = re.split(r"\n(?:#+ Verification\n|- Further case, \d)", lesson.part(role), maxsplit=1)[0]
-        yield _without_asides(blocks_of(text))
+        blocks = _without_asides(blocks_of(text))
+        yield _from_advice_on(blocks) if blocks and _DIAGNOSES.match(blocks[0].text) else blocks
     if lesson.sections or not lesson.lead:  # a memory file's `description` only says what its text is about
         yield blocks_of(front.text("summary") or front.text("description"))
     rest = [section.text for section in lesson.sections if section.role in (None, "cause")]
     if rest and not lesson.anchor:
         yield _without_asides(blocks_of("\n\n".join(rest)))
     rest = [lesson.lead, *rest] if lesson.lead or rest else [section.text for section in lesson.sections]
-    yield _from_advice_on(_without_asides(blocks_of("\n\n".join(rest))), lesson.title)
+    yield _unlabelled(_without_asides(blocks_of("\n\n".join(rest))), lesson)
     yield blocks_of(lesson.part("problem") or lesson.part("symptoms") or front.text("description"))
-
-
-def _latest_correction(lesson: Lesson) -> list[Block]:
-    """The last update that takes something back: a section of its own, or a note at the top or beside the fix."""
-    outline, updates = lesson.document.outline, []
-    for text in (lesson.part("problem"), lesson.part("solution"), lesson.lead):  # of one day's, the last counts
-        notes = re.findall(r"(?m)^(?:> *|[-*] +)?\*\*.+(?:\n(?![-*#]).+)*", text)
-        updates += [blocks_of(note) for note in notes if _UPDATE.match(note.replace("*", "").partition("\n")[0])]
-    for heading in outline.headings[bool(lesson.document.title_heading or lesson.anchor) :]:
-        if _UPDATE.match(heading.text):
-            updates.append(blocks_of(f"# {heading.text}\n\n{outline.under(heading)}"))
-    texts = [(" ".join(block.text for block in update), update) for update in updates]
-    dated = [(re.findall(_DAY, text[:60])[:1], update) for text, update in texts if _TAKES_BACK.search(text)]
-    return sorted(dated, key=lambda pair: pair[0])[-1][1] if dated else []
 
 
 def _without_asides(blocks: Sequence[Block]) -> list[Block]:
@@ -162,27 +149,43 @@ def _steps(blocks: Sequence[Block]) -> str:
     for start, end in zip(starts, [*starts[1:], len(blocks)], strict=True):
         paragraphs = (block.lines[0] for block in blocks[start:end] if block.kind == "prose")
         prose = next((re.sub(r"^(?:- |\d+\. |Solution: )", "", each) for each in paragraphs if each[0] != "|"), "")
-        heading, sentence = blocks[start].text, sentences_of(prose)[0].rstrip(":") if prose else ""
+        heading, sentence = blocks[start].text, sentences_of(prose)[0] if prose else ""
+        sentence = "" if re.search(_LEFT_OPEN, sentence) else sentence.rstrip(":")
         is_told = sentence and (len(heading) + len(sentence) < room or not lines or len(heading.split()) < 4)
         lines.append(f"{heading}: {sentence}" if is_told else heading)
     says_enough = len(" ".join(lines).split()) >= _MIN_STEP_WORDS * len(lines)
     return excerpt.within_limits(lines) if says_enough else ""
 
 
-def _from_advice_on(blocks: list[Block], title: str) -> list[Block]:
-    """Unlabelled text that is too long to give whole starts at its first advice, or else after its title."""
-    if sum(len(block.text) for block in blocks) <= excerpt.MAX_CHARACTERS:
-        return [Block("prose", [line for block in blocks for line in block.lines])] if blocks else []
-    after_title = rf"{re.escape(title)}(?:\.? +(?:\([^()]*\) *)?(?=[A-Z`])|(?::| [—–-]) +)"
-    if blocks[0].kind == "prose" and (start := re.match(after_title, blocks[0].lines[0])):
-        blocks = [Block("prose", [blocks[0].lines[0][start.end() :], *blocks[0].lines[1:]]), *blocks[1:]]
+def _unlabelled(blocks: list[Block], lesson: Lesson) -> list[Block]:
+    """Text without labels is given whole if it fits, and else from its first advice.
+
+    The title is shown beside the fix, so it is left out, unless it is a sentence that a short entry goes on from.
+    """
+    is_long = sum(len(block.text) for block in blocks) > excerpt.MAX_CHARACTERS
+    title = lesson.title
+    is_a_name = not title.endswith((".", "!")) and not _SAYS_WHAT_TO_DO.search(title)
+    if blocks and blocks[0].kind == "prose" and (is_long or is_a_name):
+        first, *others = blocks[0].lines
+        if start := re.match(rf"{re.escape(title)}(?:\.? +(?:\([^()]*\) *)?(?=[A-Z`])|(?::| [—–-]) +|:?$)", first):
+            lines = list(filter(None, [first[start.end() :], *others]))
+            blocks = [*([Block("prose", lines)] if lines else []), *blocks[1:]] or blocks
+    if is_long:
+        return _from_advice_on(blocks)
+    return [Block("prose", [line for block in blocks for line in block.lines])] if blocks else []
+
+
+def _from_advice_on(blocks: list[Block]) -> list[Block]:
+    """From the first sentence that says what to do. A step or a nested item comes with the list that it is in."""
     for number, block in enumerate(blocks):
         for place, line in enumerate(block.lines if block.kind == "prose" else ()):
             sentences = sentences_of(line)
-            for first, sentence in enumerate(sentences):
-                if _SAYS_WHAT_TO_DO.search(sentence):
-                    lines = [" ".join(sentences[first:]), *block.lines[place + 1 :]]
-                    return [Block("prose", lines), *blocks[number + 1 :]]
+            first = next((index for index, each in enumerate(sentences) if _SAYS_WHAT_TO_DO.search(each)), None)
+            if first is not None and re.match(r" |\d+[.)] ", line):
+                starts = (each for each in range(number, -1, -1) if not re.match(_LIST_GOES_ON, blocks[each].text))
+                return blocks[next(starts, 0) :]
+            if first is not None:
+                return [Block("prose", [" ".join(sentences[first:]), *block.lines[place + 1 :]]), *blocks[number + 1 :]]
     return blocks
 
 

@@ -28,7 +28,7 @@ _NOT_AN_ENTRY = re.compile(
     r"|(?:entry |lesson |log )?format|example entry|how to (?:use|add|write|read)(?: this| an? | new |$).*"
     r"|(?:getting|get|need|still need)(?: more| further)? help|still (?:stuck|having \w+)|support|contributing"
     r"|reporting (?:new )?(?:issues|bugs)|see also|references|related(?: \w+)?|(?:additional |useful )?resources"
-    r"|purpose|legend|change ?log|目录|目次|목차)(?: *\(.*\))?\W*"
+    r"|status definitions|skill extraction fields|purpose|legend|change ?log|目录|目次|목차)(?: *\(.*\))?\W*"
 )
 _PLACEHOLDER = re.compile(r"(?i)YYYY-?MM|[\[<{](?:short |brief )?(?:title|date|description|summary)[\]>}]")
 _INDEX_TITLE = re.compile(r"(?i)(?:^|[-—–:(] ?|lessons |learnings |memory )index\W*$")
@@ -224,10 +224,19 @@ def _member_starts(heading: Heading, blocks: Sequence[_Block]) -> list[_Block]:
     if len(titles) > 1:
         mean_length = _size(blocks) / len(titles)
         return titles if _is_group(heading) or mean_length > _UNDER_A_TITLE else []
-    items = [block for block in blocks if block.is_item and not block.label]
+    items = _without_details([block for block in blocks if block.is_item and not block.label])
     if _is_group(heading):
         return items or [block for block in blocks if len(block.text) > _UNDER_A_TOPIC and len(blocks) > 2]
     return items if items and _stand_alone(items, heading, blocks[: blocks.index(items[0])]) else []
+
+
+def _without_details(items: list[_Block]) -> list[_Block]:
+    """An item that is only bold words is the title of the plain items after it, though they are not indented."""
+    kept: list[_Block] = []
+    for item in items:
+        if item.lead or not kept or kept[-1].text.rstrip(": ") != f"**{kept[-1].lead}**":
+            kept.append(item)
+    return kept
 
 
 def _labelled_starts(blocks: Sequence[_Block]) -> list[_Block]:

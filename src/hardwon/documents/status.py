@@ -24,17 +24,18 @@ _RETIRED = {
 _WORD = rf"(?P<word>{'|'.join(_RETIRED)})"
 _MAY_SAY_SO = re.compile(rf"(?i)~~|super[sc]ede|{'|'.join(_RETIRED)}")
 _STATUS_LINE = rf"(?i)(?:^\W*|\| *\W*)status[\s*_]*[:|]\W*{_WORD}\b(?P<rest>.*)"
-# "Deprecated: foo()" may be an error that the lesson quotes, so a banner must go on as only a banner does.
+# "Deprecated: foo()" may be an error that the lesson quotes, so a banner is bold, or goes on as only a banner does.
 _BANNER = (
     rf"(?i)^\W*(?:(?:note|warning|important|caution|update)\W[^a-z]*)?"
     rf"(?:this \w+ (?:is|was|has been) (?:now )?\W*)?{_WORD}\b"
-    r"(?P<rest>\W*(?:$|(?:by|see|in favou?r of|as of|since|on"
-    r"|this (?:lesson|doc\w*|entry|approach|advice|fix))\b|\d{4}).*)"
+    r"(?P<rest>(?::?\*\*|(?<=eded):|\W*(?:$|\d{4}|(?:by|see|in favou?r of|as of|since|on"
+    r"|this (?:lesson|doc\w*|entry|approach|advice|fix))\b)).*)"
 )
 _IN_TITLE = (
     rf"(?i:\[{_WORD}(?P<rest>[^\]]*)\](?!\())|(?i:\((?P<by>super[sc]eded)(?P<after>[^)]*)\))"
     r"|^\W*(?P<shout>DEPRECATED|OBSOLETE|SUPERSEDED|OUTDATED)\b|^(?P<struck>~~.+~~)"
 )
+_SUPERSEDES = r"(?i)\W*(?:this \w+ )?super[sc]edes\b(?!\W*(?:in )?part)(.*)"
 _LINK = r"\]\((?!\w+://)<?([^)>#\s]+)|\[\[([^\]|#]+)"
 _NAME = r"([\w./-]+\.(?:mdx?|markdown))\b|(?i:by|see|of)\W+(\w++(?:-\w++)++)(?![/-]|\.\w)"
 _MAX_LINES = 12  # of prose at the top, in which a status counts
@@ -73,8 +74,8 @@ def status_of(document: Document, title: str) -> Status:
 
 
 def superseded_in_body(document: Document) -> list[str]:
-    """What a line such as `**Supersedes:** [the old way](old.md)` names."""
-    said = (re.match(r"(?i)\W*(?:this \w+ )?super[sc]edes\b(.*)", line) for line in _top_lines(document))
+    """What a line such as `**Supersedes:** [the old way](old.md)` names. `Supersedes in part` retires nothing."""
+    said = (re.match(_SUPERSEDES, line) for line in _top_lines(document))
     return [name for line in said if line and (name := _successor(document.path, f"by {line[1]}"))]
 
 
