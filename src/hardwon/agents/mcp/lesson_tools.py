@@ -45,12 +45,14 @@ def recall(
 
     Hits come best first, each with its fix in a few lines. Only a hit that is `confident` is likely to apply. `status`
     and `warnings` say when it may be out of date, and `origin` when it is another repository's. `show` opens a
-    hit of any `kind`.
+    hit of any `kind`. If no lesson applies to the text, `past_fixes` has matching commits, which nobody has checked.
     """
     require_one(text=text, file=file, diff=diff)
-    if file.strip():
-        return {"hits": repo.recall_file(file, limit)}
-    return {"hits": repo.recall_diff(diff, limit) if diff.strip() else repo.recall(text, limit)}
+    if not text.strip():
+        hits = repo.recall_file(file, limit) if file.strip() else repo.recall_diff(diff, limit)
+        return {"hits": hits, "past_fixes": []}
+    hits = repo.recall(text, limit)
+    return {"hits": hits, "past_fixes": repo.past_fixes(text, unless=hits)[:limit]}
 
 
 def show(
