@@ -79,7 +79,9 @@ def test_a_repository_that_has_everything_keeps_it(project):
 @pytest.mark.parametrize("settings", [None, "[tool.hardwon]\nallow = []\n"])
 def test_places_that_only_a_search_finds_are_pinned_and_unpinned(project, settings):
     entry = "## {} hangs\n\n### Problem\n\nIt waits for ever.\n\n### Solution\n\nGive it a timeout.\n\n"
-    project.write("docs/ops/debugging-notes.md", "# Incidents\n\n" + "".join(map(entry.format, ("Mail", "Sync", "Export"))))
+    project.write(
+        "docs/ops/debugging-notes.md", "# Incidents\n\n" + "".join(map(entry.format, ("Mail", "Sync", "Export")))
+    )
     if settings:
         project.write("pyproject.toml", settings)
     before = project.snapshot()

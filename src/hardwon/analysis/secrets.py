@@ -64,12 +64,14 @@ def _allows(pattern: str, match: re.Match[str], rule: Rule) -> bool:
 
     For a credential it must spell out half of it, or the word `test`. For the rest, a domain or a name is enough.
     """
-    value, spelled = match["it"], re.sub(r"\[.*\]|[*?]", "", pattern)
+    value, literals = match["it"], re.split(r"\[.*\]|[*?]", pattern)
+    spelled = "".join(literals)
     if pattern in (value, match[0]):
         return True
     if rule.kind in PERSONAL_KINDS:
         return len(spelled) >= 3 and fnmatchcase(value, pattern)
-    return (2 * len(spelled) >= len(value) or "test" in pattern.lower()) and fnmatchcase(value, pattern)
+    is_for_tests = any("test" in each.lower() for each in literals)
+    return (2 * len(spelled) >= len(value) or is_for_tests) and fnmatchcase(value, pattern)
 
 
 def _escaped_candidates(text: str, allow: Sequence[str]) -> Iterator[Secret]:
