@@ -49,6 +49,8 @@ def test_every_finding_is_scored_logged_and_reported_and_nothing_else_is_written
     before = project.snapshot()
 
     line = project.json("audit")
+    assert (line.pop("previous_score"), line.pop("report")) == (None, f"{LOGS}/last-audit.md")
+    assert "high and medium" in line.pop("advice")[0]
     assert json.loads(project.read(f"{LOGS}/audit-history.jsonl")) == line
     assert datetime.datetime.fromisoformat(line.pop("ts")).tzinfo
     assert line == {

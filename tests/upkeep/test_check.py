@@ -75,7 +75,6 @@ CASES = [
     ("---\ntitle", "# Above\n---\ntitle", "delimiter-late", 2, None),
     ("3.10]", "3.10", "yaml-invalid", 13, None),
     ("css, python", "css,\n  why?, python", "reserved-start", 13, 'css,\n  "why?", python'),
-    ("  - It flickers", "\ufeff - It flickers", "yaml-invalid", 11, None),
     ("  - It", "\t- It", "yaml-invalid", 10, "  - It"),
     ("module: menu", "module: menu\nmodule: bar", "duplicate-key", 6, None),
     ("\ntags", "\nmeta:\n  pr: a\n  pr: b\ntags", "duplicate-key", 15, None),
@@ -129,6 +128,12 @@ def test_a_flaw_is_one_finding_and_is_repaired_only_if_that_is_mechanical(projec
     report = run_check(project.workspace, fix=True)
     assert project.read(PATH) == GOOD.replace(good, typed if mended is None else mended)
     assert (report.fixed, report.findings) == (([], [finding]) if mended is None else ([PATH], []))
+
+
+def test_a_byte_order_mark_that_breaks_the_yaml_is_named_as_the_invisible_cause(project):
+    project.write(PATH, GOOD.replace("  - It flickers", "\ufeff - It flickers"))
+    assert found(project) == [("invisible-text", 10), ("yaml-invalid", 11)]
+    assert run_check(project.workspace, fix=True).findings == []
 
 
 @pytest.mark.parametrize("text", PATHS, ids=["harness", "c31", "autolearn"])

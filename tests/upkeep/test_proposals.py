@@ -170,7 +170,8 @@ def test_a_target_must_be_what_its_kind_says_once_links_are_followed(project):
     project.write("Makefile", "all:\n")
     (project.root / "AGENTS.md").symlink_to("Makefile")
     for kind, target in [("skill", "AGENTS.md"), *((kind, "Makefile") for kind in ("skill", "catalog", "guard"))]:
-        assert "is not" in yes(project, cloned(project, kind, target, "all:\n", "all:\n\techo\n")).reason
+        reason = yes(project, cloned(project, kind, target, "all:\n", "all:\n\techo\n")).reason
+        assert ("is not" if target == "Makefile" else "another kind of file") in reason
     assert project.read("Makefile") == "all:\n"
 
 

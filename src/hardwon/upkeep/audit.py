@@ -165,7 +165,16 @@ class AuditResult:
     audit: Audit
     previous: int | None
     report: str = ""
-    diff: str = ""
+    diff: str = ""  # of the page
+    was_dry_run: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        """The line of the history, and what to do about it."""
+        return self.audit.to_dict() | {
+            "previous_score": self.previous,
+            "advice": [self.audit.verdict, *self.audit.suggestions],
+            "report": None if self.was_dry_run else self.report or None,
+        }
 
 
 def run_audit(workspace: Workspace, *, dry_run: bool = False) -> AuditResult:
@@ -183,7 +192,7 @@ def run_audit(workspace: Workspace, *, dry_run: bool = False) -> AuditResult:
     with _noting_failure(workspace, "report"), Transaction(workspace, WriteMode(dry_run)) as transaction:
         page = Change(report, _read_own_file(workspace, report), _render_page(audit))
         transaction.write([page], generated=True)
-        return AuditResult(audit, previous, report, page.diff())
+        return AuditResult(audit, previous, report, page.diff(), dry_run)
     return AuditResult(audit, previous)
 
 

@@ -23,9 +23,17 @@ _COLOURS = {"high": "red", "medium": "yellow", "low": None}
 def command(fail_under: int, dry_run: bool, as_json: bool) -> int:
     """Score how well the catalog still matches the docs.
 
-    The catalog says when each of your docs is worth reading (see hardwon catalog). The audit finds entries whose file
-    is gone (orphans), that repeat each other (duplicates) or were last checked months ago (stale), and docs with no
-    entry (uncovered). It scores from 0 to 100, and writes only its own report and history.
+    The catalog is a YAML list of your design notes, runbooks and guides, which says when each is worth reading.
+    `hardwon catalog init` makes it. The score starts at 100, and each of these costs points:
+
+    \b
+      10  an orphan: an entry whose file is gone
+       5  duplicates: entries with the same tags and the same reason to read them
+       3  very stale: an entry whose last_verified is over a year ago (stale, over 180 days: 1)
+       2  uncovered: a doc with no entry
+
+    Over 85 is healthy. The audit writes a report and a line of its history, and changes no doc or entry. For lessons,
+    use `hardwon check` and `hardwon refresh` instead.
 
     \b
     Example:
@@ -38,7 +46,7 @@ def command(fail_under: int, dry_run: bool, as_json: bool) -> int:
 
 def _show(audited: AuditResult, fail_under: int, dry_run: bool, as_json: bool) -> None:
     if as_json:
-        output.say_json(audited.audit)
+        output.say_json(audited)
     else:
         if dry_run:
             output.say_diff(audited.diff)

@@ -21,7 +21,11 @@ def command() -> None:
     """Keep the catalog, through which recall finds your other docs.
 
     The catalog is one YAML file with an entry for each design note, runbook or guide: where it is, when it is worth
-    reading, and which code it is about. Lessons need no entry.
+    reading, and which code it is about. It is .hardwon/docs-index.yml, or .specture/docs-index.yml if you use Specture,
+    a planning tool that reads the same file. Lessons need no entry.
+
+    Start with init, which writes an entry for every doc, and correct the entries by hand. Later, `hardwon audit` shows
+    which have fallen behind.
 
     \b
     Examples:
@@ -32,13 +36,14 @@ def command() -> None:
 
 @command.command()
 @click.argument("folder", metavar="[DIR]", default="", type=click.Path())
-@click.option("--prune", is_flag=True, help="Also drop unconfirmed entries whose file is gone.")
+@click.option("--prune", is_flag=True, help="Also drop entries whose file is gone, unless marked user_confirmed.")
 @options.dry_run
 @options.commit
 @options.as_json
 def init(folder: str, prune: bool, dry_run: bool, commit: bool, as_json: bool) -> None:
     """Give every doc under DIR an entry.
 
+    DIR is the docs folder by default. An entry is drawn from the doc's title, opening and the code that it cites.
     Run it again at any time: entries that exist are kept, and follow a file that git saw move.
 
     \b
@@ -51,11 +56,11 @@ def init(folder: str, prune: bool, dry_run: bool, commit: bool, as_json: bool) -
 
 @command.command()
 @click.argument("file", type=click.Path())
-@click.option("--concept", default="", metavar="SLUG", help="The entry's name.")
+@click.option("--concept", default="", metavar="SLUG", help="A short name for the entry.")
 @click.option("--read-when", default="", metavar="TEXT", help="When the doc is worth reading, in one line.")
 @click.option("--tags", default="", metavar="A,B", help="Tags, separated by commas.")
 @click.option("--related-code", multiple=True, metavar="PATH", help="A path or glob that it is about. Repeatable.")
-@click.option("--propose", is_flag=True, help="File the entry as a proposal instead.")
+@click.option("--propose", is_flag=True, help="Leave the entry for review in `hardwon proposals` instead.")
 @options.dry_run
 @options.commit
 @options.as_json
@@ -120,5 +125,7 @@ def _show_details(result: CatalogResult) -> None:
     if result.action == "proposed":
         output.say(output.dim(f"Apply it with `hardwon proposals approve {documents.id_of(result.path)}`."))
     elif result.added:
-        output.say(output.dim("New entries are ai_categorized. Set confidence to user_confirmed on those you check."))
+        output.say(
+            output.dim("New entries are guesses. Once you have checked one, set its confidence to user_confirmed.")
+        )
     output.say_commit(result.commit)
