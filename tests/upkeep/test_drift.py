@@ -169,3 +169,22 @@ def test_a_killed_writers_temporary_file_keeps_no_name_alive(repo):
     repo.remove("src/pay.py")
     repo.write(f"{path}.1234.hardwon-tmp", repo.read(path))
     assert repo.drift() == {"charge_card": None}
+
+
+def test_local_and_backslash_paths_and_a_bare_makefile_are_followed_in_their_own_spelling(repo):
+    repo.write("Makefile", "all:\n\ttrue\n")
+    path = repo.citing("pay", "See `/home/dev/shop/src/cart.py`, `src\\pay.py`.")
+    repo.citing("build", "See `Makefile`.")
+    repo.commit()
+    repo.git("rm", "--quiet", "Makefile")
+    repo.move("src/pay.py", "app/pay.py")
+    assert repo.drift() == {"/home/dev/shop/src/cart.py": "src/cart.py", "src\\pay.py": "app/pay.py", "Makefile": None}
+    repo.refresh()
+    assert "See `src/cart.py`, `app\\pay.py`." in repo.read(path)
+
+
+def test_a_dangling_wiki_link_is_drift_and_a_sites_link_to_a_page_is_not(repo):
+    repo.citing("other", "Wait.")
+    repo.citing("pay", "See [[Other]], [[shard-sizing]], [it](other.html) and `[[ -f x ]]`.")
+    repo.commit()
+    assert repo.drift() == {"shard-sizing": None}

@@ -194,7 +194,7 @@ def show_result(result: RefreshResult, dry_run: bool, as_json: bool, report: Ref
         return
     if report and report.message:
         say(report.message)
-        if not report.concepts:
+        if not (report.concepts or report.entries):
             return
     if dry_run and result.diff:
         output.say_diff(result.diff)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @click.command("refresh")
 @click.argument("scope", default="")
 @click.option("--apply", "applying", is_flag=True, help="Do what is clear, and ask about the rest.")
-@click.option("--headless", is_flag=True, help="With --apply: ask nothing, and mark doubtful lessons stale.")
+@click.option("--headless", is_flag=True, help="With --apply: ask nothing, and mark clearly outdated lessons stale.")
 @click.option(
     "--outcome",
     type=click.Choice(OUTCOMES, case_sensitive=False),

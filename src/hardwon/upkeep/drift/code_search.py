@@ -84,7 +84,10 @@ class SearchedCode:
         if is_name(sought):
             return any(not is_comment(line) for line in self._lines_with(_encoded(sought)))
         self._squeezed = self._squeezed or squeezed(self._data)
-        return squeezed(sought) in self._squeezed
+        code = squeezed(sought)
+        if code[-1:].isdigit() and code in self._squeezed:  # `size = 20` is not in `size = 200`
+            return bool(re.search(re.escape(code) + rb"(?![._]?\d|\*\d)", self._squeezed))
+        return code in self._squeezed
 
     def _lines_with(self, name: bytes) -> Iterator[str]:
         data = self._data

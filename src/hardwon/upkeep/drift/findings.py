@@ -52,15 +52,13 @@ class Drift:
         when = f" in {self.commit[:7]} ({self.date})" if self.commit else ""
         if self.kind == "commit":
             return f"was rewritten as {self.moved_to}" if self.moved_to else "is not in this repository's history"
-        if self.kind == "reworked":
-            return f"left {self.was}{when}"
         if not self.was and self.moved_to and re.match(r"/|~/|[A-Za-z]:", self.reference):
             return "is a path on its writer's machine"
         if not self.was:
             return f"does not exist, but {self.moved_to} does" if self.moved_to else "does not exist"
         if self.moved_to:
             return f"{'was renamed' if self.kind == 'symbol' else 'moved'} to {self.moved_to}{when}"
-        if self.kind == "symbol":
+        if self.kind in ("symbol", "reworked"):
             return f"was removed from {self.was}{when}"
         return f"was deleted{when}"
 

@@ -8,7 +8,7 @@ from hardwon.workspace.cache import JsonCache
 from hardwon.workspace.workspace import Workspace
 
 KEPT_FILE = ".hardwon/kept.json"
-_CACHE_VERSION = 4
+_CACHE_VERSION = 5
 _MAX_WARNINGS = 3
 
 

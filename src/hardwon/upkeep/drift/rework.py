@@ -21,7 +21,6 @@ from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.remedies import Piece, code_lines
 from hardwon.upkeep.drift.tree import as_utf8
 from hardwon.workspace.git_log import DAY, Commit
-from hardwon.workspace.text import plural
 
 _MAX_ORIGINS = 20  # files in which a lesson's code is looked for
 _MAX_FIX_FILES, _MAX_FIX_LINES = 3, 30  # a larger commit holds more than the fix
@@ -29,6 +28,7 @@ _MIN_SNIPPET_SHARE = 0.5  # of a code block's lines must be gone for it to count
 _MIN_COMMIT_SHARE = 0.75  # and of a commit's, which the lesson may say less about
 _CENTRAL_SHARE = 0.6  # of all the fix's lines, from which the whole fix counts as gone
 _BATCH = 100  # lessons whose files are in memory at once
+_VERSION = re.compile(r"(?<![\w.])v?\d+\.\d+\.\d+(?![\w.])")
 _NEGATIONS = {"!", "not", "!=", "unless"}
 
 
@@ -185,10 +185,10 @@ def _tokens(code: str) -> list[str]:
 
 
 def _was_extended(piece: Piece, data: bytes) -> bool:
-    """Whether the line is still there with more in it, such as another argument. It then does what it did."""
-    if piece.kind != "line":
+    """Whether the line is still there with more in it, such as another argument, or with a later version number."""
+    code = _VERSION.sub(" ", piece.code)
+    if (piece.kind != "line" and code == piece.code) or not (tokens := _tokens(code)):
         return False
-    tokens = _tokens(piece.code)
     longest = re.escape(max(tokens, key=len).encode(errors="replace"))
     for found in islice(re.finditer(longest, data), 50):
         start = data.rfind(b"\n", 0, found.start()) + 1
@@ -227,14 +227,14 @@ def _finding(fix: _Fix, piece: Piece, removal: FileVersion, path_today: str) -> 
         *when,
     )
     checksum = zlib.crc32("".join(sorted(each.code for each in fix.lost)).encode(errors="replace"))
-    extent = (
-        f"{len(lost)} of its fix's {plural(len(had), 'line')} {'is' if len(lost) == 1 else 'are'} gone" if lost else ""
-    )
+    extent = f"{len(lost)} of the fix's {len(had)} lines {'is' if len(lost) == 1 else 'are'} gone"
+    extent = extent if lost and len(had) > 1 else ""
+    undone = "the code from before the fix is back" if fix.is_undone else ""
     return DriftFinding(
         drift,
         key=f"code in {fix.had[piece]} -> changed {checksum:08x}",
         is_central=fix.is_undone or len(lost) >= max(2, _CENTRAL_SHARE * len(had)),
         is_undone=fix.is_undone,
         path_today=path_today,
-        extent=f"{extent}, and the code from before the fix is back" if fix.is_undone else extent,
+        extent=", and ".join(filter(None, [extent, undone])),
     )

@@ -21,7 +21,7 @@ from hardwon.upkeep.drift.scan_cache import ANY_REF, FileScans, ScanCache, watch
 from hardwon.upkeep.drift.splits import Splits
 from hardwon.upkeep.drift.symbols import Removals, missing_symbols, names_in
 from hardwon.upkeep.drift.tree import WorkTree, linked_folders, tracked_path
-from hardwon.upkeep.drift.verdicts import Judge, LessonHistory
+from hardwon.upkeep.drift.verdicts import Judge, LessonHistory, with_doubts_about_files
 from hardwon.workspace.errors import BusyError
 from hardwon.workspace.git_log import Commit
 from hardwon.workspace.locks import named_lock
@@ -104,6 +104,7 @@ class DriftScanner:
         if self.history.head and not is_partial:
             ReworkFinder(self.moves, self._cache.code).add_findings(fixes, scans)
         for fix in fixes:
+            scans[fix.key].findings = with_doubts_about_files(scans[fix.key].findings)
             self._note_edits(fix.clues.path, scans[fix.key])
         return by_file, is_partial
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from hardwon.analysis.definitions import main_symbols
@@ -32,15 +32,17 @@ class Splits:
         if not missing.reference.is_path or missing.removal is None or data is None:
             return missing
         defined = set(main_symbols(missing.was, Source(data).text))
-        cited = _cited_symbols(lesson, missing, defined)
+        beside = _named_beside(lesson, missing) & defined
+        cited = beside or _named_anywhere(lesson) & defined
         target = missing.moved_to or ""
         left_behind = (cited or defined) - self._defined_in(target)
         if not left_behind or not (cited or target):
             return missing
         homes = {path: names for path in self._parts(missing) if (names := left_behind & self._defined_in(path))}
         whole = [path for path, names in homes.items() if cited and names == cited]
-        if len(whole) == 1:
-            return missing._replace(moved_to=whole[0], is_split=True)
+        if len(whole) == 1:  # a name far from the path says little about which part the path stands for
+            doubt = "" if beside else "it was split, and the lesson may mean another part"
+            return missing._replace(moved_to=whole[0], is_split=True, doubt=doubt)
         elsewhere = set().union(*homes.values())
         if not target or (not cited and len(elsewhere) < _MIN_SHARE_ELSEWHERE * len(defined)):
             return missing
@@ -73,8 +75,8 @@ class Splits:
         return {name for _, data in texts for name in main_symbols(path, data.decode())}
 
 
-def _cited_symbols(lesson: Lesson, missing: MissingReference, defined: set[str]) -> set[str]:
-    """Those of the file's definitions that are named beside its mentions or, if none is, anywhere in code spans."""
+def _named_beside(lesson: Lesson, missing: MissingReference) -> set[str]:
+    """The names in the code on the lines that mention a file, and in the code blocks that it heads."""
     lines, fences = lesson.document.front.lines, lesson.document.outline.fences
     beside = []
     for mention in missing.reference.mentions:
@@ -83,7 +85,12 @@ def _cited_symbols(lesson: Lesson, missing: MissingReference, defined: set[str])
         beside += [
             each.code.replace(mention.text, "") for each in fences if each.start - 2 <= mention.line <= each.start + 1
         ]
-    spans = (span for _, line in lesson.document.outline.prose() for span in re.findall(r"`[^`/]+`", line))
-    return next(
-        (names for code in (beside, spans) if (names := defined & set(re.findall(r"[\w$]+", " ".join(code))))), set()
-    )
+    return _names(beside)
+
+
+def _named_anywhere(lesson: Lesson) -> set[str]:
+    return _names(span for _, line in lesson.document.outline.prose() for span in re.findall(r"`[^`/]+`", line))
+
+
+def _names(code: Iterable[str]) -> set[str]:
+    return set(re.findall(r"[\w$]+", " ".join(code)))

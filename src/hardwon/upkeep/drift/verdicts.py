@@ -2,7 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from hardwon.documents.fields import field_of
@@ -79,8 +81,10 @@ class Judge:
                     target = _followed_commit(lesson, target, history)
                 doubt = target.doubt or (self._doubt(lesson, classifier, target, used) if target.moved_to else "")
                 findings.append((_identity(target), self._finding(target, used, doubt)))
-        remaining = (finding for identity, finding in findings if identity not in acknowledged)
-        return sorted(remaining, key=lambda finding: (finding.drift.line, finding.drift.reference))
+        remaining = [finding for identity, finding in findings if identity not in acknowledged]
+        return sorted(
+            _without_merged_commits(remaining), key=lambda finding: (finding.drift.line, finding.drift.reference)
+        )
 
     def _definers_then(self, target: MissingReference) -> list[str]:
         """The files that have defined a symbol, as they were when it was cited and a day later, as `COMMIT:path`."""
@@ -145,6 +149,30 @@ class Judge:
             and not moves.follow(moves.folder_files[folder]),
             path_today="" if is_folder or not removal else moves.follow([target.was]).get(target.was, target.was),
         )
+
+
+def with_doubts_about_files(findings: list[DriftFinding]) -> list[DriftFinding]:
+    """A moved file that has lost code which the lesson cites is not repointed: the lesson would say it is there."""
+    lost = (each for each in findings if each.drift.kind in ("symbol", "reworked") and not each.drift.moved_to)
+    changed = {each.path_today for each in lost}
+    return [
+        replace(each, doubt=each.doubt or "code that the lesson cites has gone from it")
+        if each.drift.kind == "path" and each.drift.moved_to in changed
+        else each
+        for each in findings
+    ]
+
+
+def _without_merged_commits(findings: list[DriftFinding]) -> Iterator[DriftFinding]:
+    """Where prose tells apart commits that one squash took in, a single id in place of each would make it false."""
+    landed = Counter(
+        each.drift.moved_to[:7] for each in findings if each.drift.kind == "commit" and each.drift.moved_to
+    )
+    for each in findings:
+        if each.drift.kind == "commit" and landed[(each.drift.moved_to or "")[:7]] > 1 and each.usages != ["listed"]:
+            yield replace(each, doubt="so was another commit that the lesson cites")
+        else:
+            yield each
 
 
 def _cites_new_name(text: str, target: MissingReference) -> bool:

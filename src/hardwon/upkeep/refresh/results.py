@@ -82,7 +82,7 @@ class Assessment:
 
     @property
     def lost_commits(self) -> list[LessonEvidence]:
-        return [each for each in self.evidence if each.kind == "commit" and not each.moved_to]
+        return [each for each in self.evidence if each.kind == "commit" and (each.doubt or not each.moved_to)]
 
     def evidence_text(self) -> str:
         """The evidence as one text, for whoever drafts a successor."""

@@ -31,7 +31,7 @@ _MAX_ROUNDS = 20
 def apply_assessments(
     workspace: Workspace, report: RefreshReport, mode: WriteMode = WRITE, prompter: Prompter | None = None
 ) -> RefreshResult:
-    """Carry out what is certain, and ask `prompter` about the rest. With none, doubtful lessons are marked stale."""
+    """Carry out what is certain, and ask `prompter` about the rest. With none, outdated lessons are marked stale."""
     editor = Editor(workspace, mode)
     applier = Applier(editor, report.lessons)
     # An edit changes what a lesson cites, and a removal what links to others. Either can change an outcome, and this
@@ -50,6 +50,10 @@ def apply_assessments(
     else:
         applier.mark_stale()
     applier.recommend()
+    editor.result.recommended += [
+        RefreshAction(each.doc, "update", f"Mend the entry by hand at line {each.line}: {each.message}.")
+        for each in report.entries
+    ]
     apply_concepts(editor, report.concepts, prompter)
     return editor.finished()
 
@@ -83,7 +87,7 @@ class Applier:
             texts = self.editor.kept_file_edit(keys, add=True) if keys else {}
             for path in keys if self.editor.write(texts, "Note the cited commits that are lost", "correct") else ():
                 names = short_list([each.reference for each in lost[path]])
-                self.editor.result.applied.append(RefreshAction(path, "keep", f"noted that git lacks {names}"))
+                self.editor.result.applied.append(RefreshAction(path, "keep", f"noted that {names} cannot be followed"))
 
     def update(self, assessments: Sequence[Assessment]) -> None:
         def detail(assessment: Assessment) -> str:

@@ -147,7 +147,7 @@ class OutcomeClassifier:
             phrases += [f"{plural(len(moved), 'reference')} moved"] if moved else []
             phrases += [f"{plural(len(others), 'reference')} cannot be followed for certain"] if others else []
             confidence: Confidence = "high" if not unfixable else "medium" if moved else "low"
-            reason = f"{', and '.join(phrases)}."
+            reason = f"{'; '.join(phrases)}."
             assessment.conclude("update", confidence, reason[0].upper() + reason[1:], *map(_question, unfixable))
             return
         valid = len(set(scan.paths.values())) + len(scan.symbols)
