@@ -4,10 +4,22 @@ import { execFile } from "node:child_process";
 
 const TOOLS = new Set(["bash", "shell", "edit", "multiedit", "write", "patch", "apply_patch"]);
 
-function connect(cwd, show = () => {}) {
+function connect(cwd, parentOf, show = () => {}) {
   const started = new Set();
+  const conversations = new Map();
 
-  function send(name, session, fields = {}) {
+  // A subagent has a session of its own, but works in its parent's conversation.
+  async function conversationOf(session) {
+    if (!conversations.has(session)) {
+      const parent = await parentOf(session).catch(() => {});
+      conversations.set(session, parent ? await conversationOf(parent) : session);
+    }
+    return conversations.get(session);
+  }
+
+  async function send(hook_event_name, session, fields = {}) {
+    const session_id = await conversationOf(session);
+    const event = { host: "opencode", hook_event_name, session_id, agent_id: session === session_id ? "" : session, cwd };
     return new Promise((resolve) => {
       const child = execFile("hardwon", ["hook"], { cwd, timeout: 10_000, windowsHide: true }, (_, printed) => {
         try {
@@ -19,7 +31,7 @@ function connect(cwd, show = () => {}) {
         }
       });
       child.stdin?.on("error", () => {});
-      child.stdin?.end(JSON.stringify({ host: "opencode", hook_event_name: name, session_id: session, cwd, ...fields }));
+      child.stdin?.end(JSON.stringify({ ...event, ...fields }));
     });
   }
 
@@ -45,7 +57,9 @@ function textOf(parts) {
 }
 
 async function server({ client, directory }) {
-  const hook = connect(directory, (message) => client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {}));
+  const parentOf = async (id) => (await client.session.get({ path: { id } })).data?.parentID;
+  const show = (message) => client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
+  const hook = connect(directory, parentOf, show);
   return {
     async "chat.message"({ sessionID }, { message, parts }) {
       const text = await hook.prompt(sessionID, textOf(parts));
@@ -65,7 +79,7 @@ async function server({ client, directory }) {
 }
 
 async function setup({ location, session, tool }) {
-  const hook = connect(location.directory);
+  const hook = connect(location.directory, async (sessionID) => (await session.get({ sessionID })).parentID);
   await session.hook("prompt", async (event) => {
     const text = await hook.prompt(event.sessionID, event.prompt.text);
     if (text) event.prompt.text += `\n\n${text}`;
