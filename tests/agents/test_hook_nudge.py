@@ -78,6 +78,28 @@ def test_adjusting_only_the_tests_is_not_nudged(agent):
     assert agent.succeed() == ""
 
 
+@pytest.mark.parametrize("first", [{"path": "test_repro.py"}, {"path": "README.md"}, {"new": "print(total)"}])
+def test_an_edit_that_was_no_attempt_at_a_fix_is_no_dead_end(agent, first):
+    for edit in (first, {}):
+        agent.fail(UNRELATED)
+        agent.edit(**edit)
+    assert agent.succeed() == ""
+
+
+def test_a_struggle_that_ends_by_changing_the_test_is_not_nudged(agent):
+    agent.struggle()
+    agent.fail(UNRELATED)
+    agent.edit("tests/test_pay.py")
+    assert agent.succeed() == ""
+
+
+def test_running_it_again_to_see_more_is_no_struggle(agent):
+    for command in ("pytest", "pytest -vv", "pytest -vv 2>&1 | tail -80"):
+        agent.fail(UNRELATED, command)
+    agent.edit()
+    assert agent.succeed() == ""
+
+
 def test_one_real_dead_end_is_enough(agent):
     for _ in range(2):
         agent.fail(UNRELATED)
@@ -175,7 +197,7 @@ def test_a_long_struggle_still_fits(agent):
         agent.fail("\n".join(f"Error: {letter * (number + 1)} {'word ' * 90}" for letter in "abc"), "make " + "x" * 300)
         agent.edit(f"src/{'deep/' * 30}{number}.py", new="y " * 200)
     told = agent.succeed("make " + "x" * 300)
-    assert 600 < len(told) <= 800
+    assert 500 < len(told) <= 700
     assert "- Files: " in told
 
 

@@ -1,11 +1,14 @@
 """The project's lessons follow an agent wherever its shell has gone."""
 
 import json
+import os
+import time
 
 import pytest
 
 from hardwon.agents.hook.process import answer
-from tests.agents.conversation import FAILURE, Conversation, break_guard, index, stock
+from hardwon.workspace.git import Git
+from tests.agents.conversation import FAILURE, LOCKED, QUESTION, Conversation, break_guard, index, stock
 from tests.project import Project
 
 
@@ -71,6 +74,33 @@ def test_an_agent_above_its_repositories_gets_the_lessons_of_the_one_that_its_co
     assert above.fail(command=command) == ""
     above.start("compact")
     assert lesson in above.fail(command=command)
+
+
+def test_an_agent_above_its_repositories_is_told_where_the_paths_start(project, above):
+    stock(project)
+    assert above.fail(command="cd project && make").endswith(f"(Paths are from {project.root})")
+    assert "Paths are" not in Conversation(project, cwd=str(project.root / "src")).fail()
+
+
+def test_entering_a_repository_builds_its_index_in_time_for_the_first_failure(project, above):
+    lesson = project.lesson("locked", "Ledger flush locks the database", problem=f"`{LOCKED}`", solution="Use WAL.")
+    assert above.start() == above.succeed("cd project && ls") == ""
+    deadline = time.monotonic() + 120
+    while not list(project.workspace.cache_dir.glob("index-*/manifest")) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert lesson in above.fail(command="cd project && make")
+
+
+def test_no_event_searches_the_whole_tree(project, monkeypatch):
+    lesson = stock(project)
+    project.write("deep/in/the/tree/notes.md", "Notes.")
+    listed, agent = [], Conversation(project)
+    for name, real in (("scandir", os.scandir), ("listdir", os.listdir)):
+        monkeypatch.setattr(os, name, lambda path, real=real: listed.append(str(path)) or real(path))
+    monkeypatch.setattr(Git, "files", lambda git: listed.append("deep, through git") or [])
+    assert lesson in agent.start() + agent.say(QUESTION) + agent.fail() + agent.edit() + agent.succeed()
+    assert any("solutions" in path for path in listed)
+    assert [path for path in listed if "deep" in path] == []
 
 
 def test_an_agent_above_its_repositories_gets_the_guards_of_the_one_that_it_edits(project, above):

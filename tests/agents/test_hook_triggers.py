@@ -105,6 +105,8 @@ That worked well last year
 Nothing seems to be working now
 The header looks fixed
 It works but takes a minute
+The export works now but the dates look odd
+Group the bugs fixed by each release
 The workflow has these stages: plan, review, compound, release
 We fixed this. It is still failing in CI though.
 It's not working now
@@ -156,6 +158,12 @@ def test_asking_to_keep_it_is_a_trigger(prompt):
 @pytest.mark.parametrize("prompt", NEITHER.strip().split("\n"))
 def test_a_question_negation_or_other_use_of_the_word_is_no_trigger(prompt):
     assert find(prompt) is None
+
+
+def test_a_long_reports_own_workaround_is_no_trigger_but_a_closing_remark_is():
+    report = "Saving a cart with a field named total raises an error in the admin pages.\n" * 20
+    assert find(f"{report}I renamed the field in our own copy of the model and that fixed it") is None
+    assert find(f"{report}That fixed it")
 
 
 def test_pasted_text_is_not_what_the_user_says():

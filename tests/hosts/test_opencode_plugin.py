@@ -16,8 +16,9 @@ pytestmark = pytest.mark.skipif(not NODE, reason="Node is not installed")
 
 VERSION_1 = """
 const tui = { showToast: async ({ body }) => seen.push(body.message) };
-const hooks = await plugin.server({ directory, client: { tui } });
-const parts = [{ id: "prt_1", type: "text", text: "Hello" }];
+const session = { get: async ({ path }) => ({ data: { parentID: parents[path.id] } }) };
+const hooks = await plugin.server({ directory, client: { tui, session } });
+const parts = [{ id: "prt_1", type: "text", text }];
 await hooks["chat.message"]({ sessionID }, { message: { id: "msg_1" }, parts });
 seen.push(parts.map((part) => part.text).join("\\n"));
 for (const exit of [null, 1]) {
@@ -28,8 +29,9 @@ for (const exit of [null, 1]) {
 """
 VERSION_2 = """
 const hooks = {}, hook = async (name, callback) => { hooks[name] = callback; };
-await plugin.setup({ location: { directory }, session: { hook }, tool: { hook } });
-const prompt = { text: "Hello" };
+const get = async ({ sessionID }) => ({ parentID: parents[sessionID] });
+await plugin.setup({ location: { directory }, session: { hook, get }, tool: { hook } });
+const prompt = { text };
 await hooks.prompt({ sessionID, prompt });
 seen.push(prompt.text);
 for (const exit of [undefined, 1]) {
@@ -41,10 +43,11 @@ for (const exit of [undefined, 1]) {
 """
 
 
-def converse(project, calls, path):
+def converse(project, calls, path, prompt="Hello", session="main"):
     """What the model reads for a prompt, a command that timed out and one that failed; before that, any toast."""
     project.write("plugin.mjs", HOSTS["opencode"].plugin_source())
-    opening = f'const directory = ".", sessionID = "s", output = {json.dumps(FAILURE)}, seen = [];'
+    given = {"directory": ".", "sessionID": session, "parents": {"child": "main"}, "text": prompt, "output": FAILURE}
+    opening = f"const {{{', '.join(given)}}} = {json.dumps(given)}, seen = [];"
     project.write("host.mjs", f'import plugin from "./plugin.mjs";{opening}{calls}console.log(JSON.stringify(seen));')
     env = os.environ | {"PATH": path}
     return json.loads(subprocess.check_output([NODE, "host.mjs"], cwd=project.root, env=env))
@@ -60,6 +63,14 @@ def test_answers_are_added_to_the_prompt_and_to_a_tools_result(project, calls):
     assert failed.startswith(FAILURE)
     assert lesson in failed
     assert [lesson in toast for toast in toasts] == [True] * (calls == VERSION_1)
+
+
+@pytest.mark.parametrize("calls", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_a_subagents_prompt_is_not_the_users(project, calls):
+    stock(project)
+    path = os.path.dirname(HARDWON)
+    assert converse(project, calls, path, "That worked", "child")[0] == "That worked"
+    assert "the problem is solved" in converse(project, calls, path, "That worked")[0]
 
 
 @pytest.mark.parametrize("calls", [VERSION_1, VERSION_2], ids=["1", "2"])

@@ -1,5 +1,6 @@
 """What every part of the hook is given for one event."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -29,6 +30,11 @@ class HookContext:
     @cached_property
     def feedback(self) -> list["Feedback"]:
         return search.read_feedback(self.workspace)
+
+    @cached_property
+    def is_from_outside(self) -> bool:
+        """Whether the agent's working folder is outside the repository, as when it starts above several."""
+        return any(not self.workspace.holds(os.path.abspath(folder)) for folder in self.event.folders[:1])
 
     def is_on(self, switch: str) -> bool:
         """Whether the settings allow this kind of message."""

@@ -26,6 +26,7 @@ class _Offer(NamedTuple):
 def deliver(context: HookContext, notices: list[Notice]) -> Reply:
     """A notice that does not fit is not claimed, so it can come another time."""
     offers = [_offer(context, notice) for notice in notices if context.is_on(notice.kind)]
+    root = str(context.workspace.root) if context.is_from_outside else ""
     chosen: list[Notice] = []
     for offer in _due(context, offers):
         notice = offer.notice
@@ -33,13 +34,14 @@ def deliver(context: HookContext, notices: list[Notice]) -> Reply:
             continue
         if notice.reminder and context.memory.was_shown(notice.key):
             notice = notice._replace(text=notice.reminder)
-        if message.fits([*chosen, notice]) and _claim(context, notice):
-            characters = len(message.render([*chosen, notice])) - len(message.render(chosen))
+        if message.fits([*chosen, notice], root) and _claim(context, notice):
+            characters = len(message.render([*chosen, notice], root)) - len(message.render(chosen, root))
             context.outcomes.given(notice, offer.occasion, offer.command, characters)
             chosen.append(notice)
     if lessons := list(dict.fromkeys(notice.lesson for notice in chosen if notice.lesson)):
         search.record_recall(context.workspace, lessons, "hook")
-    return Reply(message.render(chosen), message.headline(chosen) if lessons and context.is_on("headline") else "")
+    headline = message.headline(chosen) if lessons and context.is_on("headline") else ""
+    return Reply(message.render(chosen, root), headline)
 
 
 def _offer(context: HookContext, notice: Notice) -> _Offer:

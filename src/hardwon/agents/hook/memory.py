@@ -9,14 +9,12 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from hardwon.analysis import Episode, Step, Tracker
 from hardwon.workspace import Workspace, append_record, os_reason
 
-_DUPLICATE_SECONDS = 10  # copies of one event arrive within a host's timeout
+DUPLICATE_SECONDS = 10  # copies of one event arrive within a host's timeout
 _MAX_IDLE_SECONDS = 14 * 86_400
 _JOURNAL_BYTES = 128_000
 
@@ -53,7 +51,7 @@ class Memory:
         repositories = self._folder.parents[2]  # one conversation can work in several
         for file in repositories.glob(f"*/conversations/{self.name}/{self._shown_prefix}*"):
             with contextlib.suppress(OSError):
-                if file.name != kept or time.time() - file.stat().st_mtime > _DUPLICATE_SECONDS:
+                if file.name != kept or time.time() - file.stat().st_mtime > DUPLICATE_SECONDS:
                     file.unlink()
 
     def hold(self, slot: str, value: object) -> None:
@@ -130,51 +128,6 @@ class Memory:
 
     def _cannot_write(self, error: OSError) -> None:
         self._reporter.note(f"{self._folder} cannot be written, so lessons may be repeated: {os_reason(error)}")
-
-
-class Journal:
-    """The conversation's steps, and the tracker that they add up to."""
-
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
-        self._steps = _without_duplicates(filter(None, map(Step.from_record, memory.records())))
-        self.tracker = Tracker(self._steps)
-
-    def add(self, step: Step) -> Episode | None:
-        """Return the episode that this step solves, if any."""
-        step = step._replace(time=time.time())
-        self._steps.append(step)
-        self._memory.append(step.to_record())
-        return self.tracker.add(step)
-
-    def latest(self, kind: str) -> Step | None:
-        return next((step for step in reversed(self._steps) if step.kind == kind), None)
-
-    def latest_work(self) -> list[Step]:
-        """The steps since the last nudge or capture. If there are none yet, those that led to it."""
-        work: list[Step] = []
-        for step in reversed(self._steps):
-            if step.kind == "closed" and work:
-                break
-            if step.kind not in ("closed", "language"):
-                work.append(step)
-        return work[::-1]
-
-
-def _without_duplicates(steps: Iterable[Step]) -> list[Step]:
-    """A hook that is registered twice records each failure twice, which must count once."""
-    kept: list[Step] = []
-    failed_at: dict[str, float] = {}  # since the last change
-    for step in steps:
-        if step.kind == "failed":
-            key = repr((step.call, step.text, step.error))
-            if step.time - failed_at.get(key, 0) < _DUPLICATE_SECONDS:
-                continue
-            failed_at[key] = step.time
-        elif step.kind == "changed" and not (step.call and kept and step._replace(time=kept[-1].time) == kept[-1]):
-            failed_at.clear()
-        kept.append(step)
-    return kept
 
 
 def _is_idle(path: Path) -> bool:

@@ -64,23 +64,32 @@ def greeting(key: str, count: int, folders: Sequence[str]) -> Notice:
     )
 
 
-def fits(notices: Sequence[Notice]) -> bool:
+def fits(notices: Sequence[Notice], root: str) -> bool:
     lessons = {notice.lesson for notice in notices if notice.lesson}
-    return len(lessons) <= MAX_LESSONS and len(render(notices)) <= MAX_CHARACTERS
+    return len(lessons) <= MAX_LESSONS and len(render(notices, root)) <= MAX_CHARACTERS
 
 
-def render(notices: Sequence[Notice]) -> str:
+def render(notices: Sequence[Notice], root: str) -> str:
+    """`root` is the repository's, for an agent that works outside it and so could not follow a lesson's path."""
     groups: dict[str, list[str]] = {}
     for notice in notices:
         groups.setdefault(notice.heading or notice.key, [notice.heading] if notice.heading else []).append(notice.text)
-    return "\n\n".join("\n".join(group) for group in groups.values())
+    text = "\n\n".join("\n".join(group) for group in groups.values())
+    if root and any(notice.lesson for notice in notices):
+        text += f"\n(Paths are from {_path(root)})"
+    return _without_invisible(text)
 
 
 def headline(notices: Sequence[Notice]) -> str:
     """One line for the person, with the name that `hardwon show` and `hardwon feedback` take."""
     titles = {notice.lesson: notice.title for notice in notices if notice.lesson}
     named = [f'"{shorten(title, 80)}" ({_path(key)})' if title else _path(key) for key, title in titles.items()]
-    return f"hardwon: gave the agent the lesson{'s' * (len(named) > 1)} {' and '.join(named)}"
+    return _without_invisible(f"hardwon: gave the agent the lesson{'s' * (len(named) > 1)} {' and '.join(named)}")
+
+
+def _without_invisible(text: str) -> str:
+    """The index holds a lesson's text clean already. This is for the rest: paths, commit subjects, error lines."""
+    return text if text.isascii() else analysis.without_invisible(text)
 
 
 def _short_line(text: str, length: int) -> str:

@@ -9,15 +9,15 @@ from hardwon.analysis import Episode, Step
 from hardwon.workspace import shorten
 
 _MAX_DEAD_ENDS = 2
-_MAX_FILES = 6
-_MAX_CHARACTERS = 800
+_MAX_FILES = 4
+_MAX_CHARACTERS = 700
 _DEEP_PATH = r"(?<![\w/.-])(?:[\w.-]+/){3,}(?=[\w-]+\.\w)"  # the folders, which would crowd out what follows
 
 
 class Phrases(NamedTuple):
     solved: str
     requested: str
-    passed: str  # {command} and {count}
+    passed: str  # {count}
     committed: str  # {count}
     offer: str
     observed: str
@@ -34,10 +34,10 @@ PHRASES = {
     "en": Phrases(
         solved="The user says that the problem is solved.",
         requested="The user asks to keep what was learned.",
-        passed="{command} passes now, after failing {count} times.",
+        passed="A command passes now, after failing {count} times.",
         committed="This fix took {count} commits.",
-        offer="If the fix is verified and was not obvious, the hardwon capture skill or `hardwon capture` keeps it "
-        "as a lesson, in the user's language.",
+        offer="If the fix is verified and was not obvious, the capture skill or `hardwon capture` keeps it as a "
+        "lesson, in the user's language.",
         observed="Observed (redacted):",
         command="Command",
         error="Error",
@@ -50,7 +50,7 @@ PHRASES = {
     "zh": Phrases(
         solved="用户表示问题已经解决。",
         requested="用户希望记录这次的经验。",
-        passed="{command} 失败 {count} 次后现已通过。",
+        passed="一条命令失败 {count} 次后现已通过。",
         committed="这次修复用了 {count} 次提交。",
         offer="如果修复已经验证，而且并非显而易见，就值得记成一条经验：可以用 hardwon 的 capture 技能或 "
         "`hardwon capture` 来记录。经验用中文撰写。",
@@ -66,7 +66,7 @@ PHRASES = {
     "ja": Phrases(
         solved="ユーザーによると、問題は解決しました。",
         requested="ユーザーは今回の学びの記録を求めています。",
-        passed="{command} は {count} 回失敗した後、成功しました。",
+        passed="コマンドは {count} 回失敗した後、成功しました。",
         committed="この修正には {count} 件のコミットを要しました。",
         offer="修正が検証済みで、自明でなかったなら、教訓として残す価値があります。hardwon の capture スキルか "
         "`hardwon capture` で記録できます。教訓は日本語で書きます。",
@@ -82,7 +82,7 @@ PHRASES = {
     "es": Phrases(
         solved="El usuario dice que el problema está resuelto.",
         requested="El usuario pide guardar lo aprendido.",
-        passed="{command} ya pasa, después de fallar {count} veces.",
+        passed="Un comando ya pasa, después de fallar {count} veces.",
         committed="Esta corrección necesitó {count} commits.",
         offer="Si la solución está verificada y no era obvia, merece una lección: la skill capture de hardwon, o "
         "`hardwon capture`, la registra. La lección se escribe en español.",
@@ -119,7 +119,7 @@ def _facts(phrases: Phrases, steps: Sequence[Step]) -> Iterator[str]:
         first = failures[commands.index(main)]
         yield f"{phrases.command}: `{first.text}`"
         if first.error:
-            yield re.sub(_DEEP_PATH, "", f"{phrases.error}: {' | '.join(first.error)}")
+            yield re.sub(_DEEP_PATH, "", f"{phrases.error}: {' | '.join(first.error[:2])}")
         since = steps[steps.index(first) :]
         until_pass = takewhile(lambda step: step.kind != "passed" or step.words != first.words, since)
         yield from (re.sub(_DEEP_PATH, "", fact) for fact in _attempts(phrases, Episode(list(until_pass))))
@@ -130,16 +130,17 @@ def _facts(phrases: Phrases, steps: Sequence[Step]) -> Iterator[str]:
 def _attempts(phrases: Phrases, episode: Episode) -> Iterator[str]:
     dead_ends = []
     for changes, failure in episode.attempts:
-        is_same = failure.has_error_of(episode.failures[0])
-        if changes or not is_same:
-            result = phrases.same_error if is_same else "".join(failure.error[:1])
-            dead_ends.append(f"{phrases.tried}: {_described(changes) or f'`{failure.text}`'} → {result}")
+        if changes:
+            result = phrases.same_error if failure.has_error_of(episode.failures[0]) else "".join(failure.error[:1])
+            dead_ends.append(f"{phrases.tried}: {_described(changes, 1)} → {result}")
     dead_ends = list(dict.fromkeys(dead_ends))
     yield from dead_ends[:1] + dead_ends[1:][1 - _MAX_DEAD_ENDS :]  # the first and the latest
     if episode.last_changes:
-        yield f"{phrases.last_change}: {_described(episode.last_changes)}"
+        yield f"{phrases.last_change}: {_described(episode.last_changes, 2)}"
 
 
-def _described(changes: Sequence[Step]) -> str:
-    each = (" ".join([*step.files[:3], f"`{step.text}`" if step.text else ""]).strip() for step in changes)
-    return ", ".join(list(dict.fromkeys(each))[-2:])
+def _described(changes: Sequence[Step], most: int) -> str:
+    """The latest changes. A line such as `}` is not worth quoting."""
+    quotes = (f"`{shorten(step.text, 50)}`" if re.search(r"\w\w", step.text) else "" for step in changes)
+    each = (" ".join([*step.files[:3], quote]).strip() for step, quote in zip(changes, quotes, strict=True))
+    return ", ".join(list(dict.fromkeys(each))[-most:])

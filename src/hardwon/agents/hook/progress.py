@@ -1,37 +1,17 @@
 """Following the work on a problem, and nudging once when it is solved."""
 
-import re
 import time
-from collections.abc import Sequence
-from itertools import dropwhile
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from hardwon import analysis
-from hardwon.agents.hook.memory import Journal, Memory
+from hardwon.agents.hook.memory import DUPLICATE_SECONDS, Memory
 from hardwon.agents.hook.message import Notice
-from hardwon.analysis import CommandRun, Episode, FileEdit, Step, parse_command, redacted_line
-from hardwon.workspace import Workspace, shorten
+from hardwon.analysis import CommandRun, Episode, FileEdit, Step, Tracker, parse_command, redacted_line
+from hardwon.workspace import Workspace
 
 if TYPE_CHECKING:
     from hardwon.agents.hook.nudge import Phrases
     from hardwon.agents.hook.triggers import Trigger
-    from hardwon.workspace import Commit
-
-_RECENT_SECONDS = 12 * 3600
-_FIX = (
-    r"(?i)\b(?:(?:hot|bug)?fix(?:e[sd]|up)?|revert|repair|resolve[sd]?|work ?around|attempt|try|arregl\w+|corrig\w+)\b"
-    r"|修复|修正|解决"
-)
-_TRIVIAL = r"(?i)\b(?:typos?|spelling|lint\w*|format\w*|whitespace|comments?|docs?|readme|review)\b"
-# A checker's complaint, a compile error or a slip of the shell says what to do, so mending it teaches nothing.
-_CHECKER = (
-    r"(?i)lint|\b(?:fmt|gofmt|format|prettier|biome|black|ruff|flake8|clippy|rubocop|vet|pre-commit|shellcheck"
-    r"|type-?check|check[-:]types|tsc|mypy|pyright)\b"
-)
-_SELF_EXPLAINING = (
-    r"\berror (?:TS|CS)\d|\berror\[E\d|^\S+\.go:\d+:\d+: |\.(?:c|cc|cpp|h|java|swift|pyi?):\d+(?::\d+)?: error"
-    r"|\b(?:Syntax|Indentation|Name)Error\b|\bcd:|command not found"
-)
 
 
 class Progress:
@@ -39,15 +19,13 @@ class Progress:
 
     def __init__(self, workspace: Workspace, memory: Memory, call: str) -> None:
         self._workspace, self._memory, self._call = workspace, memory, call
-        self._journal = Journal(memory)
+        self._journal = _Journal(memory)
 
     def ran(self, run: CommandRun, *, failed: bool) -> list[Notice]:
         for step in self._journal.tracker.steps_of(run):
             solved = self._journal.add(step._replace(call=self._call))
-            if solved and solved.was_hard and (telling := _telling_part(solved)):
-                command = f"`{shorten(' '.join(step.words), 80)}`"
-                reason = self._phrases.passed.format(command=command, count=len(solved.failures))
-                return self._nudge(reason, telling.steps)
+            if solved and solved.was_hard and (notices := self._solved(solved)):
+                return notices
         return self._committed() if not failed and parse_command(run.line).commits else []
 
     def edited(self, edits: Sequence[FileEdit]) -> None:
@@ -70,11 +48,19 @@ class Progress:
         reason = self._phrases.requested if trigger.is_request else self._phrases.solved
         return self._nudge(reason, self._journal.latest_work(), again=trigger.is_request)
 
+    def _solved(self, episode: Episode) -> list[Notice]:
+        from hardwon.agents.hook.hard_fixes import hard_part
+
+        part = hard_part(episode)
+        return self._nudge(self._phrases.passed.format(count=len(episode.failures)), part.steps) if part else []
+
     def _committed(self) -> list[Notice]:
-        commits, closed = _repeated_fix(self._workspace), self._journal.latest("closed")
+        from hardwon.agents.hook.hard_fixes import code_files, repeated_fix
+
+        commits, closed = repeated_fix(self._workspace), self._journal.latest("closed")
         if not commits or (closed and closed.time >= commits[0].author_time):
             return []
-        files = [redacted_line(file, 200) for commit in commits for file in _code_files(commit)[:12]]
+        files = [redacted_line(file, 200) for commit in commits for file in code_files(commit)[:12]]
         self._journal.add(Step("changed", files=files))
         if not self._memory.claim_once(f"commit {commits[0].id[:7]}"):
             return []
@@ -108,38 +94,46 @@ class Progress:
         return [Notice("nudge", key, nudge(reason, self._phrases, steps, commits))]
 
 
-def _telling_part(episode: Episode) -> Episode | None:
-    """The episode without its routine failures, if that is still hard and took more than adjusting the tests."""
-    words = episode.failures[0].words
-    if words[0] == "git" or re.search(_CHECKER, " ".join(word for word in words[:3] if "." not in word)):
-        return None
-    steps = [step for step in episode.steps if not any(re.search(_SELF_EXPLAINING, line) for line in step.error)]
-    part = Episode(list(dropwhile(lambda step: step.kind != "failed", steps)))
-    files = [file for step in part.steps for file in step.files]
-    only_tests = files and all(analysis.kind_of(file) == "test" for file in files)
-    return part if part.was_hard and not only_tests else None
+class _Journal:
+    """The conversation's steps, and the tracker that they add up to."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._steps = _without_duplicates(filter(None, map(Step.from_record, memory.records())))
+        self.tracker = Tracker(self._steps)
+
+    def add(self, step: Step) -> Episode | None:
+        """Return the episode that this step solves, if any."""
+        step = step._replace(time=time.time())
+        self._steps.append(step)
+        self._memory.append(step.to_record())
+        return self.tracker.add(step)
+
+    def latest(self, kind: str) -> Step | None:
+        return next((step for step in reversed(self._steps) if step.kind == kind), None)
+
+    def latest_work(self) -> list[Step]:
+        """The steps since the last nudge or capture. If there are none yet, those that led to it."""
+        work: list[Step] = []
+        for step in reversed(self._steps):
+            if step.kind == "closed" and work:
+                break
+            if step.kind not in ("closed", "language"):
+                work.append(step)
+        return work[::-1]
 
 
-def _repeated_fix(workspace: Workspace) -> list["Commit"]:
-    """The newest commit and its author's recent ones before it, if they are fixes to the same code. Oldest first."""
-    from hardwon.workspace import read_log
-
-    git = workspace.git
-    log = read_log(git, "-12", "--first-parent", timeout=3) if git.available and git.resolve("HEAD") else []
-    commits = [commit for commit in log if time.time() - commit.author_time < _RECENT_SECONDS]
-    if not commits or not _is_fix(commits[0]):
-        return []
-    chain, files = commits[:1], set(_code_files(commits[0]))
-    for commit in commits[1:]:
-        if commit.author == chain[0].author and _is_fix(commit) and files.intersection(commit.files):
-            chain.append(commit)
-            files.update(_code_files(commit))
-    return chain[::-1] if len(chain) > 1 else []
-
-
-def _is_fix(commit: "Commit") -> bool:
-    return bool(re.search(_FIX, commit.subject) and not re.search(_TRIVIAL, commit.subject))
-
-
-def _code_files(commit: "Commit") -> list[str]:
-    return [file for file in commit.files if not file.lower().endswith(".md")]
+def _without_duplicates(steps: Iterable[Step]) -> list[Step]:
+    """A hook that is registered twice records each failure twice, which must count once."""
+    kept: list[Step] = []
+    failed_at: dict[str, float] = {}  # since the last change
+    for step in steps:
+        if step.kind == "failed":
+            key = repr((step.call, step.text, step.error))
+            if step.time - failed_at.get(key, 0) < DUPLICATE_SECONDS:
+                continue
+            failed_at[key] = step.time
+        elif step.kind == "changed" and not (step.call and kept and step._replace(time=kept[-1].time) == kept[-1]):
+            failed_at.clear()
+        kept.append(step)
+    return kept

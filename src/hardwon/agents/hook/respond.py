@@ -34,6 +34,8 @@ class _Response:
         self._workspace, self._event, self._memory = context.workspace, context.event, context.memory
 
     def notices(self) -> list[Notice]:
+        if self._context.is_from_outside and self._memory.claim_once("entered"):
+            self._prepare()  # the conversation's start did not know of this repository
         handlers: dict[str, Callable[[], list[Notice]]] = {
             "start": self._start,
             "compaction": self._start,
@@ -50,20 +52,26 @@ class _Response:
     def _progress(self) -> Progress:
         return Progress(self._workspace, self._memory, self._event.call)
 
-    def _start(self) -> list[Notice]:
+    def _prepare(self) -> int:
+        """Have the indexes built in the background if they are missing, and return the number of lessons."""
         from hardwon.agents.hook import changes
         from hardwon.workspace import clean_up
 
+        self._memory.sweep()
+        clean_up(self._workspace)
+        changes.at_start(self._context)
+        return self._context.search.count()
+
+    def _start(self) -> list[Notice]:
         key = "greeting"
         if self._event.kind == "compaction" or self._event.source in ("compact", "clear"):
             key = "greeting again"
             self._memory.forget_messages(unless_recent=key if self._event.kind == "start" else "")
-        self._memory.sweep()
-        clean_up(self._workspace)
-        changes.at_start(self._context)
-        count = 0 if self._event.subagent else self._context.search.count()
+        count, notices = self._prepare(), workarounds.at_start(self._context)
+        if not count or self._event.subagent:
+            return notices
         folders = [*filter(self._workspace.exists, lesson_folders(self._workspace)), *entry_places(self._workspace)]
-        return [message.greeting(key, count, folders)] * bool(count) + workarounds.at_start(self._context)
+        return [message.greeting(key, count, folders), *notices]
 
     def _prompt(self) -> list[Notice]:
         from hardwon.agents.hook import prompts, triggers

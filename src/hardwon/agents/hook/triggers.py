@@ -45,6 +45,7 @@ _ENGLISH = _Grammar(
     "en",
     ("solved", "fixed", "work", "root cause", "did ", "pass", "compound", "document", "capture"),
     statement=rf"{_OPENING}(?:"
+    rf"(?!{_THING}{_PROBLEM} fixed by (?!\w+ing))"  # as in "list the bugs fixed by each release"
     rf"(?:(?:{_PRONOUN}|(?:{_THING})?{_PROBLEM}){_IS} )?(?:fixed|solved|resolved)(?={_HOW})"
     rf"|{_THING}(?:is|are) (?:(?:now|finally) (?:fixed|solved|working)|solved|fixed now)(?={_HOW})"
     rf"|(?:{_THING})?(?:fixed|solved|resolved) (?:it|that|this)(?={_HOW}| with )"
@@ -92,12 +93,12 @@ _SPANISH = _Grammar(
     request=r"(?:\w+ ){0,3}?capturemos (?:los |estos )?aprendizajes?\b",
     doubt=r"\b(?:no|nunca|si|cuando)\b",
 )
-_SHORT_SENTENCE = 50
+_SHORT_SENTENCE, _LONG_TEXT = 50, 1_000  # characters
 _CONDITION = r"(?:if|when|once|until|unless|suppose|si|cuando)\b|如果|要是|假如|もし"
 _RETRACTION = (
     r"\bstill (?:\w+ing|fail|broke|crash|get|see|the same|there|no|does|is)|\bnot (?:yet|really|fixed|solved)"
     r"|\b(?:but|except|however|yet|until)\b.*(?:n't|\b(?:not|fail|broke|break|back|again|crash|error|wrong|only))"
-    r"|\b(?:works?|working),? but\b|(?:但|不过|可是).*(?:还|又|没|不|错)|还是(?:不|报错|失败)"
+    r"|\b(?:works?|working)(?: now)?,? but\b|(?:但|不过|可是).*(?:还|又|没|不|错)|还是(?:不|报错|失败)"
     r"|(?:でも|しかし).*(?:まだ|また)|\bpero\b.*\b(?:no|sigue|falla)"
 )
 
@@ -114,8 +115,9 @@ def _find(grammar: _Grammar, prose: str) -> Trigger | None:
     sentences = [each.strip() for each in re.split(r"(?<=[.!?])\s+|(?<=[。！？\n])", prose) if each.strip()]
     found = None
     for number, sentence in enumerate(sentences):
-        # In the middle of a long text, "fixed" is part of a story or of something pasted.
-        if 2 < number < len(sentences) - 2 or re.match(_CONDITION, sentence.lower()):
+        # Further into a text, "fixed" is part of a story or of something pasted, unless it is a closing remark.
+        is_closing = number >= len(sentences) - 2 and (len(prose) < _LONG_TEXT or len(sentence) <= _SHORT_SENTENCE)
+        if (number > 2 and not is_closing) or re.match(_CONDITION, sentence.lower()):
             continue
         rest = " ".join(sentences[:number] + sentences[number + 1 :])
         for clause, is_question in _clauses(sentence.lower()):
