@@ -51,8 +51,9 @@ def _read_result(result: object) -> tuple[str, int] | None:
     text = text.strip().removeprefix("<untrusted_context>").removesuffix("</untrusted_context>").strip()
     if text.startswith(_UNFINISHED):
         return None
-    failed = re.search(r"(?m)^(?:Exit Code: -?[1-9]|Signal: (?!\(none))", text[-400:])
+    failed = re.search(r"(?m)^(?:Exit Code: -?[1-9]|Signal: (?!\(none|0$))", text[-400:])
     labels = r"(?m)^(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*|^Output: (?:\(empty\))?"
+    labels += r"|\ACommand: (?s:.*?)^Directory: .*|^Error: \(none\)"  # older versions give every label, even if empty
     return re.sub(labels, "", text), 1 if failed else 0
 
 
