@@ -275,6 +275,61 @@ def test_a_problem_that_was_discussed_first_is_drafted_and_not_the_feature_after
     assert draft["cause"] == "The root cause is that the discount is never subtracted."
 
 
+PASS = ("run", "pytest", "9 passed in 1s", 0)
+UNPROVED = {
+    "stashed": [("run", "git stash", "", 0), PASS, ("run", "git stash pop", "", 0)],
+    "changed by sed": [PASS, ("run", "sed -i s/-/+/ src/cart.py", "", 0)],
+    "changed by a script": [PASS, ("run", "python -c \"open('src/cart.py', 'w').write('')\"", "", 0)],
+    "cut short": [("run", "go test ./... | head -1", "ok  shop/tax 0.1s", 0)],
+    "filtered": [("run", "go test ./... | grep ^ok", "ok  shop/tax 0.1s", 0)],
+    "only claimed": [("assistant", "I subtracted the discount. All 9 tests pass.")],
+}
+
+
+@pytest.mark.parametrize("rest", UNPROVED.values(), ids=UNPROVED)
+def test_a_pass_that_did_not_show_the_fix_verifies_nothing(project, rest):
+    draft = drafted(project, text_of([("user", REPORT), FIX, *rest]))
+    assert "verified" not in draft
+    assert "pass" not in draft["solution"]
+
+
+def test_a_pass_after_the_stash_is_back_verifies(project):
+    assert "verified" in drafted(project, text_of([("user", REPORT), FIX, *UNPROVED["stashed"], PASS]))
+
+
+def test_a_probe_is_left_out_and_a_path_from_the_home_folder_is_followed(project):
+    story = [("user", REPORT), ("edit", "analyze.py", "", "print(1)"), ("run", "python analyze.py", "1", 0), FIX]
+    assert drafted(project, text_of(story).replace(f"{FOLDER}/", "~/shop/"))["files"] == ["src/cart.py"]
+
+
+def test_a_bug_is_drafted_and_not_the_plan_before_it_and_its_commit_titles_it(project):
+    story = [
+        ("user", "Implement this plan:\n\n# Plan: Gift cards\n\nThe problem is that we cannot sell them."),
+        ("edit", "src/gifts.py", "pass", "form()"),
+        ("user", "Another issue: totals are wrong when there is a voucher in the cart, since last week."),
+        FIX,
+        ("run", 'git commit -m "Subtract the discount" | tail -1', "1 file changed", 0),
+    ]
+    draft = drafted(project, text_of(story))
+    assert (draft["title"], draft["files"]) == ("Subtract the discount", ["src/cart.py"])
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "<system_instruction>You work in an app.</system_instruction>\n\n{}",
+        "<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args>{}</command-args>",
+    ],
+)
+def test_a_request_is_found_inside_what_the_host_adds(project, typed):
+    assert drafted(project, text_of([("user", typed.format(REQUEST[1])), FIX]))["problem"] == REQUEST[1]
+
+
+def test_a_request_that_only_points_brings_what_it_points_at(project):
+    story = [("user", "Review the cart."), ("assistant", "Vouchers are never subtracted."), ("user", "fix that"), FIX]
+    assert "Vouchers are never subtracted." in drafted(project, text_of(story))["problem"]
+
+
 def test_a_command_can_be_the_whole_fix(project):
     story = [REQUEST, STORY[1], ("run", "pip install -U urllib3", "", 0), STORY[7]]
     draft = drafted(project, text_of(story))

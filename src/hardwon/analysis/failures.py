@@ -55,7 +55,7 @@ _QUOTE = r"""`([^`]{1,300})`|"([^"]{1,300})"|(?<!\w)'([^'\n]{8,300})'(?!\w)"""
 Cause = Literal["luck", "no service", "no program", "bad call", "not found", "failed checks", "other"]
 _CAUSES: dict[Cause, str] = {
     "luck": "timed out|timeout exceeded|timeout waiting|deadline exceeded|etimedout|econnreset|eai_again|enotfound"
-    "|resolve host|name resolution|failed to fetch|internal server error|connectionreset|timeouterror"
+    "|resolve host|name resolution|failed to fetch|internal server error|connectionreset"
     "|network is|network error|connection reset|socket hang up|rate limit|too many requests|bad gateway|unavailable"
     "|http 50|status 50|try again"
     '|": eof|index.lock|.lock:|is locked|get lock|acquire lock|file lock|ebusy|already in use',
@@ -69,7 +69,7 @@ _CAUSES: dict[Cause, str] = {
     "|did not match any|cannot change to|does not exist|no module named|no configuration file",
 }
 _OUTSIDE_CAUSES: tuple[Cause, ...] = ("luck", "no service")
-_CHECKS_FAILED = r"[1-9]\d* (?:fail|error|problem|issue)|FAIL\t.*\ds\b|--- FAIL|FAIL |AssertionError|error TS"
+_CHECKS_FAILED = r"[1-9]\d* (?:fail|error|problem|issue)|FAIL\b|AssertionError|error TS"
 
 
 def find_failure_word(text: str) -> int:

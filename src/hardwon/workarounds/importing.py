@@ -36,6 +36,7 @@ def import_workarounds(workspace: Workspace, *, dry_run: bool = False) -> Import
         except OSError as error:
             workspace.reporter.note(f"{transcript.file} cannot be read: {os_reason(error)}")
     if new and not dry_run:
+        store.tidy()
         done.save({str(each.file): each.modified for each in transcripts})
     return Imported(len(transcripts), len(new), distinct(store.current()))
 

@@ -55,8 +55,11 @@ class Learner:
 
     def started(self) -> list[Workaround]:
         """The workarounds that hold, the costliest first."""
-        self._store.tidy()
+        self.tidy()
         return distinct(self._store.current())
+
+    def tidy(self) -> None:
+        self._store.tidy()
 
     def claim_suggestion(self, workaround: Workaround) -> bool:
         """True once, when it has recurred often enough to be worth sharing."""
@@ -115,7 +118,7 @@ class Learner:
         for failure in self._open[::-1]:
             if rule := rule_for(failure, passed):
                 self._observe(rule, "worked", failure)
-                self._store.tidy()
+                self._store.bound(rule)
             if rule or failure.call.text == passed.text:
                 self._open.remove(failure)
 

@@ -188,6 +188,13 @@ class Store:
                 elif status.st_size > _MAX_LOG_BYTES:
                     self._shorten(log)
 
+    def bound(self, rule: Rule) -> None:
+        """Shorten this rule's log if it is long. A tool's hook has no time to look at them all."""
+        log = self.folder / _log_name(rule.failing.head)
+        with contextlib.suppress(OSError):
+            if not self._dry_run and log.stat().st_size > _MAX_LOG_BYTES:
+                self._shorten(log)
+
     def _shorten(self, log: Path) -> None:
         """Put totals in place of the observations. The log is renamed first, so no other agent's are lost."""
         taken = log.replace(log.with_suffix(f".{os.getpid()}"))

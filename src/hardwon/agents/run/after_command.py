@@ -40,6 +40,9 @@ def learn(workspace: Workspace, command: Sequence[str], ending: "Ending", starte
     line = command[2] if len(command) == 3 and command[0] in _SHELLS and command[1] == "-c" else shlex.join(command)
     place = workarounds.Place(str(workspace.root), str(workspace.start))
     with followed.learner() as learner:
+        if not followed.last_event and ending.status:  # `run` has no start event, at which the hook does this
+            followed.remove_idle()
+            learner.tidy()
         if learner.has_open_failure and _was_edited(workspace, followed.last_event, started):
             learner.edited()
         if not (workaround := learner.ran(CommandRun(line, ending.output, ending.status), place)):

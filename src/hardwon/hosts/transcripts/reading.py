@@ -74,9 +74,16 @@ def _opened(file: Path) -> Iterator[Any]:
 def messages_in(content: Any, *, by_user: bool) -> Iterator[Message]:
     """Leaves out the notices that hosts put in the user's turns, between tags or under a heading."""
     blocks = content if isinstance(content, list) else [{"text": content}]
-    texts = (re.sub(r"(?s)<(system-reminder)>.*?</\1>", "", text_of([block])).strip() for block in blocks)
+    texts = (_typed(text_of([block])) for block in blocks)
     if text := "\n".join(text for text in texts if text and not (by_user and re.match(_NOTICE, text))):
         yield Message(text, by_user)
+
+
+def _typed(text: str) -> str:
+    """Without what a host adds to a message. Of a slash command, its arguments."""
+    if arguments := re.match(r"(?s)<command-.*<command-args>(.{20,})</command-args>", text):
+        return arguments[1].strip()
+    return re.sub(r"(?s)<(system[-_](?:reminder|instruction))>.*?</\1>", "", text).strip()
 
 
 def text_of(content: Any) -> str:

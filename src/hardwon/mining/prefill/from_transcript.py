@@ -26,6 +26,8 @@ _LAST_REPLIES = 3  # the summary is among them, and the very last may only say "
 _TITLE_CHARACTERS = 120
 _REQUEST_CHARACTERS = 600
 _SUMMARY_CHARACTERS = 1_500
+# A remark that only points to a cause, or that explains a test which the fix itself broke.
+_NO_CAUSE = r"(?i)(?:\S+ ){,6}cause\W*$|(?:\S+ ){,4}tests? (?:\w+ ){,2}fail"
 
 
 def draft_from_transcript(workspace: Workspace, file: str | os.PathLike[str]) -> dict[str, Any]:
@@ -69,6 +71,9 @@ class _Drafter:
     def path_of(self, path: str) -> str:
         """From the root; empty for a file outside the repository. It may have been edited in another checkout."""
         path = path.replace("\\", "/")
+        if path.startswith("~/"):  # the home folder of whoever had the conversation
+            home = re.match(r"/root/|(?:\w:)?/(?:home|Users)/[^/]+/", self._roots[-1])
+            path = (home[0] if home else "/") + path[2:]
         path = posixpath.normpath(
             next((path.removeprefix(root) for root in self._roots if path.startswith(root)), path)
         )
@@ -83,13 +88,17 @@ class _Drafter:
         seen = self._errors(task.failure) if task.failure else []
         errors = seen or errors_in_prose(problem.replace("```", ""))
         replies = [self._clean(text) for text in reversed(task.replies)] if task.is_solved else []
-        cause = next(filter(None, map(prose.stated_cause, [*replies, request] if replies else [])), "")
+        causes = filter(None, map(prose.stated_cause, [*replies, request] if replies else []))
+        cause = next((each for each in causes if "test" in request.lower()[:200] or not re.match(_NO_CAUSE, each)), "")
         summary = max(map(prose.without_chatter, replies[:_LAST_REPLIES]), key=len, default="")
+        summary = prose.without_status(summary)  # `verified` says what the transcript shows, not what the agent claims
         tests = list(dict.fromkeys(_new_tests(task.edits)))
         subject = re.sub(r"^\w+(?:\(.*?\))?!?: ", "", self._clean(task.subject))
-        titles = (title, *errors[:1], subject, *filter(describes_problem, prose.sentences(problem)))
+        sentences = prose.sentences(problem)
+        titles = (title, *errors[:1], subject, *filter(describes_problem, sentences), *sentences[:1])
         # "Fix the review's comments" says little, and the agent's summary then names the problem.
         diagnosis = "" if title or errors else prose.labelled(summary).get("problem", "")
+        diagnosis = diagnosis or prose.without_chatter(self._clean(task.referred_to))
         described = (_closed(shorten(text, _REQUEST_CHARACTERS)) for text in (problem, diagnosis))
         draft = {
             "title": shorten(next(filter(None, titles), ""), _TITLE_CHARACTERS),

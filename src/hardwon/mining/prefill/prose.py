@@ -26,6 +26,10 @@ _CAUSE = re.compile(
     r"(?i)\b(?:root cause|(?:the|real|actual) (?:cause|culprit|reason|problem|issue|bug) (?:is|was)\b(?! (?:now )?"
     r"(?:fixed|resolved|gone|solved|still))|caused by|turn(?:s|ed) out|which caused)|, causing |原因[はが是]"
 )
+_CLAIM = (
+    r"(?im)(?:^|(?<=[.!] ))[^.!\n`]{,60}\b(?:tests?|checks?|suite)\b[^.!\n`]{,40}"
+    r"\b(?:pass(?:es|ed|ing)?|green)\b[^.!\n]{,80}(?:[.!] |[.!]?$\n?)"
+)
 _BECAUSE = re.compile(r"(?i)\b(?:because|due to)\b")
 _DENIAL = re.compile(
     r"(?i)\b(?:cause|culprit|reason|problem|issue|bug) (?:is|was)(?: not|n't)|(?:not|n't) (?:\w+ ){0,2}cause"
@@ -86,7 +90,7 @@ def stated_problem(request: str) -> tuple[str, str]:
         text = request[found.end() :].strip()
         return one_line(text.partition("\n")[0]), text
     if found := re.search(r"(?m)^# +(?:(?:[\w ]*[Pp]lan|Fix|Bug): *)*(.+)", without_fences(request[:_OPENING])):
-        return one_line(found[1]), labelled(request).get("problem") or request
+        return one_line(found[1]), labelled(request).get("problem") or request[found.end() :].strip() or request
     return "", request
 
 
@@ -94,6 +98,12 @@ def without_chatter(text: str) -> str:
     """An agent's message without its exclamations ("Perfect!") and its announcements ("Let me...")."""
     text = re.sub(r"\A(?:\w+!|Done\.)\s*", "", text)
     return re.sub(r"(?m)(?:^|(?<=[.!] ))(?:Now,? )?(?i:let me|let's|I'll|would you like)\b.*", "", text).strip()
+
+
+def without_status(summary: str) -> str:
+    """An agent's summary without its claims that tests pass, and without a lead-in such as "Here's what changed:"."""
+    summary = re.sub(r"\A.{,160}?\bHere(?:'s| is) (?:a|the|what)\b.{,60}:\s*", "", summary)
+    return re.sub(r"\n{3,}", "\n\n", re.sub(_CLAIM, "", summary)).strip()
 
 
 def _gives_cause(sentence: str) -> bool:

@@ -14,6 +14,7 @@ _SCRATCH_NAME = (
     r"(?i)(?:^|_)(?:test|debug|repro\w*|verify|check|demo|example|scratch|te?mp)(?:[_-]\w+)?\.(?:py|sh|[cm]?js)$"
 )
 _SCRATCH_PLACE = r"(?i)(?:^|/)(?:outputs?|te?mp|scratch|test_\w+)/|\.(?:patch|diff|log)$"
+_REPRODUCTION = r"(?:test_)?repro(?:duce|duction)?(?:_\w+)?/"
 _KEPT_PLACE = r"(?:^|/)(?:tests?|testing|__tests__|spec|scripts|bin|tools|examples)/"
 
 
@@ -27,7 +28,8 @@ def lasting(actions: Sequence[Action], later: Sequence[Action] = ()) -> list[Fil
             for pattern in _discarded(action):
                 by_file = {path: edits for path, edits in by_file.items() if not _is_named(path, pattern)}
     changed = {path for path, edits in by_file.items() if edits[0].before}
-    kept = {path for path, edits in by_file.items() if _changes_something(edits) and not _is_scratch(path, changed)}
+    scripts = {name for action in actions if isinstance(action, CommandRun) for name in _scripts_run(action)}
+    kept = {path for path in by_file if _changes_something(by_file[path]) and not _is_scratch(path, changed, scripts)}
     return [
         action
         for action in actions
@@ -74,8 +76,17 @@ def _changes_something(edits: Sequence[FileEdit]) -> bool:
     return len(edits) == 1 or before != after or not before
 
 
-def _is_scratch(path: str, changed: set[str]) -> bool:
+def _scripts_run(run: CommandRun) -> Iterator[str]:
+    for command in simple_commands(run.line) if ".py" in run.line or "js" in run.line else ():
+        if (program := command.program)[1:] and program[0].startswith(("python", "node")):
+            yield posixpath.basename(program[1])
+
+
+def _is_scratch(path: str, changed: set[str], scripts: set[str]) -> bool:
     """A new file for reproducing the bug or for output, unless it lies among tests or beside the code that changed."""
+    if re.match(_REPRODUCTION, path):
+        return True
     if path in changed or re.search(_KEPT_PLACE, path) or posixpath.dirname(path) in map(posixpath.dirname, changed):
         return False
-    return bool(re.search(_SCRATCH_NAME, posixpath.basename(path)) or re.search(_SCRATCH_PLACE, path))
+    is_probe = bool(changed) and path in scripts  # written at the root, and run by hand
+    return is_probe or bool(re.search(_SCRATCH_NAME, posixpath.basename(path)) or re.search(_SCRATCH_PLACE, path))

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, Message
 from hardwon.analysis.episodes import Episode, Step, Tracker
 from hardwon.analysis.failures import cause_of, describes_problem, errors_in_prose, reports_passing_tests
-from hardwon.analysis.shell import covers, parse_command
+from hardwon.analysis.shell import covers, parse_command, script_writes_files
 from hardwon.mining.prefill.transcript_edits import is_source, lasting
 
 _MAX_ACTIONS = 400  # of a turn
@@ -26,6 +26,8 @@ _LONG_REQUEST = 200  # it speaks for itself
 _FOLLOW_UP = (
     r"(?i)\b(?:still|instead|try again|same (?:error|problem)|revert|undo|(?:did|does)(?:n't| not) (?:work|help))\b"
 )
+# A short request that points at what the agent has just said: "fix both", "do 2 and 3".
+_POINTER = r"(?i)\b(?:it|this|that|both|them|these|those|all|\d\d?|yes|ok|go ahead)\b"
 _ASKS_FOR_FIX = r"(?i)\b(?:fix\w*|bugs?|problems?|issues?|regression)\b"
 _TEST_RUN = r"(?i)\b(?:\w*tests?|jest|[rm]?spec|tox|nox|phpunit)\b"
 
@@ -33,6 +35,7 @@ _TEST_RUN = r"(?i)\b(?:\w*tests?|jest|[rm]?spec|tox|nox|phpunit)\b"
 @dataclass
 class _Turn:
     request: str
+    follows: str = ""  # the agent's last message before it
     actions: list[Action] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
     commits: list[str] = field(default_factory=list)  # their subjects
@@ -44,6 +47,7 @@ class Task:
     edits: list[FileEdit]  # those that stayed
     replies: list[str]  # the agent's latest messages
     subject: str = ""  # of the commit that it ended in
+    referred_to: str = ""  # the agent's message that the request only points at
     failure: CommandRun | None = None  # the command that showed the problem
     attempts: list[tuple[list[Action], CommandRun]] = field(default_factory=list)  # each with the failure that followed
     commands: list[CommandRun] = field(default_factory=list)  # those that were part of the fix
@@ -62,17 +66,23 @@ def best_task(events: Iterable[Event], path_of: Callable[[str], str]) -> Task | 
         _task(turns, [action for group in groups[number + 1 :] for turn in group for action in turn.actions])
         for number, turns in enumerate(groups)
     ]
+    for before, task in zip(groups, tasks[1:], strict=False):
+        if not any(turn.commits for turn in before):  # then its commit has that work too, and may be named after it
+            task.subject = ""
     return max((task for task in tasks if task.edits or task.failure), key=_worth, default=None)
 
 
-def _worth(task: Task) -> tuple[bool, int, bool, int]:
+def _worth(task: Task) -> tuple[bool, int, bool, bool, int]:
     """Among equals the first is taken, since that is what the conversation was begun for."""
-    return any(map(is_source, task.edits)), min(_problem_strength(task.request), 2), task.is_solved, len(task.attempts)
+    strength, is_stated = min(_problem_strength(task.request), 2), bool(task.request) and not task.referred_to
+    return any(map(is_source, task.edits)), strength, task.is_solved, is_stated, len(task.attempts)
 
 
 def _problem_strength(request: str) -> int:
     """How surely a request is about a problem. A long one has such words somewhere, so only its start counts."""
     start = request[:600]
+    if plan := re.search(r"(?m)^# .*", start[:100]):  # every plan speaks of problems, so its title decides
+        return 2 if re.search(_ASKS_FOR_FIX, plan[0]) or describes_problem(plan[0]) else int(describes_problem(start))
     return bool(errors_in_prose(request)) + bool(re.search(_ASKS_FOR_FIX, start)) + describes_problem(start)
 
 
@@ -81,7 +91,7 @@ def _turns(events: Iterable[Event], path_of: Callable[[str], str]) -> list[_Turn
     for event in events:
         turn = turns[-1]
         if isinstance(event, Message) and event.by_user:
-            turns.append(_Turn(event.text))
+            turns.append(_Turn(event.text, "".join(turn.replies[-1:])))
         elif isinstance(event, Message):
             turn.replies = [*turn.replies, event.text][-_MAX_REPLIES:]
         elif isinstance(event, FileEdit) and (path := path_of(event.path)):
@@ -96,15 +106,20 @@ def _turns(events: Iterable[Event], path_of: Callable[[str], str]) -> list[_Turn
 
 
 def _commit_subject(run: CommandRun) -> str:
-    """As git reports it: `[main 1a2b3c4] Subject`."""
-    found = "commit" in run.line and re.search(r"(?m)^\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,}\] (.+)", run.output)
-    return found[1] if found else ""
+    """As git reports it, `[main 1a2b3c4] Subject`, or where that is cut off, as it was given."""
+    if "commit" not in run.line:
+        return ""
+    found = re.search(r"(?m)^\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,}\] (.+)", run.output)
+    given = re.search(r"""\bgit commit -a?m ["'](?:\$\(cat <<.*\n)?([^"\n]+?)(?:"|\n|'$)""", run.line)
+    return found[1] if found else given[1] if given and run.result == "passed" else ""
 
 
 def _settled(run: CommandRun) -> CommandRun | None:
     """A command that matters, with its result in its status and of a pass only the end of its output."""
     command = parse_command(run.line)
-    if not command.changes_files and (not command.words or command.commits or command.words[0] == "hardwon"):
+    if not (command.changes_files or script_writes_files(run.line)) and (
+        not command.words or command.commits or command.words[0] == "hardwon"
+    ):
         return None
     result = run.result
     is_unclear = result == "unfinished" or (result == "passed" and not run.surely_passed and not command.changes_files)
@@ -137,23 +152,30 @@ def _task(turns: Sequence[_Turn], later: Sequence[Action]) -> Task:
     edits = lasting(actions, later)
     working = [turn for turn in turns if any(edit in turn.actions for edit in edits)] or turns[asked:]
     replies = [reply for turn in (*turns[asked:first_edit], *working) for reply in turn.replies]
-    subject = next((subject for turn in turns[first_edit:] for subject in turn.commits), "")
-    task = Task(turns[asked].request, edits, replies[-_MAX_REPLIES:], subject)
+    subject = next((subject for turn in turns[first_edit:] for subject in turn.commits if " " in subject), "")
+    request = turns[asked].request
+    is_pointer = len(request) <= _SHORT_REQUEST and re.search(_POINTER, request)
+    task = Task(request, edits, replies[-_MAX_REPLIES:], subject, turns[asked].follows if is_pointer else "")
     fixes = [edit for edit in edits if is_source(edit)] or edits
     if episode := _problem_episode(actions, fixes, task.request):
         _add_episode(task, episode)
     last_fix = max((number for number, action in enumerate(actions) if action in fixes), default=-1)
-    task.proof = _proof(actions[last_fix + 1 :], episode) if task.is_solved else None
+    task.proof = _proof(actions[last_fix + 1 :], fixes, episode) if task.is_solved else None
     return task
 
 
 def _asking_turn(turns: Sequence[_Turn]) -> int:
     """The last of these turns edits. If its request names no problem, one in the discussion before it may."""
     last, own = len(turns) - 1, turns[-1].request
-    if len(own) > (_SHORT_REQUEST if _problem_strength(own) else _LONG_REQUEST):
+    if len(own) > _LONG_REQUEST or (len(own) > _SHORT_REQUEST and _problem_strength(own) > 1):
         return last
     recent = range(max(last - _MAX_DISCUSSION, 0), last + 1)
-    return max(recent, key=lambda at: (_problem_strength(turns[at].request), len(turns[at].request)))
+    return max(recent, key=lambda at: _as_statement(turns[at].request))
+
+
+def _as_statement(request: str) -> tuple[int, bool, int]:
+    """How well it states a problem. To say what is wrong is better than to ask for a fix."""
+    return _problem_strength(request), describes_problem(request[:600]), len(request)
 
 
 def _problem_episode(actions: Sequence[Action], fixes: Sequence[FileEdit], request: str) -> Episode | None:
@@ -196,15 +218,39 @@ def _add_episode(task: Task, episode: Episode) -> None:
         task.commands = task.commands or [success] * (success.line != task.failure.line)  # it was run another way
 
 
-def _proof(after_fix: Sequence[Action], episode: Episode | None) -> CommandRun | None:
+def _proof(after_fix: Sequence[Action], fixes: Sequence[FileEdit], episode: Episode | None) -> CommandRun | None:
     """The command that showed the problem, passing. Without one, the last run of tests, if it passed."""
-    runs = [run for run in after_fix if isinstance(run, CommandRun) and "stash" not in run.line]
+    runs = _runs_on_the_fix(after_fix, fixes)
     if episode:
         words = episode.failures[0].words
         runs = [run for run in runs if _tests_the_same(parse_command(run.line).words, words)]
     else:
         runs = [run for run in runs if _is_test_run(run)]
-    return runs[-1] if runs and runs[-1].result == "passed" else None
+    return runs[-1] if runs and runs[-1].result == "passed" and _shows_the_end(runs[-1]) else None
+
+
+def _runs_on_the_fix(after_fix: Sequence[Action], fixes: Sequence[FileEdit]) -> list[CommandRun]:
+    """Not those made while it was stashed, nor those before the shell changed one of its files again."""
+    runs: list[CommandRun] = []
+    is_stashed = False
+    for run in (each for each in after_fix if isinstance(each, CommandRun)):
+        edits = script_writes_files(run.line) or parse_command(run.line).changes_files
+        if verbs := re.findall(r"\bgit (?:-C \S+ )?stash\b ?(pop|apply|list|show|drop)?", run.line):
+            is_stashed = is_stashed if verbs[-1] in ("list", "show", "drop") else not verbs[-1]
+        elif edits and any(posixpath.basename(fix.path) in run.line for fix in fixes):
+            runs = [run]
+        elif not is_stashed:
+            runs.append(run)
+    return runs
+
+
+def _shows_the_end(run: CommandRun) -> bool:
+    """Behind a pipe, only the runner's own verdict counts. `head` and `grep` may have left the failures out."""
+    if not parse_command(run.line).hides_status:
+        return True
+    if re.search(r"\| *(?:head|grep|rg)\b", run.line):
+        return bool(re.search(r"(?m)\b[1-9]\d* passed\b.* in \d|^OK\b|^ *0 fail", run.output))
+    return reports_passing_tests(run.output) or not re.search(_TEST_RUN, run.line)
 
 
 def _is_test_run(run: CommandRun) -> bool:
