@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hardwon import Repo
-from tests.entries.test_places import DRAFT
+from tests.entries.test_places import DRAFT, ONE
 from tests.project import Project
 
 
@@ -43,3 +43,19 @@ def test_a_repositorys_settings_never_choose_where_a_capture_is_written(project,
     project.write("hardwon.toml", '[libraries]\nmine = "../theirs"\n')
     project.run("capture", "-", "--library", "mine", stdin=json.dumps(DRAFT))
     assert (theirs.snapshot(), len(mine.snapshot())) == ({}, 1)
+
+
+def test_a_plain_folder_of_notes_is_a_library_and_stays_whole_after_a_capture(project, tmp_path):
+    Project.create(tmp_path / "notes", git=False).write("shards.md", ONE)
+    assert "1 lesson" in project.run("library", "add", "--global", "notes", "../notes").stdout
+    outcome = project.json("capture", "-", "--library", "notes", stdin=json.dumps(DRAFT))
+    assert outcome["path"] == "notes:conventions/cron-skips-an-hour.md"
+    assert [each["lessons"] for each in project.json("library", "list")["libraries"]] == [2]
+
+
+def test_a_fetched_library_has_its_lessons_of_every_extension(project, tmp_path):
+    theirs = Project.create(tmp_path / "theirs")
+    for name in ("a.md", "b.mdx", "c.MARKDOWN"):
+        theirs.write(f"docs/solutions/{name}", ONE)
+    theirs.commit()
+    assert "3 lessons" in project.run("library", "add", "team", theirs.root.as_uri()).stdout

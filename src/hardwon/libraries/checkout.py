@@ -4,13 +4,14 @@ import os
 import re
 from pathlib import Path
 
-from hardwon.documents.usual_places import C31_FOLDER, SHARED_FOLDER
+from hardwon.documents.usual_places import C31_FOLDER, MARKDOWN, SHARED_FOLDER
 from hardwon.libraries.reading import folder_named_in
 from hardwon.workspace.git import Git, GitError
 from hardwon.workspace.settings import FILES
 
 _TIMEOUT_SECONDS = 300
 _SETTINGS = (*FILES, ".compound-engineering/config.yaml")
+_SUFFIXES = [re.sub(r"\w", lambda letter: f"[{letter[0]}{letter[0].upper()}]", suffix) for suffix in MARKDOWN]
 _SYMLINK_MODE = "120000 "
 # No link is made and no hook runs. The attributes outrank the library's own, so that no filter runs either.
 _CONFIG = ("core.symlinks=false", f"core.hooksPath={os.devnull}", "core.sparseCheckout=true", "gc.auto=0")
@@ -66,7 +67,8 @@ class Remote:
 
     def _check_out_folders(self, root: Path, folders: list[str]) -> None:
         escaped = ["" if folder == "." else "/" + re.sub(r"([\\*?\[])", r"\\\1", folder) for folder in folders]
-        patterns = [f"/{name}" for name in _SETTINGS] + [f"{folder}/**/*.[mM][dD]" for folder in escaped]
+        patterns = [f"/{name}" for name in _SETTINGS]
+        patterns += [f"{folder}/**/*{suffix}" for folder in escaped for suffix in _SUFFIXES]
         (root / ".git" / "info" / "sparse-checkout").write_bytes(os.fsencode("\n".join(patterns) + "\n"))
         self._run(root, "read-tree", "--no-recurse-submodules", "--reset", "-u", "HEAD")
 

@@ -99,7 +99,8 @@ def add_library(
         _accept(workspace, [address])
     change = _name_library(workspace, name, given, is_global=is_global, dry_run=False)
     if not copy.lessons:
-        workspace.reporter.note(f"{typed} has no lessons in {copy.folder or 'docs/solutions or memory/solutions'}")
+        usual = "docs/solutions or memory/solutions; `folder` in its own hardwon.toml names another place"
+        workspace.reporter.note(f"{typed} has no lessons in {copy.folder or usual}")
     return replace(_ready(name, given, copy), changed=changed, is_global=is_global), change
 
 

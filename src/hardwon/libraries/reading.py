@@ -7,6 +7,7 @@ from hardwon.documents import discovery
 from hardwon.documents.document import Document
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
+from hardwon.documents.usual_places import C31_FOLDER, SHARED_FOLDER, is_markdown
 from hardwon.libraries import ledger
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.reporter import Reporter
@@ -40,7 +41,17 @@ class LibraryLessons(Lessons):
 
 def folder_to_read(root: Path) -> str:
     """As `folder_named_in`, for a folder on disk, which may be a lessons' folder itself."""
-    return folder_named_in(root) or ("." if root.name == "solutions" and not (root / ".git").exists() else "")
+    return folder_named_in(root) or ("." if _is_a_lessons_folder(root) else "")
+
+
+def _is_a_lessons_folder(root: Path) -> bool:
+    """Whether it is no repository, and is called `solutions` or has Markdown files of its own."""
+    if (root / ".git").exists():
+        return False
+    if root.name == "solutions":
+        return True
+    has_notes = any(is_markdown(file.name) and file.stem.lower() != "readme" for file in root.glob("*"))
+    return has_notes and not any((root / folder).is_dir() for folder in (SHARED_FOLDER, C31_FOLDER))
 
 
 def folder_named_in(root: Path) -> str:
