@@ -206,3 +206,13 @@ def test_a_glossary_one_folder_down_is_the_glossary(project):
     assert "### Seal" in project.read("docs/CONCEPTS.md")
     assert not (project.root / "CONCEPTS.md").exists()
     assert Repo(project.root).recall("Shard")[0].path == "docs/CONCEPTS.md"
+
+
+def test_an_entry_whose_title_alone_names_the_problem_makes_a_whole_draft(project):
+    project.write("LEARNINGS.md", "## Writes are refused\n\n**Cause:** The shard is sealed.\n**Fix:** Roll over.\n")
+    draft = Repo(project.root).prefill_entry("LEARNINGS.md:1")
+    assert [draft[key] for key in ("problem", "cause", "solution")] == [
+        "Writes are refused",
+        "The shard is sealed.",
+        "Roll over.",
+    ]

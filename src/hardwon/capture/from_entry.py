@@ -20,6 +20,8 @@ def draft_from_entry(workspace: Workspace, name: str) -> dict[str, Any]:
     unlabelled = "problem" if parts["solution"] or parts["prevention"] else "solution"
     parts[unlabelled] = _joined(entry.lead, parts[unlabelled])
     parts["problem"] = _joined(parts["problem"], entry.part("symptoms"))
+    if unlabelled == "problem" and not parts["problem"]:  # only its title says what went wrong
+        parts["problem"] = entry.title
     if not parts["solution"]:
         parts["solution"], parts["prevention"] = parts["prevention"], ""
     files = _cited_files(workspace, entry)

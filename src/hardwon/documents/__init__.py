@@ -1,7 +1,12 @@
 """The files that hold knowledge: lessons, drafts, the glossary, the catalog, decisions and proposals.
 
-They are read leniently, written strictly, and edited by replacing only the lines in question. `fields` is the one
-table of a lesson's fields, and `markdown` has the Markdown helpers. Nothing here writes to disk.
+They are read leniently, written strictly, and edited by replacing only the lines in question. Nothing here writes to
+the repository. The main modules, in the order in which a lesson is read:
+
+- `usual_places`, `survey` and `discovery` find the files, and `lessons` loads them.
+- `document` is a parsed file: `frontmatter` and the `markdown` outline. `fields` is the one table of a lesson's fields.
+- `lesson` gives one lesson's parts. `splitting` cuts a file of many into `entries`.
+- `status` says whether it still holds, and `remedy` quotes its current fix.
 """
 
 from typing import TYPE_CHECKING

@@ -27,7 +27,7 @@ class FrontmatterBlock(NamedTuple):
 
 
 def find_block(lines: Sequence[str]) -> FrontmatterBlock | None:
-    """The frontmatter among `lines` (given without their ends), if the file looks_like_yaml to have any."""
+    """The frontmatter among `lines` (given without their ends), if the file seems to have any."""
     if toml := _toml_block(lines):
         return toml
     opener = _opener(lines)

@@ -10,6 +10,7 @@ from hardwon.documents.draft import Draft
 from hardwon.documents.fields import SECTION_KEYS, field_of
 from hardwon.documents.frontmatter import ParsedMapping
 from hardwon.documents.lesson import Lesson
+from hardwon.documents.usual_places import is_markdown
 from hardwon.workspace import limits
 from hardwon.workspace.errors import HardwonError
 
@@ -24,7 +25,7 @@ def parse_draft(text: str, name: str = "the draft") -> dict[str, Any]:
     try:
         if text.lstrip().startswith("{") or name.lower().endswith(".json"):
             return _from_json(text)
-        if _is_markdown(text, name):
+        if _is_a_lesson(text, name):
             return draft_of(Lesson(Document(name, text)))
         return _from_yaml(text)
     except HardwonError as error:
@@ -65,9 +66,9 @@ def _joined(*texts: Any) -> str:
     return "\n\n".join(yaml_text.as_text(text) if not isinstance(text, str) else text for text in texts if text)
 
 
-def _is_markdown(text: str, name: str) -> bool:
-    if name.lower().endswith((".md", ".markdown", ".yaml", ".yml")):
-        return not name.lower().endswith("ml")
+def _is_a_lesson(text: str, name: str) -> bool:
+    if is_markdown(name) or name.lower().endswith((".yaml", ".yml")):
+        return is_markdown(name)
     block = Document(name, text).front.block
     has_frontmatter = block is not None and all(fault.code == "delimiter-late" for fault in block.faults)
     return has_frontmatter or (bool(re.search(r"(?m)^## ", text)) and not re.search(r"(?m)^solution:", text))

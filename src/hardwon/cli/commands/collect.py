@@ -84,9 +84,7 @@ def _show(
     if not found.items:
         output.say(f"{mining.NOTHING_FOUND} ({mining.describe_sources(found)}).")
         if not any(found.sources.values()) and found.since is None:
-            output.say(
-                output.dim("It reads sessions/session_N_*.md, memory files and files of entries, or --sources.")
-            )
+            output.say(output.dim("It reads sessions/session_N_*.md, memory files and files of entries, or --sources."))
     elif proposing:
         _show_proposals(proposing, found.target, dry_run)
     else:
