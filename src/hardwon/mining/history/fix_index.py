@@ -20,7 +20,7 @@ from hardwon.workspace.locks import file_lock
 from hardwon.workspace.workspace import Workspace
 
 FIELDS = ("message", "tests", "code")
-_VERSION = 1  # raise it with any change to what is indexed
+_VERSION = 3  # raise it with any change to what is indexed
 _WAIT_SECONDS = 600
 _MAX_TIPS = 30
 _MAX_FILES = 12  # a commit with more is no one fix, and is known by its message alone
@@ -60,6 +60,7 @@ def fix_index_in_memory(workspace: Workspace, head: str) -> tantivy.Index:
 def _open(folder: Path | None) -> tantivy.Index:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_bytes_field("subject", stored=True, indexed=False)
     for field in FIELDS:
         builder.add_text_field(field, stored=True, tokenizer_name="whitespace", index_option="freq")
     index = tantivy.Index(builder.build(), str(folder) if folder else None)
@@ -88,7 +89,8 @@ def _add_fixes(workspace: Workspace, index: tantivy.Index, head: str, tips: Sequ
             writer.delete_documents_by_term("id", commit.id)
         texts = dict(zip(FIELDS, _texts(commit, diffs), strict=True))
         terms = {field: " ".join(content_terms(text[:_MAX_CHARACTERS])) for field, text in texts.items()}
-        writer.add_document(tantivy.Document(id=commit.id, **terms))
+        subject = " ".join(word for word in commit.message.words if not word.isdigit())
+        writer.add_document(tantivy.Document(id=commit.id, subject=subject.encode(errors="replace"), **terms))
     writer.commit()
     writer.wait_merging_threads()
     index.reload()
@@ -98,7 +100,8 @@ def _may_be_a_fix(commit: ParsedCommit) -> bool:
     """Many fixes do not say so. They change the code along with a test or the change log, and claim no other work."""
     message = commit.message
     if message.is_fix or message.is_revert:
-        return not commit.is_trivial
+        # "Fix broken links in diagrams" only sounds trivial, if it changes code and its tests.
+        return not commit.is_trivial or {"code", "test"} <= set(map(kind_of, commit.files[:_MAX_FILES]))
     if message.kind or len(commit.files) > _MAX_FILES or _OTHER_WORK.match(message.subject):
         return False
     is_attested = any(kind_of(file) == "test" or _CHANGE_LOG.search(file) for file in commit.files)
