@@ -212,3 +212,69 @@ def test_draft_files_what_the_model_writes_as_a_proposal(project):
     assert drafted["action"] == "proposed"
     assert "Its socket was never closed." in project.read(drafted["path"])
     assert not (project.root / "docs").exists()
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Skip flaky pager test on macOS",
+        "Fix version string",
+        "Fix the type hints of sessions",
+        "Fix CI and build failures",
+        "fix: runtime fixes for deadlocks, scraping, and logging",
+        "fix: harden the pipeline against a race",
+        "fix: exports\n\n* fix: close the file\n\n* fix: sort the rows\n\n* fix: quote the cells",
+        'Revert "Add a label for pull requests"',
+    ],
+)
+def test_housekeeping_bundles_and_bare_reverts_rank_below_a_plain_fix(project, message):
+    plain = change(project, "fix: round the total", "src/totals.py", days=30)
+    other = change(project, message)
+    assert groups(project) == [[plain], [other]]
+
+
+def test_a_fix_that_tells_its_story_ranks_first(project):
+    story = "The total was a cent short for large orders, because each line was rounded before the sum."
+    told = change(project, f"fix: round the total\n\n{story}", "src/totals.py", days=60)
+    bare = change(project, "fix: close the socket")
+    assert groups(project) == [[told], [bare]]
+
+
+@pytest.mark.parametrize("subject", ['Revert "Merge stable into main"', 'Revert "Revert "Merge branch \'x\'""'])
+def test_the_revert_of_a_merge_is_no_problem(project, subject):
+    change(project, subject)
+    assert groups(project) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "line"),
+    [
+        ("fix: size of the preview window with borders", "fix: scrollbar of the preview window in reverse mode", 100),
+        ("fix: close the socket of the mailer (SHOP-7)", "fix: round the total of a bill (SHOP-7)", 100),
+        ('Revert "Add a placeholder flag"', "Do not reserve a column for the scrollbar", 0),
+    ],
+)
+def test_a_feature_a_ticket_or_a_revert_in_common_is_not_one_problem(project, first, second, line):
+    change(project, "Add it", days=9)
+    change(project, first, days=1.2)
+    change(project, second, line=line)
+    assert list(map(len, groups(project))) == [1, 1]
+
+
+def test_a_fix_that_came_with_an_entry_is_covered(project):
+    project.write("tasks/lessons.md", "# Lessons\n\n## Pools\n\nAlways give a connection back to its pool after use.\n")
+    change(project, "Add it", days=9)
+    entry = "\n## Money\n\nNever keep an amount in a float, since it cannot hold most cents exactly.\n"
+    project.write("tasks/lessons.md", project.read("tasks/lessons.md") + entry)
+    change(project, "fix: round the total")
+    other = change(project, "fix: close the socket", "src/net.py")
+    assert groups(project) == [[other]]
+
+
+def test_an_empty_window_says_how_many_older_ones_there_are(project):
+    change(project, "fix: close the socket", "src/old.py", days=30)
+    change(project, "fix: round the total", days=40)
+    assert "Leave out --since to see 2 older ones." in project.run("candidates", "--since", "7d").stdout
+    assert project.json("candidates", "--since", "7d") == {"candidates": [], "total": 0, "older": 2}
+    project.run("candidates", "--since", "7d", "--out", "weekly.md")
+    assert "2 older ones" in project.read("weekly.md")

@@ -81,7 +81,7 @@ def test_a_squashed_pull_request_is_read_commit_by_commit(project):
     commit(project, f"fix: stop hanging (#7)\n\n{body}\n\n---------\n\nCo-authored-by: A <a@example.com>", "")
     draft = draft_from_git(project.workspace, "HEAD")
     assert draft["problem"] == "An ask blocked the run."
-    assert draft["solution"].startswith("- Stop hanging.\n- Deny asks.\n\nAsks are now denied.")
+    assert draft["solution"].startswith("Deny asks.\n\nAsks are now denied.")
     assert not any(word in str(draft) for word in ("plan", "lint", "authored"))
 
 
@@ -116,7 +116,9 @@ def test_a_shallow_clone_still_gives_the_message(project, tmp_path):
     commit(project, "Fix the export", "b\n")
     project.git("clone", "--quiet", "--depth=1", project.root.as_uri(), str(tmp_path / "shallow"))
     shallow = Project(tmp_path / "shallow")
-    assert draft_from_git(shallow.workspace, "HEAD")["solution"] == "Fix the export."
+    draft = draft_from_git(shallow.workspace, "HEAD")
+    assert draft["title"] == "Fix the export"
+    assert "solution" not in draft
     assert "--unshallow" in shallow.notes[0]
 
 
@@ -184,7 +186,7 @@ def test_trouble_that_is_told_after_the_remedy_is_the_problem(project, trouble):
     commit(project, f"Fix the export\n\nPass a timeout. {trouble}", "a\n")
     draft = draft_from_git(project.workspace, "HEAD")
     assert draft["problem"] == trouble
-    assert draft["solution"].startswith("Fix the export.\n\nPass a timeout.\n")
+    assert draft["solution"].startswith("Pass a timeout.\n")
 
 
 def test_files_are_named_as_they_are_today_and_a_bystander_decides_nothing(project):
@@ -201,3 +203,22 @@ def test_files_are_named_as_they_are_today_and_a_bystander_decides_nothing(proje
 def test_what_something_failed_with_is_the_symptom(project):
     commit(project, 'Fix the export\n\nEach batch failed with "Expecting value: line 1".', "a\n")
     assert draft_from_git(project.workspace, "HEAD")["symptoms"] == ["Expecting value: line 1"]
+
+
+@pytest.mark.parametrize("body", ["", "Fix the export.", "* fix: the export"])
+def test_a_solution_shows_the_change_and_never_repeats_the_title(project, body):
+    commit(project, "Add it", "get(url)\n")
+    commit(project, f"Fix the export\n\n{body}", "get(url, timeout=5)\n")
+    solution = draft_from_git(project.workspace, "HEAD")["solution"]
+    assert solution.startswith("Changed `src/net.py`:\n\n```diff")
+    assert "export" not in solution
+
+
+def test_a_long_change_is_shown_in_part(project):
+    lines = [f"step({number})\n" for number in range(30)]
+    commit(project, "Add it", "".join(["get(url)\n", *lines]))
+    fix = commit(project, "Fix the export", "".join(["get(url, timeout=5)\n", *lines, "more()\n" * 60]))
+    solution = draft_from_git(project.workspace, "HEAD")["solution"]
+    assert f"`git show {fix[:8]}` has the whole change" in solution
+    assert "+get(url, timeout=5)" in solution
+    assert "more()" not in solution

@@ -55,8 +55,9 @@ _FEEDBACK = re.compile(
 )
 _RETRY = re.compile(
     r"(?i)\b(?:again|still|finally|really|actually|properly|for real|another (?:try|attempt|go)|second (?:try|attempt)"
-    r"|(?:attempt|take|try|part) #?\d|follow.?up|real fix)\b|^(?:fixup|squash)!"
+    r"|(?:attempt|take|try|part) #?\d|follow.?up|real fix|cont(?:'?d|inued))\b|^(?:fixup|squash)!"
 )
+_MOVES_BRANCHES = re.compile(r"(?i)merge (?:branch|pull request|remote|tag|\S+ (?:in)?to )|release v?\d|wip\b")
 _TRAILER = re.compile(r"(?im)^(?:[\w-]+-(?:by|id|session|to)|op): .*\n?|^\W*Generated with .*\n?|^-{3,}$")
 _TICKET = re.compile(r"(?<![\w/&])#\d+\b|\b(?!UTF|SHA|ISO|RFC|AES|GPT|HTTP|TLS)[A-Z]{2,10}-\d+\b")
 _CLOSES = re.compile(r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|follow.?up to):? +(\S+)")
@@ -95,7 +96,7 @@ class CommitMessage:
     @cached_property
     def words(self) -> frozenset[str]:
         """The terms of the subject that tell one problem from another."""
-        return frozenset(terms(_ID.sub(" ", self._summary))) - _GENERIC_WORDS
+        return frozenset(terms(_TICKET.sub(" ", _ID.sub(" ", self._summary)))) - _GENERIC_WORDS
 
     @cached_property
     def is_fix(self) -> bool:
@@ -131,6 +132,8 @@ class CommitMessage:
         subject = (
             self._summary.partition('"')[2].rstrip('"') if self.is_revert and '"' in self._summary else self._summary
         )
+        if self.is_revert and _MOVES_BRANCHES.match(re.sub(r'(?i)^(?:revert:? "?)+', "", subject)):
+            return True
         return bool(_TRIVIAL.search(subject)) and not (self.severe_word or _MISBEHAVIOUR.search(subject))
 
     @property

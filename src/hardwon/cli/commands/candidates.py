@@ -38,10 +38,13 @@ def command(since: str, limit: int | None, out: str | None, draft: bool, dry_run
     model = mining.require_model(repo.workspace, "--draft") if draft else None
     found = repo.candidates(since)
     best = found[: (_DEFAULT_DRAFTED if draft else _DEFAULT_LISTED) if limit is None else limit or None]
-    report = mining.write_candidates(repo.workspace, best, len(found), since, out, dry_run=dry_run) if out else None
+    older = len(repo.candidates()) if since and not found else 0
+    report = None
+    if out:
+        report = mining.write_candidates(repo.workspace, best, len(found), since, out, older=older, dry_run=dry_run)
     drafted = mining.propose_lessons(repo.workspace, model, best, dry_run=dry_run) if model else []
     if as_json:
-        written = output.written_file(report, dry_run)
+        written = output.written_file(report, dry_run) | ({"older": older} if since and not found else {})
         output.say_json({"candidates": best, "total": len(found), **written} | ({"drafted": drafted} if draft else {}))
     else:
         if report:
@@ -49,11 +52,12 @@ def command(since: str, limit: int | None, out: str | None, draft: bool, dry_run
         if drafted:
             _show_drafted(drafted, dry_run)
         elif not report:
-            _show(best, len(found), since)
+            _show(best)
+            output.say(mining.candidates_headline(len(best), len(found), since, older))
     return int(any(each.action == "failed" for each in drafted))
 
 
-def _show(candidates: Sequence[mining.Candidate], total: int, since: str) -> None:
+def _show(candidates: Sequence[mining.Candidate]) -> None:
     room = output.width() - len(_INDENT)
     for number, candidate in enumerate(candidates, 1):
         output.say(output.dim(f"{number:>2}. "), output.bold(candidate.title))
@@ -64,7 +68,6 @@ def _show(candidates: Sequence[mining.Candidate], total: int, since: str) -> Non
             _show_commits(candidate, room)
         output.say(_INDENT, output.dim(f"$ {mining.capture_command(candidate.commits)}"))
         output.say()
-    output.say(mining.candidates_headline(len(candidates), total, since))
 
 
 def _show_report(report: Change, count: int, dry_run: bool) -> None:

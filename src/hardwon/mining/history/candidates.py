@@ -1,5 +1,6 @@
 """Ranking the problems in a repository's history by how much a lesson on each would be worth."""
 
+import math
 import os
 import re
 import time
@@ -17,6 +18,7 @@ from hardwon.documents.markdown import code_span, escape
 from hardwon.mining.history.commits import ParsedCommit, capture_command, read_commits
 from hardwon.mining.history.coverage import Coverage
 from hardwon.mining.history.grouping import SWEEP_FILES, ChangedLines, Hotspot, find_hotspots, group_problems
+from hardwon.mining.history.worth import discounts_of, evidence_of
 from hardwon.mining.out_file import OutFile
 from hardwon.mining.problem_types import suggest_type
 from hardwon.workspace.changes import Change
@@ -133,54 +135,41 @@ class _Scorer:
     def problem(self, commits: list[ParsedCommit]) -> Candidate:
         lead = main_commit(commits)
         files = ranked_files(commits)
-        return self._candidate(lead.message.title, commits, files, list(self._evidence(commits, lead, files)))
+        weighted = [*evidence_of(commits, lead), *self._evidence_of_place(commits, lead, files)]
+        return self._candidate(lead.message.title, commits, files, weighted, list(discounts_of(commits, lead)))
 
     def hotspot(self, hotspot: Hotspot) -> Candidate:
         title = f"{hotspot.file} changed {len(hotspot.commits)} times within a week"
-        weighted = [(min(1.5, len(hotspot.commits) / 10), _describe_hotspot(hotspot, [hotspot.file]))]
-        return self._candidate(title, hotspot.commits, [hotspot.file], weighted)
+        weighted = [(min(1, len(hotspot.commits) / 15), _describe_hotspot(hotspot, [hotspot.file]))]
+        return self._candidate(title, hotspot.commits, [hotspot.file], weighted, [])
 
-    def _evidence(
+    def _evidence_of_place(
         self, commits: list[ParsedCommit], lead: ParsedCommit, files: list[str]
     ) -> Iterator[tuple[float, str]]:
-        """Each piece of evidence, with its weight."""
-        messages = [commit.message for commit in commits]
-        fixes = sum(message.is_fix for message in messages)
-        tries = len({(commit.author_time, commit.message.subject) for commit in commits})  # a cherry-pick is no new try
-        yield 1, f"{tries} commits for one problem" if tries > 1 else "a fix commit" if fixes else ""
-        yield 0.8 * min(tries - 1, 4), ""
-        if any(message.is_revert for message in messages):
-            yield 1.5, "a change was reverted"
-        if any(message.is_breaking for message in messages):
-            yield 1, "a breaking fix"
-        if word := next((message.severe_word for message in messages if message.severe_word), ""):
-            yield 1, f'says "{word}"'
-        if any(message.explains_cause for message in messages):
-            yield 1, "the message explains why"
-        if {"test", "code"} <= {kind_of(file) for commit in commits for file in commit.files}:
-            yield 0.4, "tests changed with it"
+        """What the rest of the history says of its files, with a weight."""
+        fixes = sum(commit.message.is_fix for commit in commits)
         code = [file for file in lead.main_files if kind_of(file) == "code"]
         busiest = max(sorted(code or lead.main_files), key=self._fixes_to.__getitem__, default="")
         if (count := self._fixes_to[busiest]) > max(fixes, 1):
-            yield min(0.8, 0.2 * count), f"repeated fixes: {count} in {_short_name(busiest, files)}"
+            yield min(0.4, 0.1 * count), f"repeated fixes: {count} in {_short_name(busiest, files)}"
         if hotspot := next((self._hotspot_of[commit] for commit in commits if commit in self._hotspot_of), None):
-            yield 0.4, _describe_hotspot(hotspot, files)
+            yield 0.1, _describe_hotspot(hotspot, files)
 
     def _candidate(
-        self, title: str, commits: list[ParsedCommit], files: list[str], weighted: list[tuple[float, str]]
+        self,
+        title: str,
+        commits: list[ParsedCommit],
+        files: list[str],
+        weighted: list[tuple[float, str]],
+        discounts: list[tuple[float, str]],
     ) -> Candidate:
         last = min(max(commit.commit_time for commit in commits), self._latest)
         age = self._latest - last
-        recency = 0.6 * 0.5 ** (age / _SHORT_HALF_LIFE) + 0.4 * 0.5 ** (age / _LONG_HALF_LIFE)
-        score = recency * sum(weight for weight, _ in weighted)
-        if not any(commit.message.words for commit in commits):  # "Fix test", "small fixes"
-            score /= 3
-        evidence = [reason for _, reason in weighted if reason]
-        if all(len(commit.main_files) > SWEEP_FILES or len(commit.files) > 2 * SWEEP_FILES for commit in commits):
-            score /= 2
+        recency = 0.4 * 0.5 ** (age / _SHORT_HALF_LIFE) + 0.6 * 0.5 ** (age / _LONG_HALF_LIFE)
         if files and not any(os.path.lexists(self._root / file) for file in substance(files)):
-            score /= 3
-            evidence.append("its files are gone")
+            discounts = [*discounts, (0.3, "its files are gone")]
+        score = recency * sum(weight for weight, _ in weighted) * math.prod(share for share, _ in discounts)
+        evidence = [reason for _, reason in [*weighted, *discounts] if reason]
         subjects = [commit.message.subject for commit in commits]
         date = datetime.fromtimestamp(last, UTC).date().isoformat()
         problem_type = suggest_type(f"{title} {main_commit(commits).message.scope}", files)
@@ -204,28 +193,39 @@ def ranked_files(commits: Sequence[ParsedCommit]) -> list[str]:
 
     def rank(file: str) -> tuple[bool, bool, int, int, str]:
         words_in_subjects = len(named.intersection(plain_words(file)))
-        return file not in central, kind_of(file) != "code", -counts[file], -words_in_subjects, file
+        is_code = kind_of(file) == "code" and not file.endswith(".md")
+        return file not in central, not is_code, -counts[file], -words_in_subjects, file
 
     return sorted(counts, key=rank)
 
 
-def candidates_headline(shown: int, total: int, since: str) -> str:
+def candidates_headline(shown: int, total: int, since: str, older: int = 0) -> str:
+    """`older` counts the candidates before an empty window."""
     period = f" (since {since})" if since else ""
     if not total:
-        return f"No fix in the history{period} is waiting for a lesson."
+        before = f" Leave out --since to see {plural(older, 'older one')}." if older else ""
+        return f"No fix in the history{period} is waiting for a lesson.{before}"
     count = plural(total, "candidate")
     return f"The best {shown} of {count}{period}." if shown < total else f"{count}{period}."
 
 
 def write_candidates(
-    workspace: Workspace, candidates: Sequence[Candidate], total: int, since: str, out: str, *, dry_run: bool = False
+    workspace: Workspace,
+    candidates: Sequence[Candidate],
+    total: int,
+    since: str,
+    out: str,
+    *,
+    older: int = 0,
+    dry_run: bool = False,
 ) -> Change:
     """Write the candidates as a Markdown page, for a weekly job to publish."""
-    return OutFile(workspace, out, _REPORT_TITLE).write(render_candidates(candidates, total, since), dry_run=dry_run)
+    page = render_candidates(candidates, total, since, older)
+    return OutFile(workspace, out, _REPORT_TITLE).write(page, dry_run=dry_run)
 
 
-def render_candidates(candidates: Sequence[Candidate], total: int, since: str = "") -> str:
-    parts = [_REPORT_TITLE, escape(candidates_headline(len(candidates), total, since))]
+def render_candidates(candidates: Sequence[Candidate], total: int, since: str = "", older: int = 0) -> str:
+    parts = [_REPORT_TITLE, escape(candidates_headline(len(candidates), total, since, older))]
     for number, candidate in enumerate(candidates, 1):
         files = [code_span(printable(one_line(file))) for file in candidate.files[:_MAX_LISTED_FILES]]
         more = [f"{len(candidate.files) - _MAX_LISTED_FILES} more"] if len(candidate.files) > _MAX_LISTED_FILES else []

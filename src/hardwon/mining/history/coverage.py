@@ -27,24 +27,27 @@ class Coverage:
         self._by_name: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self._by_word: dict[str, set[str]] = defaultdict(set)
         self._headlines: dict[str, frozenset[str]] = {}
+        self._entry_files: set[str] = set()
         for lesson in lessons:
             self._add(lesson)
 
     def _add(self, lesson: Lesson) -> None:
-        self._dates[lesson.path] = lesson.last_updated or lesson.date
+        self._dates[lesson.key] = lesson.last_updated or lesson.date
+        if lesson.is_entry:
+            self._entry_files.add(lesson.path)
         for cited in re.findall(r"\b[0-9a-f]{7,64}\b", lesson.text):
             self._ids[cited[:7]].add(cited)
         for ticket in tickets_in(re.sub(r"/(?:pull|issues)/(?=\d)", " #", lesson.text)):
-            self._by_ticket[ticket].add(lesson.path)
+            self._by_ticket[ticket].add(lesson.key)
         for path in set(paths_in(lesson.text)):
-            self._by_name[posixpath.basename(path)].add((path.removeprefix("./"), lesson.path))
-        self._headlines[lesson.path] = frozenset(terms(" ".join([lesson.title, *lesson.symptoms])))
+            self._by_name[posixpath.basename(path)].add((path.removeprefix("./"), lesson.key))
+        self._headlines[lesson.key] = frozenset(terms(" ".join([lesson.title, *lesson.symptoms])))
         summary = [lesson.title, *lesson.symptoms, *lesson.tags, lesson.part("problem")[:500]]
         for word in terms(" ".join([*summary, lesson.part("solution")[:300]])):
-            self._by_word[word].add(lesson.path)
+            self._by_word[word].add(lesson.key)
 
     def covers(self, commit: ParsedCommit) -> bool:
-        """Whether a lesson cites the commit, was added by it, or describes the same problem."""
+        """Whether a lesson cites the commit, came with it, or describes the same problem."""
         return self._cites(commit) or self._describes(commit)
 
     def covers_hotspot(self, file: str, commits: Sequence[ParsedCommit]) -> bool:
@@ -55,6 +58,7 @@ class Coverage:
 
     def _cites(self, commit: ParsedCommit) -> bool:
         added_lessons = sum(file in self._dates for file in commit.added)
+        added_lessons += len(self._entry_files.intersection(commit.files))
         return 0 < added_lessons <= 3 or commit.id.startswith(tuple(self._ids.get(commit.id[:7], ())))
 
     def _describes(self, commit: ParsedCommit) -> bool:

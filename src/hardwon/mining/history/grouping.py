@@ -1,6 +1,6 @@
 """Which commits belong to one problem, and which files were hotspots."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,9 +13,9 @@ from hardwon.workspace.git_log import DAY
 HOTSPOT_COMMITS = 7  # a file with more than this many in a week is a hotspot
 SWEEP_FILES = 25  # a commit with more files is a sweeping change, and not about any one of them
 _RECENT_FIXES = 8  # the latest fixes to each file that a new one is compared with
-_BUSY_FIXES = 12  # two fixes to a file with more than this many are not related for that alone
+_TICKET_DAYS = 90
 _MAX_GROUP_SIZE = 12
-_NEAR_LINES = 20  # how close two fixes with a word in common must be; any others have to overlap
+_NEAR_LINES = 20  # how close two fixes with some words in common must be; with one word, they have to overlap
 
 _SMALL_FIX_LINES = 60
 _MAX_COMMITS = 600  # diffs are slow to read, so only the latest are read
@@ -44,6 +44,12 @@ class ChangedLines:
         """Whether it changed so many lines that it could overlap another fix by chance."""
         spans = (span for file in commit.main_files for span in self._new.get((commit.id, file), ()))
         return sum(end - start for start, end in spans) > _SMALL_FIX_LINES
+
+    def rewrites(self, earlier: ParsedCommit, later: ParsedCommit) -> bool:
+        """Whether the later commit is known to have changed lines that the earlier did."""
+        shared = earlier.main_files & later.main_files
+        is_known = all(self._new.get((earlier.id, file)) and self._old.get((later.id, file)) for file in shared)
+        return is_known and not self.are_apart(earlier, later, 0)
 
     def are_apart(self, earlier: ParsedCommit, later: ParsedCommit, lines: int) -> bool:
         """Whether the later commit is known to have changed nothing within so many lines of what the earlier did."""
@@ -95,7 +101,6 @@ class _Grouper:
         self.groups: list[list[ParsedCommit]] = []
         self._changed_lines = changed_lines
         self._commits = commits
-        self._fixes_to = Counter(file for commit in commits if commit.message.is_fix for file in commit.main_files)
         self._group_of: dict[ParsedCommit, list[ParsedCommit]] = {}
         self._by_ticket: dict[str, ParsedCommit] = {}
         self._by_file: dict[str, list[ParsedCommit]] = defaultdict(list)
@@ -121,8 +126,13 @@ class _Grouper:
             self._by_file[file].append(commit)
 
     def _earlier_attempt(self, commit: ParsedCommit) -> ParsedCommit | None:
-        for ticket in [*(named[:7] for named in commit.message.fixed_ids), *sorted(commit.message.tickets)]:
-            if (earlier := self._by_ticket.get(ticket)) and commit.author_time - earlier.author_time < 90 * DAY:
+        for named in commit.message.fixed_ids:
+            if (earlier := self._by_ticket.get(named[:7])) and _days_between(earlier, commit) < _TICKET_DAYS:
+                return earlier
+        for ticket in sorted(commit.message.tickets):
+            earlier = self._by_ticket.get(ticket)
+            # One ticket can be a whole project, whose fixes have nothing else in common.
+            if earlier and _days_between(earlier, commit) < _TICKET_DAYS and _have_common_ground(earlier, commit):
                 return earlier
         files = sorted(commit.main_files) if len(commit.main_files) <= SWEEP_FILES else []
         near = dict.fromkeys(earlier for file in files for earlier in self._by_file[file][-_RECENT_FIXES:])
@@ -132,7 +142,7 @@ class _Grouper:
 
     def _similarity(self, earlier: ParsedCommit, later: ParsedCommit) -> float:
         """Above zero for two commits to a common file that are about the same thing."""
-        days = abs(later.author_time - earlier.author_time) / DAY
+        days = _days_between(earlier, later)
         if days > 14:
             return 0
         shared = earlier.main_files & later.main_files
@@ -142,20 +152,34 @@ class _Grouper:
         ours, theirs = earlier.message.words - location, later.message.words - location
         common = len(ours & theirs)
         words = common / max(1, min(len(ours), len(theirs)))
-        is_rarely_fixed = any(self._fixes_to[file] <= _BUSY_FIXES for file in shared)
-        is_follow_up = later.message.is_retry or earlier.message.is_revert
-        messages_agree = (words >= 0.5 and common >= 2) or (
-            days <= 3 and files >= 0.3 and (common >= 2 or is_follow_up)
-        )
-        changes_agree = days <= 3 and files >= 0.5 and is_rarely_fixed and (common >= 1 or days <= 1)
-        changes_agree = changes_agree and len(shared) <= _SMALL_FIX_FILES
-        changes_agree = changes_agree and (common >= 2 or not any(map(self._changed_lines.is_large, (earlier, later))))
-        changes_agree = changes_agree and (common >= 1 or not _are_scoped_apart(earlier, later))
-        changes_agree = changes_agree and not self._changed_lines.are_apart(
-            earlier, later, _NEAR_LINES if common else 0
-        )
-        is_repeat = earlier.message.title == later.message.title and bool(later.message.words)
-        return words + files if messages_agree or changes_agree or is_repeat else 0
+        if earlier.message.title == later.message.title and later.message.words:
+            return 1 + files
+        if _are_scoped_apart(earlier, later) and common < 2:
+            return 0
+        lines = self._changed_lines
+        # Fixes to one feature share its name, so a few words in common count only for fixes to the same lines.
+        if common >= 2 and (
+            common >= 0.6 * len(ours | theirs) or (words >= 0.5 and not lines.are_apart(earlier, later, _NEAR_LINES))
+        ):
+            return words + files
+        if days > 3 or files < 0.5:
+            return 0
+        is_follow_up = later.message.is_retry and (common >= 1 or not theirs)
+        is_rewrite = common >= 1 and not any(map(lines.is_large, (earlier, later))) and lines.rewrites(earlier, later)
+        return words + files if is_follow_up or is_rewrite else 0
+
+
+def _days_between(earlier: ParsedCommit, later: ParsedCommit) -> float:
+    return abs(later.author_time - earlier.author_time) / DAY
+
+
+def _have_common_ground(earlier: ParsedCommit, later: ParsedCommit) -> bool:
+    """Whether two commits for one ticket share some words, or a file where one of them says little."""
+    ours, theirs = earlier.message.words, later.message.words
+    says_little = min(len(ours), len(theirs)) < 2 or later.message.is_retry
+    return len(ours & theirs) >= 2 or (
+        bool(earlier.main_files & later.main_files) and (says_little or bool(ours & theirs))
+    )
 
 
 def _are_scoped_apart(earlier: ParsedCommit, later: ParsedCommit) -> bool:

@@ -5,8 +5,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from hardwon.analysis.commit_message import CommitMessage
+from hardwon.analysis.diffs import parse_diff
 from hardwon.analysis.failures import describes_problem
 from hardwon.analysis.file_kinds import is_test_file, kind_of
+from hardwon.analysis.tokens import plain_words
 from hardwon.documents.headings import Role
 from hardwon.documents.markdown import code_span
 from hardwon.guards import change_of, new_tests
@@ -17,10 +20,12 @@ from hardwon.mining.prefill import parts, prose
 from hardwon.mining.prefill.message_parts import MessageParts
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git import DIFF_FLAGS, GitError
+from hardwon.workspace.text import plural
 from hardwon.workspace.workspace import Workspace
 
 _MAX_COMMITS = 50
 _MAX_FILES = 40
+_MAX_NAMED = 3
 _ATTEMPT = re.compile(r"(?i)^(?:\w+(?:\(.*?\))?!?: *)?(?:try(?:ing)?|attempt|maybe|experiment)\b|\battempt #?\d")
 
 
@@ -42,6 +47,7 @@ def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict
     problem = part("problem") or part("problem", failed)
     complaints = [each for each in prose.sentences(problem) if describes_problem(each) and len(each) <= 300]
     steps = [title for commit in kept for title in (commit.message.title, *messages[commit].steps)]
+    remedy = [each for each in part("solution").split("\n\n") if not _repeats(each, lead.message.title)]
     draft = {
         "title": lead.message.title,
         "symptoms": list(dict.fromkeys(errors))[:5] or complaints[:1],
@@ -50,7 +56,9 @@ def draft_from_git(workspace: Workspace, revisions: str | Sequence[str]) -> dict
             parts.bullets(f"{_named(each)} {why}" for each, why in failed.items()), part("tried")
         ),
         "cause": part("cause"),
-        "solution": parts.paragraphs(_listed(steps), part("solution"), parts.short_diff(patches.diff_of(kept))),
+        "solution": parts.paragraphs(
+            _listed([each for each in steps if not _repeats(each, lead.message.title)]), *remedy, patches.shown(kept)
+        ),
         "prevention": parts.paragraphs(part("prevention"), parts.tests_added(list(patches.new_tests(kept)))),
         "verified": part("verification"),
         "commits": [commit.id for commit in kept],
@@ -112,6 +120,10 @@ def _named(commit: ParsedCommit) -> str:
     return f"{commit.message.title.rstrip('.')} ({code_span(commit.id[:8])})"
 
 
+def _repeats(text: str, title: str) -> bool:
+    return set(plain_words(CommitMessage(text).title)) <= set(plain_words(title))
+
+
 def _listed(subjects: Sequence[str]) -> str:
     titles = list(dict.fromkeys(each if each.endswith((".", "?", "!", "。")) else f"{each}." for each in subjects))
     return titles[0] if len(titles) == 1 else parts.bullets(titles)
@@ -140,8 +152,27 @@ class _Patches:
         lines = (line for line in self._patches[commit].split("\n") if not line.startswith(sign * 3))
         return {line[1:].strip() for line in lines if line.startswith(sign) and any(map(str.isalnum, line))}
 
-    def diff_of(self, commits: Sequence[ParsedCommit]) -> str:
-        return "".join(dict.fromkeys(self._patches[commit] for commit in commits))
+    def shown(self, commits: Sequence[ParsedCommit]) -> str:
+        """Where the change is, and its diff. Of a long one, one hunk of the most central file."""
+        diff = "".join(dict.fromkeys(self._patches[commit] for commit in commits))
+        order = {file: place for place, file in enumerate(ranked_files(commits))}
+        files = sorted(parse_diff(diff), key=lambda file: order.get(file.path, len(order)))
+        paths = list(dict.fromkeys(file.path for file in files))
+        if not paths:
+            return ""
+        more = f" and {plural(len(paths) - _MAX_NAMED, 'other file')}" if len(paths) > _MAX_NAMED else ""
+        where = f"Changed {', '.join(map(code_span, paths[:_MAX_NAMED]))}{more}"
+        if whole := parts.short_diff(diff):
+            return f"{where}:\n\n{whole}"
+        command = code_span(f"git show {' '.join(commit.id[:8] for commit in commits)}")
+        hunks = sorted(files[0].hunks, key=lambda hunk: -len(hunk.added) - len(hunk.removed))
+        excerpts = (
+            parts.short_diff("\n".join([f"@@ {paths[0]} @@ {hunk.heading}".strip(), *hunk.body])) for hunk in hunks
+        )
+        excerpt = next(filter(None, excerpts), "")
+        return f"{where}. {command} has the whole change" + (
+            f", of which this is a part:\n\n{excerpt}" if excerpt else "."
+        )
 
     def failed_attempts(self) -> dict[ParsedCommit, str]:
         """The commits that were reverted, replaced or followed by another attempt, each with which it was."""
