@@ -11,6 +11,7 @@ from hardwon.analysis.rarity import idf
 from hardwon.analysis.tokens import terms
 from hardwon.documents.citations import paths_in
 from hardwon.documents.lesson import Lesson
+from hardwon.documents.usual_places import is_log
 from hardwon.mining.history.commits import ParsedCommit
 
 # The share of a subject's words, weighted by rarity, that a lesson's summary has to hold.
@@ -58,7 +59,8 @@ class Coverage:
 
     def _cites(self, commit: ParsedCommit) -> bool:
         added_lessons = sum(file in self._dates for file in commit.added)
-        added_lessons += len(self._entry_files.intersection(commit.files))
+        # A file of entries that has since been split or emptied counts too.
+        added_lessons += sum(file in self._entry_files or is_log(file) for file in commit.files)
         return 0 < added_lessons <= 3 or commit.id.startswith(tuple(self._ids.get(commit.id[:7], ())))
 
     def _describes(self, commit: ParsedCommit) -> bool:

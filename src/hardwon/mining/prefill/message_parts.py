@@ -9,7 +9,9 @@ from hardwon.documents.headings import Role
 from hardwon.mining.prefill import parts, prose
 from hardwon.workspace.text import one_line
 
-_BOOKKEEPING = re.compile(r"(?im)^(?:this reverts commit .*|(?:fix(?:es)?|closes?|refs?|resolves?):? \S+(?:,? #\d+)*\.?|revert \".*\")$")
+_BOOKKEEPING = re.compile(
+    r"(?im)^(?:this reverts commit .*|(?:fix(?:es)?|closes?|refs?|resolves?):? \S+(?:,? #\d+)*\.?|revert \".*\")$"
+)
 _PAST = re.compile(r"(?i)\b(?:was|were|had|did|would|could|previously|used to|when)\b")
 _SOLUTION = re.compile(
     r"(?i)\bnow\b|^(?:so |instead,? |this (?:commit|change|patch|pr|fix)\b|fix(?:ed)? (?:it |this )?by\b)"
