@@ -139,6 +139,36 @@ Writes are refused
 
 - **Writes are refused** — {SHARD}
 """,
+    "labels without a colon": f"""# Troubleshooting
+
+## Glyphs go missing
+
+**Symptom** (on Windows): Boxes. {LONG} {LONG}
+
+**Cause.** The page overflows. {LONG} {LONG}
+
+**Resolution (already committed).** {ATLAS}
+
+## Writes are refused
+
+**Why** — The shard is sealed.
+
+**Fix** — {SHARD}
+""",
+    "text below bookkeeping": f"""# Known issues
+
+## Glyphs go missing
+
+**Status:** open
+
+{ATLAS}
+
+## Writes are refused
+
+**Related issue:** #33
+
+{SHARD}
+""",
     "headings of the first level": f"# Glyphs go missing\n\n{ATLAS}\n\n# Writes are refused\n\n{SHARD}\n",
     "both sides of a conflict": f"""# Lessons
 <<<<<<< HEAD

@@ -28,6 +28,8 @@ _EMPHASIS_TAG = r"</?(?:b|strong|code|i|em|h\d)>"
 _CONFLICT_MARKER = r"(?m)^(?:[<>|]{7}(?: .*)?|={7})$"
 _MAX_TITLE = 140
 
+_Place = tuple[int, int]  # a line and a column, from 0
+
 
 class Entry(Lesson):
     """Its document has only its own lines, at the numbers that they have in the file."""
@@ -83,24 +85,38 @@ class Entry(Lesson):
 
     @cached_property
     def _all_sections(self) -> list[Section]:
-        """What follows each label, up to the next."""
         roles = {label.role for _, label in self._labels}
         learning: Role = "cause" if roles & {"solution", "prevention"} else "solution"
-        ends = [(number, label.start) for number, label in self._labels[1:]] + [self._end]
         return [
             Section(_as_role(label.role, learning), label.name, 2, number, end[0] + bool(end[1]), text)
-            for (number, label), end in zip(self._labels, ends, strict=False)
+            for number, label, end, _ in self._extents
             if (text := self._between((number, label.end), end))
         ]
 
+    @cached_property
+    def _extents(self) -> list[tuple[int, Label, _Place, _Place]]:
+        """Each label's line, the label, where its text ends, and where the next label starts.
+
+        A label's text runs up to the next, but bookkeeping such as `**Status:** open` has only its paragraph.
+        """
+        lines, found = self.document.outline.lines, []
+        nexts = [(number, label.start) for number, label in self._labels[1:]] + [self._end]
+        for (number, label), after in zip(self._labels, nexts, strict=False):
+            is_bookkeeping = label.role in ("metadata", "related", "files") and lines[number][label.end :].strip()
+            gaps = ((each, 0) for each in range(number, after[0]) if is_bookkeeping and not lines[each].strip())
+            found.append((number, label, next(gaps, after), after))
+        return found
+
     @property
     def lead(self) -> str:
-        """The text before the first label, without a heading or a bullet."""
+        """The text that stands under no label, without a heading or a bullet."""
         first, outline = self._span.start, self.document.outline
         start = next((each.start for each in outline.headings if each.line == first), first)
         end = (self._labels[0][0], self._labels[0][1].start) if self._labels else self._end
         text = self._between((start, 0), end)
-        return text if start > first else re.sub(rf"^(?:[-*+]|\d+[.)]) +(?:\[[\w: -]+\] |{_DAY}\W? +)*", "", text)
+        text = text if start > first else re.sub(rf"^(?:[-*+]|\d+[.)]) +(?:\[[\w: -]+\] |{_DAY}\W? +)*", "", text)
+        later = (self._between(stop, after) for _, _, stop, after in self._extents if stop != after)
+        return "\n\n".join(filter(None, [text, *later]))
 
     @property
     def _metadata(self) -> str:
@@ -109,7 +125,7 @@ class Entry(Lesson):
         )
 
     @property
-    def _end(self) -> tuple[int, int]:
+    def _end(self) -> _Place:
         return len(self.document.outline.lines), 0
 
     @cached_property
@@ -124,8 +140,7 @@ class Entry(Lesson):
                 found.append((number, Label(role, name, 0, line.find(name) + len(name) + 1)))
         return found
 
-    def _between(self, start: tuple[int, int], end: tuple[int, int]) -> str:
-        """The text between two places, each a line and a column."""
+    def _between(self, start: _Place, end: _Place) -> str:
         lines = [*self.document.outline.lines[start[0] : end[0] + 1], ""][: end[0] + 1 - start[0]]
         if not lines:
             return ""

@@ -32,9 +32,12 @@ _STARTS_A_LABEL = (
     r"|failed attempts|the (problem|fix|solution|cause)$|(problem|solution|fix) (summary|description|statement|details)"
     r"|[^a-z]"
 )
-# Bold words that end in a colon, anywhere; or words and a colon that start a line or a list item.
 _INLINE = re.compile(
+    # `**Cause:**` anywhere, or `**Cause**` on a line of its own
     r"(?:^[ \t]*(?:[-*+] +)?)?(\*\*|__)(?P<bold>[^*\n]{1,60}?)(?:[:：]\1|\1 ?[:：]|\1[ \t]*$)"
+    # `**Cause.**`, `**Cause** —` or `**Cause** (on Windows):` at the start of a paragraph
+    r"|^\*\*(?P<opening>[^*\n]{1,60}?)(?:\.\*\*|\*\*(?:\.| [—–-]| \([^()]*\):))(?!\S)"
+    # `Cause:` at the start of a line or a list's item
     r"|^(?:[-*+] +)?(?P<plain>[^\W\d_a-z][\w ]{0,30})[:：](?!\S)"
 )
 
@@ -73,7 +76,7 @@ def role_of_heading(text: str) -> LabelRole | None:
 def labels_in(line: str) -> list[Label]:
     found = []
     for match in _INLINE.finditer(line):
-        name = match["bold"] or match["plain"]
+        name = match["bold"] or match["opening"] or match["plain"]
         stands_alone = match.start() == 0 or ":" in match[0] or "：" in match[0]
         if stands_alone and (role := role_of_label(name)):
             found.append(Label(role, name, match.start(), match.end()))

@@ -46,7 +46,8 @@ _SAYS_WHAT_TO_DO = re.compile(
     r"(?i)^ *(?:[-*+] |\d+[.)] )?(?:so |just |instead,? )?(?:use|run|set|add|always|never|prefer|avoid|do not"
     r"|don't(?! worry)|make sure|ensure|check|try|pass|call|keep|either|fix\w*|change|replace|remove|delete|restart"
     r"|(?:re)?install|upgrade|switch)\b|\b(?:the fix|to (?:fix|resolve|avoid)"
-    r"|(?:fix|resolve|solve) (?:this|it)|fixed by|work ?around|please run|you (?:need to|must|should))\b"
+    r"|(?:fix|resolve|solve) (?:this|it)|fixed by|works? ?around|please run|you (?:need to|must|should))\b"
+    r"|^if (?![^,]*\b(?:like|such as)\b)[^,]*, (?!you (?:may|might|will) see)[^:]*:$"
 )
 _LEFT_OPEN = r"(?i)\b(?:add|use|run|with|to|as|is|are|like|this|following|follows):$"  # what follows completes it
 _LIST_GOES_ON = r" |(?!1[.)])\d+[.)] "  # code, a nested item, or a step after the first

@@ -28,7 +28,8 @@ _NOT_AN_ENTRY = re.compile(
     r"|(?:entry |lesson |log )?format|example entry|how to (?:use|add|write|read)(?: this| an? | new |$).*"
     r"|(?:getting|get|need|still need)(?: more| further)? help|still (?:stuck|having \w+)|support|contributing"
     r"|reporting (?:new )?(?:issues|bugs)|see also|references|related(?: \w+)?|(?:additional |useful )?resources"
-    r"|status definitions|skill extraction fields|purpose|legend|change ?log|目录|目次|목차)(?: *\(.*\))?\W*"
+    r"|status definitions|skill extraction fields|what works|purpose|legend"
+    r"|change ?log|目录|目次|목차)(?: *\(.*\))?\W*"
 )
 _PLACEHOLDER = re.compile(r"(?i)YYYY-?MM|[\[<{](?:short |brief )?(?:title|date|description|summary)[\]>}]")
 _INDEX_TITLE = re.compile(r"(?i)(?:^|[-—–:(] ?|lessons |learnings |memory )index\W*$")
