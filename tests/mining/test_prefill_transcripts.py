@@ -306,6 +306,7 @@ def test_a_bug_is_drafted_and_not_the_plan_before_it_and_its_commit_titles_it(pr
     story = [
         ("user", "Implement this plan:\n\n# Plan: Gift cards\n\nThe problem is that we cannot sell them."),
         ("edit", "src/gifts.py", "pass", "form()"),
+        ("run", 'git commit -m "Sell gift cards"', "", 0),
         ("user", "Another issue: totals are wrong when there is a voucher in the cart, since last week."),
         FIX,
         ("run", 'git commit -m "Subtract the discount" | tail -1', "1 file changed", 0),
