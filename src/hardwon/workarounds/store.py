@@ -126,16 +126,13 @@ class Workaround:
 
 def distinct(workarounds: Sequence[Workaround]) -> list[Workaround]:
     """Of several remedies for one program's error, only the best proved. The order is kept."""
-    best: dict[tuple[str, str], list[Workaround]] = {}  # by program and error
+    answered: set[tuple[str, ...]] = set()  # an error's signature, and the head of the form that gives it
     kept = set()
     for each in sorted(workarounds, key=lambda each: -each.worked):
-        head = [*each.rule.failing.head]
-        rivals = [best.setdefault((head[0], signature), []) for signature in each.signatures]
-        heads = ([*rival.rule.failing.head] for group in rivals for rival in group)
-        if not any(head[: len(other)] == other for other in heads):
+        head = each.rule.failing.head
+        if not any((error, *head[: end + 1]) in answered for error in each.signatures for end in range(len(head))):
             kept.add(each.id)
-            for group in rivals:
-                group.append(each)
+            answered.update((error, *head) for error in each.signatures)
     return [each for each in workarounds if each.id in kept]
 
 
