@@ -101,3 +101,18 @@ def test_a_version_that_was_raised_is_no_changed_fix(repo):
     repo.write("src/pay.py", module('    SDK_VERSION = "1.19.0"\n'))
     repo.commit()
     assert repo.drift() == {}
+
+
+@pytest.mark.parametrize("mark", ['@deprecated("Use the queue")', "# Deprecated: use the queue."])
+def test_a_name_in_the_solution_that_is_deprecated_afterwards_is_found(repo, mark):
+    early = repo.citing("early", "Call `charge_card()` once.")
+    repo.citing("passing", "Wait.", problem="`charge_card()` was slow.")
+    repo.commit()
+    repo.write("src/pay.py", f"{mark}\n{module(RIGHT)}")
+    marking = repo.commit()
+    repo.citing("late", "Call `charge_card()` twice.")
+    repo.write("src/pay.py", f"{mark}\n{module(OTHER)}")
+    repo.commit()
+    [drift] = (each for each in find_drift(repo.workspace) if each.is_deprecated)
+    assert (drift.doc, drift.commit) == (early, marking)
+    assert drift.message.startswith("the fix's `charge_card` was marked deprecated in src/pay.py")

@@ -38,6 +38,7 @@ class Drift:
     commit: str = ""
     subject: str = ""
     date: str = ""
+    is_deprecated: bool = False  # the fix's code is still there, and marked so
 
     @property
     def message(self) -> str:
@@ -58,6 +59,8 @@ class Drift:
             return f"does not exist, but {self.moved_to} does" if self.moved_to else "does not exist"
         if self.moved_to:
             return f"{'was renamed' if self.kind == 'symbol' else 'moved'} to {self.moved_to}{when}"
+        if self.is_deprecated:
+            return f"was marked deprecated in {self.was}{when}"
         if self.kind in ("symbol", "reworked"):
             return f"was removed from {self.was}{when}"
         return f"was deleted{when}"

@@ -216,7 +216,7 @@ def _telling_loss(fix: _Fix) -> Piece | None:
 
 def _finding(fix: _Fix, piece: Piece, removal: FileVersion, path_today: str) -> DriftFinding:
     commit, had, lost = removal.commit, _lines(fix.had), _lines(fix.lost)
-    when = (commit.id, commit.subject, commit.date.isoformat()) if commit.id else ()
+    when = (commit.id, commit.subject, commit.date.isoformat()) if commit.id else ("", "", "")
     drift = Drift(
         fix.lesson.clues.path,
         piece.code,

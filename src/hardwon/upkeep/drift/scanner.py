@@ -9,12 +9,13 @@ from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
 from hardwon.fixes import clues_of
 from hardwon.upkeep.drift.commits import missing_commits
+from hardwon.upkeep.drift.deprecations import add_deprecations, relied_on
 from hardwon.upkeep.drift.findings import Drift, ScanResult, read_kept
 from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.known import file_stamp
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.paths import PathResolver, possible_paths_of
-from hardwon.upkeep.drift.references import MissingReference, Reference, references_of
+from hardwon.upkeep.drift.references import Mention, MissingReference, Reference, references_of
 from hardwon.upkeep.drift.remedies import remedy_pieces
 from hardwon.upkeep.drift.rework import QuotedFix, ReworkFinder
 from hardwon.upkeep.drift.scan_cache import ANY_REF, FileScans, ScanCache, watched_name
@@ -87,11 +88,14 @@ class DriftScanner:
         scans: dict[str, ScanResult] = {}
         cited: defaultdict[str, list[Reference]] = defaultdict(list)
         fixes: list[QuotedFix] = []
+        relied: dict[tuple[str, str], dict[str, Mention]] = {}
         for lesson in self.lessons.each(paths):
             tracked = tracked_path(self.workspace, lesson.path)
             scans[lesson.key] = by_file[lesson.path][lesson.key] = scan = ScanResult(watched_files={tracked})
             fixes.append(QuotedFix(lesson.key, clues_of(lesson)._replace(path=tracked), remedy_pieces(lesson)))
-            for reference in references_of(lesson, tracked):
+            references = references_of(lesson, tracked)
+            relied[lesson.key, lesson.path] = relied_on(lesson, [each for each in references if each.kind == "symbol"])
+            for reference in references:
                 if not self._is_on_disk(reference, scan):
                     cited["path" if reference.is_path else reference.kind].append(reference)
         removals = Removals(self.history)
@@ -103,6 +107,7 @@ class DriftScanner:
         self._judge(missing, scans)
         if self.history.head and not is_partial:
             ReworkFinder(self.moves, self._cache.code).add_findings(fixes, scans)
+            add_deprecations(self.history, self.tree, relied, scans)
         for fix in fixes:
             scans[fix.key].findings = with_doubts_about_files(scans[fix.key].findings)
             self._note_edits(fix.clues.path, scans[fix.key])

@@ -134,7 +134,7 @@ class Judge:
     def _finding(self, target: MissingReference, used: Mapping[Mention, Usage], doubt: str) -> DriftFinding:
         reference, removal, moves = target.reference, target.removal, self._moves
         line = min(mention.line for mention in used) + 1
-        evidence = (removal.id, removal.subject, removal.date.isoformat()) if removal and removal.id else ()
+        evidence = (removal.id, removal.subject, removal.date.isoformat()) if removal and removal.id else ("", "", "")
         is_folder = target.was in moves.folder_files
         folder = target.was if is_folder else posixpath.dirname(target.was)
         return DriftFinding(
@@ -154,7 +154,7 @@ class Judge:
 def with_doubts_about_files(findings: list[DriftFinding]) -> list[DriftFinding]:
     """A moved file that has lost code which the lesson cites is not repointed: the lesson would say it is there."""
     lost = (each for each in findings if each.drift.kind in ("symbol", "reworked") and not each.drift.moved_to)
-    changed = {each.path_today for each in lost}
+    changed = {each.path_today for each in lost if not each.drift.is_deprecated}
     return [
         replace(each, doubt=each.doubt or "code that the lesson cites has gone from it")
         if each.drift.kind == "path" and each.drift.moved_to in changed

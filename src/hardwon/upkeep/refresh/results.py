@@ -39,7 +39,7 @@ class LessonEvidence:
     @classmethod
     def of(cls, finding: DriftFinding) -> "LessonEvidence":
         fields = json_fields(finding.drift)
-        del fields["doc"]
+        del fields["doc"], fields["is_deprecated"]
         note = f"; {finding.extent}" if finding.extent else f", but {finding.doubt}" if finding.doubt else ""
         message = finding.drift.message + note
         return cls(message=message, key=finding.key, doubt=finding.doubt, path_today=finding.path_today, **fields)
