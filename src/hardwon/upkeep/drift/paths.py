@@ -40,7 +40,9 @@ class PathResolver:
         tail = _tail(reference)
         if reference.mentions[0].is_wiki:
             return self.tree.pages_called(reference.text)
-        if reference.kind == "link" or ("/" in tail and self._was_moved_deeper(tail)):
+        # What has left the lesson's own package is gone, though another package has a file of that name.
+        has_left_package = bool(reference.base) and f"{reference.base}/{tail}" in self.moves.removed
+        if reference.kind == "link" or ("/" in tail and (has_left_package or self._was_moved_deeper(tail))):
             return []
         return self.tree.index.ending_in(tail)
 
