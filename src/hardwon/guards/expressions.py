@@ -14,7 +14,7 @@ _EXPRESSION = re.compile(
     r"(?:comparison|boolean|binary|equality|relational|infix|subscript|index)(?:_operator|_expression)?"
 )
 _LITERAL = re.compile(r"string|integer|float|number|_literal$|^(?:none|null|nil|true|false|undefined|regex)$")
-_EVERYDAY = ("0", "1", "2", '""', "''")  # `$X + 1` is no mistake anywhere else
+_EVERYDAY = {"0", "1", "2", '""', "''"}  # `$X + 1` is no mistake anywhere else
 _VARIABLES = ("identifier", "simple_identifier", "variable_name")
 _KEPT_FIELDS = ("function", "attribute", "method", "name", "constructor")  # what is called, or looked up
 _MAX_CHARACTERS = 100
@@ -51,8 +51,13 @@ def _pattern(expression: SgNode) -> str:
     leaves = list(_leaves(expression))
     variables = [each for each in leaves if _is_variable(each)]
     names = list(dict.fromkeys(each.text() for each in variables))
-    has_literal = any(_LITERAL.search(each.kind()) and each.text() not in _EVERYDAY for each in leaves)
-    if not has_literal or len(expression.text()) > _MAX_CHARACTERS or len(names) > len(_LETTERS):
+    literals = {each.text() for each in leaves if _LITERAL.search(each.kind())}
+    has_name = sum("identifier" in each.kind() for each in leaves) > len(variables)
+    if (
+        not (literals if has_name else literals - _EVERYDAY)
+        or len(expression.text()) > _MAX_CHARACTERS
+        or len(names) > len(_LETTERS)
+    ):
         return ""
     edits = [each.replace(f"${_LETTERS[names.index(each.text())]}") for each in variables]
     return one_line(expression.commit_edits(edits))
