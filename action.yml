@@ -7,7 +7,7 @@ branding:
 inputs:
   base:
     description: The commit or branch that the change started from. By default, the pull request's base, or what a push replaced.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+    default: ""
   fail-on:
     description: The kinds of finding that fail the job besides guard, with commas. They are undone, repeated, drift and related.
     default: ""
@@ -37,10 +37,16 @@ runs:
       shell: bash
       env:
         BASE: ${{ inputs.base }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
         FAIL_ON: ${{ inputs.fail-on }}
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         PATH="$RUNNER_TEMP/hardwon/bin:$RUNNER_TEMP/hardwon/Scripts:$PATH"
+        # A pull request is checked out merged into the tip of its base branch, which may be later than the event says.
+        if [[ -z "$BASE" && "$GITHUB_REF" == refs/pull/*/merge && "$(git rev-parse HEAD)" == "$GITHUB_SHA" ]]; then
+          BASE="$(git cat-file commit HEAD | sed -n '2s/^parent //p')"
+        fi
+        BASE="${BASE:-$EVENT_BASE}"
         # The first push of a branch has a base of zeros.
         if [[ "$BASE" =~ ^0*$ ]]; then
           echo "::notice::hardwon has no base to compare with. Give one with the input 'base'."

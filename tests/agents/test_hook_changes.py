@@ -30,7 +30,7 @@ def test_a_new_file_is_read_whole_with_nothing_prepared(project):
     project.write("a.py", WRONG)
     given = {"file_path": str(project.root / "a.py"), "content": WRONG}
     told = Conversation(project, real=True).send("PostToolUse", tool_name="Write", tool_input=given, tool_response={})
-    assert f"- a.py:1: This repeats a mistake: Unsafe yaml\n  {lesson}\n  > Use the safe loader." in told
+    assert f"- a.py:1: A lesson shows code like this as wrong: Unsafe yaml\n  {lesson}\n  > Use the" in told
 
 
 def test_code_that_an_earlier_edit_copied_elsewhere_has_only_moved(project):

@@ -19,7 +19,12 @@ def test_only_a_guard_fails_unless_more_kinds_are_named(project):
     lesson = shows(project)
     project.write("src/a.py", WRONG)
     shown = project.run("review").stdout
-    assert f"src/a.py:1: repeated: This repeats a mistake: Unsafe yaml\n  {lesson}\n  | Use the safe loader." in shown
+    assert shown.split("\n")[:4] == [
+        "src/a.py:1: repeated: Unsafe yaml",
+        f"  {lesson}",
+        "  A lesson shows code like this as wrong.",
+        "  │ Use the safe loader.",
+    ]
     project.run("review", "--fail-on", "undone,repeated", code=1)
     assert "Did you mean repeated" in project.run("review", "--fail-on", "repeted", code=2).stderr
     project.write("src/b.py", BAD)
@@ -49,6 +54,7 @@ def test_a_base_gives_all_since_the_branch_left_it(project):
     project.write("b.py", WRONG)
     assert alarms(project, "main") == ["repeated a.py:1", "repeated b.py:1"]
     assert alarms(project, "HEAD~1..HEAD") == ["repeated a.py:1"]
+    assert alarms(project, "main..work") == alarms(project, "main...work") == ["repeated a.py:1"]
 
 
 def test_pull_request_formats_point_at_the_changed_line(project):
@@ -113,15 +119,23 @@ def test_the_pre_commit_hook_reads_what_is_being_committed(project):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the step is run by bash")
-def test_the_action_fetches_its_base_and_writes_every_format(project, tmp_path):
+@pytest.mark.parametrize("event", ["push", "pull_request"])
+def test_the_action_fetches_its_base_and_writes_every_format(project, tmp_path, event):
     shows(project)
     project.git("switch", "--quiet", "--create", "work")
     project.write("a.py", WRONG)
     project.commit("Read settings")
+    given = {"BASE": "", "EVENT_BASE": project.git("rev-parse", "main").strip(), "GITHUB_REF": "refs/heads/work"}
+    if event == "pull_request":
+        project.git("switch", "--quiet", "main")
+        project.write("theirs.py", WRONG)
+        project.commit("Somebody else's mistake")
+        project.git("merge", "--quiet", "--no-edit", "work")
+        given |= {"GITHUB_REF": "refs/pull/1/merge", "GITHUB_SHA": project.git("rev-parse", "HEAD").strip()}
     project.git("clone", "--quiet", "--depth=1", project.root.as_uri(), str(tmp_path / "clone"))
     script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
     files = {"SARIF_FILE": str(tmp_path / "found.sarif"), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md")}
-    env = os.environ | ON_PATH | files | {"BASE": "main", "FAIL_ON": "repeated", "RUNNER_TEMP": str(tmp_path)}
+    env = os.environ | ON_PATH | files | given | {"FAIL_ON": "repeated", "RUNNER_TEMP": str(tmp_path)}
     done = subprocess.run(
         ["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path / "clone", env=env, capture_output=True, text=True
     )

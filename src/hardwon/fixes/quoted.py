@@ -10,7 +10,7 @@ from hardwon.documents.markdown import Fence, Outline
 from hardwon.fixes.labels import Side, side_introduced, side_of
 
 _OUTPUT_LANGUAGES = ("text", "txt", "console", "log", "plain", "plaintext", "output", "mermaid", "traceback", "pytb")
-_COMMENT_MARK = r"(?:#+|//+|/\*+|\{/\*|--|;+|<!--|%+|\{#|\(\*)"
+_COMMENT_MARK = r"(?:#+(?![#\[!])|//+|/\*+|\{/\*|--(?![a-z])|;+|<!--|%+ |\{#|\(\* )"  # not `#[unsafe]` or `--insecure`
 _COMMENT_LINE = re.compile(
     rf"\s*(?:{_COMMENT_MARK}|(?=[❌✅✗✓]))(.*)|((?i:before|after|bad|good|wrong|right)\b[^=]*:)\s*$"
 )
@@ -63,7 +63,7 @@ def _in_fence(outline: Outline, fence: Fence) -> Iterator[tuple[Side, Snippet]]:
         yield from _in_diff(lines, first)
     elif fence.language not in _OUTPUT_LANGUAGES:
         around, marked = _side_around(outline, fence)
-        for side, start, part in _parts(lines):
+        for side, start, part in _parts(lines, around):
             if chosen := side or around:
                 yield chosen, Snippet("\n".join(part), fence.language, first + start, marked or bool(side))
 
@@ -83,7 +83,7 @@ def _in_diff(lines: list[str], first: int) -> Iterator[tuple[Side, Snippet]]:
             yield side, Snippet("\n".join(kept), "", first)
 
 
-def _parts(lines: list[str]) -> Iterator[tuple[Side | None, int, list[str]]]:
+def _parts(lines: list[str], around: Side | None) -> Iterator[tuple[Side | None, int, list[str]]]:
     """A fence's code, cut at each comment that labels what follows. A label at a line's end is for that line."""
     side: Side | None = None
     start = 0
@@ -96,7 +96,7 @@ def _parts(lines: list[str]) -> Iterator[tuple[Side | None, int, list[str]]]:
         trailing = None if comment or side else _TRAILING_COMMENT.match(line)
         if trailing and (labelled := side_of(trailing[2])):
             yield labelled, number, [trailing[1]]
-            if labelled == "remedy":
+            if labelled != around:
                 continue
         part.append(line)
     yield side, start, part

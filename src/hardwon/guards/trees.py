@@ -90,7 +90,10 @@ class TreeChange:
 
 
 def change_since(workspace: Workspace, revision: str = "") -> TreeChange:
-    """From the merge base of HEAD and `revision` to the work tree, or along a range `A..B` or `A...B`."""
+    """From the merge base of HEAD and `revision` to the work tree, or for `A..B` and `A...B` from theirs to B.
+
+    What A gained since then is left out, as in `git log A..B`. It would look as if B had undone it.
+    """
     git = workspace.git
     git.require("a diff")
     if revision in ("", "HEAD"):
@@ -101,7 +104,9 @@ def change_since(workspace: Workspace, revision: str = "") -> TreeChange:
     if missing := next((each for each in (first, last) if each and not git.resolve(each) and git.is_shallow()), None):
         raise GitError(f"{missing} is not a commit in this shallow clone", fix=UNSHALLOW)
     start, end = git.commit_named(first or "HEAD"), git.commit_named(last or "HEAD")
-    fork = start if dots == ".." else git.run("merge-base", start, end, ok=(0, 1)).strip()
+    fork = git.run("merge-base", start, end, ok=(0, 1)).strip()
+    if dots == ".." and fork == end:  # a step back in history
+        fork = start
     return TreeChange(Tree(workspace, fork or start), Tree(workspace, end if dots else ""), revision, bool(fork))
 
 

@@ -14,12 +14,17 @@ class ReviewFinding(NamedTuple):
     lesson: str  # its path; empty if the change reverses a fix that has no lesson
     path: str
     line: int  # in the changed file, from 1
-    message: str
+    title: str  # the lesson's, or the subject of a fix that has none, or a guard's message
+    why: str  # what ties the change to it; empty for a guard
     remedy: str = ""
     commit: str = ""  # the fix, where one was found
     lesson_line: int = 0  # where an entry starts in the lesson's file
     lesson_anchor: str = ""  # an entry's name within that file
     score: float = 0  # orders the findings of one kind
+
+    @property
+    def message(self) -> str:
+        return f"{self.why}: {self.title}" if self.why else self.title
 
     @property
     def source(self) -> str:
@@ -31,7 +36,7 @@ class ReviewFinding(NamedTuple):
         return key_of(self.lesson, self.lesson_anchor)
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"score": round(self.score, 3)}
+        return self._asdict() | {"message": self.message, "score": round(self.score, 3)}
 
 
 def in_order(findings: Iterable[ReviewFinding]) -> list[ReviewFinding]:

@@ -22,6 +22,7 @@ _IN_TEST_OR_PROSE = 0.5
 _FURTHER_NAMES = (1, 0.5, 0.25)  # the weights of a lesson's best names in one file
 _MIN_ABOUT = 0.6  # for at least one name; a single mention is 0.2
 _MAX_LOOK_BACK = 600  # lines, for the definitions around an edit
+_MAX_IMPORT_LINES = 60
 _MIN_SCORE = 0.25
 _ROUTINE = 6  # one more use of a name that the file had this often is nothing new
 _SMALL_CHANGE = 100  # distinct tokens
@@ -71,9 +72,8 @@ def _by_names(store: Store, file: ChangedFile, uses: dict[str, _Use], topics: _T
             line = uses[name].line
             around = "\n".join([file.path, name, *file.lines[max(line - _NEARBY, 0) : line + _NEARBY]])
             share = _subject_share(store, lesson, around.lower())
-            what = f"A lesson is about `{name}`"
             score *= _place_factor(lesson, file, line) * (0.8 + 1.5 * share)
-            yield lesson.finding("related", file.path, line, what, score)
+            yield lesson.finding("related", file.path, line, f"A lesson is about `{name}`", score)
 
 
 def _by_subject(store: Store, file: ChangedFile) -> Iterator[ReviewFinding]:
@@ -139,10 +139,11 @@ def _uses(file: ChangedFile, holders: dict[int, list[str]], topics: _Topics) -> 
         net.subtract(edit.before.tokens)
         for code in (edit.after, edit.before):
             for name in filter(is_compound, topics.keys() & code.positions.keys()):
-                if lines := [code.lines[at] for at in code.positions[name] if code.changed[at]]:
+                lines = (code.lines[at] for at in code.positions[name] if code.changed[at])
+                if line := next((each for each in lines if not _is_import(file, each)), 0):
                     is_routine = file.old_text.count(name) > _ROUTINE
-                    use = _Use((_USED if net[name] and not is_routine else _AT_HAND) * _size_factor(file), lines[0])
-                    if not _is_import(file, use.line) and (name not in uses or use.weight > uses[name].weight):
+                    use = _Use((_USED if net[name] and not is_routine else _AT_HAND) * _size_factor(file), line)
+                    if name not in uses or use.weight > uses[name].weight:
                         uses[name] = use
     for line, openings in holders.items():
         if not topics.keys().isdisjoint(re.findall(r"\w+", "\n".join(openings))):
@@ -156,7 +157,10 @@ def _uses(file: ChangedFile, holders: dict[int, list[str]], topics: _Topics) -> 
 
 
 def _is_import(file: ChangedFile, line: int) -> bool:
-    return file.lines[line - 1].startswith(("import ", "from ", "use ", "export {"))
+    """One may run over several lines, of which all but the first and last are indented."""
+    above = reversed(file.lines[max(line - _MAX_IMPORT_LINES, 0) : line])
+    opening = next((text for text in above if text[:1].strip()), "")
+    return opening.startswith(("import ", "from ", "use ", "pub use ", "export {", "export type {"))
 
 
 def _real_edits(file: ChangedFile) -> list[Edit]:

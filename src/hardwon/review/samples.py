@@ -24,6 +24,7 @@ _RARE = 0.7
 _MAX_PLACES = 3  # for one lesson in one file
 _IDIOM_PLACES = 2  # code that already stands in this many places is an idiom; a marked mistake needs one more
 _GREP_SECONDS, _GREP_BYTES = 2, 200_000
+_SHOWN_AS_WRONG = "A lesson shows code like this as wrong"
 
 
 class _Place(NamedTuple):
@@ -49,13 +50,13 @@ def repeated(store: Store, change: Change, base: str) -> Iterator[ReviewFinding]
         sure = [each for each in places if sample.marked and _evidence(store, sample, each.match) >= _STRONG]
         if len(sure) < len(places) and _is_idiom(store, sample, places[0].file, base):
             places = sure
-        what = f"This is like the code that {sample.commit[:8]} removed" if sample.commit else "This repeats a mistake"
+        why = f"The fix {sample.commit[:8]} removed code like this" if sample.commit else _SHOWN_AS_WRONG
         shown: Counter[str] = Counter()
         for file, _, match, line in places:
             shown[file.path] += 1
             if shown[file.path] <= _MAX_PLACES:
                 score = match.share(sample.trigrams) + min(_evidence(store, sample, match), 10) / 10
-                yield lesson.finding("repeated", file.path, line, what, score, sample.commit)
+                yield lesson.finding("repeated", file.path, line, why, score, sample.commit)
 
 
 def remedies_removed(store: Store, change: Change) -> Iterator[ReviewFinding]:
@@ -69,7 +70,8 @@ def remedies_removed(store: Store, change: Change) -> Iterator[ReviewFinding]:
                 _WEAK if lesson.cites(place.file.old_path) else _FAIR if sample.marked else _STRONG
             )
             if is_same_code and place.match.share(sample.trigrams) >= _MOST and _is_taken_out(sample, place, change):
-                yield lesson.finding("undone", place.file.path, place.line, "This takes out a lesson's fix", 0.5)
+                why = "This takes out the code that a lesson gives as its fix"
+                yield lesson.finding("undone", place.file.path, place.line, why, 0.5)
 
 
 def _candidates(store: Store, kind: str, files: Sequence[ChangedFile], *, added: bool) -> dict[int, list[ChangedFile]]:

@@ -18,7 +18,7 @@ from hardwon.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
 
-VERSION = 5  # raise it whenever what is stored changes
+VERSION = 6  # raise it whenever what is stored changes
 LOCK = "review.lock"  # held by the background process
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
@@ -57,14 +57,16 @@ class KnownLesson(NamedTuple):
     remedies: list[list[str]]  # the tokens of the code that it recommends
     subject: list[str]  # the words of its title and tags
 
-    def finding(self, kind: Kind, path: str, line: int, what: str, score: float, commit: str = "") -> ReviewFinding:
-        message = f"{what}: {self.title}" + f" (this lesson is {self.status})" * bool(self.status)
-        return ReviewFinding(kind, self.path, path, line, message, self.remedy, commit, self.line, self.anchor, score)
+    def finding(self, kind: Kind, path: str, line: int, why: str, score: float, commit: str = "") -> ReviewFinding:
+        title = self.title + f" (this lesson is {self.status})" * bool(self.status)
+        return ReviewFinding(
+            kind, self.path, path, line, title, why, self.remedy, commit, self.line, self.anchor, score
+        )
 
     def guard_finding(self, broken: "Finding") -> ReviewFinding:
         from hardwon.analysis.hidden import safe_text
 
-        return self.finding("guard", broken.path, broken.line, "", 0)._replace(message=safe_text(broken.message))
+        return self.finding("guard", broken.path, broken.line, "", 0)._replace(title=safe_text(broken.message))
 
     def cites(self, path: str) -> bool:
         return any(f"/{path}".endswith(f"/{cited}") for cited in self.files)

@@ -98,8 +98,9 @@ def _findings(store: Store, change: Change, file: ChangedFile, patch: Patch) -> 
         told, main = max(((_shared_names(store, lesson, each.words), each) for each in lost), key=_most_told)
         # A small part of a fix counts only if the lesson speaks of that part.
         if sure and (share >= 0.5 or told >= (1 if main in reverted else 2)):
-            what, score = f"This takes out what {patch.commit[:8]} put in", 1 + share + sure + min(told, 10) / 10
-            found.append(lesson.finding("undone", file.path, _line(main, file), what, score, patch.commit))
+            why = f"This takes out what the fix {patch.commit[:8]} put in"
+            score = 1 + share + sure + min(told, 10) / 10
+            found.append(lesson.finding("undone", file.path, _line(main, file), why, score, patch.commit))
     if found or not patch.is_fix or kind_of(file.path) not in ("code", "config"):
         return found
     plainly = [each for each in reverted if _is_reversed(each, file, change, _PLAINLY)]
@@ -115,10 +116,10 @@ def _without_lesson(patch: Patch, delta: _Delta, file: ChangedFile) -> ReviewFin
     """Its remedy is the fix's own diff."""
     from hardwon.analysis.hidden import safe_text
 
-    message = f"This reverses the fix {patch.commit[:8]}: {shorten(one_line(patch.subject), 200)}"
+    title, why = shorten(one_line(patch.subject), 200), f"This reverses the fix {patch.commit[:8]}"
     lines = [shorten(f"{line[0]} {safe_text(line[1:].strip())}", 120) for line in delta.lines]
     remedy = "\n".join(lines[:_MAX_SHOWN_LINES] + ["…"] * (len(lines) > _MAX_SHOWN_LINES))
-    return ReviewFinding("undone", "", file.path, _line(delta, file), message, remedy, patch.commit, score=1)
+    return ReviewFinding("undone", "", file.path, _line(delta, file), title, why, remedy, patch.commit, score=1)
 
 
 def _delta(hunk: Sequence[str], syntax: Syntax) -> _Delta:
@@ -143,14 +144,19 @@ def _is_reversed(delta: _Delta, file: ChangedFile, change: Change, share: float)
     """The fix's code goes, and what was there before comes back. After an insertion, that is its neighbours meeting."""
     if _share(delta.put_in, file, -1) < share or _share(delta.taken_out, file, 1) < share:
         return False
-    return not _has_moved(delta, file, change)
+    return not _has_lost_context(delta, file) and not _has_moved(delta, file, change)
+
+
+def _has_lost_context(delta: _Delta, file: ChangedFile) -> bool:
+    """The code around the fix goes too, so there is nothing left for it to protect."""
+    return bool(delta.context) and _share(Counter(delta.context), file, -1) > 0.5
 
 
 def _is_dropped(delta: _Delta, file: ChangedFile, change: Change) -> bool:
     """The fix's code goes, and the code that it protected stays."""
     if not delta.tokens or not delta.put_in or _share(delta.put_in, file, -1) < _MOSTLY:
         return False
-    if not delta.context or _share(Counter(delta.context), file, -1) > 0.5:
+    if not delta.context or _has_lost_context(delta, file):
         return False
     new = [token for token in delta.tokens if not any(token in each for each in delta.taken_out)]
     return (
@@ -171,7 +177,8 @@ def _line(delta: _Delta, file: ChangedFile) -> int:
     """The first changed line of the edit that has the most of the fix in it."""
     places = []
     for edit in file.edits:
-        for code, wanted in ((edit.before, delta.put_in), (edit.after, delta.taken_out)):
+        for code, side, sign in ((edit.before, delta.put_in, -1), (edit.after, delta.taken_out, 1)):
+            wanted = {each for each in side if sign * file.net_trigrams[each] > 0}
             found = [at + 1 for at, each in enumerate(trigrams(code.tokens)) if each in wanted and code.changed[at + 1]]
             places += [(len(found), code.lines[found[0]])] if found else []
     return (

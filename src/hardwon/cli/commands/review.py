@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from hardwon import documents
-from hardwon.cli import findings, options, output
+from hardwon.cli import findings, hits, options, output
 from hardwon.review import KINDS
 from hardwon.workspace import did_you_mean, one_line, plural
 
@@ -78,16 +78,18 @@ def _show_text(review: Review) -> None:
     shown = set()
     for each in review.findings:
         kind = output.styled(each.kind, fg=_COLOURS[each.kind], bold=True)
-        output.say(output.path(f"{each.path}:{each.line}"), ": ", kind, f": {one_line(each.message)}")
-        output.say("  ", output.path(each.source))
+        output.say(output.path(f"{each.path}:{each.line}"), ": ", kind, ": ", output.bold(one_line(each.title)))
+        if each.lesson:
+            output.say("  ", output.path(each.source))
+        if each.why:
+            output.say("  ", output.dim(one_line(f"{each.why}.")))
         if (each.source, each.remedy) not in shown:
             shown.add((each.source, each.remedy))
-            for line in each.remedy.splitlines():
-                output.say(output.dim(f"  | {line}"))
+            hits.show_excerpt(each.remedy)
         output.say()
     output.say(_summary(review))
     if any(each.kind in ("guard", "undone", "repeated") for each in review.findings):
-        output.note("where one is meant, put the comment `hardwon: ignore` on its line")
+        output.note("if a finding is intended, put the comment `hardwon: ignore` on its line")
 
 
 def _summary(review: Review) -> str:
