@@ -77,3 +77,10 @@ def test_ordinary_words_mark_nothing_as_a_mistake(text):
 
 def test_code_in_the_account_of_the_problem_is_an_unmarked_mistake():
     assert sides(f"## Root Cause\n\n{fence(WRONG)}", marked=False) == ([WRONG], [])
+
+
+@pytest.mark.parametrize(
+    "code", ["#[unsafe(no_mangle)]\nfn size() {}", "curl \\\n  --insecure \\\n  x", "npm i --unsafe"]
+)
+def test_an_attribute_or_a_flag_is_no_label(code):
+    assert sides(f"## Solution\n\n{fence(code)}") == ([], [code])

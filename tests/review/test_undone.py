@@ -93,3 +93,26 @@ def test_a_fix_that_is_committed_after_a_review_is_known_to_the_next(project):
     fixed(project, lesson=False)
     project.write(PAY, BUGGY)
     assert alarms(project) == [f"undone {PAY}:5"]
+
+
+def test_code_that_is_extracted_and_tidied_is_not_undone(project):
+    fixed(project)
+    project.write(
+        "shop/once.py", "def earlier_receipt(sale):\n    return sale.already_charged() and sale.last_receipt\n"
+    )
+    project.write(PAY, FIXED.replace(CHECK, "    stop_if(earlier_receipt(order))\n"))
+    assert "undone" not in [each.kind for each in findings(project)]
+
+
+def test_with_no_lesson_a_small_part_of_a_large_fix_counts_only_if_its_subject_names_it(project):
+    files = [f"shop/{name}.py" for name in ("pay", "coupons", "stock", "mail", "users", "carts")]
+    for text, message in ((BUGGY, "Start"), (FIXED, "Fix coupons that count twice")):
+        for path in files:
+            project.write(path, text)
+        project.commit(message)
+    project.write("shop/pay.py", BUGGY)
+    assert alarms(project) == []
+    project.write("shop/coupons.py", BUGGY)
+    assert alarms(project) == ["undone shop/coupons.py:5"]
+    project.write("shop/stock.py", BUGGY)
+    assert len(alarms(project)) == 3

@@ -5,7 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from hardwon.analysis.code import Syntax, code_tokens, extension_of, is_compound, is_name, syntax_named, syntax_of
+from hardwon.analysis.code import (
+    Syntax,
+    code_tokens,
+    extension_of,
+    is_compound,
+    is_name,
+    syntax_named,
+    syntax_of,
+    tokens_by_line,
+)
 from hardwon.analysis.definitions import is_comment
 from hardwon.analysis.hidden import safe_text, visible_text
 from hardwon.analysis.stopwords import STOPWORDS
@@ -18,13 +27,15 @@ from hardwon.documents.summary import fix_of, opening_of
 from hardwon.fixes.commits import FixClues, clues_of
 from hardwon.fixes.quoted import Snippet, quoted_code
 from hardwon.guards.guard import INACTIVE_STATUSES
-from hardwon.review.shapes import VARIABLE, plain, shape_of, trigrams_in
+from hardwon.review.shapes import VARIABLE, Code, plain, shape_of, trigrams_in
+from hardwon.review.statements import find_statement
 from hardwon.review.store import KnownLesson, Patch, Sample
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, shorten
 from hardwon.workspace.workspace import Workspace
 
 _MIN_TOKENS, _MAX_TOKENS = 4, 400  # in a sample
+_MAX_CALL_TOKENS = 24
 _MAX_SNIPPETS = 30  # on each side
 _MAX_REMOVED_LINES = 8  # more than this in one place is a rewrite, and not one mistake
 _MAX_SMALL_FIX_FILES, _MAX_SMALL_FIX_HUNKS = 2, 3
@@ -115,7 +126,31 @@ def _mistake(snippet: Snippet, remedies: Sequence[list[str]]) -> Sample | None:
     sample = _sample(snippet.code, syntax_named(snippet.language), remedies, snippet.marked, or_whole=snippet.marked)
     if sample and not sample.marked and len(sample.telling) > (1 - _RESEMBLES) * (len(sample.shape) - 2):
         return None
-    return sample
+    return sample._replace(cures=_cures(sample, remedies)) if sample and _is_one_call(snippet, sample) else sample
+
+
+def _is_one_call(snippet: Snippet, sample: Sample) -> bool:
+    shape = sample.shape
+    is_call = "(" in shape[1:] and is_name(shape[shape.index("(") - 1]) and shape.count("(") == shape.count(")")
+    return is_call and snippet.marked and sample.syntax != "commands" and len(shape) <= _MAX_CALL_TOKENS
+
+
+def _cures(sample: Sample, remedies: Sequence[list[str]]) -> list[str] | None:
+    """None if a remedy is the same call with another argument. Then not just any argument is wrong."""
+    if not remedies or any(any(find_statement(sample.shape, Code(each), None)) for each in remedies):
+        return None
+    return sorted({name for each in remedies for name in each if is_name(name)}.difference(sample.shape))
+
+
+def _without_frame(shape: list[str], other_side: Sequence[list[str]]) -> list[str]:
+    """One line's expression, which is as wrong after `return` as it was after `if` or `total =`."""
+    if shape[:1] in (["if"], ["elif"], ["while"]) and shape[-1] in (":", "{"):
+        return shape[2:-2] if shape[1] == "(" and shape[-2:] == [")", "{"] else shape[1:-1]
+    frame = re.match(rf"(?:return|(?:(?:const|let|var|val) )?{VARIABLE}\w+ (?:: )?=) ", " ".join(shape))
+    if frame and any(frame[0].replace(VARIABLE, "") in " ".join(each) for each in other_side):
+        rest = shape[frame[0].count(" ") :]
+        return rest if len(rest) >= _MIN_TOKENS and "(" in rest else shape
+    return shape
 
 
 def _sample(
@@ -123,9 +158,8 @@ def _sample(
 ) -> Sample | None:
     """With `or_whole`, code that the other side merely adds to is a sample too, in which nothing is telling."""
     shape = shape_of(code, syntax)[:_MAX_TOKENS]
-    # A condition is as wrong after `return` as it was after `if`.
-    if shape[:1] in (["if"], ["elif"], ["while"]) and shape[-1] in (":", "{") and "\n" not in code.strip():
-        shape = shape[2:-2] if shape[1] == "(" and shape[-2:] == [")", "{"] else shape[1:-1]
+    if sum(map(bool, tokens_by_line(code, syntax))) == 1:
+        shape = _without_frame(shape, other_side)
     if len(shape) < _MIN_TOKENS:
         return None
     # Where the two sides differ only in a variable, its name is what matters.

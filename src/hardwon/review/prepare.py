@@ -32,6 +32,7 @@ from hardwon.workspace.workspace import Workspace
 
 _MAX_FIXES = 5_000  # the latest commits that call themselves fixes; a lesson's are read however old they are
 _MAX_PATCH_LINES = 800  # in one file
+_MAX_LINE = 1_000  # characters; a longer one is a program's output
 _MAX_KEYS = 6  # words by which a sample is found
 _SAMPLED_FILES = 600  # from which the repository's common words are counted
 _RECOUNT_AFTER = 200  # commits
@@ -159,7 +160,7 @@ def _add_commit(store: Store, commit: Commit, diffs: Sequence[FileDiff]) -> None
     for diff in diffs:
         hunks = [[line for line in hunk.body if line[:1] != "\\"] for hunk in diff.hunks]
         lines = [line for hunk in hunks for line in hunk if line[:1] in ("+", "-")]
-        if diff.path in files and 0 < len(lines) <= _MAX_PATCH_LINES and max(map(len, lines)) < 5_000:
+        if diff.path in files and 0 < len(lines) <= _MAX_PATCH_LINES and max(map(len, lines)) <= _MAX_LINE:
             row = (commit.id, json.dumps(Patch(*facts, diff.path, hunks)))
             number = store.db.execute("INSERT INTO patches VALUES (NULL, ?, ?)", row).lastrowid or 0
             # An added line is found by its key and a removed one by the negative, as a change does the opposite.

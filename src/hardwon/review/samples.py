@@ -12,6 +12,7 @@ from hardwon.review import store as stored
 from hardwon.review.change import Change, ChangedFile, Edit
 from hardwon.review.finding import ReviewFinding
 from hardwon.review.shapes import VARIABLE, Code, Match, find, plain, trigrams_in
+from hardwon.review.statements import find_statement
 from hardwon.review.store import Sample, Store
 from hardwon.review.undone import was_dropped
 from hardwon.workspace.errors import HardwonError
@@ -100,7 +101,10 @@ def _places(sample: Sample, file: ChangedFile, *, added: bool) -> Iterator[_Plac
     telling = sample.telling or sample.trigrams
     for edit in file.edits if _suits(sample, file) else ():
         code = edit.after if added else edit.before
-        for match in find(sample.shape, code, telling):
+        whole = list(find_statement(sample.shape, code, sample.cures)) if sample.cures is not None else []
+        taken = {at for match in whole for at in match.trigrams.values()}
+        partial = (match for match in find(sample.shape, code, telling) if taken.isdisjoint(match.trigrams.values()))
+        for match in (*whole, *partial):
             line = _changed_line(code, match, telling) or _changed_line(code, match, sample.trigrams)
             yield _Place(file, edit, match, line)
 
@@ -154,14 +158,21 @@ def _is_mistake(store: Store, sample: Sample, place: _Place) -> bool:
         and whole >= _MOST
         and sum(found) >= _MOST * sum(names.values())
         and (max(found, default=0) > _RARE or len(match.trigrams) >= _FEW_TELLING)
-        # `json.load(f)` has the shape of `yaml.load(f)`, and nothing else in common with it.
-        and evidence >= (_WEAK if _receivers(sample) <= match.words else _FAIR)
+        and evidence >= (_WEAK if _is_same_receiver(sample, match) else _FAIR)
     )
+
+
+def _is_same_receiver(sample: Sample, match: Match) -> bool:
+    """`json.load(f)` has only its shape in common with `yaml.load(f)`. Whatever has an `innerHTML` is an element."""
+    others = _receivers(sample) - match.words
+    members = (name for token, name in zip(sample.shape, sample.shape[2:], strict=False) if token in others)
+    return not others or (sample.marked and all(map(is_compound, members)))
 
 
 def _is_remedied(sample: Sample, place: _Place, remedies: Sequence[list[str]]) -> bool:
     """Whether the code there is more like one of the lesson's remedies than like its mistake."""
-    if place.match.share(sample.telling) == 1 and len(sample.telling) >= _FEW_TELLING:
+    is_whole_call = sample.cures is not None and place.match.share(sample.trigrams) == 1
+    if is_whole_call or (place.match.share(sample.telling) == 1 and len(sample.telling) >= _FEW_TELLING):
         return False
     after, mistake = place.edit.after, plain(sample.shape)
     first, last = min(place.match.trigrams.values()), max(place.match.trigrams.values())
@@ -206,7 +217,7 @@ def _is_idiom(store: Store, sample: Sample, file: ChangedFile, base: str) -> boo
         Code(code_tokens(part, file.syntax)) for part in output[:_GREP_BYTES].decode(errors="replace").split("\n--\n")
     )
     found = [match for code in codes for match in find(sample.shape, code, telling)]
-    named = [match for match in found if _receivers(sample) <= match.words or _evidence(store, sample, match) >= _FAIR]
+    named = [match for match in found if _is_same_receiver(sample, match) or _evidence(store, sample, match) >= _FAIR]
     return sum(match.share(telling) >= _NEARLY_ALL for match in named) >= _IDIOM_PLACES + sample.marked
 
 

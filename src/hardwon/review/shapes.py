@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from hardwon.analysis.code import KEYWORDS, Syntax, is_name, tokens_by_line
 
 VARIABLE = "§"  # a shape's token that starts with this stands for any name
 _MIN_RUN, _MIN_KEYWORD_RUN = 3, 5  # tokens in a row, around a name and around a mere keyword
-_MAX_SEEDS = 200  # places tried for one token
+MAX_SEEDS = 200  # places tried for one token
 _DECLARES = ("const", "let", "var", "val", "mut", "local", "def", "func", "function", "fn", "for", "as")
 
 
@@ -59,7 +59,8 @@ def shape_of(text: str, syntax: Syntax) -> list[str]:
             if not is_name(token) or before in (".", "::", "->", "-", "/"):
                 is_variable = False
             elif in_string or syntax == "commands":
-                is_variable = token in declared and (before in ("$", "{") or not in_string)
+                is_variable = before == "$" or (before == "{" and in_string and token.islower())
+                is_variable |= token in declared and (before == "{" or not in_string)
             else:
                 is_variable = token in declared or (token[0].islower() and after not in ("(", ":", "=", "!", "::", '"'))
             shape.append(VARIABLE + token if is_variable else token)
@@ -70,6 +71,9 @@ def _declared(line: list[str], syntax: Syntax) -> Iterable[str]:
     if line[1:2] == ["="] or line[1:3] == [":", "="]:
         yield from (name for name in line[:1] if syntax != "commands" or name.islower())
     yield from (name for word, name in pairwise(line) if word in _DECLARES)
+    if "(" in line and not set(line[: line.index("(")]).isdisjoint(("def", "function", "fn")):
+        parameters = takewhile(lambda token: token != ")", line[line.index("(") :])
+        yield from (name for before, name in pairwise(parameters) if before not in (":", "=", ".") and name.islower())
 
 
 def plain(shape: Iterable[str]) -> list[str]:
@@ -113,7 +117,7 @@ def _runs(shape: Sequence[str], code: Code) -> Iterable[tuple[int, Match]]:
     seen: set[tuple[int, int]] = set()
     for index, token in enumerate(shape):
         if token[0].isalpha() or token[0] == "_":
-            for position in code.positions.get(token, ())[:_MAX_SEEDS]:
+            for position in code.positions.get(token, ())[:MAX_SEEDS]:
                 if (index, position) not in seen:
                     pairs = [*_grown(shape, code, index, position, -1)[:0:-1], *_grown(shape, code, index, position, 1)]
                     if len(pairs) >= min(_MIN_KEYWORD_RUN if token in KEYWORDS else _MIN_RUN, len(shape)):

@@ -82,6 +82,7 @@ class Sample(NamedTuple):
     marked: bool  # the lesson itself says which side it is on
     commit: str = ""  # the fix that removed it, unless the lesson quotes it
     extension: str = ""  # of the file that the fix removed it from
+    cures: list[str] | None = None  # for one call whose arguments are not the point, the names that the remedy adds
 
     @property
     def trigrams(self) -> range:

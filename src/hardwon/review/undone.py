@@ -1,5 +1,6 @@
 """Where a change takes out what a fix commit put in."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -16,6 +17,7 @@ _MOSTLY = 0.6  # the share of a fix's new code that must go, and of its old code
 _PLAINLY = 0.85  # the same, for a fix that has no lesson
 _MAX_SMALL_FIX_FILES = 3
 _MAX_PATCHES = 40  # tried for one file
+_MAX_HOMES = 8  # files that gain one name; more do not tell where code went
 _MAX_SHOWN_LINES = 6
 
 
@@ -34,10 +36,27 @@ class _Delta(NamedTuple):
 
 
 def undone(store: Store, change: Change) -> Iterator[ReviewFinding]:
-    for file in change.files:
-        if file.path and file.old_path and file.edits:
-            for patch in _patches_for(store, file):
-                yield from _findings(store, change, file, patch)
+    files = [file for file in change.files if file.path and file.old_path and file.edits]
+    found = [
+        (finding, patch)
+        for file in files
+        for patch in _patches_for(store, file)
+        for finding in _findings(store, change, file, patch)
+    ]
+    reversed_files = Counter(commit for commit, _ in {(each.commit, each.path) for each, _ in found})
+    for finding, patch in found:
+        # A large commit also holds work that is no part of its fix.
+        is_most = patch.files <= _MAX_SMALL_FIX_FILES or 2 * reversed_files[patch.commit] >= patch.files
+        if finding.lesson or is_most or _is_named_by_subject(store, patch):
+            yield finding
+
+
+def _is_named_by_subject(store: Store, patch: Patch) -> bool:
+    """Whether the commit's subject has rare words of this file's name or changed lines."""
+    lines = (line for hunk in patch.hunks for line in hunk if line[:1] in ("+", "-"))
+    text = "\n".join([patch.path.rpartition("/")[2], *lines]).lower()
+    words = set(re.findall(r"\w{5,}", patch.subject.rpartition("): ")[2].lower()))
+    return sum(store.rarity(word) for word in words if word in text) >= 1
 
 
 def is_lessons_fix(store: Store, lesson: KnownLesson, patch: Patch) -> float:
@@ -52,7 +71,16 @@ def is_lessons_fix(store: Store, lesson: KnownLesson, patch: Patch) -> float:
 def was_dropped(tokens: Sequence[str], file: ChangedFile, change: Change) -> bool:
     """Whether removed code is gone for good, and not renamed, or rewritten with the same names."""
     names = set(filter(is_name, tokens))
-    kept = [name for name in names if name in file.added_words or (is_compound(name) and change.adding(name))]
+    # Code that is extracted goes to a file with which this one now shares a new name.
+    new_names = (name for name in file.added_words if is_compound(name) and name not in file.old_text)
+    homes = {
+        file,
+        *(home for name in new_names if len(change.adding(name)) <= _MAX_HOMES for home in change.adding(name)),
+    }
+    homes = {home for home in homes if home is file or not is_test_file(home.path)}
+    kept = [
+        name for name in names if not homes.isdisjoint(adding := change.adding(name)) or (adding and is_compound(name))
+    ]
     added = [token for edit in file.edits for token in edit.after.changed_tokens]
     return len(kept) * 2 <= len(names) and _outline(tokens) not in _outline(added)
 
