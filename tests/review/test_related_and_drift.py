@@ -102,3 +102,30 @@ def test_a_brief_gives_the_gravest_rules_first_and_counts_the_rest(shop):
     assert second.endswith("twice.md")
     assert more == "… and 1 more lesson: --limit 3 lists them all."
     assert Repo(shop.root).brief(["web/other.js"]) == ([], 0)
+
+
+def test_emptying_a_cited_folder_is_drift(project):
+    project.write("shop/tax/rates.py", "RATE = 2\n")
+    project.write("shop/tax/zones.py", "ZONES = []\n")
+    project.lesson("tax", solution="Round in `shop/tax/` and nowhere else.")
+    project.commit("Start")
+    (project.root / "shop/tax/rates.py").unlink()
+    assert places(project) == []
+    (project.root / "shop/tax/zones.py").unlink()
+    assert findings(project)[0].why.startswith("This removes the folder shop/tax/, which")
+
+
+def test_a_name_that_a_new_file_imports_is_related_where_it_is_used(project):
+    project.lesson("twice", "`charge_customer` takes cents", solution="Pass cents to `charge_customer`.")
+    project.commit("Start")
+    project.write("tips.py", "from pay import (\n    charge_customer,\n)\n\ncharge_customer(order, cents)\n")
+    assert places(project) == ["related tips.py:5"]
+
+
+def test_removing_a_long_comment_is_no_change_to_the_code_in_it(project):
+    body = "".join(f"  chargeCustomer(order{number});\n" for number in range(120))
+    project.write("pay.js", f"/*\n{body}*/\nstart();\n")
+    project.lesson("twice", "`chargeCustomer` takes cents", solution="See `pay.js`.")
+    project.commit("Start")
+    project.write("pay.js", project.read("pay.js").replace("  chargeCustomer(order60);\n", ""))
+    assert places(project) == []

@@ -12,6 +12,7 @@ from hardwon.analysis.file_kinds import is_test_file
 from hardwon.review.shapes import Code
 
 _CONTEXT = 4  # lines on each side of an edit
+_MAX_COMMENT, _MAX_DOCSTRING = 300, 40  # lines that are searched for the ends of one
 _MINIFIED_LINE = 500  # characters in the average line
 _GENERATED = (  # in a comment at the top
     r"(?m)^\W*(?:#|//|\*|--).*(?:@generated|generated\b.*(?:\n.*)?do not (?:edit|modify)|file should not be edited"
@@ -74,7 +75,9 @@ class ChangedFile:
     def _code(self, lines: list[str], start: int, end: int, changed: dict[int, int]) -> Code:
         start = max(start - _CONTEXT, 0)
         opening = _comment_opening(lines, start)
-        by_line = tokens_by_line("\n".join(lines[opening : _comment_closing(lines, end + _CONTEXT)]), self.syntax)
+        by_line = tokens_by_line(
+            "\n".join(lines[opening : _comment_closing(lines, opening, end + _CONTEXT)]), self.syntax
+        )
         numbered = list(enumerate(by_line[start - opening : end + _CONTEXT - opening], start))
         return Code(
             [token for _, line in numbered for token in line],
@@ -156,15 +159,19 @@ def _replacements(old: list[str], new: list[str]) -> Iterator[_Replacement]:
 
 def _comment_opening(lines: list[str], start: int) -> int:
     """Where to start reading so that a docstring or block comment around line `start` is seen to be one."""
-    for number in range(start - 1, max(start - 40, -1), -1):
-        if lines[number].lstrip().startswith(('"""', 'r"""', "/*")):
+    for number in range(start - 1, max(start - _MAX_COMMENT, -1), -1):
+        line = lines[number].strip()
+        if line.endswith("*/"):
+            break
+        if line.startswith("/*") or (line.startswith(('"""', 'r"""')) and start - number < _MAX_DOCSTRING):
             return max(number - 1, 0)
     return start
 
 
-def _comment_closing(lines: list[str], end: int) -> int:
-    closing = (n for n in range(end, min(end + 40, len(lines))) if lines[n].rstrip().endswith(('"""', "*/")))
-    return next(closing, end - 1) + 1
+def _comment_closing(lines: list[str], opening: int, end: int) -> int:
+    read = "\n".join(lines[opening:end])
+    last = min(end + (_MAX_COMMENT if read.rfind("/*") > read.rfind("*/") else _MAX_DOCSTRING), len(lines))
+    return next((n for n in range(end, last) if lines[n].rstrip().endswith(('"""', "*/"))), end - 1) + 1
 
 
 def _is_generated(path: str, text: str) -> bool:

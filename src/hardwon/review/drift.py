@@ -18,6 +18,7 @@ _REMEDY = "Update the lesson in this change. `hardwon refresh` shows what it nee
 
 def drift(store: Store, change: Change, after: "Tree") -> Iterator[ReviewFinding]:
     yield from _files(store, change, after)
+    yield from _folders(store, change, after)
     yield from _symbols(store, change, after)
 
 
@@ -37,6 +38,17 @@ def _files(store: Store, change: Change, after: "Tree") -> Iterator[ReviewFindin
             if line := _cited_on(store, lesson, lost):
                 what = f"moves {file.old_path} to {target}" if target else f"removes {file.old_path}"
                 yield _finding(lesson, line, target or file.old_path, 1, what)
+
+
+def _folders(store: Store, change: Change, after: "Tree") -> Iterator[ReviewFinding]:
+    gone = [file for file in change.files if file.old_path and file.old_path != file.path]
+    for lesson in store.lessons_by(stored.FILE, [""]) if gone else ():
+        for folder in (each for each in lesson.files if each.endswith("/")):
+            file = next((each for each in gone if each.old_path.startswith(folder)), None)
+            is_emptied = file and not any(path.startswith(folder) for path in after.files)
+            if file and is_emptied and (line := _cited_on(store, lesson, [folder, folder[:-1]])):
+                what = f"{'moves' if file.path else 'removes'} the folder {folder}"
+                yield _finding(lesson, line, file.path or file.old_path, 1, what)
 
 
 def _symbols(store: Store, change: Change, after: "Tree") -> Iterator[ReviewFinding]:

@@ -23,6 +23,7 @@ _FURTHER_NAMES = (1, 0.5, 0.25)  # the weights of a lesson's best names in one f
 _MIN_ABOUT = 0.6  # for at least one name; a single mention is 0.2
 _MAX_LOOK_BACK = 600  # lines, for the definitions around an edit
 _MAX_IMPORT_LINES = 60
+_SHORT_DEFINITION = 60  # lines
 _MIN_SCORE = 0.25
 _ROUTINE = 6  # one more use of a name that the file had this often is nothing new
 _SMALL_CHANGE = 100  # distinct tokens
@@ -81,9 +82,8 @@ def _by_subject(store: Store, file: ChangedFile) -> Iterator[ReviewFinding]:
     lessons = [each for each in store.lessons_by(stored.FILE, [file.path.rpartition("/")[2]]) if each.cites(file.path)]
     if not lessons or not is_source(file.path):
         return
-    lines = sorted({line for edit in _real_edits(file) for line in edit.after.changed_lines if not file.is_test(line)})[
-        :_MAX_LINES
-    ]
+    changed = sorted({line for edit in _real_edits(file) for line in edit.after.changed_lines})[:_MAX_LINES]
+    lines = [line for line in changed if not file.is_test(line) and not _is_import(file, line)]
     parts = [lines[start : start + 2 * _NEARBY] for start in range(0, len(lines), _NEARBY)]
     texts = {part[0]: "\n".join(file.lines[line - 1] for line in part).lower() for part in parts}
     for lesson in lessons if texts else ():
@@ -150,10 +150,26 @@ def _uses(file: ChangedFile, holders: dict[int, list[str]], topics: _Topics) -> 
             # A method is what a change inside it is about, far more than its class is.
             for depth, name in enumerate(main_symbols(file.path, "\n".join(openings))):
                 is_large_type = name[0].isupper() and file.old_text.count(name) > 2 * _ROUTINE
-                use = _Use(_AT_HAND if depth or is_large_type else _INSIDE, line)
+                use = _Use(_AT_HAND if depth or is_large_type else _INSIDE * _length_factor(file, name, line), line)
                 if name in topics and (name not in uses or use.weight > uses[name].weight):
                     uses[name] = use
     return dict(sorted(uses.items()))
+
+
+def _length_factor(file: ChangedFile, name: str, line: int) -> float:
+    """A long definition does many things, and a lesson is about one of them."""
+    openings = _openings(file, line)
+    start = next((number for number in openings if name in file.lines[number]), line - 1)
+    indent = _indent(file.lines[start])
+    below = enumerate(file.lines[line : line + _MAX_LOOK_BACK], line)
+    end = next(
+        (n for n, text in below if text.lstrip()[:1].isidentifier() and _indent(text) <= indent), len(file.lines)
+    )
+    return float(max(min(_SHORT_DEFINITION / max(end - start, 1), 1) ** 0.5, 0.6))
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _is_import(file: ChangedFile, line: int) -> bool:
@@ -174,18 +190,21 @@ def _real_edits(file: ChangedFile) -> list[Edit]:
 
 
 def _enclosing_lines(file: ChangedFile) -> dict[int, list[str]]:
-    """For each edit's first line, the lines that open the blocks around it, innermost first. Their indent tells."""
-    found: dict[int, list[str]] = {}
-    for edit in _real_edits(file) if file.old_path and is_source(file.path) else ():
-        first = min(edit.before.changed_lines + edit.after.changed_lines, default=1)
-        depth = math.inf
-        for text in reversed(file.lines[max(first - _MAX_LOOK_BACK, 0) : first]):
-            stripped = text.lstrip()
-            if stripped[:1].isidentifier() and (indent := len(text) - len(stripped)) < depth:
-                found.setdefault(first, []).append(text)
-                if not (depth := indent):
-                    break
-    return found
+    """For each edit's first line, the lines that open the blocks around it, innermost first."""
+    edits = _real_edits(file) if file.old_path and is_source(file.path) else ()
+    firsts = (min(edit.before.changed_lines + edit.after.changed_lines, default=1) for edit in edits)
+    return {first: [file.lines[number] for number in _openings(file, first)] for first in firsts}
+
+
+def _openings(file: ChangedFile, line: int) -> Iterator[int]:
+    """The indexes of the lines that open the blocks around this one. Their indent tells."""
+    depth = math.inf
+    for number in range(min(line, len(file.lines)) - 1, max(line - _MAX_LOOK_BACK, 0) - 1, -1):
+        text = file.lines[number]
+        if text.lstrip()[:1].isidentifier() and _indent(text) < depth:
+            yield number
+            if not (depth := _indent(text)):
+                return
 
 
 def _size_factor(file: ChangedFile) -> float:

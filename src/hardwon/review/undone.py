@@ -42,6 +42,7 @@ def undone(store: Store, change: Change) -> Iterator[ReviewFinding]:
         for file in files
         for patch in _patches_for(store, file)
         for finding in _findings(store, change, file, patch)
+        if is_test_file(file.path) or not file.is_test(finding.line)
     ]
     reversed_files = Counter(commit for commit, _ in {(each.commit, each.path) for each, _ in found})
     for finding, patch in found:
