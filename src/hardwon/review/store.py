@@ -64,9 +64,10 @@ class KnownLesson(NamedTuple):
         )
 
     def guard_finding(self, broken: "Finding") -> ReviewFinding:
-        from hardwon.analysis.hidden import safe_text
+        from hardwon.analysis.hidden import safe_text, visible_text
 
-        return self.finding("guard", broken.path, broken.line, "", 0)._replace(title=safe_text(broken.message))
+        message = safe_text(visible_text(broken.message))
+        return self.finding("guard", broken.path, broken.line, "", 0)._replace(title=message)
 
     def cites(self, path: str) -> bool:
         return any(f"/{path}".endswith(f"/{cited}") for cited in self.files)
