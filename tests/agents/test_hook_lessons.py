@@ -118,6 +118,15 @@ def test_a_plan_and_a_slash_commands_arguments_bring_a_lesson(project, lesson):
     assert lesson in Conversation(project).send("UserPromptExpansion", command_name="fix", command_args=QUESTION)
 
 
+def test_a_symbol_brings_its_lesson_in_a_request_or_a_plan_but_not_in_passing_in_a_long_report(project):
+    lesson = project.lesson("sign", "Refunds are negative", problem="It was so.", solution="Mend `refund_total`.")
+    index(project)
+    report = "The logo on the login page is blurred on a wide screen, and the footer covers it. " * 6 + "refund_total"
+    assert Conversation(project).say(report) == ""
+    assert lesson in Conversation(project).say("Add tips to refund_total")
+    assert lesson in Conversation(project).send("PreToolUse", tool_name="ExitPlanMode", tool_input={"plan": report})
+
+
 def test_a_subagents_prompt_is_not_the_user_saying_that_it_is_solved(agent):
     assert agent.send("UserPromptSubmit", prompt="That worked", agent_id="a1") == agent.succeed("ls") == ""
 

@@ -93,6 +93,13 @@ def test_a_struggle_that_ends_by_changing_the_test_is_not_nudged(agent):
     assert agent.succeed() == ""
 
 
+def test_passing_once_the_work_is_stashed_is_no_fix(agent):
+    agent.struggle()
+    agent.fail(UNRELATED)
+    agent.succeed("git stash")
+    assert agent.succeed() == ""
+
+
 def test_running_it_again_to_see_more_is_no_struggle(agent):
     for command in ("pytest", "pytest -vv", "pytest -vv 2>&1 | tail -80"):
         agent.fail(UNRELATED, command)

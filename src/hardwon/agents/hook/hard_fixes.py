@@ -39,17 +39,18 @@ def hard_part(episode: Episode) -> Episode | None:
         # The command is run in another way only to see more of the same failure.
         is_closer_look = step.kind == "failed" and kept and kept[-1].kind == "failed" and kept[-1].text != step.text
         is_self_explaining = any(re.search(_SELF_EXPLAINING, line) for line in step.error)
-        if not (is_closer_look or is_self_explaining or _is_side_edit(step)):
+        if not (is_closer_look or is_self_explaining or _is_side_change(step)):
             kept.append(step)
     part = Episode(list(dropwhile(lambda step: step.kind != "failed", kept)))
-    test_was_wrong = episode.last_changes and all(map(_is_side_edit, episode.last_changes))
+    test_was_wrong = episode.last_changes and all(map(_is_side_change, episode.last_changes))
     return part if part.was_hard and not test_was_wrong else None
 
 
-def _is_side_edit(step: Step) -> bool:
-    """Editing a test or a document, or adding a line that prints a value, is no attempt at a fix."""
-    is_aside = all(kind_of(file) in ("test", "doc") for file in step.files) or re.match(_DEBUG_PRINT, step.text)
-    return bool(step.files and is_aside)
+def _is_side_change(step: Step) -> bool:
+    """Editing a test or a document, printing a value, or moving about in git is no attempt at a fix."""
+    if not step.files:
+        return step.kind == "changed" and step.text.startswith("git ")
+    return all(kind_of(file) in ("test", "doc") for file in step.files) or bool(re.match(_DEBUG_PRINT, step.text))
 
 
 def repeated_fix(workspace: Workspace) -> list["Commit"]:

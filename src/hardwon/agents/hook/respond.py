@@ -17,6 +17,7 @@ from hardwon.workspace import Reporter
 
 _ONLY_TALKED = "only talked"  # a slot of the conversation's memory, which a prompt fills and any work empties
 _MAX_FILES = 8  # of one patch
+_SHORT_PROMPT = 400  # characters. A longer one, such as a bug report, names many symbols that it is not about
 
 
 def respond(host: str, event: HookEvent, log: Callable[[str], None]) -> Reply:
@@ -99,7 +100,10 @@ class _Response:
         if not self._context.is_on("prompt"):  # which also saves loading the embedding model
             return []
         answers = self._context.search.confident_lessons(request, MAX_LESSONS)
-        return self._context.lesson_notices(answers, "prompt", request) + changes.named_in(self._context, request)
+        notices = self._context.lesson_notices(answers, "prompt", request)
+        if self._event.kind == "plan" or len(request) <= _SHORT_PROMPT:
+            notices += changes.named_in(self._context, request)
+        return notices
 
     def _command(self) -> list[Notice]:
         context, run = self._context, self._event.run
