@@ -278,3 +278,21 @@ def test_an_empty_window_says_how_many_older_ones_there_are(project):
     assert project.json("candidates", "--since", "7d") == {"candidates": [], "total": 0, "older": 2}
     project.run("candidates", "--since", "7d", "--out", "weekly.md")
     assert "2 older ones" in project.read("weekly.md")
+
+
+def test_a_fix_that_a_lesson_of_the_same_days_tells_in_passing_is_covered(project):
+    story = "Without a flag the probe connects to a database named after the user, which staging lacks, and logs FATAL."
+    change(project, f"fix: name the database in the health check\n\n{story}", days=0)
+    other = change(project, "fix: close the socket\n\nThe export to staging hung, and its logs said why.", "src/b.py")
+    today = datetime.now(UTC).date()
+    note = "- The probe needs a flag: it connects to the database named for the user, and staging logs FATAL."
+    project.write("docs/solutions/deploy.md", f"---\ntitle: First deploy\ndate: {today}\n---\n\n## Notes\n\n{note}\n")
+    assert groups(project) == [[other]]
+
+
+def test_two_fixes_to_the_same_lines_in_like_words_are_one_problem(project):
+    change(project, "Add it", days=9)
+    first = change(project, "fix: escape quotes in the label", days=1.5)
+    assert groups(project) == [[first]]
+    second = change(project, "fix: escape backslashes before quotes")
+    assert groups(project) == [[first, second]]

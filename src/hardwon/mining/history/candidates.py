@@ -29,6 +29,7 @@ from hardwon.workspace.workspace import Workspace
 
 _UNITS = {"h": DAY / 24, "d": DAY, "w": 7 * DAY, "m": 30 * DAY, "y": 365 * DAY}
 _SHORT_HALF_LIFE, _LONG_HALF_LIFE = 180 * DAY, 5 * 365 * DAY  # a score fades quickly at first, then slowly
+_READ_CLOSELY = 200  # the best so many are looked for in the whole text of lessons, which is slow
 
 _REPORT_TITLE = "# Fixes without a lesson"
 _MAX_LISTED_FILES = 8
@@ -66,6 +67,9 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
     uncovered = [hotspot for hotspot in _unexplained(hotspots, problems) if not coverage.covers_hotspot(*hotspot)]
     found = [*map(scorer.problem, problems), *map(scorer.hotspot, uncovered)]
     found.sort(key=lambda each: (each.score, each.date), reverse=True)
+    by_id = {commit.id: commit for commit in commits}
+    best = [each for each in found[:_READ_CLOSELY] if not any(coverage.retells(by_id[id_]) for id_ in each.commits)]
+    found = best + found[_READ_CLOSELY:]
     allow = workspace.settings.allow
     return [
         replace(
@@ -140,7 +144,7 @@ class _Scorer:
 
     def hotspot(self, hotspot: Hotspot) -> Candidate:
         title = f"{hotspot.file} changed {len(hotspot.commits)} times within a week"
-        weighted = [(min(1, len(hotspot.commits) / 15), _describe_hotspot(hotspot, [hotspot.file]))]
+        weighted = [(min(0.6, len(hotspot.commits) / 20), _describe_hotspot(hotspot, [hotspot.file]))]
         return self._candidate(title, hotspot.commits, [hotspot.file], weighted, [])
 
     def _evidence_of_place(

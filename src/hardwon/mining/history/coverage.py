@@ -4,18 +4,21 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 from hardwon.analysis.commit_message import tickets_in
 from hardwon.analysis.rarity import idf
-from hardwon.analysis.tokens import terms
+from hardwon.analysis.tokens import content_terms, terms
 from hardwon.documents.citations import paths_in
 from hardwon.documents.lesson import Lesson
-from hardwon.documents.usual_places import is_log
+from hardwon.documents.usual_places import is_log, is_markdown
 from hardwon.mining.history.commits import ParsedCommit
 
 # The share of a subject's words, weighted by rarity, that a lesson's summary has to hold.
 _MIN_SHARE, _MIN_SHARE_WITH_FILE, _MIN_SHARE_WITH_TICKET = 0.75, 0.5, 0.15
+_DAYS_TO_WRITE = range(-1, 4)  # from a fix to its lesson; time zones can put the lesson a day earlier
+_MIN_RETOLD_TERMS, _MIN_RETOLD_SHARE = 9, 0.4  # the share is of the shorter of a paragraph and a message's opening
+_OPENING = 500  # characters
 
 
 class Coverage:
@@ -29,11 +32,15 @@ class Coverage:
         self._by_word: dict[str, set[str]] = defaultdict(set)
         self._headlines: dict[str, frozenset[str]] = {}
         self._entry_files: set[str] = set()
+        self._texts_on: dict[date, list[str]] = defaultdict(list)
+        self._paragraphs_on: dict[date, list[frozenset[str]]] = {}
         for lesson in lessons:
             self._add(lesson)
 
     def _add(self, lesson: Lesson) -> None:
         self._dates[lesson.key] = lesson.last_updated or lesson.date
+        if lesson.date:
+            self._texts_on[lesson.date].append(lesson.text)
         if lesson.is_entry:
             self._entry_files.add(lesson.path)
         for cited in re.findall(r"\b[0-9a-f]{7,64}\b", lesson.text):
@@ -51,6 +58,27 @@ class Coverage:
         """Whether a lesson cites the commit, came with it, or describes the same problem."""
         return self._cites(commit) or self._describes(commit)
 
+    def retells(self, commit: ParsedCommit) -> bool:
+        """Whether a lesson of the same days tells of it in one paragraph, as a summary of a day's work does."""
+        told = frozenset(content_terms(f"{commit.message.title} {commit.message.body[:_OPENING]}"))
+        if len(told) < _MIN_RETOLD_TERMS:
+            return False
+        day = datetime.fromtimestamp(min(commit.commit_time, 2**33), UTC).date()
+        return any(
+            len(shared := told & paragraph) >= _MIN_RETOLD_TERMS
+            and len(shared) >= _MIN_RETOLD_SHARE * min(len(told), len(paragraph))
+            and not shared.isdisjoint(commit.message.words)
+            for days in _DAYS_TO_WRITE
+            for paragraph in self._paragraphs(day + timedelta(days))
+        )
+
+    def _paragraphs(self, day: date) -> list[frozenset[str]]:
+        """The terms of each paragraph or item in the lessons of that day."""
+        if day not in self._paragraphs_on:
+            found = (part for text in self._texts_on[day] for part in re.split(r"\n(?:\s*\n|\s*[-*] )", text))
+            self._paragraphs_on[day] = [frozenset(content_terms(part[:_OPENING])) for part in found]
+        return self._paragraphs_on[day]
+
     def covers_hotspot(self, file: str, commits: Sequence[ParsedCommit]) -> bool:
         """Whether a lesson cites the file and is no older than the hotspot, or covers any of its commits."""
         began = datetime.fromtimestamp(commits[0].author_time, UTC).date()
@@ -60,7 +88,7 @@ class Coverage:
     def _cites(self, commit: ParsedCommit) -> bool:
         added_lessons = sum(file in self._dates for file in commit.added)
         # A file of entries that has since been split or emptied counts too.
-        added_lessons += sum(file in self._entry_files or is_log(file) for file in commit.files)
+        added_lessons += sum(file in self._entry_files or (is_markdown(file) and is_log(file)) for file in commit.files)
         return 0 < added_lessons <= 3 or commit.id.startswith(tuple(self._ids.get(commit.id[:7], ())))
 
     def _describes(self, commit: ParsedCommit) -> bool:

@@ -15,9 +15,7 @@ SWEEP_FILES = 25  # a commit with more files is a sweeping change, and not about
 _RECENT_FIXES = 8  # the latest fixes to each file that a new one is compared with
 _TICKET_DAYS = 90
 _MAX_GROUP_SIZE = 12
-_NEAR_LINES = 20  # how close two fixes with some words in common must be; with one word, they have to overlap
-
-_SMALL_FIX_LINES = 60
+_NEAR_LINES = 10
 _MAX_COMMITS = 600  # diffs are slow to read, so only the latest are read
 _SMALL_FIX_FILES = 6
 
@@ -40,26 +38,14 @@ class ChangedLines:
                 self._old[commit, file.path] = [(h.old_start, h.old_start + h.old_count) for h in file.hunks]
                 self._new[commit, file.path] = [(h.new_start, h.new_start + h.new_count) for h in file.hunks]
 
-    def is_large(self, commit: ParsedCommit) -> bool:
-        """Whether it changed so many lines that it could overlap another fix by chance."""
-        spans = (span for file in commit.main_files for span in self._new.get((commit.id, file), ()))
-        return sum(end - start for start, end in spans) > _SMALL_FIX_LINES
-
-    def rewrites(self, earlier: ParsedCommit, later: ParsedCommit) -> bool:
-        """Whether the later commit is known to have changed lines that the earlier did."""
-        shared = earlier.main_files & later.main_files
-        is_known = all(self._new.get((earlier.id, file)) and self._old.get((later.id, file)) for file in shared)
-        return is_known and not self.are_apart(earlier, later, 0)
-
-    def are_apart(self, earlier: ParsedCommit, later: ParsedCommit, lines: int) -> bool:
-        """Whether the later commit is known to have changed nothing within so many lines of what the earlier did."""
-        for file in earlier.main_files & later.main_files:
-            left, found = self._new.get((earlier.id, file)), self._old.get((later.id, file))
-            if not left or not found:
-                return False
-            if any(a - lines <= d and c <= b + lines for a, b in left[:200] for c, d in found[:200]):
-                return False
-        return True
+    def are_near(self, earlier: ParsedCommit, later: ParsedCommit) -> bool:
+        """Whether the later commit is known to have changed lines close to those that the earlier did."""
+        return any(
+            a - _NEAR_LINES <= d and c <= b + _NEAR_LINES
+            for file in earlier.main_files & later.main_files
+            for a, b in self._new.get((earlier.id, file), [])[:200]
+            for c, d in self._old.get((later.id, file), [])[:200]
+        )
 
 
 def _ambiguous_fixes(commits: Sequence[ParsedCommit]) -> list[ParsedCommit]:
@@ -156,17 +142,14 @@ class _Grouper:
             return 1 + files
         if _are_scoped_apart(earlier, later) and common < 2:
             return 0
-        lines = self._changed_lines
-        # Fixes to one feature share its name, so a few words in common count only for fixes to the same lines.
-        if common >= 2 and (
-            common >= 0.6 * len(ours | theirs) or (words >= 0.5 and not lines.are_apart(earlier, later, _NEAR_LINES))
-        ):
+        if common >= 2 and common >= 0.6 * len(ours | theirs):
             return words + files
         if days > 3 or files < 0.5:
             return 0
         is_follow_up = later.message.is_retry and (common >= 1 or not theirs)
-        is_rewrite = common >= 1 and not any(map(lines.is_large, (earlier, later))) and lines.rewrites(earlier, later)
-        return words + files if is_follow_up or is_rewrite else 0
+        # Fixes to one feature share its name, so some words in common count only for fixes to the same lines.
+        is_rework = common >= 2 and words >= 0.5 and self._changed_lines.are_near(earlier, later)
+        return words + files if is_follow_up or is_rework else 0
 
 
 def _days_between(earlier: ParsedCommit, later: ParsedCommit) -> float:

@@ -22,7 +22,7 @@ _HOUSEKEEPING = re.compile(
     r"(?i)\b(?:skip|xfail|disable|ignore|quarantine|mute)\w* (?:\S+ ){0,4}(?:tests?|specs?)\b"
     r"|\b(?:version (?:string|number)|(?:dev|package|release) version|type (?:hint|annotation|check|error|def)\w*"
     r"|typing|typings|pyright|doc ?strings?|docs?|documentation|change ?log|readme|man ?page|cosmetic|rename\w*"
-    r"|clean ?up|coverage|badges?|mention\w*|log(?:ging)? messages?|(?:compiler|build|deprecation) warnings?)\b"
+    r"|clean ?up|coverage|badges?|mention\w*|log(?:ging)? messages?|(?:compiler|build|deprecation|\d+ \S+) warnings?)\b"
     r"|\btypes?$|^(?:add|update|improve)\w* (?:\S+ ){0,3}tests?\b"
     r"|^(?:fix\w* )?(?:the |failing |broken )*(?:ci|build|tests?)\b(?: and \w+)?(?: failures?| errors?| issues?)?$"
 )
@@ -36,6 +36,7 @@ _SEVERAL = re.compile(
     r"|, .*(?:,| and) |; | \+ | & "
     r"|(?:,| and) (?:fix|add|remove|update|improve|make|drop|restore|enable|handle|use)\b"
 )
+_FOUND_IN_REVIEW = re.compile(r"(?i)\b(?:address\w*|per|from) (?:\S+ ){0,2}(?:review|feedback)\b")
 _NO_ACCOUNT = re.compile(r"(?im)^(?:this reverts commit|reverts \S+#\d|revert \"|\(cherry picked|[-*] \[[ x]\]).*$")
 
 
@@ -47,7 +48,7 @@ def evidence_of(commits: Sequence[ParsedCommit], lead: ParsedCommit) -> Iterator
     count = len({(commit.author_time, commit.message.subject) for commit in commits})
     is_fix = any(message.is_fix for message in messages)
     yield 1, f"{count} commits for one problem" if count > 1 else "a fix commit" if is_fix else ""
-    yield 0.5 * min(max(tries - 1, 0), 2), ""
+    yield 0.3 * min(max(tries - 1, 0), 2), ""
     if any(message.is_revert for message in messages):
         yield 0.5, "a change was reverted"
     if any(message.is_breaking for message in messages):
@@ -80,7 +81,9 @@ def discounts_of(commits: Sequence[ParsedCommit], lead: ParsedCommit) -> Iterato
         yield 0.4, "no reason is given"
     if _HOUSEKEEPING.search(message.title) or all(map(_is_in_the_docs, lead.main_files)):
         yield 0.3, "looks like housekeeping"
-    elif _OTHER_WORK.match(message.title) and not message.severe_word:
+    elif (message.kind == "chore" or _OTHER_WORK.match(message.title)) and not message.severe_word:
+        yield 0.5, ""
+    if _FOUND_IN_REVIEW.search(message.body[:200]):  # it never reached anyone
         yield 0.5, ""
     if _is_a_bundle(message):
         yield 0.35, "may be several problems"
