@@ -97,7 +97,14 @@ def test_any_other_update_leaves_the_fix(after):
 
 @pytest.mark.parametrize(
     "command",
-    ["git show abc123:app.py > app.py", "git reset --hard HEAD~1", "git checkout -- .", "rm -rf data", "git clean -fd"],
+    [
+        "git show abc123:app.py > app.py",
+        "git reset --hard HEAD~1",
+        "git checkout -- .",
+        "rm -rf data",
+        "rm app.db",
+        "git clean -fd",
+    ],
 )
 def test_a_command_that_discards_work_is_never_quoted(command):
     solution = f"Put it back:\n\n```sh\n{command}\n```"

@@ -153,7 +153,7 @@ Writes are refused
 
 **Why** — The shard is sealed.
 
-**Fix** — {SHARD}
+**Solution pattern - in short**: {SHARD}
 """,
     "text below bookkeeping": f"""# Known issues
 
@@ -168,6 +168,14 @@ Writes are refused
 **Related issue:** #33
 
 {SHARD}
+""",
+    "headings with anchors": f"""# Troubleshooting
+
+## <a id="glyphs"></a> Glyphs go missing
+**Solution:** [{ATLAS}](https://example.com/Atlas#resize(int))
+
+## <a name="writes"></a> Writes are refused
+**Solution:** {SHARD}
 """,
     "headings of the first level": f"# Glyphs go missing\n\n{ATLAS}\n\n# Writes are refused\n\n{SHARD}\n",
     "both sides of a conflict": f"""# Lessons
@@ -214,6 +222,7 @@ def test_the_steps_and_details_of_one_problem_stay_together():
         "# Lessons: index\n\n- Raise the atlas size before adding a font.\n- Roll over when a shard is sealed.\n",
         "# Memory\n\n- [Shards](shards.md) - what to do about full shards\n- [Fonts](fonts.md) - the atlas\n",
         "# Errors\n\n## Status Definitions\n\n| Status | Meaning |\n|---|---|\n| `open` | Nobody has looked yet |\n",
+        "This page has moved to [the-manual](https://example.com/manual/gotchas)\n",
         "# Lessons\n\n## Template\n\n**Problem:** What went wrong\n**Fix:** What to do about it\n",
         "# Lessons\n\n## YYYY-MM-DD - [Title]\n**Learning:** What you found out\n**Action:** What to do\n",
         "# Lessons\n\n<!--\n## An example\n**Action:** Delete the seal file first.\n-->\n",
@@ -268,3 +277,14 @@ def test_advice_in_a_later_step_is_quoted_from_the_first_step():
 def test_a_bold_bullet_is_the_title_of_the_plain_bullets_below_it():
     found = entries(f"# Gotchas\n\n- **Glyphs go missing**\n- {ATLAS}\n\n- **Writes are refused**\n- {SHARD}\n")
     assert [(each.line, fix_of(each)) for each in found] == [(3, f"- {ATLAS}"), (6, f"- {SHARD}")]
+
+
+def test_an_update_stays_with_its_entry_and_corrects_it():
+    update = f"### Update 2026-05-01\n\nThat was wrong. {SHARD}"
+    (entry,) = entries(f"# Lessons\n\n## Writes are refused\n\n**Fix:** Delete the seal file.\n\n{update}\n")
+    assert fix_of(entry) == f"Update 2026-05-01:\nThat was wrong. {SHARD}"
+
+
+def test_a_bullets_title_is_its_own_first_sentence():
+    found = entries(f"# Gotchas\n\n- **CRITICAL**: {ATLAS} {LONG}\n- Shards fill up\n  - {SHARD}\n")
+    assert [each.title for each in found] == [f"CRITICAL: {ATLAS}", "Shards fill up"]

@@ -35,6 +35,11 @@ def latest_correction(lesson: Lesson) -> list[Block]:
     return latest
 
 
+def is_later_note(heading: str) -> bool:
+    """Whether a heading such as `Update (2026-05-01)` starts a note on what stands above it."""
+    return bool(_OPENS_A_NOTE.match(heading))
+
+
 def _notes(lesson: Lesson) -> Iterator[tuple[re.Match[str], list[Block]]]:
     """Bold notes at the top or beside the problem or the fix, and then sections of their own."""
     for text in (lesson.part("problem"), lesson.part("solution"), lesson.lead):

@@ -24,7 +24,8 @@ _AROUND_TITLE = re.compile(
     r"|\[[\w:-]+\](?!\()|[ :—–|-])+"
     rf"|(?:[ :—–-]|\(?{_DAY}\)?)+$"
 )
-_EMPHASIS_TAG = r"</?(?:b|strong|code|i|em|h\d)>"
+_INLINE_TAG = r"</?(?:a|b|strong|code|i|em|h\d)>|<a [^<>]*>"
+_ONLY_AN_ALARM = r"(?i)\W*(?:critical|important|warning|caution|note|tip|gotcha|always|never)\W*"
 _CONFLICT_MARKER = r"(?m)^(?:[<>|]{7}(?: .*)?|={7})$"
 _MAX_TITLE = 140
 
@@ -42,12 +43,14 @@ class Entry(Lesson):
 
     @cached_property
     def title(self) -> str:
-        given = _AROUND_TITLE.sub("", one_line(re.sub(_EMPHASIS_TAG, "", markdown.plain(self._span.title[:1000]))))
-        if " " in given or (given and not re.search(r"\[[A-Z]+-\d", self._span.title)):
+        given = _AROUND_TITLE.sub("", one_line(re.sub(_INLINE_TAG, "", markdown.plain(self._span.title[:1000]))))
+        is_a_tag = " " not in given and re.search(r"\[[A-Z]+-\d", self._span.title)  # `[ERR-20260301-001] build`
+        if given and not is_a_tag and not re.fullmatch(_ONLY_AN_ALARM, given):
             return shorten(given, 2 * _MAX_TITLE)
         told = self.part("problem") or self.part("symptoms") or self.lead or next((s.text for s in self.sections), "")
         told = markdown.without_fences(told).strip() or re.sub(r"(?m)^\s*```.*", "", told)
-        words = _AROUND_TITLE.sub("", one_line(markdown.plain(told[:1000])))
+        opening = re.split(r"\n *[-*+] ", told[:1000], maxsplit=1)[0]
+        words = _AROUND_TITLE.sub("", one_line(markdown.plain(opening)))
         return shorten(re.split(r"(?<=[.!?。]) (?![a-z])", words, maxsplit=1)[0], _MAX_TITLE) or given or self.location
 
     @property

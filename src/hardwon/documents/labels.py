@@ -30,7 +30,7 @@ _ROLES: tuple[tuple[LabelRole, str], ...] = (
 _STARTS_A_LABEL = (
     r"root causes?|why (it|this)|what |when to|how to prevent|prevention |related|see also|key files|files |fixes "
     r"|failed attempts|the (problem|fix|solution|cause)$|(problem|solution|fix) (summary|description|statement|details)"
-    r"|[^a-z]"
+    r"|(solution|fix) (pattern|implemented)$|[^a-z]"
 )
 _INLINE = re.compile(
     # `**Cause:**` anywhere, or `**Cause**` on a line of its own
@@ -78,6 +78,6 @@ def labels_in(line: str) -> list[Label]:
     for match in _INLINE.finditer(line):
         name = match["bold"] or match["opening"] or match["plain"]
         stands_alone = match.start() == 0 or ":" in match[0] or "：" in match[0]
-        if stands_alone and (role := role_of_label(name)):
+        if stands_alone and (role := role_of_heading(name)):
             found.append(Label(role, name, match.start(), match.end()))
     return found

@@ -147,7 +147,7 @@ def _parser() -> "MarkdownIt":
 
 
 # A code span, which is passed over, or a link, whose label may hold code spans.
-_LINK = r"`[^`\n]*`|!?\[(?P<label>(?:`[^`\n]*`|[^\[\]`\n])*+)\]\([^()\n]*\)"
+_LINK = r"`[^`\n]*`|!?\[(?P<label>(?:`[^`\n]*`|[^\[\]`\n])*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)"
 # A code span, which is passed over, or a pair of marks. Not `**kwargs`, `2**10` or `src/**/*.py`.
 _BOLD = (
     r"`[^`\n]*`|(?<![A-Za-z\d/])\*\*(?!\s|/\*)"

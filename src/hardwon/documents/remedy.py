@@ -23,6 +23,7 @@ _DISCARDS_WORK = re.compile(
     r"|restore (?!--staged(?! --worktree))\S|clean -\w*f|stash (?:drop|clear)|branch -D"
     r"|push [^\n`]*(?:--force(?!-)|-f\b))"
     r"|\brm -(?:\w*r\w*|f -r) +(?!\S*(?i:node_modules|cache|dist|build|target|te?mp|venv|\.next|coverage|derived))\S"
+    r"|\brm (?:-f )?\S+\.(?:db|sqlite3?)(?![\w-])"
     r"|(?i:\bdrop (?:table|database|schema)\b)|\bdb:(?:drop|reset)\b|migrate reset"
     r"|\bdocker\b[^\n`]*(?:volume (?:rm|prune)|down [^\n`]*(?:-v\b|--volumes)|prune [^\n`]*--volumes)"
 )

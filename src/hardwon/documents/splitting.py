@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hardwon.documents import dates
+from hardwon.documents.corrections import is_later_note
 from hardwon.documents.labels import LabelRole, labels_in, role_of_heading, role_of_label
 from hardwon.documents.markdown import Heading, Outline, plain
 
@@ -22,9 +23,11 @@ _LEAD = re.compile(
 _RULE = re.compile(r"\s*(?:[-*_] *){3,}|\s*</\w+>\s*|\s*")
 _LINK_ONLY = re.compile(  # a line of an index: a link to a page, and perhaps a few words about it
     r"(?:\*\*)?(?:\[[^\]]*\]\((?!\w+://)[^)]*\)|\[\[[^\]]*\]\]|`[^`]*\.md`)(?:\*\*)?\s*(?:$|[-—–:(])"
+    r"|This \w+ (?:has|was) (?:been )?moved to \S+$"
 )
 _NOT_AN_ENTRY = re.compile(
     r"(?i)\W*(?:(?:table of )?contents|toc|(?:quick |topic )?(?:index|links|navigation)|(?:\w+ )?templates?"
+    r"|(?:\w+ )+templates|template \d+:.*|(?:create|open|file|report) an? (?:issue|bug)"
     r"|(?:entry |lesson |log )?format|example entry|how to (?:use|add|write|read)(?: this| an? | new |$).*"
     r"|(?:getting|get|need|still need)(?: more| further)? help|still (?:stuck|having \w+)|support|contributing"
     r"|reporting (?:new )?(?:issues|bugs)|see also|references|related(?: \w+)?|(?:additional |useful )?resources"
@@ -92,7 +95,9 @@ class _Splitter:
         """The entries under a heading, whose subheadings of every depth are `inside`. The root has level 0."""
         children = _outermost(inside)
         roles = [role_of_heading(child.text) for child in children]
-        if _are_parts_of_one(roles, is_group=_is_group(heading)):
+        is_group = _is_group(heading)
+        has_only_updates = bool(children) and not is_group and all(is_later_note(child.text) for child in children)
+        if has_only_updates or _are_parts_of_one(roles, is_group=is_group):
             yield Span(heading.line, heading.end, heading.text, above)
             return
         own = heading._replace(end=children[0].line) if children else heading
