@@ -130,7 +130,9 @@ def test_the_allow_list_takes_patterns():
     )
 
 
-@pytest.mark.parametrize("pattern", ["*", "?*", "gh*", "ghp_*", "[a-z]*", "[abcdefghijklmnopqrstuvwxyz0123456789]*"])
+@pytest.mark.parametrize(
+    "pattern", ["*", "?*", "gh*", "ghp_*", "*[test]*", "[!test]*", "[a-z]*", "[abcdefghijklmnopqrstuvwxyz0123456789]*"]
+)
 def test_a_broad_pattern_cannot_switch_redaction_off(pattern):
     assert redact(f"ghp_{FILL} of ada@shop.internal", [pattern])[0] == "[REDACTED] of [EMAIL]"
 
