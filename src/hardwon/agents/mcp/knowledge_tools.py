@@ -90,12 +90,7 @@ def audit(repo: Repo, dry_run: Annotated[bool, Field(description="Write no repor
 
     It adds a line to the audit's history and replaces its last `report`. It never changes the catalog or a doc.
     """
-    done = repo.audit(dry_run=dry_run)
-    return record(done.audit) | {
-        "previous_score": done.previous,
-        "advice": [done.audit.verdict, *done.audit.suggestions],
-        "report": None if dry_run else done.report or None,
-    }
+    return record(repo.audit(dry_run=dry_run))
 
 
 def stats(repo: Repo, last: Annotated[int | None, Field(ge=1, description="Only the last N epics.")] = None) -> Record:
