@@ -66,6 +66,7 @@ def test_full_widens_a_core_set_up_and_either_is_removed_whole(project, host):
     install(project.workspace, [host])
     install(project.workspace, full=True)
     assert project.snapshot() == everything
+    assert not project.notes
 
 
 def test_a_repository_that_has_everything_keeps_it(project):

@@ -83,3 +83,28 @@ def test_a_hook_that_fails_silently_shows(project):
     install(project.workspace, ["claude"])
     project.run("hook", stdin="not JSON")
     assert "the hook logged 1 problem in the last day, lastly: the event is not JSON" in said(project, "note")
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "status", "expected"),
+    [
+        (".claude/settings.local.json", '{"disableAllHooks": true}', "fault", "switches all hooks off"),
+        (".claude/settings.local.json", '{"disabledMcpjsonServers": ["hardwon"]}', "fault", "the MCP server off"),
+        ("hardwon.toml", 'folder = "docs/lesons"\n', "note", "folder names docs/lesons, which is not there"),
+        ("hardwon.toml", "folder = [", "fault", "Mend that file."),
+        (".claude/skills/hardwon-recall/SKILL.md", None, "note", ".claude/skills lacks hardwon-recall"),
+    ],
+)
+def test_a_set_up_that_is_wired_and_still_does_not_work(project, path, text, status, expected):
+    install(project.workspace, ["claude"])
+    assert expected not in said(project)
+    project.write(path, text) if text else (project.root / path).unlink()
+    assert expected in said(project, status)
+
+
+def test_a_host_that_was_left_out_is_no_fault_once_another_is_set_up(project):
+    project.write(".cursor/rules/style.mdc", "Be brief.\n")
+    assert "cursor: the hook is not wired" in said(project, "fault")
+    install(project.workspace, ["claude"])
+    assert said(project, "fault") == ""
+    assert "hardwon init --agent cursor" in said(project, "note")

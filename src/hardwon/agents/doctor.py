@@ -1,6 +1,9 @@
 """Whether hardwon works in this repository, and what to do where it does not. Nothing is downloaded."""
 
+import contextlib
+import json
 import os
+import re
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,6 +14,7 @@ from hardwon.agents.hook.last_run import last_run
 from hardwon.agents.hook.process import LOG, is_switched_off
 from hardwon.agents.install.parts import Part
 from hardwon.agents.install.plan import InitRecord, detect_hosts, hooks_of, read_record, servers_of
+from hardwon.agents.skills import shipped_skills
 from hardwon.documents import Lessons, where_to_look
 from hardwon.hosts import HOSTS, Host
 from hardwon.search import Search, is_downloaded, model_name
@@ -19,6 +23,7 @@ from hardwon.workspace import (
     HardwonError,
     Reporter,
     Workspace,
+    cache_home,
     find_program,
     lacking,
     plural,
@@ -51,7 +56,7 @@ def examine(path: str = ".") -> list[Check]:
         except HardwonError as error:
             cause = str(HardwonError(error.cause, path=error.path, line=error.line))
             if all(check.message != cause for check in checks):
-                checks.append(Check(area, "fault", cause, error.fix))
+                checks.append(Check(area, "fault", cause, error.fix or ("Mend that file." if error.path else "")))
     told = " ".join(check.message for check in checks)
     return checks + [Check("other", "note", note) for note in notes[:_MAX_LISTED] if note.split(". ")[0] not in told]
 
@@ -85,6 +90,12 @@ def _lessons(workspace: Workspace) -> Iterator[Check]:
     if not counts:
         fix = f"{where_to_look(workspace)} `hardwon candidates` finds the fixes that deserve one."
         yield Check("lessons", "note", "none were found", fix)
+    settings = workspace.settings
+    for key, place in (("folder", settings.folder), *(("include", each) for each in settings.include)):
+        if place and not re.search(r"[*?\[]", place) and not workspace.exists(place):
+            yield Check(
+                "lessons", "note", f"the setting {key} names {place}, which is not there", "Check its spelling."
+            )
 
 
 def _place_of(path: str, places: list[str]) -> str:
@@ -94,7 +105,7 @@ def _place_of(path: str, places: list[str]) -> str:
 def _index(workspace: Workspace) -> Iterator[Check]:
     count = Search(workspace, download=False).count()
     if count and not os.access(workspace.cache_dir, os.W_OK):
-        cause = f"{workspace.cache_dir} cannot be written, so every call starts afresh"
+        cause = f"the cache in {cache_home()} cannot be written, so every call starts afresh"
         yield Check("index", "fault", cause, "Set HARDWON_CACHE_DIR to a folder that can.")
     else:
         yield Check("index", "ok", f"ready, with {plural(count, 'lesson')}")
@@ -141,15 +152,39 @@ def _host(workspace: Workspace, host: Host, record: InitRecord) -> Iterator[Chec
     ran = last_run(workspace, host.name)
     # A hook that runs though the repository does not call it comes from a plugin or from the user's own settings.
     is_expected = host.name in record.agents or not ran
-    yield from _wiring(workspace, host, "MCP server", servers_of(workspace, host, record), is_expected)
+    servers = list(_wiring(workspace, host, "MCP server", servers_of(workspace, host, record), is_expected))
     hooks = list(_wiring(workspace, host, "hook", hooks_of(host, record), is_expected))
-    yield from hooks
+    init = f"Run `hardwon init --agent {host.name}`."
+    is_left_out = record.agents and host.name not in record.agents
+    if is_left_out and all(check.status == "fault" for check in (*servers, *hooks)):
+        yield Check(host.name, "note", "the repository has its files, but the hook and server are not wired", init)
+        return
+    yield from (*servers, *hooks, *_switched_off(workspace, host))
+    if host.name in record.agents:
+        skills = (name for name in shipped_skills() if name in record.skills)
+        if gone := [name for name in skills if not workspace.exists(f"{host.skills}/{name}/SKILL.md")]:
+            yield Check(host.name, "note", f"{host.skills} lacks {', '.join(gone)}", init)
     if ran:
         yield Check(host.name, "ok", f"the hook last ran {_ago(time.time() - ran)}")
     elif any(check.status == "ok" for check in hooks):
         yield Check(
-            host.name, "note", "the hook has not run yet", f"In {host.title}, {host.next_step or 'start anew.'}"
+            host.name,
+            "note",
+            "the hook has not run yet",
+            f"In {host.title}, {host.next_step or 'start a conversation.'}",
         )
+
+
+def _switched_off(workspace: Workspace, host: Host) -> Iterator[Check]:
+    """What is wired can still be disabled, in the hooks' own file or in the personal one beside it."""
+    for path in (host.hooks.path, host.hooks.path.replace(".json", ".local.json")) if host.hooks else ():
+        with contextlib.suppress(HardwonError, ValueError, TypeError, AttributeError):  # it says nothing of this
+            settings = json.loads(workspace.read(path).text)
+            if settings.get("disableAllHooks") is True:
+                yield Check(host.name, "fault", f"{path} switches all hooks off", "Remove disableAllHooks from it.")
+            if "hardwon" in settings.get("disabledMcpjsonServers", ()):
+                fix = "Remove hardwon from its disabledMcpjsonServers."
+                yield Check(host.name, "fault", f"{path} switches the MCP server off", fix)
 
 
 def _wiring(workspace: Workspace, host: Host, what: str, parts: Iterable[Part], is_expected: bool) -> Iterator[Check]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from hardwon.workspace.limits import DRAFT_BYTES, MB, QUERY_BYTES
     from hardwon.workspace.logs import append_record, read_records
     from hardwon.workspace.optional import PACKAGES, lacking
-    from hardwon.workspace.places import state_home
+    from hardwon.workspace.places import cache_home, state_home
     from hardwon.workspace.processes import find_program
     from hardwon.workspace.reporter import Reporter
     from hardwon.workspace.settings import DIALECT_NAMES, FILES, hook_switches

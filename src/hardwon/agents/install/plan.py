@@ -262,4 +262,5 @@ def _drops_users_text(change: Change, parts: list[Part]) -> bool:
     with contextlib.suppress(HardwonError):
         for part in parts:
             restored = part.add(restored, {})
-    return bool(Counter(re.findall(r"\w+", change.before.text)) - Counter(re.findall(r"\w+", restored)))
+    before = change.before.text.replace('"--core"', "")  # ours, and `--full` takes it out
+    return bool(Counter(re.findall(r"\w+", before)) - Counter(re.findall(r"\w+", restored)))
