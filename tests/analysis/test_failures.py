@@ -1,6 +1,13 @@
 import pytest
 
-from hardwon.analysis.failures import errors_in_output, errors_in_prose, named_error, quote_failure, shows_failure
+from hardwon.analysis.failures import (
+    cause_of,
+    errors_in_output,
+    errors_in_prose,
+    named_error,
+    quote_failure,
+    shows_failure,
+)
 
 
 @pytest.mark.parametrize(
@@ -52,3 +59,18 @@ def test_a_named_error_outranks_the_lines_that_only_report_one():
 def test_prose_gives_the_errors_that_it_quotes_and_no_other_code():
     text = "With `assert total > 0` it says `connection refused`. Then KeyError: 'sku' is raised. See the log."
     assert errors_in_prose(text.replace(". Then", ".\nThen")) == ["connection refused", "KeyError: 'sku' is raised."]
+
+
+def test_a_passing_test_whose_name_has_an_error_is_no_error():
+    output = "@shop:test: (pass) flags > throws UnknownFlagError: for --x\n  ✓ fails on error\n(fail) totals > rounds"
+    assert errors_in_output(output) == ["(fail) totals > rounds"]
+
+
+def test_a_phrase_inside_a_word_is_no_cause():
+    assert cause_of("ModuleNotFoundError: No module named 'shop'", "") == "not found"
+    assert cause_of("Error: getaddrinfo ENOTFOUND registry", "") == "luck"
+
+
+def test_pythons_complaint_about_a_pth_file_is_no_failure():
+    complaint = "Error processing line 1 of /x/a.pth:\n\n  Traceback (most recent call last):\n  AttributeError: loader"
+    assert not shows_failure(f"{complaint}\n\nRemainder of file ignored\nDone")

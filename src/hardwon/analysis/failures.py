@@ -29,10 +29,10 @@ _ERROR_LINE = (
     r"|: (?:fatal )?error\b|\d +error  |^\S+\.go:\d+:\d+: "
     r"|^\S+: .*(?:not found|No such file or directory|Permission denied)$|^\S+: command not found: "
 )
-# Source code, stack frames and assertion diffs mention errors without reporting one.
+# Source code, stack frames, assertion diffs and the names of passing tests mention errors without reporting one.
 _NOT_A_MESSAGE = (
     r'\s*(?:(?:raise|except|throw|catch|class) |//|# |> |\d+ *[|│]|at |File "|E +[-+?] |Exit code )'
-    r"|.*\b0 (?:errors|failed)"
+    r"|.*\b0 (?:errors|failed)|(?:\S+:)?\s*(?:\(pass\)|✓|✔|--- PASS:) |\S+ PASSED"
 )
 _RUN_FAILED = (
     r"(?m)^Traceback \(most|\b[1-9]\d* (?:failed|failing|failures?|fail|errors?)\b|BUILD FAIL|^\W+fail [1-9]"
