@@ -74,3 +74,7 @@ def test_a_phrase_inside_a_word_is_no_cause():
 def test_pythons_complaint_about_a_pth_file_is_no_failure():
     complaint = "Error processing line 1 of /x/a.pth:\n\n  Traceback (most recent call last):\n  AttributeError: loader"
     assert not shows_failure(f"{complaint}\n\nRemainder of file ignored\nDone")
+
+
+def test_an_error_in_a_ci_log_is_given_without_its_job_and_time():
+    assert errors_in_output("test\tRun tests\t2026-02-04T07:16:16.62Z KeyError: 'sku'") == ["KeyError: 'sku'"]

@@ -331,6 +331,14 @@ def test_a_request_that_only_points_brings_what_it_points_at(project):
     assert "Vouchers are never subtracted." in drafted(project, text_of(story))["problem"]
 
 
+def test_the_agents_finding_names_a_problem_that_the_request_does_not(project):
+    finding = "The reviewer is right about the cart. Vouchers are never subtracted from the total."
+    story = [("user", "ok, address the review"), ("assistant", f"{finding} Let me change it."), FIX]
+    draft = drafted(project, text_of(story))
+    assert draft["title"] == "Vouchers are never subtracted from the total."
+    assert draft["problem"] == f"ok, address the review\n\n{finding}"
+
+
 def test_a_command_can_be_the_whole_fix(project):
     story = [REQUEST, STORY[1], ("run", "pip install -U urllib3", "", 0), STORY[7]]
     draft = drafted(project, text_of(story))

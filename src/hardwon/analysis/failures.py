@@ -179,6 +179,8 @@ def _reports_error(line: str) -> bool:
 def _lines(text: str) -> list[str]:
     """The lines that have words, as a terminal would show them: a carriage return starts the line again."""
     lines = (line.rpartition("\r")[2][:_MAX_LINE] for line in text.split("\n"))
+    if "\t20" in text:  # `gh run view --log` starts each line with its job, step and time
+        lines = (re.sub(r"^[^\t]*\t[^\t]*\t\S?20\S+Z (?:##\[error\])?", "", line) for line in lines)
     return [line for line in lines if any(map(str.isalpha, line))]
 
 

@@ -127,13 +127,13 @@ class Workaround:
 def distinct(workarounds: Sequence[Workaround]) -> list[Workaround]:
     """Of several remedies for one program's error, only the best proved. The order is kept."""
     answered: set[tuple[str, ...]] = set()  # an error's signature, and the head of the form that gives it
-    kept = set()
+    kept: dict[str, str] = {}  # ids, by what they say
     for each in sorted(workarounds, key=lambda each: -each.worked):
         head = each.rule.failing.head
         if not any((error, *head[: end + 1]) in answered for error in each.signatures for end in range(len(head))):
-            kept.add(each.id)
+            kept.setdefault(each.advice, each.id)
             answered.update((error, *head) for error in each.signatures)
-    return [each for each in workarounds if each.id in kept]
+    return [each for each in workarounds if kept.get(each.advice) == each.id]
 
 
 def _plainness(rule: Rule) -> tuple[bool, int]:

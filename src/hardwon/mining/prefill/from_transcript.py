@@ -8,7 +8,7 @@ from typing import Any
 
 from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, WorkingFolder
 from hardwon.analysis.episodes import holds_secrets
-from hardwon.analysis.failures import describes_problem, errors_in_output, errors_in_prose
+from hardwon.analysis.failures import errors_in_output, errors_in_prose
 from hardwon.analysis.file_kinds import is_test_file
 from hardwon.analysis.secrets import redact
 from hardwon.documents.markdown import code_block, code_span
@@ -94,11 +94,11 @@ class _Drafter:
         summary = prose.without_status(summary)  # `verified` says what the transcript shows, not what the agent claims
         tests = list(dict.fromkeys(_new_tests(task.edits)))
         subject = re.sub(r"^\w+(?:\(.*?\))?!?: ", "", self._clean(task.subject))
-        sentences = prose.sentences(problem)
-        titles = (title, *errors[:1], subject, *filter(describes_problem, sentences), *sentences[:1])
-        # "Fix the review's comments" says little, and the agent's summary then names the problem.
-        diagnosis = "" if title or errors else prose.labelled(summary).get("problem", "")
-        diagnosis = diagnosis or prose.without_chatter(self._clean(task.referred_to))
+        # "Fix the review's comments" says little, and the agent's words then name the problem.
+        found = prose.without_chatter(self._clean(task.finding or task.referred_to))
+        diagnosis = "" if title or errors else prose.labelled(summary).get("problem") or found
+        diagnosis = "" if one_line(diagnosis) == cause else diagnosis
+        titles = (title, *errors[:1], subject, prose.headline(problem, diagnosis))
         described = (_closed(shorten(text, _REQUEST_CHARACTERS)) for text in (problem, diagnosis))
         draft = {
             "title": shorten(next(filter(None, titles), ""), _TITLE_CHARACTERS),

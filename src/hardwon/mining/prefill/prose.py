@@ -20,6 +20,8 @@ _LABELS: dict[str, Role] = {
     "prevention": "prevention", "learnings": "prevention", "regression test": "prevention",
     "verified": "verification", "verification": "verification", "tested": "verification", "test plan": "verification",
 }  # fmt: skip
+_FILLER = r"(?i)^(?:(?:ok(?:ay)?|yes|yeah|hm+|so|and|but|also|now|please)\b[,.!]* +)+"
+_FEW_WORDS = 20  # characters
 _OPENING = 400  # characters
 _PROBLEM_LABEL = r"(?im)^[ \t*-]*(?:problem[ _]statement|(?:issue )?title|issue|bug|problem)\**:\**[ \t]*(?=\S)"
 _CAUSE = re.compile(
@@ -92,6 +94,13 @@ def stated_problem(request: str) -> tuple[str, str]:
     if found := re.search(r"(?m)^# +(?:(?:[\w ]*[Pp]lan|Fix|Bug): *)*(.+)", without_fences(request[:_OPENING])):
         return one_line(found[1]), labelled(request).get("problem") or request[found.end() :].strip() or request
     return "", request
+
+
+def headline(*texts: str) -> str:
+    """The first sentence that says what is wrong, or else the first that says much at all."""
+    found = [re.sub(_FILLER, "", sentence) for text in texts for sentence in sentences(text)]
+    whole = [each for each in found if len(each) > _FEW_WORDS and not each.startswith("#")]
+    return next(iter([*filter(describes_problem, whole), *whole, *found]), "")
 
 
 def without_chatter(text: str) -> str:

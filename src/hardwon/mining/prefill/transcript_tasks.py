@@ -13,6 +13,7 @@ from hardwon.analysis.conversation import Action, CommandRun, Event, FileEdit, M
 from hardwon.analysis.episodes import Episode, Step, Tracker
 from hardwon.analysis.failures import cause_of, describes_problem, errors_in_prose, reports_passing_tests
 from hardwon.analysis.shell import covers, parse_command, script_writes_files
+from hardwon.mining.prefill.prose import without_chatter
 from hardwon.mining.prefill.transcript_edits import is_source, lasting
 
 _MAX_ACTIONS = 400  # of a turn
@@ -24,7 +25,8 @@ _FEW_WORDS = 20  # characters
 _SHORT_REQUEST = 60  # "yes, go ahead" refers to what was said before
 _LONG_REQUEST = 200  # it speaks for itself
 _FOLLOW_UP = (
-    r"(?i)\b(?:still|instead|try again|same (?:error|problem)|revert|undo|(?:did|does)(?:n't| not) (?:work|help))\b"
+    r"(?i)\b(?:still|instead|continue|try again|same (?:error|problem)|revert|undo"
+    r"|(?:did|does)(?:n't| not) (?:work|help))\b"
 )
 # A short request that points at what the agent has just said: "fix both", "do 2 and 3".
 _POINTER = r"(?i)\b(?:it|this|that|both|them|these|those|all|\d\d?|yes|ok|go ahead)\b"
@@ -36,6 +38,7 @@ _TEST_RUN = r"(?i)\b(?:\w*tests?|jest|[rm]?spec|tox|nox|phpunit)\b"
 class _Turn:
     request: str
     follows: str = ""  # the agent's last message before it
+    finding: str = ""  # the last message before its first edit in which the agent says what is wrong
     actions: list[Action] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
     commits: list[str] = field(default_factory=list)  # their subjects
@@ -48,6 +51,7 @@ class Task:
     replies: list[str]  # the agent's latest messages
     subject: str = ""  # of the commit that it ended in
     referred_to: str = ""  # the agent's message that the request only points at
+    finding: str = ""  # what the agent found to be wrong, before it began to edit
     failure: CommandRun | None = None  # the command that showed the problem
     attempts: list[tuple[list[Action], CommandRun]] = field(default_factory=list)  # each with the failure that followed
     commands: list[CommandRun] = field(default_factory=list)  # those that were part of the fix
@@ -94,6 +98,8 @@ def _turns(events: Iterable[Event], path_of: Callable[[str], str]) -> list[_Turn
             turns.append(_Turn(event.text, "".join(turn.replies[-1:])))
         elif isinstance(event, Message):
             turn.replies = [*turn.replies, event.text][-_MAX_REPLIES:]
+            if not any(isinstance(each, FileEdit) for each in turn.actions) and _states_finding(event.text):
+                turn.finding = event.text
         elif isinstance(event, FileEdit) and (path := path_of(event.path)):
             turn.actions.append(event._replace(path=path))
         elif isinstance(event, CommandRun) and (subject := _commit_subject(event)):
@@ -103,6 +109,11 @@ def _turns(events: Iterable[Event], path_of: Callable[[str], str]) -> list[_Turn
         if len(turn.actions) > _MAX_ACTIONS:
             del turn.actions[_MAX_ACTIONS // 2]  # how it began and how it ended matter most
     return turns
+
+
+def _states_finding(reply: str) -> bool:
+    statement = without_chatter(reply[: _LONG_REQUEST * 5])
+    return len(statement) > _SHORT_REQUEST and _problem_strength(statement) > 0
 
 
 def _commit_subject(run: CommandRun) -> str:
@@ -156,6 +167,8 @@ def _task(turns: Sequence[_Turn], later: Sequence[Action]) -> Task:
     request = turns[asked].request
     is_pointer = len(request) <= _SHORT_REQUEST and re.search(_POINTER, request)
     task = Task(request, edits, replies[-_MAX_REPLIES:], subject, turns[asked].follows if is_pointer else "")
+    if len(request) <= _LONG_REQUEST:
+        task.finding = next((turn.finding for turn in reversed(turns[asked : first_edit + 1]) if turn.finding), "")
     fixes = [edit for edit in edits if is_source(edit)] or edits
     if episode := _problem_episode(actions, fixes, task.request):
         _add_episode(task, episode)
