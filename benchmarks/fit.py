@@ -14,12 +14,13 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from unittest import mock
 
 import numpy as np
 
 from benchmarks.dataset import Dataset, means
-from benchmarks.samples import HOOK_LIMIT, REAL_LESSONS, Sample, samples_of
+from benchmarks.samples import HOOK_LIMIT, REAL_LESSONS, Candidate, Sample, samples_of
 from hardwon.analysis.logistic import LogisticModel
 from hardwon.capture.duplicates import similarity
 from hardwon.search import confidence
@@ -33,30 +34,42 @@ SHIPPED: Models = {
 _NOT_FITTED = {*confidence.FIXED_WEIGHTS, "shared_files"}
 _L2_PENALTY = 0.02
 _NEWTON_STEPS = 30
+# By the query's form: the share of cases without an answer in which a model may speak.
+FALSE_ALARMS = {"output": 0.03, "prose": 0.03, "document": 0.07}
+_MIN_GROUP = 40  # cases without an answer, for a group to be held to that share by itself
+_DOUBTFUL_WEIGHT = 0.3
 _REAL_LESSON_WEIGHT = 0.15  # they outnumber the labelled drafts, and a few of them are true duplicates
 _DUPLICATE_ODDS = 1 / 3  # a missed duplicate costs a second file, and a false one only a question
 
 
-def fit_all(samples: Sequence[Sample], false_alarms: float) -> Models:
+def fit_all(samples: Sequence[Sample], false_alarms: Mapping[str, float] = FALSE_ALARMS) -> Models:
     """A model keeps its shipped weights unless it has both right and wrong candidates to learn from."""
     models = dict(SHIPPED)
     for name, shipped in SHIPPED.items():
         own = [sample for sample in samples if sample.model == name]
-        rows = [each for sample in own for each in sample.candidates if not each.features.get("is_exact")]
-        counts = [
-            _REAL_LESSON_WEIGHT if sample.group.endswith(REAL_LESSONS) else 1
-            for sample in own
-            for each in sample.candidates
-            if not each.features.get("is_exact")
-        ]
+        rows = [each for sample in own for each in _instructive(sample)]
+        counts = [_weight(sample) for sample in own for _ in _instructive(sample)]
         if len({each.is_right for each in rows}) == 2:
             model = _regression(shipped, [each.features for each in rows], [each.is_right for each in rows], counts)
             if name.startswith("duplicate"):  # so that a score passes HIGH at those odds
                 model.bias += math.log(similarity.HIGH / (1 - similarity.HIGH) / _DUPLICATE_ODDS)
             else:
-                model.bias -= _excess_log_odds(model, own, false_alarms)
+                model.bias -= _excess_log_odds(model, own, false_alarms[name.partition("_")[0]])
             models[name] = LogisticModel(bias=round(model.bias, 2), **model.weights)
     return models
+
+
+def _instructive(sample: Sample) -> list[Candidate]:
+    """Exact matches are decided by rule. Of a query's right lessons only one need be found, and only near the top."""
+    rows = sample.candidates
+    if not sample.model.startswith("duplicate"):
+        wanted = next((each for each in rows[:HOOK_LIMIT] if each.is_right), None)
+        rows = [each for each in rows if each is wanted or not each.is_right]
+    return [each for each in rows if not each.features.get("is_exact")]
+
+
+def _weight(sample: Sample) -> float:
+    return _REAL_LESSON_WEIGHT if sample.group.endswith(REAL_LESSONS) else _DOUBTFUL_WEIGHT if sample.is_doubtful else 1
 
 
 def _regression(
@@ -78,12 +91,18 @@ def _regression(
 
 
 def _excess_log_odds(model: LogisticModel, samples: Sequence[Sample], false_alarms: float) -> float:
-    """How far the bias must fall for the model to speak in at most that share of the cases that have no answer."""
-    unanswerable = [sample for sample in samples if not sample.has_answer]
-    best = (max((model.log_odds(each.features) for each in one.candidates), default=-math.inf) for one in unanswerable)
-    too_many = sorted(best, reverse=True)[int(false_alarms * len(unanswerable)) :]
+    """How far the bias must fall for the model to speak in at most that share of the cases that have no answer.
+
+    Each large group must keep to the share, so that easy ones, such as others' queries, cannot hide a noisy one.
+    """
+    groups = defaultdict(list)
+    for sample in (each for each in samples if not each.has_answer and not each.is_doubtful):
+        best = max((model.log_odds(each.features) for each in sample.candidates), default=-math.inf)
+        groups[sample.group].append(best)
+    held = [[*chain(*groups.values())], *(group for group in groups.values() if len(group) >= _MIN_GROUP)]
+    highest = max((sorted(each)[-1 - int(false_alarms * len(each))] for each in held if each), default=-math.inf)
     threshold = math.log(confidence.CONFIDENT / (1 - confidence.CONFIDENT))
-    return too_many[0] - threshold + 0.01 if too_many and math.isfinite(too_many[0]) else 0
+    return highest - threshold + 0.01 if math.isfinite(highest) else 0
 
 
 def _outcomes(sample: Sample, models: Models) -> dict[str, bool]:
@@ -95,12 +114,12 @@ def _outcomes(sample: Sample, models: Models) -> dict[str, bool]:
         return confidence.confidence_of(confidence.Features(**features), models[model])
 
     given = [each for each in sample.candidates if confidence_of(each.features, sample.model) >= confidence.CONFIDENT]
-    by_words = [confidence_of(each, "prose_lexical") for each in sample.lexical]
-    if sample.model == "prose_semantic" and max(by_words, default=0) <= confidence.WORTH_EMBEDDING:
+    by_words = [confidence_of(each, sample.model.replace("semantic", "lexical")) for each in sample.lexical]
+    if by_words and max(by_words) <= confidence.WORTH_EMBEDDING:
         given = []
     if sample.has_answer:
         return {"found": any(each.is_right for each in given[:HOOK_LIMIT])}
-    return {"false_alarms": bool(given)}
+    return {"second_choices" if sample.is_doubtful else "false_alarms": bool(given)}
 
 
 def _duplicate_outcomes(sample: Sample, models: Models) -> dict[str, bool]:
@@ -132,16 +151,15 @@ def figures(samples: Sequence[Sample], models_by_repo: Mapping[str, Models]) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", nargs="+", default=["recall", "overlap"], metavar="NAME")
-    parser.add_argument("--false-alarms", type=float, default=0.02, metavar="SHARE", help="to allow (default: 0.02)")
     parser.add_argument("--json", action="store_true", help="print the weights and the figures as JSON")
     dataset, args = Dataset.from_command_line(parser)
     samples = [sample for name in args.sets for sample in samples_of(dataset, name)]
     repos = {sample.repos[0] for sample in samples}
     if len(repos) < 2:
         parser.error("leaving a repository out needs cases from at least two")
-    fitted = fit_all(samples, args.false_alarms)
+    fitted = fit_all(samples)
     left_out = {
-        repo: fit_all([each for each in samples if repo not in each.repos], args.false_alarms) for repo in repos
+        repo: fit_all([each for each in samples if repo not in each.repos]) for repo in repos
     }
     columns = {
         "shipped": figures(samples, dict.fromkeys(repos, SHIPPED)),

@@ -21,8 +21,8 @@ from hardwon.workspace import JsonCache, Workspace, places
 
 HOOK_LIMIT = 2  # the lessons that the hook gives at once
 REAL_LESSONS = "real lessons as drafts"
-_SMALL_SIZES = (10, 1)
-_FOREIGN_QUERIES = 10
+_SMALL_SIZES = (10, 10, 1)  # a draw of ten is noisy, so there are two
+_FOREIGN_QUERIES = 20
 
 
 class Candidate(NamedTuple):
@@ -39,6 +39,7 @@ class Sample(NamedTuple):
     has_answer: bool
     candidates: list[Candidate]
     lexical: list[dict[str, float]]  # for a prompt, its features by words alone: they decide whether it is embedded
+    is_doubtful: bool = False  # a lesson that its labels do not name may still be a fair answer
 
 
 _Measured = tuple[str, list[Candidate], list[dict[str, float]]]  # the `model`, `candidates` and `lexical` of a sample
@@ -60,10 +61,10 @@ def _measure_query(search: Search, case: Case) -> Iterator[_Measured]:
         ]
 
     lexical = search.with_index(lambda view: candidates(view, False), None) or []
-    yield model_name(is_output=query.is_output, semantic=False), lexical, []
+    yield model_name(query.form, semantic=False), lexical, []
     if (semantic := search.with_index(lambda view: candidates(view, True), None)) is not None:
         gate = [] if query.is_output else [each.features for each in lexical]
-        yield model_name(is_output=query.is_output, semantic=True), semantic, gate
+        yield model_name(query.form, semantic=True), semantic, gate
 
 
 def _measure_draft(search: Search, case: Case) -> Iterator[_Measured]:
@@ -103,20 +104,38 @@ def _extract(name: str, repo: str, root: Path, cases: list[Case]) -> Iterator[Sa
                 yield Sample(
                     model, f"{name}, {REAL_LESSONS}", [repo, repo], False, list(map(Candidate._make, rows)), []
                 )
-    for variant, kept, chosen in _variants(repo, list(lessons), cases):
+    for number, (variant, kept, chosen) in enumerate(_variants(repo, list(lessons), cases)):
         for path, data in lessons.items():
             if path not in kept:
                 (root / path).unlink(missing_ok=True)
             elif not (root / path).exists():
                 (root / path).write_bytes(data)
         # A new folder gets a new index. In the old one, deleted lessons would still count in the term frequencies.
-        root = root.rename(root.with_name(f"{repo} {variant}"))
+        root = root.rename(root.with_name(f"{repo} {number}"))
         search = Search(Workspace(root))
         for case in chosen:
             relevant = [path for path in case["relevant"] if path in kept and case["repo"] == repo]
             measure = _measure_draft if "draft" in case else _measure_query
+            group = ", ".join(filter(None, [name, case.get("cut"), variant]))
+            doubtful = _is_doubtful(case, repo, relevant)
             for model, candidates, lexical in measure(search, case | {"relevant": relevant}):
-                yield Sample(model, f"{name}, {variant}", [repo, case["repo"]], bool(relevant), candidates, lexical)
+                yield Sample(model, group, [repo, case["repo"]], bool(relevant), candidates, lexical, doubtful)
+
+
+def _is_doubtful(case: Case, repo: str, kept_answers: list[str]) -> bool:
+    """A plan cites only some lessons that apply, a cut report may have lost its point, and an answer that was removed
+    may have a fair second choice. Only reports say which those are, in `same_files`.
+    """
+    if "draft" in case or case["repo"] != repo:
+        return False
+    lost_its_answer = bool(case["relevant"]) and not kept_answers and "same_files" not in case
+    return lost_its_answer or case["kind"] == "plan" or "cut" in case
+
+
+def _cuts(report: Case) -> list[Case]:
+    """People also send one line, or a long message without a title."""
+    title, _, body = report["query"].partition("\n")
+    return [report | {"query": title, "cut": "title alone"}, report | {"query": body, "cut": "without its title"}]
 
 
 def _variants(repo: str, lessons: list[str], cases: list[Case]) -> Iterator[tuple[str, set[str], list[Case]]]:
@@ -124,12 +143,14 @@ def _variants(repo: str, lessons: list[str], cases: list[Case]) -> Iterator[tupl
     chance = random.Random(repo)
     own = [case for case in cases if case["repo"] == repo]
     answers = sorted({path for case in own for path in case["relevant"]} & {*lessons})
-    yield "all lessons", {*lessons}, own
+    cuts = [cut for case in own if "same_files" in case for cut in _cuts(case)]
+    yield "all lessons", {*lessons}, own + cuts
     if foreign := [case for case in cases if case["repo"] != repo and "query" in case]:
         yield "others' queries", {*lessons}, chance.sample(foreign, min(_FOREIGN_QUERIES, len(foreign)))
-    if any("same_files" in case for case in own):  # these say which other lessons are fair to offer
-        yield "answers removed", {*lessons} - {*answers}, own
-    for size in (size for size in _SMALL_SIZES if size < len(lessons)):
+    if lost := [case for case in own + cuts if case["relevant"] and "query" in case and case["kind"] != "plan"]:
+        yield "answers removed", {*lessons} - {*answers}, lost
+    sizes = dict.fromkeys(_SMALL_SIZES) if any("draft" in case for case in own) else _SMALL_SIZES
+    for size in (size for size in sizes if size < len(lessons)):
         kept = chance.sample(answers, min((size + 1) // 2, len(answers)))
         kept += chance.sample([path for path in lessons if path not in kept], size - len(kept))
         yield f"{size} of the lessons", {*kept}, own

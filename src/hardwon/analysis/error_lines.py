@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hardwon.analysis.failures import find_failure_word, is_error_line, mentions_failure, named_error
+from hardwon.analysis.stopwords import STOPWORDS
 from hardwon.workspace.text import ESCAPES
 
 _SHORT_LOG = 12_000  # characters; of a longer log, only the lines around its errors are read
@@ -12,6 +13,10 @@ _MAX_LINE = 600
 _MAX_ERRORS = 30
 _MAX_LINES = 80
 _MAX_SUSPECTS = 4_000
+_SENTENCE_WORDS = 4
+_OWN_WORDS = 15  # in sentences, for a text to be a person's message, whatever they pasted into it
+_FIRST_PERSON = frozenset(("i", "i'm", "i've", "i'd", "my", "we", "our"))
+_SOURCE_ENDINGS = tuple(".py .js .jsx .mjs .cjs .ts .tsx .go .rs .rb .java .kt .cs .php .c .cpp .h .swift".split())  # noqa: SIM905
 _PLACE = -1  # the strength of a line that says where, below that of any other
 
 _TERMINAL = r'(?m)^\$ \S|^Traceback|^Exit code \d|^\s+at \S.*:\d|\.\w+[:(]\d+[:,]|^\W?\d\d:\d\d:\d\d|^\{"'
@@ -48,16 +53,41 @@ def is_output(text: str) -> bool:
     """Whether `text` was printed by a program, and not written by a person."""
     sample = text if len(text) < _SHORT_LOG else text[:_SHORT_LOG] + "\n" + text[-_SHORT_LOG:]
     lines = [line for line in sample.split("\n") if line.strip()]
+    if sample.startswith("$ "):
+        return True
     if sum(line.startswith(("# ", "## ", "### ", "- ", "* ")) for line in lines) > max(1, len(lines) // 5):
         return False
     if len(text) > 4 * _SHORT_LOG or "\x1b[" in sample:
         return True
+    has_error = any(is_error_line(line[: 4 * _MAX_LINE]) for line in lines)
     sentences = sum(len(line) > 80 and line.rstrip().endswith((".", "?", "。")) for line in lines)
-    if sentences * 3 > len(lines) > 2:
+    if sentences * 3 > len(lines) > 2 and not has_error:
         return False
-    if len(lines) > 1 and mentions_failure(sample):
-        return True
-    return bool(re.search(_TERMINAL, sample)) or any(map(is_error_line, (line[: 4 * _MAX_LINE] for line in lines)))
+    words = _words_in_sentences(lines)
+    # Tools print sentences too, but they neither speak of themselves nor put Markdown around their output.
+    is_personal = not _FIRST_PERSON.isdisjoint(words) or any(line.startswith(("```", "## ", "### ")) for line in lines)
+    if len(words) >= _OWN_WORDS and is_personal:
+        return False
+    if has_error or re.search(_TERMINAL, sample):
+        return len(words) < 3 * _OWN_WORDS or bool(re.search(_TERMINAL, lines[0]))
+    return len(lines) > 1 and len(words) < _OWN_WORDS and mentions_failure(sample)
+
+
+def _words_in_sentences(lines: list[str]) -> list[str]:
+    """The words of the lines that read like sentences, apart from errors and from fenced or indented text."""
+    words: list[str] = []
+    is_fenced = False
+    for line in lines:
+        is_fenced ^= line.startswith("```")
+        own = [] if is_fenced or line[0].isspace() or is_error_line(line[:_MAX_LINE]) else line.lower().split()
+        if len(own) >= _SENTENCE_WORDS and 7 * sum(word in STOPWORDS for word in own) >= len(own):
+            words += own
+    return words
+
+
+def without_source_paths(line: str) -> str:
+    """`tests/test_cart.py::test_total` becomes `test_total`."""
+    return " ".join(piece for piece in line.replace("::", " ").split() if not piece.rstrip("\"':,()").endswith(_SOURCE_ENDINGS))
 
 
 def message_in(line: str) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.search.confidence import CONFIDENT, MODELS, Features, confidence_of, features_of, model_name
-from hardwon.search.evidence import MatchEvidence, evidence_of, explain
+from hardwon.search.evidence import MatchEvidence, evidence_of, reason_for
 from hardwon.search.index.facets import term_facet
 from hardwon.search.index.records import Answer, Card
 from hardwon.search.index.view import IndexView
 from hardwon.search.query import Query
-from hardwon.search.rank.by_text import rank_by_text
+from hardwon.search.rank.by_text import Ranked, lead_of, rank_by_text
 from hardwon.search.rank.status_weight import status_weight
 
 if TYPE_CHECKING:
@@ -23,37 +23,45 @@ _DEFINITION_BOOST = 1.5  # enough to stay first once the status weight is applie
 
 class Match(NamedTuple):
     card: Card
-    score: float
+    ranked: Ranked
     evidence: MatchEvidence
     features: Features
+    model: str  # the one in `MODELS` that judges it
+
+    @property
+    def confidence(self) -> float:
+        return confidence_of(self.features, MODELS[self.model])
 
 
 def matches_for(
-    view: IndexView, query: Query, semantic: "SemanticIndex | None", limit: int, *, asked: bool = False
+    view: IndexView, query: Query, semantic: "SemanticIndex | None", limit: int, *, near: str = "", asked: bool = False
 ) -> Iterator[Match]:
-    """The best records, measured but not yet judged. The confidence models are fitted on these."""
-    ranking = rank_by_text(view, query, semantic.similarities(query.text, query.heading) if semantic else None, limit)
+    """The best records, each measured against the query. The confidence models are fitted on these."""
+    similarities = semantic.similarities(query.prose, query.heading) if semantic else None
+    ranking = rank_by_text(view, query, similarities, limit)
+    model = model_name(query.form, semantic=semantic is not None)
     best = ranking[: limit + _EXTRA_RANKED]
-    best.sort(key=lambda each: -each.score * status_weight(view.stored(each.address).card))
+    best.sort(key=lambda each: -each.score * status_weight(view.stored(each.address).card, near))
     for ranked in best[: limit + _EXTRA_MEASURED]:
         record = view.stored(ranked.address)
         evidence = evidence_of(view, query, record)
-        gap_to_best = 1 - ranked.score / (ranking[0].score or 1)
-        features = features_of(query, evidence, gap_to_best, ranked.cosine or 0, asked=asked)
-        yield Match(record.card, ranked.score, evidence, features)
+        features = features_of(
+            query,
+            evidence,
+            lead=lead_of(ranked, ranking, view.size),
+            gap_to_best=1 - ranked.score / (ranking[0].score or 1),
+            cosine=ranked.cosine or 0,
+            records=view.size,
+            asked=asked,
+        )
+        yield Match(record.card, ranked, evidence, features, model)
 
 
-def answers_to(
-    view: IndexView, query: Query, semantic: "SemanticIndex | None", limit: int, *, asked: bool = False
-) -> list[Answer]:
+def answer_of(query: Query, match: Match, *, asked: bool = False) -> Answer:
     """Unless somebody `asked`, only a confident answer gets a reason, since no other is shown."""
-    model = MODELS[model_name(is_output=query.is_output, semantic=semantic is not None)]
-    answers = []
-    for match in matches_for(view, query, semantic, limit, asked=asked):
-        confidence = confidence_of(match.features, model)
-        why = explain(query, match.evidence) if asked or confidence >= CONFIDENT else ""
-        answers.append(Answer(match.card, match.score, confidence, why))
-    return answers
+    confidence = match.confidence
+    why = reason_for(query, match.evidence) if asked or confidence >= CONFIDENT else ""
+    return Answer(match.card, match.ranked.score, confidence, why)
 
 
 def with_definitions(view: IndexView, query: Query, answers: Sequence[Answer]) -> list[Answer]:

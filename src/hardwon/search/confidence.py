@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hardwon.analysis.logistic import LogisticModel, sigmoid
 from hardwon.search.evidence import MatchEvidence
-from hardwon.search.query import Query
+from hardwon.search.query import Form, Query
 
 CONFIDENT = 0.5  # from here a hit is marked confident, and may be given unasked
 WORTH_EMBEDDING = 0.08  # a prompt's confidence by words alone, above which the slow embedding model is loaded
@@ -16,6 +16,7 @@ WORTH_EMBEDDING = 0.08  # a prompt's confidence by words alone, above which the 
 _LONG_QUERY_IDF = 60  # summed IDF above which any lesson shares many terms
 _SHORT_QUERY_IDF = 20  # summed IDF below which a prompt is mostly a routine request
 _MIN_MESSAGE_SHARE = 0.2  # of an error message, for a lesson to be about that error
+_FEW_RECORDS = 10
 _MAX_KEYWORDS = 6  # a longer query is a sentence
 _MIN_PHRASE_SHARE = 0.7  # of a query's IDF, for the query to be mostly one phrase
 
@@ -26,7 +27,12 @@ class Features(NamedTuple):
     problem_idf: float  # of the shared terms that stand in its title, problem or quoted errors
     tf_weighted: float  # of all shared terms, each weighted by how often the record has it
     pair_idf: float  # of the terms that are neighbours in both
+    heading_share: float  # how much it has of a document's heading
+    title_share: float  # how much the query has of its title
+    lead: float  # of its score over the best other records'
     gap_to_best: float  # 0 for the top hit, up to 1
+    few_records: float  # near 1 for a single record, 0.5 for `_FEW_RECORDS`: among few, a lead comes by chance
+    query_idf: float
     long_query: float  # 0 up to `_LONG_QUERY_IDF`, and the log of the ratio beyond it
     short_query: float  # the same below `_SHORT_QUERY_IDF`; always 0 in an explicit search
     cosine: float  # 0 without embeddings
@@ -40,36 +46,36 @@ FIXED_WEIGHTS = {"suggests_correction": -2.5, "other_error": -2.5}
 _EXACT_MATCH = LogisticModel(bias=1.5, gap_to_best=-4)  # a floor: a short exact match has too little IDF to pass
 
 MODELS = {
-    "output_lexical": LogisticModel(
-        bias=-12.8, problem_idf=1.7, tf_weighted=2.25, pair_idf=0.9, gap_to_best=-3.4, long_query=-1.3, **FIXED_WEIGHTS
-    ),
-    "output_semantic": LogisticModel(
-        bias=-13.6, problem_idf=1.7, tf_weighted=2.1, pair_idf=0.6, gap_to_best=-4.2, long_query=-1.3, cosine=5.0,
-        **FIXED_WEIGHTS,
-    ),
-    "prose_lexical": LogisticModel(
-        bias=-7.6, problem_idf=1.2, tf_weighted=2.15, gap_to_best=-2.3, long_query=-4.8, short_query=-3.0
-    ),
-    "prose_semantic": LogisticModel(
-        bias=-7.7, problem_idf=1.2, tf_weighted=1.0, gap_to_best=-6.6, long_query=-3.8, short_query=-3.0, cosine=8.6
-    ),
+    "output_lexical": LogisticModel(bias=0, problem_idf=0, tf_weighted=0, pair_idf=0, lead=0, few_records=0, **FIXED_WEIGHTS),
+    "output_semantic": LogisticModel(bias=0, problem_idf=0, tf_weighted=0, pair_idf=0, lead=0, few_records=0, cosine=0, **FIXED_WEIGHTS),
+    "prose_lexical": LogisticModel(bias=0, problem_idf=0, tf_weighted=0, lead=0, long_query=0, few_records=0),
+    "prose_semantic": LogisticModel(bias=0, problem_idf=0, tf_weighted=0, lead=0, long_query=0, cosine=0),
+    "document_lexical": LogisticModel(bias=0, heading_share=0, title_share=0, lead=0, problem_idf=0),
+    "document_semantic": LogisticModel(bias=0, heading_share=0, title_share=0, lead=0, cosine=0),
 }  # fmt: skip
 
 
-def model_name(*, is_output: bool, semantic: bool) -> str:
-    """The key of `MODELS` for a program's output or a person's prose, ranked with embeddings or without."""
-    return f"{'output' if is_output else 'prose'}_{'semantic' if semantic else 'lexical'}"
+def model_name(form: Form, *, semantic: bool) -> str:
+    """The key of `MODELS` for a form of query, ranked with embeddings or without."""
+    return f"{form}_{'semantic' if semantic else 'lexical'}"
 
 
-def features_of(query: Query, evidence: MatchEvidence, gap_to_best: float, cosine: float, *, asked: bool) -> Features:
+def features_of(
+    query: Query, evidence: MatchEvidence, *, lead: float, gap_to_best: float, cosine: float, records: int, asked: bool
+) -> Features:
     """`asked` is true for an explicit search, and false where hardwon would speak unasked."""
     return Features(
         problem_idf=math.log1p(evidence.problem_idf),
         tf_weighted=math.log1p(evidence.tf_weighted),
         pair_idf=math.log1p(evidence.pair_idf),
+        heading_share=evidence.heading_share,
+        title_share=evidence.title_share,
+        lead=lead,
         gap_to_best=gap_to_best,
+        few_records=_FEW_RECORDS / (_FEW_RECORDS + records),
+        query_idf=math.log1p(evidence.query_idf),
         long_query=max(math.log((evidence.query_idf + 1) / _LONG_QUERY_IDF), 0),
-        short_query=0 if asked else max(math.log(_SHORT_QUERY_IDF / (evidence.query_idf + 1)), 0),
+        short_query=max(math.log(_SHORT_QUERY_IDF / (evidence.query_idf + 1)), 0),
         cosine=cosine,
         suggests_correction=query.is_output and "did you mean" in query.text.lower(),
         other_error=evidence.message_share < _MIN_MESSAGE_SHARE,

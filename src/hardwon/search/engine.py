@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from hardwon.search.answers import answers_to, with_definitions
+from hardwon.search.answers import answer_of, matches_for, with_definitions
 from hardwon.search.confidence import CONFIDENT, WORTH_EMBEDDING
 from hardwon.search.index.facets import FIELD_VALUE, GUARDED, OWN, facet
 from hardwon.search.index.records import Answer, Card
@@ -72,24 +72,28 @@ class Search:
     def recall(self, text: str, limit: int = 5) -> list["Hit"]:
         """The best records, relevant or not."""
         query = _parse(text, None)
+        near = self._near(query)
 
         def answers(view: IndexView) -> list[Answer]:
             semantic = self.semantic(view) if query.text.strip() else None
-            return with_definitions(view, query, answers_to(view, query, semantic, limit, asked=True))
+            matches = matches_for(view, query, semantic, limit, near=near, asked=True)
+            return with_definitions(view, query, [answer_of(query, each, asked=True) for each in matches])
 
-        return self._hits(answers, limit)
+        return [hit_of(each) for each in self._best(answers, limit, near)]
 
     def confident_lessons(self, text: str, limit: int = 2, *, output: bool | None = None) -> list[Answer]:
         """The lessons to give unasked. The embedding model is loaded only if the words already suggest one."""
         query = _parse(text[-limits.QUERY_BYTES :], output)
+        near = self._near(query)
 
         def confident(view: IndexView) -> list[Answer]:
-            answers = answers_to(view, query, None, limit)
-            if not query.is_output and any(each.confidence > WORTH_EMBEDDING for each in answers):
-                answers = answers_to(view, query, self.semantic(view), limit)
-            return [each for each in answers if each.confidence >= CONFIDENT and each.card.kind == "lesson"]
+            matches = list(matches_for(view, query, None, limit, near=near))
+            if not query.is_output and any(each.confidence > WORTH_EMBEDDING for each in matches):
+                matches = list(matches_for(view, query, self.semantic(view), limit, near=near))
+            lessons = (each for each in matches if each.card.kind == "lesson")
+            return [answer_of(query, each) for each in lessons if each.confidence >= CONFIDENT]
 
-        return self._best(confident, limit)
+        return [each for each in self._best(confident, limit, near) if each.confidence >= CONFIDENT]
 
     def for_file(self, path: str, limit: int = 5) -> list["Hit"]:
         """The records that cite this file or folder, a folder above it, or a symbol that it defines."""
@@ -108,7 +112,7 @@ class Search:
         change = read_change(self.workspace, revision)
         if not change.files:
             self.workspace.reporter.note(f"nothing has changed since {revision or 'the last commit'}")
-        return self._hits(lambda view: for_change(self.workspace, view, change), limit)
+        return [hit_of(each) for each in self._best(lambda view: for_change(self.workspace, view, change), limit)]
 
     def with_index(self, read: Callable[[IndexView], T], default: T) -> T:
         """Call `read` on the current index, which is rebuilt if it turns out to be damaged."""
@@ -158,13 +162,14 @@ class Search:
             lambda view: [view.stored(each).card for each in view.best(view.having(wanted), view.size)], []
         )
 
-    def _hits(self, answer: Callable[[IndexView], Sequence[Answer]], limit: int) -> list["Hit"]:
-        return [hit_of(each) for each in self._best(answer, limit)]
+    def _near(self, query: Query) -> str:
+        """Text that names the packages concerned: the working folder, and whatever paths the query holds."""
+        return f"{self.workspace.start.relative_to(self.workspace.root).as_posix()}/\n{query.text}"
 
-    def _best(self, answer: Callable[[IndexView], Sequence[Answer]], limit: int) -> list[Answer]:
+    def _best(self, answer: Callable[[IndexView], Sequence[Answer]], limit: int, near: str = "") -> list[Answer]:
         if limit < 1:
             raise HardwonError(f"the limit is {limit}", fix="It must be 1 or more.")
-        ordered: list[Answer] = self.with_index(lambda view: final_order(view, answer(view)), [])
+        ordered: list[Answer] = self.with_index(lambda view: final_order(view, answer(view), near), [])
         return ordered[:limit]
 
     def _update_in_background(self) -> bool:

@@ -1,12 +1,12 @@
 """What a query and a record share: measured in IDF for the confidence model, and put in words for the reader."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from hardwon.analysis.rarity import tf_weighted
 from hardwon.analysis.stopwords import COMMON_WORDS, STOPWORDS
-from hardwon.analysis.tokens import is_cjk, tokenize
+from hardwon.analysis.tokens import content_terms, is_cjk, tokenize
 from hardwon.search.index.view import IndexView, StoredRecord
 from hardwon.search.query import Query
 from hardwon.workspace.text import shorten
@@ -17,6 +17,8 @@ _ERROR_CODE_LENGTH = 10  # a stem this long, such as that of ECONNREFUSED, is no
 _MIN_QUOTED_SHARE = 0.5  # of the IDF of all the output's error messages
 _MIN_SYMPTOM_WORDS = 3
 _MIN_MESSAGE_WORDS = 4  # a shorter message is too vague to rule a record out
+
+_SHARE_PADDING = 4  # IDF added to a title's or heading's own, so that one of a word or two is never fully shared
 
 _MAX_WORDS_SHOWN = 5
 _MIN_PHRASE_WORDS_SHOWN = 3
@@ -31,12 +33,23 @@ class MatchEvidence(NamedTuple):
     phrase: list[str]  # the shared run of words with the highest IDF
     phrase_idf: float
     message_share: float  # how much the record has of its best-covered error message; 1 if there is none
+    heading_share: float  # how much the record has of a document's heading
+    title_share: float  # how much a document has of the record's title
     quotes_error: bool  # its problem has every word of the output's main error, or the output has one of its symptoms
 
 
 def evidence_of(view: IndexView, query: Query, record: StoredRecord) -> MatchEvidence:
     body, text = record.terms("body"), record.text("body")
-    idfs = {term: weight * view.idf(term, excluding_one=term in body) for term, weight in query.terms.items()}
+
+    def idf(term: str) -> float:
+        return view.idf(term, excluding_one=term in body)
+
+    def share(terms: Iterable[str], among: Container[str]) -> float:
+        weights = {term: idf(term) for term in terms}
+        return sum(weights[term] for term in weights if term in among) / (sum(weights.values()) + _SHARE_PADDING)
+
+    # Every failure in a file shares that file's name, frames and source code, so they are no evidence.
+    idfs = {term: weight * idf(term) for term, weight in query.terms.items() if term not in query.place_terms}
     shared = {term: idf for term, idf in idfs.items() if term in body}
     problem = {*record.terms("problem"), *record.terms("head"), *record.terms("quoted")}
     pairs = (pair for pair in query.pairs if pair[0] in body and pair[1] in body and f" {' '.join(pair)} " in text)
@@ -53,6 +66,8 @@ def evidence_of(view: IndexView, query: Query, record: StoredRecord) -> MatchEvi
         phrase=phrase,
         phrase_idf=_total(set(phrase), idfs),
         message_share=max((_total(each, shared) / (_total(each, idfs) or 1) for each in messages), default=1),
+        heading_share=share(query.heading_terms, body),
+        title_share=0 if query.is_output else share(content_terms(record.card.title), query.terms),
         quotes_error=_has_main_error(problem, query.messages, idfs) or _shows_symptom(query, record, idfs),
     )
 
@@ -86,7 +101,7 @@ def _shared_runs(words: list[str], possible: set[str], text: str) -> list[list[s
     return runs
 
 
-def explain(query: Query, evidence: MatchEvidence) -> str:
+def reason_for(query: Query, evidence: MatchEvidence) -> str:
     """Why the record matched, in the query's own spelling."""
     phrase = (
         evidence.phrase if sum(term not in STOPWORDS for term in evidence.phrase) >= _MIN_PHRASE_WORDS_SHOWN else []

@@ -52,7 +52,14 @@ def lesson_record(lesson: Lesson) -> Record:
     return Record(
         card,
         head="\n".join(head),
-        body="\n".join([lesson.title, lesson.slug, *values, _without_link_targets(document.front.body)]),
+        body="\n".join(
+            [
+                lesson.title,
+                lesson.category if lesson.is_entry else lesson.slug,
+                *values,
+                _without_link_targets(document.front.body),
+            ]
+        ),
         passages=[
             _passage(lesson.title, text) for text in (". ".join(about) or ", ".join(lesson.tags), problem, remedy)
         ],
@@ -69,19 +76,10 @@ def lesson_record(lesson: Lesson) -> Record:
 
 def library_records(workspace: Workspace, library: str) -> list[Record]:
     """What a library's lesson says of files, symbols and guards is about its own repository, and is left out."""
-    records = [lesson_record(lesson) for lesson in libraries.lessons_of(workspace, library)]
-    superseded = {
-        facet
-        for record in records
-        for facet in map(supersedes_facet, record.supersedes)
-        if facet != supersedes_facet(record.card.path)
-    }
     found = []
-    for record in records:
-        card = record.card
-        status = card.status or ("superseded" if supersedes_facet(card.path) in superseded else "")
-        card = card._replace(path=f"{library}:{card.path}", origin=library, status=status, guards=())
-        found.append(record._replace(card=card, paths=(), symbols=(), supersedes=()))
+    for record in map(lesson_record, libraries.lessons_of(workspace, library)):
+        card = record.card._replace(path=f"{library}:{record.card.path}", origin=library, guards=())
+        found.append(record._replace(card=card, paths=(), symbols=()))
     return found
 
 

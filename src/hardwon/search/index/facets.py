@@ -26,7 +26,18 @@ def term_facet(name: str) -> str:
 
 def supersedes_facet(path: str) -> str:
     """What a record has if it supersedes the lesson with this path or slug."""
-    return facet("supersedes", slug_of_path(path).lower())
+    return facet("supersedes", _name_in(path))
+
+
+def name_facet(path: str) -> str:
+    """What the lesson with this path or slug has."""
+    return facet("name", _name_in(path))
+
+
+def _name_in(reference: str) -> str:
+    """A lesson's slug, or an entry's anchor."""
+    path, _, anchor = reference.partition("#")
+    return (anchor or slug_of_path(path)).lower()
 
 
 def facets_of(record: Record) -> set[str]:
@@ -35,6 +46,8 @@ def facets_of(record: Record) -> set[str]:
     facets.update(facet("symbol", name) for symbol in record.symbols for name in (symbol, _unqualified(symbol)))
     for cited in record.paths:
         facets.update(_path_facets(cited, posixpath.dirname(card.path)))
+    if card.kind == "lesson":
+        facets.add(name_facet(card.key.removeprefix(f"{card.origin}:")))
     if card.kind == "concept":
         facets.update(map(term_facet, record.head.split("\n")))
     if not card.origin:

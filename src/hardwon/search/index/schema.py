@@ -11,7 +11,7 @@ from hardwon.search.index.facets import facets_of
 from hardwon.search.index.records import Record
 
 # Part of the index's folder name: raise it with any change to what is indexed, and old indexes are left behind.
-VERSION = 8
+VERSION = 9
 TEXT_FIELDS = ("head", "body", "problem", "remedy", "quoted")
 _MAX_SYMPTOM_CHARS = 400
 

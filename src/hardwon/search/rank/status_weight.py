@@ -1,38 +1,48 @@
-"""What counts for or against a record whatever the query: its status, its origin and its kind."""
+"""What counts for or against a record whatever its words: its status, its origin, its kind and its package."""
 
+import math
 from collections.abc import Iterable
 
-from hardwon.search.index.facets import facet, supersedes_facet
+from hardwon.search.confidence import CONFIDENT
 from hardwon.search.index.records import Answer, Card
-from hardwon.search.index.view import IndexView, both
+from hardwon.search.index.view import IndexView
+from hardwon.search.rank.successors import with_successors
 
 _RETIRED_WEIGHT = 0.7
 _LIBRARY_WEIGHT = 0.92
 _NON_LESSON_WEIGHT = 0.8
+_NEAR_PACKAGE_WEIGHT = 1.15
+_NESTING_WEIGHT = 0.01  # for each folder in its path, so that the inner of two packages comes first
 
 
-def status_weight(card: Card) -> float:
-    weight = (_RETIRED_WEIGHT if card.status else 1) * (_LIBRARY_WEIGHT if card.origin else 1)
-    return weight * (1 if card.kind == "lesson" else _NON_LESSON_WEIGHT)
+def status_weights(card: Card, near: str) -> dict[str, float]:
+    """The factors that apply, by name. `near` holds paths from the root: where the user is, and what the query names."""
+    weights = {card.status: _RETIRED_WEIGHT} if card.status else {}
+    if card.origin:
+        weights["from a library"] = _LIBRARY_WEIGHT
+    elif card.base and f"{card.base}/" in near:
+        weights["nearest package"] = _NEAR_PACKAGE_WEIGHT + _NESTING_WEIGHT * card.base.count("/")
+    if card.kind != "lesson":
+        weights["not a lesson"] = _NON_LESSON_WEIGHT
+    return weights
 
 
-def final_order(view: IndexView, answers: Iterable[Answer]) -> list[Answer]:
-    """Best first and each once, with the status weight applied. What a newer lesson replaces is marked superseded."""
-    weighted = []
-    for answer in answers:
-        card = answer.card
-        if not card.status and _is_superseded(view, card):
-            card = card._replace(status="superseded")
-        weighted.append(answer._replace(card=card, score=answer.score * status_weight(card)))
+def status_weight(card: Card, near: str) -> float:
+    return math.prod(status_weights(card, near).values())
+
+
+def final_order(view: IndexView, answers: Iterable[Answer], near: str) -> list[Answer]:
+    """Each once: the confident ones, then the weak ones, both by score with the status weight applied."""
+    weighted = [
+        answer._replace(score=answer.score * status_weight(answer.card, near))
+        for answer in with_successors(view, answers)
+    ]
+    weighted.sort(key=lambda each: (each.confidence < CONFIDENT, -each.score, each.card.path, each.card.line))
     distinct: dict[tuple[str, str], Answer] = {}  # a decision may be in the catalog too; concepts share one file
-    for answer in sorted(weighted, key=lambda answer: (-answer.score, answer.card.path, answer.card.line)):
-        distinct.setdefault((answer.card.key, answer.card.title if answer.card.kind == "concept" else ""), answer)
+    ceiling = math.inf
+    for answer in weighted:
+        name = answer.card.key, answer.card.title if answer.card.kind == "concept" else ""
+        if name not in distinct:
+            ceiling = min(ceiling, answer.score)  # so that whoever sorts by score keeps this order
+            distinct[name] = answer._replace(score=ceiling)
     return list(distinct.values())
-
-
-def _is_superseded(view: IndexView, card: Card) -> bool:
-    facets = view.in_use([supersedes_facet(card.path)]) if card.kind == "lesson" else []
-    if not facets:
-        return False
-    successors = view.best(both(view.having(*facets), view.having(facet("origin", card.origin))), 2)
-    return any(view.stored(address).card.path != card.path for address in successors)
