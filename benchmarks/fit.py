@@ -158,9 +158,7 @@ def main() -> None:
     if len(repos) < 2:
         parser.error("leaving a repository out needs cases from at least two")
     fitted = fit_all(samples)
-    left_out = {
-        repo: fit_all([each for each in samples if repo not in each.repos]) for repo in repos
-    }
+    left_out = {repo: fit_all([each for each in samples if repo not in each.repos]) for repo in repos}
     columns = {
         "shipped": figures(samples, dict.fromkeys(repos, SHIPPED)),
         "refitted": figures(samples, dict.fromkeys(repos, fitted)),

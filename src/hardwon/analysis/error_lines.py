@@ -28,6 +28,8 @@ _NOISE = re.compile(
     r"|\s*[✓✔√]|.*(?:\.\.\. ?ok|\sPASSED(?:\s+\[.*\])?|\s[.s]+\s+\[ *\d+%\])$"
 )
 _FRAME = re.compile(r'\s*(?:at \S.*:\d+\)?$|File ".*", line \d|❯ \S+ ?\S*:\d+|\S+\.go:\d+ \+0x|--> |(?:> *)?\d+ *[|│])')
+# A tool's standing advice, which is the same for every failure of a kind.
+_ADVICE = re.compile(r"[\s=]*(?:hint|help|note|tip): ", re.IGNORECASE)
 # What the runner of a command adds after any failure.
 _EPILOGUE = (
     "ELIFECYCLE", "exited with code", "Exited with code", "due to 1 previous error", "For more information about",
@@ -46,7 +48,7 @@ _VOLATILE = re.compile(
 class Line(NamedTuple):
     text: str
     is_error: bool
-    is_place: bool = False  # a stack frame, listed source code or the command: where it failed, and not how
+    is_place: bool = False  # a stack frame, listed source code, the command or a hint: not how it failed
 
 
 def is_output(text: str) -> bool:
@@ -87,7 +89,9 @@ def _words_in_sentences(lines: list[str]) -> list[str]:
 
 def without_source_paths(line: str) -> str:
     """`tests/test_cart.py::test_total` becomes `test_total`."""
-    return " ".join(piece for piece in line.replace("::", " ").split() if not piece.rstrip("\"':,()").endswith(_SOURCE_ENDINGS))
+    return " ".join(
+        piece for piece in line.replace("::", " ").split() if not piece.rstrip("\"':,()").endswith(_SOURCE_ENDINGS)
+    )
 
 
 def message_in(line: str) -> str:
@@ -112,7 +116,7 @@ def reduce_lines(output: str) -> list[Line]:
 
 
 def _places(lines: list[str]) -> Iterator[bool]:
-    """For each line, whether it is a frame, source code or a command. Failures in one file share these lines."""
+    """For each line, whether it is a frame, source code, a command or advice. Unlike failures share these lines."""
     in_pytest_report, previous = False, ""
     for line in lines:
         is_heading = line.startswith("_") and line.endswith("_")
@@ -123,7 +127,7 @@ def _places(lines: list[str]) -> Iterator[bool]:
             yield not line.startswith(("E ", ">"))
         else:
             is_source = previous.lstrip().startswith('File "') and line.startswith("    ")
-            yield is_source or line.startswith("$ ") or bool(_FRAME.match(line))
+            yield is_source or line.startswith("$ ") or bool(_FRAME.match(line) or _ADVICE.match(line))
         previous = line
 
 

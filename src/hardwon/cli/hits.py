@@ -27,6 +27,8 @@ def show_hit(hit: Hit, *, err: bool = False) -> None:
     for line in hit.fix.splitlines():
         for row in _rows(line):
             say(dim("  │ "), row, err=err)
+    for line in hit.explanation:
+        say("  ", dim(line), err=err)
 
 
 def _rows(line: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The decision to speak: the probability that a record applies to a query at all.
 
-`benchmarks/fit.py` refits the models, as docs/figures.md describes. They lean towards silence.
+`benchmarks/fit.py` refits the models, as docs/recall.md describes. They lean towards silence.
 """
 
 import math
@@ -14,9 +14,9 @@ CONFIDENT = 0.5  # from here a hit is marked confident, and may be given unasked
 WORTH_EMBEDDING = 0.08  # a prompt's confidence by words alone, above which the slow embedding model is loaded
 
 _LONG_QUERY_IDF = 60  # summed IDF above which any lesson shares many terms
-_SHORT_QUERY_IDF = 20  # summed IDF below which a prompt is mostly a routine request
 _MIN_MESSAGE_SHARE = 0.2  # of an error message, for a lesson to be about that error
 _FEW_RECORDS = 10
+_MAX_LENGTH = 45  # words; about the longest short question, in a script that has spaces
 _MAX_KEYWORDS = 6  # a longer query is a sentence
 _MIN_PHRASE_SHARE = 0.7  # of a query's IDF, for the query to be mostly one phrase
 
@@ -24,17 +24,16 @@ _MIN_PHRASE_SHARE = 0.7  # of a query's IDF, for the query to be mostly one phra
 class Features(NamedTuple):
     """What is known of one record for one query. The sums of IDF are given as log(1 + sum)."""
 
-    problem_idf: float  # of the shared terms that stand in its title, problem or quoted errors
+    problem_share: float  # of the query's IDF, how much stands in its title, problem or quoted errors
     tf_weighted: float  # of all shared terms, each weighted by how often the record has it
-    pair_idf: float  # of the terms that are neighbours in both
+    pair_idf: float  # of the terms that are neighbours in the query and in one of those three
     heading_share: float  # how much it has of a document's heading
     title_share: float  # how much the query has of its title
     lead: float  # of its score over the best other records'
     gap_to_best: float  # 0 for the top hit, up to 1
     few_records: float  # near 1 for a single record, 0.5 for `_FEW_RECORDS`: among few, a lead comes by chance
-    query_idf: float
     long_query: float  # 0 up to `_LONG_QUERY_IDF`, and the log of the ratio beyond it
-    short_query: float  # the same below `_SHORT_QUERY_IDF`; always 0 in an explicit search
+    query_length: float  # the log of its number of words: a few words say too little to tell two problems apart
     cosine: float  # 0 without embeddings
     suggests_correction: bool  # the error says "did you mean", so it needs no lesson
     other_error: bool  # the record may share the place of the failure, but not its message
@@ -46,11 +45,11 @@ FIXED_WEIGHTS = {"suggests_correction": -2.5, "other_error": -2.5}
 _EXACT_MATCH = LogisticModel(bias=1.5, gap_to_best=-4)  # a floor: a short exact match has too little IDF to pass
 
 MODELS = {
-    "output_lexical": LogisticModel(bias=0, problem_idf=0, tf_weighted=0, pair_idf=0, lead=0, few_records=0, **FIXED_WEIGHTS),
-    "output_semantic": LogisticModel(bias=0, problem_idf=0, tf_weighted=0, pair_idf=0, lead=0, few_records=0, cosine=0, **FIXED_WEIGHTS),
-    "prose_lexical": LogisticModel(bias=0, problem_idf=0, tf_weighted=0, lead=0, long_query=0, few_records=0),
-    "prose_semantic": LogisticModel(bias=0, problem_idf=0, tf_weighted=0, lead=0, long_query=0, cosine=0),
-    "document_lexical": LogisticModel(bias=0, heading_share=0, title_share=0, lead=0, problem_idf=0),
+    "output_lexical": LogisticModel(bias=0, pair_idf=0, tf_weighted=0, lead=0, gap_to_best=0, long_query=0, few_records=0, **FIXED_WEIGHTS),
+    "output_semantic": LogisticModel(bias=0, pair_idf=0, tf_weighted=0, lead=0, gap_to_best=0, long_query=0, few_records=0, cosine=0, **FIXED_WEIGHTS),
+    "prose_lexical": LogisticModel(bias=0, problem_share=0, query_length=0, lead=0, gap_to_best=0, tf_weighted=0, long_query=0),
+    "prose_semantic": LogisticModel(bias=0, problem_share=0, query_length=0, lead=0, gap_to_best=0, cosine=0),
+    "document_lexical": LogisticModel(bias=0, heading_share=0, title_share=0, lead=0),
     "document_semantic": LogisticModel(bias=0, heading_share=0, title_share=0, lead=0, cosine=0),
 }  # fmt: skip
 
@@ -65,7 +64,7 @@ def features_of(
 ) -> Features:
     """`asked` is true for an explicit search, and false where hardwon would speak unasked."""
     return Features(
-        problem_idf=math.log1p(evidence.problem_idf),
+        problem_share=evidence.problem_idf / (evidence.query_idf + 1),
         tf_weighted=math.log1p(evidence.tf_weighted),
         pair_idf=math.log1p(evidence.pair_idf),
         heading_share=evidence.heading_share,
@@ -73,9 +72,8 @@ def features_of(
         lead=lead,
         gap_to_best=gap_to_best,
         few_records=_FEW_RECORDS / (_FEW_RECORDS + records),
-        query_idf=math.log1p(evidence.query_idf),
         long_query=max(math.log((evidence.query_idf + 1) / _LONG_QUERY_IDF), 0),
-        short_query=max(math.log(_SHORT_QUERY_IDF / (evidence.query_idf + 1)), 0),
+        query_length=math.log1p(min(query.length, _MAX_LENGTH)),
         cosine=cosine,
         suggests_correction=query.is_output and "did you mean" in query.text.lower(),
         other_error=evidence.message_share < _MIN_MESSAGE_SHARE,
@@ -89,9 +87,14 @@ def confidence_of(features: Features, model: LogisticModel) -> float:
     return sigmoid(max(model.log_odds(values), floor))
 
 
+def is_decided_by_rule(features: Features, model: LogisticModel) -> bool:
+    """Whether its confidence is the floor for an exact match, and not the model's."""
+    return confidence_of(features, model) > model.probability(features._asdict())
+
+
 def _has_every_keyword(query: Query, evidence: MatchEvidence) -> bool:
     """An explicit search for a few keywords, or for one phrase, is confident when every term matches."""
     if not evidence.shared or len(evidence.shared) != len(query.terms):
         return False
-    is_short = sum(len(words) for _, words in query.lines) <= _MAX_KEYWORDS
+    is_short = query.length <= _MAX_KEYWORDS
     return is_short or evidence.phrase_idf > _MIN_PHRASE_SHARE * evidence.query_idf

@@ -69,15 +69,22 @@ class Search:
             uses[field][name] = count
         return uses
 
-    def recall(self, text: str, limit: int = 5) -> list["Hit"]:
+    def recall(self, text: str, limit: int = 5, *, explain: bool = False) -> list["Hit"]:
         """The best records, relevant or not."""
+        from hardwon.search.explain import explanation_of
+
         query = _parse(text, None)
         near = self._near(query)
 
         def answers(view: IndexView) -> list[Answer]:
             semantic = self.semantic(view) if query.text.strip() else None
-            matches = matches_for(view, query, semantic, limit, near=near, asked=True)
-            return with_definitions(view, query, [answer_of(query, each, asked=True) for each in matches])
+            found = [
+                answer_of(query, each, asked=True)._replace(
+                    explanation=explanation_of(query, each, near) if explain else ()
+                )
+                for each in matches_for(view, query, semantic, limit, near=near, asked=True)
+            ]
+            return with_definitions(view, query, found)
 
         return [hit_of(each) for each in self._best(answers, limit, near)]
 
@@ -164,7 +171,7 @@ class Search:
 
     def _near(self, query: Query) -> str:
         """Text that names the packages concerned: the working folder, and whatever paths the query holds."""
-        return f"{self.workspace.start.relative_to(self.workspace.root).as_posix()}/\n{query.text}"
+        return f"{self.workspace.start.relative_to(self.workspace.root).as_posix()}/\n{query.text}".replace("\\", "/")
 
     def _best(self, answer: Callable[[IndexView], Sequence[Answer]], limit: int, near: str = "") -> list[Answer]:
         if limit < 1:
@@ -203,4 +210,5 @@ def hit_of(answer: Answer) -> "Hit":
         origin=card.origin,
         line=card.line,
         anchor=card.anchor,
+        explanation=answer.explanation,
     )

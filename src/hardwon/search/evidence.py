@@ -29,7 +29,7 @@ class MatchEvidence(NamedTuple):
     query_idf: float  # summed over all of the query's terms
     problem_idf: float  # summed over the shared terms in the record's title, problem or quoted errors
     tf_weighted: float
-    pair_idf: float  # summed over the terms that are neighbours in both
+    pair_idf: float  # summed over the terms that are neighbours in the query and in one of those three
     phrase: list[str]  # the shared run of words with the highest IDF
     phrase_idf: float
     message_share: float  # how much the record has of its best-covered error message; 1 if there is none
@@ -51,8 +51,9 @@ def evidence_of(view: IndexView, query: Query, record: StoredRecord) -> MatchEvi
     # Every failure in a file shares that file's name, frames and source code, so they are no evidence.
     idfs = {term: weight * idf(term) for term, weight in query.terms.items() if term not in query.place_terms}
     shared = {term: idf for term, idf in idfs.items() if term in body}
-    problem = {*record.terms("problem"), *record.terms("head"), *record.terms("quoted")}
-    pairs = (pair for pair in query.pairs if pair[0] in body and pair[1] in body and f" {' '.join(pair)} " in text)
+    problem_text = "".join(map(record.text, ("problem", "head", "quoted")))
+    problem = set(problem_text.split())
+    pairs = [pair for pair in query.pairs if pair[0] in body and pair[1] in body and f" {' '.join(pair)} " in text]
     paired = {term for pair in pairs for term in pair}
     runs = (run for _, words in query.lines for run in _shared_runs(words, paired | STOPWORDS, text))
     phrase = max(runs, key=lambda run: _total(set(run), idfs), default=[])
@@ -62,7 +63,7 @@ def evidence_of(view: IndexView, query: Query, record: StoredRecord) -> MatchEvi
         query_idf=sum(idfs.values()),
         problem_idf=sum(idf for term, idf in shared.items() if term in problem),
         tf_weighted=tf_weighted(shared, body),
-        pair_idf=_total(paired, idfs),
+        pair_idf=_total({term for pair in pairs if f" {' '.join(pair)} " in problem_text for term in pair}, idfs),
         phrase=phrase,
         phrase_idf=_total(set(phrase), idfs),
         message_share=max((_total(each, shared) / (_total(each, idfs) or 1) for each in messages), default=1),

@@ -22,6 +22,7 @@ class Hit:
     warnings: tuple[str, ...] = ()
     line: int = 0  # where an entry starts in its file, from 1; 0 for all else
     anchor: str = ""  # an entry's name within its file
+    explanation: tuple[str, ...] = ()  # where asked for: how it came by its score and its confidence
 
     @property
     def key(self) -> str:

@@ -33,6 +33,11 @@ class Query(NamedTuple):
         return self.form == "output"
 
     @property
+    def length(self) -> int:
+        """In words."""
+        return sum(len(words) for _, words in self.lines)
+
+    @property
     def heading_terms(self) -> list[str]:
         return list(dict.fromkeys(content_terms(self.heading)))
 

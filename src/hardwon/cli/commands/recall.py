@@ -12,9 +12,11 @@ import click
 from hardwon.cli import options, output, user_input
 from hardwon.cli.hits import show_hit, show_hits
 from hardwon.cli.output import say
+from hardwon.cli.past_fixes import show_past_fixes
 from hardwon.workspace import MB, QUERY_BYTES
 
 if TYPE_CHECKING:
+    from hardwon.repo import Repo
     from hardwon.search import Hit
 
 _MAX_EMBEDDED = 200  # lessons that are embedded before answering: a few seconds' work
@@ -40,13 +42,15 @@ class _Recall(click.Command):
 )
 @click.option("--limit", type=click.IntRange(min=1), default=5, show_default=True, help="The most hits.")
 @click.option("--all", "weak", is_flag=True, help="List weak matches too.")
+@click.option("--explain", is_flag=True, help="Show why each hit ranked, and was or was not confident. Implies --all.")
 @options.as_json
 def command(
-    text: tuple[str, ...], file: str | None, revision: str | None, limit: int, weak: bool, as_json: bool
+    text: tuple[str, ...], file: str | None, revision: str | None, limit: int, weak: bool, explain: bool, as_json: bool
 ) -> None:
     """Find the lessons for an error, a question, a file or a change.
 
-    TEXT is searched as it is, with no query syntax. `-` reads it from stdin.
+    TEXT is searched as it is, with no query syntax. `-` reads it from stdin. When no lesson applies to it, the fix
+    commits that match are offered.
 
     \b
     Examples:
@@ -57,20 +61,27 @@ def command(
     asked = [bool(text), file is not None, revision is not None]
     if sum(asked) > 1 or (not any(asked) and (not sys.stdin or sys.stdin.isatty())):
         raise click.UsageError("Give one of TEXT, -, --file or --diff.")
+    if explain and any(asked[1:]):
+        raise click.UsageError("--explain is for TEXT. With --file and --diff, each hit already says what it cites.")
     repo = options.open_repo("recall", _MAX_EMBEDDED)
-    weak = weak or as_json
+    weak = weak or explain or as_json
+    past_fixes = []
     if file is not None:
         hits = repo.recall_file(file, limit, warn_weak=weak)
     elif revision is not None:
         hits = repo.recall_diff(revision, limit, warn_weak=weak)
     else:
-        hits = repo.recall(_query(text), limit, warn_weak=weak)
+        query = _query(text)
+        hits = repo.recall(query, limit, warn_weak=weak, explain=explain)
+        past_fixes = repo.past_fixes(query, unless=hits)[:limit]
     if as_json:
-        output.say_json({"hits": hits})
-    elif shown := [hit for hit in hits if hit.confident or weak]:
+        output.say_json({"hits": hits, "past_fixes": past_fixes})
+        return
+    if shown := [hit for hit in hits if hit.confident or weak]:
         show_hits(shown)
     else:
-        _show_nothing(hits, repo.count())
+        _show_nothing(hits, repo)
+    show_past_fixes(past_fixes)
 
 
 def _query(words: tuple[str, ...]) -> str:
@@ -84,10 +95,13 @@ def _query(words: tuple[str, ...]) -> str:
     return text
 
 
-def _show_nothing(hits: Sequence[Hit], lessons: int) -> None:
+def _show_nothing(hits: Sequence[Hit], repo: Repo) -> None:
     """Say that no lesson applies, and name the nearest only if it might."""
-    if not lessons and not hits:
+    if not hits and not repo.count():
+        from hardwon.documents import where_to_look
+
         say("There are no lessons here yet. `hardwon capture` writes one, and `hardwon candidates` finds some in git.")
+        say(where_to_look(repo.workspace))
     elif hits and hits[0].confidence >= _MIN_CONFIDENCE_TO_MENTION:
         say("No lesson clearly applies. The nearest (--all lists more):")
         say()

@@ -54,3 +54,4 @@ class Answer(NamedTuple):
     score: float
     confidence: float
     why: str
+    explanation: tuple[str, ...] = ()

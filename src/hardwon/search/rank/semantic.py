@@ -12,7 +12,7 @@ from hardwon.workspace.reporter import Reporter
 
 PASSAGES = 3  # what it is about, its problem and its remedy
 _PROBLEM_PASSAGE = 1
-_HEADING_WEIGHT = 0.8
+_HEADING_WEIGHT = 0.4
 _MAX_NON_LATIN_SHARE = 0.2
 
 

@@ -1,6 +1,7 @@
 """What counts for or against a record whatever its words: its status, its origin, its kind and its package."""
 
 import math
+import re
 from collections.abc import Iterable
 
 from hardwon.search.confidence import CONFIDENT
@@ -20,7 +21,7 @@ def status_weights(card: Card, near: str) -> dict[str, float]:
     weights = {card.status: _RETIRED_WEIGHT} if card.status else {}
     if card.origin:
         weights["from a library"] = _LIBRARY_WEIGHT
-    elif card.base and f"{card.base}/" in near:
+    elif card.base and re.search(rf"(?<![\w.-]){re.escape(card.base)}/", near):
         weights["nearest package"] = _NEAR_PACKAGE_WEIGHT + _NESTING_WEIGHT * card.base.count("/")
     if card.kind != "lesson":
         weights["not a lesson"] = _NON_LESSON_WEIGHT

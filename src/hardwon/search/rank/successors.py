@@ -16,8 +16,11 @@ def with_successors(view: IndexView, answers: Iterable[Answer]) -> Iterator[Answ
         if latest is answer.card:
             yield answer
         else:
-            yield answer._replace(card=latest, why=f"replaces {answer.card.location} ({answer.why})")
-            yield answer._replace(card=answer.card._replace(status="superseded"), confidence=0)
+            old, explanation = answer.card._replace(status="superseded"), answer.explanation
+            taken = explanation and (f"as measured for {old.location}, which it replaces:", *explanation)
+            given = explanation and (f"its score and its confidence go to {latest.location}, which replaces it",)
+            yield answer._replace(card=latest, why=f"replaces {old.location} ({answer.why})", explanation=taken)
+            yield answer._replace(card=old, confidence=0, explanation=given)
 
 
 def _latest(view: IndexView, card: Card) -> Card:
