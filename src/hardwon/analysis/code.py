@@ -20,9 +20,10 @@ _SYNTAXES: dict[Syntax, str] = {
 }
 _SYNTAX_OF = {name: syntax for syntax, names in _SYNTAXES.items() for name in names.split()}
 _STRING = r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+_DOCSTRING = r"(?:\A|(?<=:\n))\s*r?(?:\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3})"
 _WHOLE_LINE = r"^[ \t]*(?://|#(?![\w\[!])|/\*|\*(?: |/|$)|-- |<!--).*"
 _COMMENTS: dict[Syntax, str] = {
-    "python": r'(?:\A|(?<=:\n))\s*r?"""[\s\S]*?"""|' + rf"{_STRING}|#(?!\{{).*|^[ \t]*//.*",
+    "python": rf"{_DOCSTRING}|{_STRING}|#(?!\{{).*|^[ \t]*//.*",
     "slash": rf"{_STRING}|(?<!\S)/\*[\s\S]*?\*/|(?<![:\\])//.*|{_WHOLE_LINE}",
     "commands": rf"{_STRING}|(?<!\S)(?:#|//)(?: .*|$)|(?<!\S)/\* [\s\S]*?\*/|{_WHOLE_LINE}",
     "other": rf"{_STRING}|(?<!\S)(?:#|//) .*|{_WHOLE_LINE}",
@@ -56,6 +57,8 @@ def extension_of(path: str) -> str:
 def tokens_by_line(text: str, syntax: Syntax) -> list[list[str]]:
     """Words and operators. Commas and semicolons are left out, since formatters add and remove them."""
     code = re.sub(_COMMENTS[syntax], lambda found: found[1] or "\n" * found[0].count("\n"), text, flags=re.MULTILINE)
+    if "=>" in code:  # formatters also disagree on `(row) =>` and `row =>`
+        code = re.sub(r"\((\w+)\) ?=>", r" \1 =>", code)
     return list(map(re.compile(_TOKEN).findall, code.translate(_SAME_QUOTES).split("\n")))
 
 
