@@ -15,7 +15,7 @@ from hardwon.documents.document import Document
 from hardwon.documents.fields import spec_of
 from hardwon.documents.glossary import Concept, read_glossary
 from hardwon.documents.lesson import Lesson
-from hardwon.documents.locations import GLOSSARY, decision_folders
+from hardwon.documents.locations import decision_folders
 from hardwon.documents.summary import fix_of, opening_of, problem_of, remedy_of
 from hardwon.search.index.facets import supersedes_facet
 from hardwon.search.index.records import Card, Record
@@ -84,7 +84,8 @@ def library_records(workspace: Workspace, library: str) -> list[Record]:
 
 
 def concept_records(workspace: Workspace) -> list[Record]:
-    return [_concept_record(concept) for concept in read_glossary(workspace).concepts]
+    glossary = read_glossary(workspace)
+    return [_concept_record(concept, glossary.path) for concept in glossary.concepts]
 
 
 def catalog_records(workspace: Workspace) -> list[Record]:
@@ -158,12 +159,12 @@ def _is_unaccepted(workspace: Workspace, path: str) -> bool:
     return bool(decision.status) and not decision.is_accepted
 
 
-def _concept_record(concept: Concept) -> Record:
+def _concept_record(concept: Concept, path: str) -> Record:
     definition = _excerpt(markdown.plain(visible_text(concept.definition)), 360)
     retired = f"Say {concept.term}, not {' or '.join(concept.avoid)}." if concept.avoid else ""
     head = "\n".join([concept.term, *concept.avoid])
     return Record(
-        Card(GLOSSARY, concept.term, f"{definition}\n{retired}".strip(), kind="concept"),
+        Card(path, concept.term, f"{definition}\n{retired}".strip(), kind="concept"),
         head=head,
         body="\n".join([head, concept.definition, concept.rules]),
         passages=[_passage(", ".join([concept.term, *concept.avoid]), concept.definition)],
