@@ -24,7 +24,11 @@ def show_hit(hit: Hit, *, err: bool = False) -> None:
     say("  ", dim(hit.why if hit.confident else f"{hit.why} (a weak match)"), err=err)
     for warning in hit.warnings:
         say("  ", styled(f"warning: {warning}", fg="yellow"), err=err)
-    for line in hit.fix.splitlines():
+    show_excerpt(hit.fix, err=err)
+
+
+def show_excerpt(text: str, *, err: bool = False) -> None:
+    for line in text.splitlines():
         for row in _rows(line):
             say(dim("  │ "), row, err=err)
     for line in hit.explanation:
