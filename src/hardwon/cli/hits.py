@@ -25,14 +25,14 @@ def show_hit(hit: Hit, *, err: bool = False) -> None:
     for warning in hit.warnings:
         say("  ", styled(f"warning: {warning}", fg="yellow"), err=err)
     show_excerpt(hit.fix, err=err)
+    for line in hit.explanation:
+        say("  ", dim(line), err=err)
 
 
 def show_excerpt(text: str, *, err: bool = False) -> None:
     for line in text.splitlines():
         for row in _rows(line):
             say(dim("  │ "), row, err=err)
-    for line in hit.explanation:
-        say("  ", dim(line), err=err)
 
 
 def _rows(line: str) -> list[str]:

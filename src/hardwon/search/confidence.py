@@ -45,12 +45,27 @@ FIXED_WEIGHTS = {"suggests_correction": -2.5, "other_error": -2.5}
 _EXACT_MATCH = LogisticModel(bias=1.5, gap_to_best=-4)  # a floor: a short exact match has too little IDF to pass
 
 MODELS = {
-    "output_lexical": LogisticModel(bias=0, pair_idf=0, tf_weighted=0, lead=0, gap_to_best=0, long_query=0, few_records=0, **FIXED_WEIGHTS),
-    "output_semantic": LogisticModel(bias=0, pair_idf=0, tf_weighted=0, lead=0, gap_to_best=0, long_query=0, few_records=0, cosine=0, **FIXED_WEIGHTS),
-    "prose_lexical": LogisticModel(bias=0, problem_share=0, query_length=0, lead=0, gap_to_best=0, tf_weighted=0, long_query=0),
-    "prose_semantic": LogisticModel(bias=0, problem_share=0, query_length=0, lead=0, gap_to_best=0, cosine=0),
-    "document_lexical": LogisticModel(bias=0, heading_share=0, title_share=0, lead=0),
-    "document_semantic": LogisticModel(bias=0, heading_share=0, title_share=0, lead=0, cosine=0),
+    "output_lexical": LogisticModel(
+        bias=-10.15, pair_idf=1.16, tf_weighted=2.81, lead=3.13, gap_to_best=-8.15, long_query=-2.21, few_records=-1.39,
+        **FIXED_WEIGHTS,
+    ),
+    "output_semantic": LogisticModel(
+        bias=-9.74, pair_idf=1.15, tf_weighted=2.54, lead=1.92, gap_to_best=-8.03, long_query=-2.48, few_records=-1.14,
+        cosine=1.32, **FIXED_WEIGHTS,
+    ),
+    "prose_lexical": LogisticModel(
+        bias=-11.99, problem_share=3.39, query_length=1.59, lead=4.40, gap_to_best=-2.71, tf_weighted=1.72,
+        long_query=-2.62,
+    ),
+    "prose_semantic": LogisticModel(
+        bias=-10.63, problem_share=4.39, query_length=1.99, lead=3.05, gap_to_best=-5.49, cosine=4.28,
+    ),
+    "document_lexical": LogisticModel(
+        bias=-6.76, heading_share=5.28, title_share=6.79, lead=4.21,
+    ),
+    "document_semantic": LogisticModel(
+        bias=-7.78, heading_share=3.14, title_share=4.52, lead=2.31, cosine=5.11,
+    ),
 }  # fmt: skip
 
 
