@@ -213,6 +213,6 @@ def test_a_file_brings_what_cites_it_its_folder_or_its_symbols(project, cited):
 def test_a_diff_brings_the_lessons_of_what_changed(project, cited):
     assert "nothing has changed" in project.run("recall", "--diff").stderr
     project.write("shop/pay/cards.py", "def charge_card(order):\n    return 2\n")
-    assert project.json("recall", "--diff")["hits"][0]["path"] == cited["file"]
+    assert project.json("recall", "--diff")["hits"][0]["path"] == cited["symbol"]
     project.commit()
     assert {hit.path for hit in Search(project.workspace).for_diff("HEAD~..HEAD")} == set(cited.values())

@@ -17,7 +17,6 @@ from hardwon.documents.glossary import Concept, read_glossary
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.locations import decision_folders
 from hardwon.documents.summary import fix_of, opening_of, problem_of, remedy_of
-from hardwon.search.index.facets import supersedes_facet
 from hardwon.search.index.records import Card, Record
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.text import one_line, shorten

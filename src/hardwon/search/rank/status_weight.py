@@ -17,7 +17,7 @@ _NESTING_WEIGHT = 0.01  # for each folder in its path, so that the inner of two 
 
 
 def status_weights(card: Card, near: str) -> dict[str, float]:
-    """The factors that apply, by name. `near` holds paths from the root: where the user is, and what the query names."""
+    """The factors that apply, by name. `near` holds paths: where the user is, and what the query names."""
     weights = {card.status: _RETIRED_WEIGHT} if card.status else {}
     if card.origin:
         weights["from a library"] = _LIBRARY_WEIGHT
