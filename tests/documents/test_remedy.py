@@ -53,6 +53,22 @@ def test_a_solution_that_opens_with_the_faulty_code_is_quoted_from_its_advice():
     assert fix_of(lesson(solution)) == "Change it to the newest shard."
 
 
+def test_a_tag_in_a_code_span_is_text():
+    assert fix_of(lesson("Write `<br>` for a line break.<br>")) == "Write `<br>` for a line break."
+
+
+def test_the_steps_of_a_list_with_gaps_are_given_as_far_as_they_fit():
+    first = f"1. {FIX * 6}"
+    assert fix_of(lesson(f"{first}\n\n2. Seal the last.")) == f"{first}\n2. Seal the last."
+
+
+@pytest.mark.parametrize("opening", ["**Benefits:**", "The ledger's test now:", "In the ledger and its tests:"])
+def test_headed_steps_follow_their_introduction_and_have_no_half_sentence(opening):
+    steps = ["Open a new shard for each day", "Seal the last shard after midnight"]
+    solution = "Shards are cheap.\n\n" + "".join(f"### {step}\n\n{opening}\n- Many\n\n" for step in steps)
+    assert fix_of(lesson(solution)).split("\n") == ["Shards are cheap.", *steps]
+
+
 def test_long_prose_is_cut_at_a_sentence():
     assert fix_of(lesson(f"{FIX} " * 40)).endswith(f"{FIX} …")
 

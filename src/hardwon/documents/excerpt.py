@@ -16,6 +16,8 @@ _BLOCK = re.compile(
     r"(?ms)^[ \t]*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})[^\n]*\n(?P<code>.*?)(?:^[ \t]*\1|\Z)"
     r"|^(?P<marks>#+) +(?P<heading>[^\n]*)|(?P<prose>(?:^[ \t]*(?!```|~~~|#+ )\S[^\n]*\n?)+)"
 )
+_QUOTE_MARK_OR_TAG = r"(?m)(?P<span>`[^`\n]*`)|^[ \t]*(?:> ?)+(?:\[!\w+\])?|</?(?:details|summary|br ?/?|b|p)>"
+_LATER_STEP = re.compile(r"(?!1[.)])\d+[.)] ")
 _BULLET = re.compile(r"( *)(?:[-*+]|\d+[.)]) ")
 _POINTS_AHEAD = r"(?i)\b(?:this|these|following|follows|below|like so|run|use|add)\b[^.`]{0,30}$"
 _SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.) (?![a-z])|(?<=。)")
@@ -74,7 +76,7 @@ def _opening_lines(blocks: Sequence[Block], *, cut_code: bool) -> list[str]:
     lines: list[str] = []
     for block in blocks:
         size, is_introduced = sum(map(len, lines)), bool(lines) and lines[-1].endswith((":", "："))
-        if size >= _ENOUGH_CHARACTERS and not is_introduced:
+        if size >= _ENOUGH_CHARACTERS and not is_introduced and not _LATER_STEP.match(block.text):
             break
         fits = len(lines) + len(block.lines) <= _MAX_LINES and size + len(block.text) <= MAX_CHARACTERS
         is_pointed_at = is_introduced and bool(re.search(_POINTS_AHEAD, lines[-1]))
@@ -82,6 +84,8 @@ def _opening_lines(blocks: Sequence[Block], *, cut_code: bool) -> list[str]:
             lines += [f"{block.text}:"] if block.kind == "heading" else block.lines
         elif size >= _MIN_CHARACTERS:
             return [*lines[:-1], f"{lines[-1][:-1]}. …" if is_introduced else f"{lines[-1]} …"]
+        elif is_introduced:
+            lines[-1] = f"{lines[-1][:-1]}."
     return lines
 
 
@@ -112,7 +116,7 @@ def _start_of(line: str, room: int) -> str:
 
 
 def _prose_lines(paragraph: str) -> list[str]:
-    text = re.sub(r"(?m)^[ \t]*(?:> ?)+(?:\[!\w+\])?|</?(?:details|summary|br ?/?|b|p)>", "", paragraph)
+    text = re.sub(_QUOTE_MARK_OR_TAG, lambda match: match["span"] or "", paragraph)
     items = re.split(r"\n(?=\s*(?:(?:[-*+]|\d+[.)]) |\|))|(?<=:)\n", text)
     indents = [len(bullet[1]) if (bullet := _BULLET.match(item)) else None for item in items]
     outermost = min((indent for indent in indents if indent is not None), default=0)

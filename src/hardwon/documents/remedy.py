@@ -30,8 +30,8 @@ _DISCARDS_WORK = re.compile(
 _WARNS = re.compile(r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|without)\b")
 _WRONG_CODE = "before|bad|wrong|broken|incorrect|rejected|anti-?pattern|old(?: code)?|antes"
 _RIGHT_CODE = "after|good|right|fixed|correct|accepted|idiomatic|better|preferred|new(?: code)?|después"
-_BEFORE = re.compile(rf"(?i)\W*?(?:❌|✗|(?:{_WRONG_CODE})\b *(?:$|[:(—–-]))")
-_AFTER = re.compile(rf"(?i)\W*?(?:✅|✓|(?:{_RIGHT_CODE})\b *(?:$|[:(—–-]))")
+_BEFORE = re.compile(rf"(?i)\W*?(?:❌|✗|(?:{_WRONG_CODE})\b *(?:$|[:：(（—–-]))")
+_AFTER = re.compile(rf"(?i)\W*?(?:✅|✓|(?:{_RIGHT_CODE})\b *(?:$|[:：(（—–-]))")
 _DIAGNOSES = re.compile(
     r"(?i)(?:it(?:'s| is) (?:most )?likely|you(?:'ve| have)? (?:probably|likely)"
     r"|this (?:\w+ )?(?:usually |typically )?(?:happens|occurs|means|is (?:caused|because)))\b"
@@ -50,10 +50,11 @@ _SAYS_WHAT_TO_DO = re.compile(
     r"|(?:fix|resolve|solve) (?:this|it)|fixed by|works? ?around|please run|you (?:need to|must|should))\b"
     r"|^if (?![^,]*\b(?:like|such as)\b)[^,]*, (?!you (?:may|might|will) see)[^:]*:$"
 )
-_LEFT_OPEN = r"(?i)\b(?:add|use|run|with|to|as|is|are|like|this|following|follows):$"  # what follows completes it
+_LEFT_OPEN = r"(?i)\b(?:add|use|run|with|to|as|is|are|was|were|now|like|this|following|follows):$|^in [^,]*:$"
 _LIST_GOES_ON = r" |(?!1[.)])\d+[.)] "  # code, a nested item, or a step after the first
 _NOT_THE_REMEDY = ("problem", "symptoms", "cause", "tried", "verification", "files", "related", "metadata")
 _MAX_STEPS, _MIN_STEP_WORDS = 5, 6
+_MAX_INTRODUCTION = 200  # characters
 
 
 def fix_of(lesson: Lesson) -> str:
@@ -141,22 +142,29 @@ def _corrected(code: Sequence[str]) -> list[str]:
 
 
 def _steps(blocks: Sequence[Block]) -> str:
-    """A remedy that opens with the first of several headed steps is given as those steps, not as the first's start."""
+    """A remedy in headed steps is given as those steps, after any short introduction, and not as the first's start."""
+    has_introduction = bool(blocks) and blocks[0].kind == "prose" and len(blocks[0].text) <= _MAX_INTRODUCTION
+    introduction, blocks = (blocks[0].lines, blocks[1:]) if has_introduction else ([], blocks)
     level = blocks[0].level if blocks else 0
     starts = [number for number, block in enumerate(blocks) if level and block.level == level]
     if len(starts) < 2:
         return ""
     lines: list[str] = []
-    room = excerpt.MAX_CHARACTERS // min(len(starts), _MAX_STEPS)
+    room = (excerpt.MAX_CHARACTERS - sum(map(len, introduction))) // min(len(starts), _MAX_STEPS)
     for start, end in zip(starts, [*starts[1:], len(blocks)], strict=True):
-        paragraphs = (block.lines[0] for block in blocks[start:end] if block.kind == "prose")
-        prose = next((re.sub(r"^(?:- |\d+\. |Solution: )", "", each) for each in paragraphs if each[0] != "|"), "")
-        heading, sentence = blocks[start].text, sentences_of(prose)[0] if prose else ""
-        sentence = "" if re.search(_LEFT_OPEN, sentence) else sentence.rstrip(":")
+        heading, sentence = blocks[start].text, _first_sentence(blocks[start:end])
         is_told = sentence and (len(heading) + len(sentence) < room or not lines or len(heading.split()) < 4)
         lines.append(f"{heading}: {sentence}" if is_told else heading)
     says_enough = len(" ".join(lines).split()) >= _MIN_STEP_WORDS * len(lines)
-    return excerpt.within_limits(lines) if says_enough else ""
+    return excerpt.within_limits([*introduction, *lines]) if says_enough else ""
+
+
+def _first_sentence(blocks: Sequence[Block]) -> str:
+    """Of their prose. It is empty if that is only a caption, or needs what follows it to be whole."""
+    prose = next((block.lines[0] for block in blocks if block.kind == "prose" and block.text[0] != "|"), "")
+    sentence = next(iter(sentences_of(re.sub(r"^(?:- |\d+\. |Solution: )", "", prose))), "")
+    is_caption = sentence.endswith(":") and len(sentence.split()) < 3
+    return "" if is_caption or re.search(_LEFT_OPEN, sentence) else sentence.rstrip(":")
 
 
 def _unlabelled(blocks: list[Block], lesson: Lesson) -> list[Block]:
