@@ -21,6 +21,7 @@ _CITES_THE_FILE = 1.35
 _IN_TEST_OR_PROSE = 0.5
 _FURTHER_NAMES = (1, 0.5, 0.25)  # the weights of a lesson's best names in one file
 _MIN_ABOUT = 0.6  # for at least one name; a single mention is 0.2
+_MIN_NAMED = 0.55  # what a name in a prompt or a plan must tell of a lesson
 _MAX_LOOK_BACK = 600  # lines, for the definitions around an edit
 _MAX_IMPORT_LINES = 60
 _SHORT_DEFINITION = 60  # lines
@@ -104,7 +105,7 @@ def named_in(store: Store, text: str) -> list[tuple[KnownLesson, str]]:
     scores: dict[int, list[tuple[float, str]]] = defaultdict(list)
     for name, lessons in _topics(store, filter(is_compound, set(re.findall(r"\w+", text)))).items():
         for lesson, about, weight in lessons:
-            if about >= 0.8 and weight >= 0.7:
+            if about >= _MIN_ABOUT and weight >= _MIN_NAMED:
                 scores[lesson].append((weight, name))
     ranked = sorted(scores, key=lambda lesson: -sum(weight for weight, _ in scores[lesson]))
     return [(store.lesson(lesson), max(scores[lesson])[1]) for lesson in ranked]
