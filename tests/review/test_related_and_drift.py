@@ -1,6 +1,7 @@
 import pytest
 
 from hardwon import Repo
+from tests.guards.guarded import TIMEOUT, guarded
 from tests.review.shop import FIXED, PAY, WRONG, findings, places, shows
 
 EDITED = FIXED.replace("order.total", "order.total + order.tip")
@@ -129,3 +130,22 @@ def test_removing_a_long_comment_is_no_change_to_the_code_in_it(project):
     project.commit("Start")
     project.write("pay.js", project.read("pay.js").replace("  chargeCustomer(order60);\n", ""))
     assert places(project) == []
+
+
+def test_adding_an_entry_silences_it_and_not_its_neighbours(project):
+    entry = "\n## `{0}` must be idempotent\n\nA retry ran `{0}` twice. Return early.\n"
+    project.write(PAY, FIXED)
+    project.write("LESSONS.md", "# Lessons\n" + entry.format("charge_customer") + entry.format("send_invoice"))
+    project.commit("Start")
+    project.write(PAY, f"{EDITED}\n\ndef void_order(order):\n    pass\n")
+    project.write("LESSONS.md", project.read("LESSONS.md") + entry.format("void_order"))
+    assert [(each.kind, each.source) for each in findings(project)] == [("related", "LESSONS.md:3")]
+
+
+def test_a_guards_message_is_its_lessons_rule_and_severity_still_leads(project):
+    project.write("src/a.py", "x = 1\n")
+    guarded(project, TIMEOUT)
+    path = project.lesson("leak", solution="Close every handle in `src/a.py`.")
+    project.write(path, project.read(path).replace("medium", "high"))
+    rules = [each.rule for each in Repo(project.root).brief(["src"]).rules]
+    assert rules == ["Close every handle in `src/a.py`.", TIMEOUT["message"]]

@@ -143,3 +143,8 @@ def test_the_action_fetches_its_base_and_writes_every_format(project, tmp_path, 
     assert done.stdout.startswith("::error file=a.py,line=1,")
     assert "this clone is shallow" in (tmp_path / "summary.md").read_text()
     assert len(json.loads((tmp_path / "found.sarif").read_text())["runs"][0]["results"]) == 1
+
+
+def test_a_path_is_not_taken_for_a_branch(project):
+    fixed(project)
+    assert f"hardwon brief {PAY}" in project.run("review", PAY, code=2).stderr

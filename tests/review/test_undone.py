@@ -116,3 +116,15 @@ def test_with_no_lesson_a_small_part_of_a_large_fix_counts_only_if_its_subject_n
     assert alarms(project) == ["undone shop/coupons.py:5"]
     project.write("shop/stock.py", BUGGY)
     assert len(alarms(project)) == 3
+
+
+def test_an_entrys_fix_is_the_commit_that_wrote_the_entry(project):
+    log = "# Lessons\n\n## Fonts lack glyphs\n\nEmbed Noto, or receipts print boxes.\n"
+    project.write("LESSONS.md", log)
+    project.write(PAY, BUGGY)
+    project.commit("Start")
+    project.write("LESSONS.md", f"{log}\n## A retry charges twice\n\nLook for an earlier receipt in `{PAY}` first.\n")
+    project.write(PAY, FIXED)
+    commit = project.commit("Charge once")
+    project.write(PAY, BUGGY)
+    assert [(each.kind, each.source, each.commit) for each in findings(project)] == [("undone", "LESSONS.md:7", commit)]

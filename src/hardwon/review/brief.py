@@ -65,9 +65,9 @@ def _rules(store: Store, named: list[str]) -> list[Rule]:
         if strength:
             # A lesson that cites twenty files says less about each one.
             focus = sum(each for each, _ in ties) / (len(lesson.files) + 1)
-            gravity = _GRAVITY.get(lesson.severity, _GRAVITY[""]) + bool(lesson.guards) - bool(lesson.status)
+            gravity = _GRAVITY.get(lesson.severity, _GRAVITY[""]) - bool(lesson.status)
             rule = Rule(lesson.path, lesson.line, lesson.title, lesson.rule, lesson.severity, lesson.status, why)
-            ranked.append((-gravity, -strength - focus, rule))
+            ranked.append((-gravity, not lesson.guards, -strength - focus, rule))
     return [rule for *_, rule in sorted(ranked)]
 
 

@@ -26,7 +26,7 @@ from hardwon.documents.lessons import Lessons
 from hardwon.documents.summary import fix_of, opening_of
 from hardwon.fixes.commits import FixClues, clues_of
 from hardwon.fixes.quoted import Snippet, quoted_code
-from hardwon.guards.guard import INACTIVE_STATUSES
+from hardwon.guards.guard import INACTIVE_STATUSES, usable_guards
 from hardwon.review.shapes import VARIABLE, Code, plain, shape_of, trigrams_in
 from hardwon.review.statements import find_statement
 from hardwon.review.store import KnownLesson, Patch, Sample
@@ -72,7 +72,8 @@ def digest(lesson: Lesson) -> Digest:
     prose = "\n".join(line for _, line in outline.prose())
     spans = " ".join(span for span in re.findall(r"`([^`\n]+)`", prose) if not any(paths_in(span)))
     in_fences = _names("\n".join(fence.code for fence in outline.fences))
-    guards: Any = lesson.document.front.values.get("guards")
+    written: Any = lesson.document.front.values.get("guards")
+    guards = written if isinstance(written, list) else [written] if isinstance(written, dict) else []
     known = KnownLesson(
         0,
         lesson.path,
@@ -80,10 +81,10 @@ def digest(lesson: Lesson) -> Digest:
         lesson.anchor,
         title=safe_text(visible_text(lesson.title)),
         remedy=fix_of(lesson),
-        rule=safe_text(_rule_of(lesson)),
+        rule=safe_text(_rule_of(lesson, guards)),
         severity=lesson.severity,
         status=lesson.retired,
-        guards=guards if isinstance(guards, list) else [],
+        guards=guards,
         files=_cited_files(lesson),
         names=sorted(_names(spans) | in_fences),
         remedies=remedies,
@@ -213,8 +214,10 @@ def _cited_files(lesson: Lesson) -> list[str]:
     return [f"{lesson.base}/{path}" for path in kept if lesson.base and not path.startswith(f"{lesson.base}/")] + kept
 
 
-def _rule_of(lesson: Lesson) -> str:
-    """One sentence: how to prevent the problem, or failing that what to do about it."""
+def _rule_of(lesson: Lesson, guards: list[Any]) -> str:
+    """One sentence: what a guard on the code says, or how to prevent the problem, or what to do about it."""
+    if guard := next((each for each in usable_guards(guards, lesson.path) if each.kind != "test"), None):
+        return shorten(one_line(visible_text(guard.message)), 200)
     advice = opening_of(markdown.without_fences(lesson.part("prevention"))) or fix_of(lesson)
     lines = [line for line in advice.split("\n") if not line.startswith("  ")]
     statements = (

@@ -1,5 +1,6 @@
 """Reviewing the uncommitted change, a branch or a range of commits."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
@@ -35,6 +36,9 @@ def review_change(workspace: Workspace, revision: str = "", *, staged: bool = Fa
     """The uncommitted change; or all since the branch left `revision`; or the range `A..B`; or only what is staged."""
     if staged and revision:
         raise HardwonError("the staged change is compared with the last commit", fix=f"Leave out {revision}.")
+    if revision and os.path.exists(revision) and workspace.git.available and not workspace.git.resolve(revision):
+        fix = f"Leave it out to review the uncommitted change, or run `hardwon brief {revision}`."
+        raise HardwonError(f"{revision} is a path, and review takes a branch or a range", fix=fix)
     trees = staged_change(workspace) if staged else change_since(workspace, revision)
     limits = [] if trees.is_exact else [f"no common commit was found for {revision}, so its two ends were compared"]
     if workspace.git.is_shallow():
@@ -71,7 +75,16 @@ def all_findings(store: Store, trees: TreeChange, limits: list[str]) -> list[Rev
     files = {file.path: file for file in change.files}
     drifted = [each for each in drift(store, change, trees.after) if not is_ignored(each, files.get(each.path))]
     found = [*_broken_guards(store, trees), *read_change(store, change, trees.before.revision), *drifted]
-    return [each for each in found if each.kind != "related" or each.lesson not in trees.changed]
+    return [each for each in found if each.kind != "related" or not _is_written_by(trees, each)]
+
+
+def _is_written_by(trees: TreeChange, finding: ReviewFinding) -> bool:
+    """Whether the change edits the finding's lesson. In a file of entries, only the new ones count."""
+    if finding.lesson not in trees.changed or not finding.lesson_line:
+        return finding.lesson in trees.changed
+    before = dict(trees.before.texts([trees.changed[finding.lesson]])).get(trees.changed[finding.lesson], "")
+    opening = trees.after.workspace.read(finding.lesson).text.split("\n")[finding.lesson_line - 1]
+    return opening.strip() not in before
 
 
 def changed_files(trees: TreeChange, limits: list[str]) -> Iterator[ChangedFile]:

@@ -112,9 +112,13 @@ def _markdown(review: Review) -> str:
     parts = ["### hardwon review", _summary(review)]
     for each in review.findings[:_MAX_IN_MARKDOWN]:
         place, source = (documents.code_span(one_line(text)) for text in (f"{each.path}:{each.line}", each.source))
-        message = documents.escape(each.message.replace("`", "")).replace("@", "@<!---->")
-        parts.append(f"**{each.kind}** at {place}: {message} ({source})")
+        parts.append(f"**{each.kind}** at {place}: {_as_text(each.title)}")
+        parts.append(f"{_as_text(each.why)}. See {source}." if each.why else f"See {source}.")
         parts += [documents.code_block(each.remedy)] if each.remedy else []
     if more := len(review.findings[_MAX_IN_MARKDOWN:]):
         parts.append(f"… and {more:,} more. `hardwon review` lists them all.")
     return "\n\n".join([*parts, *(f"> Note: {documents.escape(limit)}." for limit in review.limits)])
+
+
+def _as_text(text: str) -> str:
+    return documents.escape(one_line(text).replace("`", "")).replace("@", "@<!---->")
