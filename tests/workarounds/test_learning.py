@@ -137,6 +137,7 @@ NO_REMEDY = {
     "its short form": [("git commit -m x", "error: hook failed"), "git commit -n -m x"],
     "hooks off": [("git commit -m x", "error: hook failed"), "HUSKY=0 git commit -m x"],
     "force": [("git push", "error: failed to push"), "git push --force-with-lease"],
+    "granting trust": [("mise run fmt", "mise ERROR not trusted"), "mise trust", "mise run fmt"],
     "sudo": [("make install", "make: Permission denied"), "sudo make install"],
     "sudo in between": [("make", "sh: cc: not found"), "sudo apt install gcc", "make"],
     "removing": [("npm test", NO_MODULE), "rm -rf node_modules && npm install", "npm test"],

@@ -22,7 +22,7 @@ _LAST_VERBS = frozenset("add build checkout clone commit fetch install merge pul
 _FORMATTING = frozenset({"black", "fix", "fmt", "format", "gofmt", "goimports", "isort"})
 _PREPARING = _FORMATTING.union(
     """activate bootstrap build bundle chmod ci clean codegen compile deps download export fetch gen generate install
-    migrate mkdir prepare pull rebase rebuild restore seed setup source start sync tidy trust unset up use vendor
+    migrate mkdir prepare pull rebase rebuild restore seed setup source start sync tidy unset up use vendor
     .""".split()  # noqa: SIM905
 )
 _CHECKING = frozenset("check clippy eslint jest lint mypy pytest rspec test tsc typecheck vet vitest".split())  # noqa: SIM905

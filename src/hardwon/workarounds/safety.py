@@ -10,6 +10,7 @@ _ROUND_A_SAFEGUARD = (
     "|hostkeychecking|executionpolicy|skip=|skip_|_skip|husky=|lefthook=|allow_|disable_|gonosum|gosumdb|insecure"
     "| 777 | 666 | a+w | o+w | sudo | doas | su | rm | rmdir | remove-item | -delete | kill | pkill | killall | chown "
     "| drop |:drop | prune | reset |:reset | xattr | setenforce | uninstall | down | git clean "
+    "| trust | direnv allow | approve-builds "
 )
 _FORCING_LETTERS = {"git": "fnD", "curl": "k", "npm": "f", "ssh": "o"}
 # Output can talk an agent into a command. One that fetches or builds its own code must not reach the next agent.
