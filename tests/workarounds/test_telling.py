@@ -69,6 +69,8 @@ def test_sharing_is_suggested_once_and_its_lesson_forewarns_teammates(project, t
     assert Conversation(project).start().count("rtk") == 1
     monkeypatch.setenv("HARDWON_STATE_DIR", str(tmp_path / "teammate"))
     assert "- `rtk bun test` fails here: use `bun test`" in Conversation(project).start()
+    monkeypatch.setenv("HARDWON_CACHE_DIR", str(tmp_path / "fresh clone"))
+    assert "- `rtk bun test` fails here: use `bun test`" in Conversation(project).start()
 
 
 def test_a_proposal_changes_the_instructions_only_once_it_is_approved(project):
