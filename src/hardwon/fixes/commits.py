@@ -56,8 +56,11 @@ def clues_of(lesson: "Lesson") -> FixClues:
 class FixFinder:
     """Finds the fixes of many lessons with a few runs of git. It reads the history of HEAD once, so do not keep it."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, log: list[Commit] | None = None) -> None:
+        """`log` is the history to look in, newest first, for a caller that has read it already."""
         self._git = workspace.git
+        if log is not None:
+            self.log = log
 
     @cached_property
     def log(self) -> list[Commit]:
@@ -67,17 +70,18 @@ class FixFinder:
     def commits_of(self, lesson: "Lesson") -> FixCommits:
         return self.find([clues_of(lesson)])[0]
 
-    def find(self, lessons: Sequence[FixClues]) -> list[FixCommits]:
+    def find(self, lessons: Sequence[FixClues], *, with_added: bool = True) -> list[FixCommits]:
+        """The commit that added a lesson is the costly one to find, and stays empty unless `with_added`."""
         if not self._has_commits:
             return [FixCommits([], [], "") for _ in lessons]
         ids = self._resolve(name for each in lessons for name in (*each.named, *each.ids))
-        added = self._adding_commits([each.path for each in lessons if not each.line])
-        blamed = {path: self._blame(path) for path in {each.path for each in lessons if each.line}}
+        added = self._adding_commits([each.path for each in lessons if with_added and not each.line])
+        blamed = {path: self._blame(path) for path in {each.path for each in lessons if with_added and each.line}}
         return [
             FixCommits(
                 _first((ids[name] for name in (*each.named, *each.ids) if name in ids), _MAX_CITED),
                 [commit for number in each.pull_requests for commit in self._merges.get(number, ())],
-                blamed[each.path].get(each.line, "") if each.line else added.get(each.path, ""),
+                blamed.get(each.path, {}).get(each.line, "") if each.line else added.get(each.path, ""),
             )
             for each in lessons
         ]
