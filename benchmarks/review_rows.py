@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import tempfile
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,11 +21,12 @@ def review(bench: Bench) -> Iterator[Row]:
     root, last = with_history(bench), Lesson(bench.scaled(LESSONS) - 1)
     among = f"{bench.scaled(LESSONS):,} lessons and {bench.scaled(COMMITS):,} commits"
 
-    def work(_: int = 0, cache: Path | None = None) -> Run:
-        return bench.hardwon(root, "review", cache=cache, expect=f": undone: {last.title}")
+    def work(_: int = 0) -> Run:
+        return bench.hardwon(root, "review", expect=f": undone: {last.title}")
 
-    with _changed(bench, root, last, _FEW), tempfile.TemporaryDirectory(dir=bench.folder) as cache:
-        yield Row(f"First `review` among {among}", duration(bench.clock.of(work(cache=Path(cache)))))
+    with _changed(bench, root, last, _FEW):
+        if not any(bench.folder.glob(f"cache/**/{root.name}*/review-*.sqlite")):  # else `--folder` kept the cache
+            yield Row(f"First `review` among {among}", duration(bench.clock.of(work())))
         yield bench.starts(f"Warm `review` of {_FEW} files among {among}", work, 60)
         memory = work().memory / MB
         yield Row("Its memory", f"{memory:.0f} MB", "at most 300 MB", memory <= 300)

@@ -46,7 +46,7 @@ def clues_of(lesson: "Lesson") -> FixClues:
     named = [*lesson.document.front.texts("commits"), *re.findall(rf"(?i)\bcommits?\W{{1,4}}({_COMMIT})", text)]
     return FixClues(
         lesson.path,
-        lesson.line,
+        lesson.line if lesson.anchor else 0,
         _first(named, 5 * _MAX_CITED),
         _first(re.findall(_COMMIT, text), 5 * _MAX_CITED),
         _first(re.findall(_PULL_REQUEST, text), _MAX_CITED),

@@ -66,7 +66,7 @@ def update_history(store: Store) -> None:
             _count_words(store)
             _set_fact(store, "counted", str(len(finder.log)))
         rows = store.db.execute("SELECT id, fixes, clues FROM lessons").fetchall()
-        found = [each.all for each in finder.find([FixClues(*json.loads(clues)) for _, _, clues in rows])]
+        found = _fixes_of(store, finder, {lesson: FixClues(*json.loads(clues)) for lesson, _, clues in rows})
         read = {commit for (commit,) in store.db.execute("SELECT id FROM commits")}
         fixes = _fixes_in(store, finder.log)
         unread = [each for each in dict.fromkeys([*(c for ids in found for c in ids), *fixes]) if each not in read]
@@ -78,6 +78,20 @@ def update_history(store: Store) -> None:
                 _link(store, lesson, commits)
         _set_fact(store, "linked", state)
         _set_fact(store, "history", f"{stamp} {store.fact('lessons')}")
+
+
+def _fixes_of(store: Store, finder: FixFinder, clues: dict[int, FixClues]) -> list[list[str]]:
+    """Each lesson's commits. The one that added it is costly to find, so it is kept for as long as history has it."""
+    history = {commit.id for commit in finder.log}
+    rows = store.db.execute("SELECT target, key FROM keys WHERE kind = ?", (stored.ADDED,))
+    added = {lesson: commit for lesson, commit in rows.fetchall() if commit in history}
+    new = [lesson for lesson in clues if lesson not in added]
+    for lesson, fix in zip(new, finder.find([clues[each] for each in new]), strict=True):
+        added[lesson] = fix.added
+        _remove_keys(store, lesson, stored.ADDED)
+        _add_keys(store, stored.ADDED, lesson, [(fix.added, 1)] if fix.added else [])
+    found = finder.find(list(clues.values()), with_added=False)
+    return [fix._replace(added=added[lesson]).all for lesson, fix in zip(clues, found, strict=True)]
 
 
 @contextlib.contextmanager
@@ -127,7 +141,7 @@ def _add_sample(store: Store, kind: str, sample: Sample) -> None:
 def _remove_file(store: Store, path: str) -> None:
     name = os.fsencode(path)
     for (lesson,) in store.db.execute("DELETE FROM lessons WHERE path = ? RETURNING id", (name,)).fetchall():
-        _remove_keys(store, lesson, stored.TOPIC, stored.FILE, stored.FIX, stored.GUARDED)
+        _remove_keys(store, lesson, stored.TOPIC, stored.FILE, stored.FIX, stored.ADDED, stored.GUARDED)
         _remove_samples(store, lesson, from_fix_only=False)
     store.db.execute("DELETE FROM sources WHERE path = ?", (name,))
 

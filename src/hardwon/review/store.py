@@ -36,6 +36,7 @@ _SCHEMA = """
 """
 # The kinds of key, and what each one points to.
 TOPIC, FILE, FIX, GUARDED = "topic", "file", "fix", "guarded"  # a lesson: by a name, a file's name, a commit, or ""
+ADDED = "added"  # a lesson, by the commit that added it
 MISTAKE, REMEDY = "mistake", "remedy"  # a sample, by a word
 LINE = "line"  # a patch, by `line_key`
 COMMON = "common"  # nothing: its weight says how little a word that is all over the repository tells

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from hardwon import documents
-from hardwon.cli import findings, options, output
+from hardwon.cli import findings, hits, options, output
 from hardwon.review import KINDS
 from hardwon.workspace import did_you_mean, one_line, plural
 
@@ -85,8 +85,7 @@ def _show_text(review: Review) -> None:
             output.say("  ", output.dim(one_line(f"{each.why}.")))
         if (each.source, each.remedy) not in shown:
             shown.add((each.source, each.remedy))
-            for line in each.remedy.splitlines():
-                output.say(output.dim("  │ "), line)
+            hits.show_excerpt(each.remedy)
         output.say()
     output.say(_summary(review))
     if any(each.kind in ("guard", "undone", "repeated") for each in review.findings):
