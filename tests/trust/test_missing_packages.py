@@ -69,3 +69,14 @@ def test_guards_that_cannot_run_are_skipped_with_a_note_and_stay_valid(project, 
         "is not installed"
         in project.run("guard", "--prove", "no-eval", "--against", project.commit(), env=env, code=2).stderr
     )
+
+
+def test_the_other_jobs_go_on_without_any_of_them(project, without):
+    project.lesson("no-eval", problem="`job.py` ran any text.", front=f"guards: {json.dumps(GUARDS)}\n")
+    project.write("job.py", "run(text)\n")
+    project.commit()
+    project.write("job.py", "eval(text)\nsleep(1)\n")
+    env = without("onnxruntime", "ast_grep_py", "re2")
+    for command in (["review"], ["brief", "job.py"], ["refresh"], ["doctor"]):
+        project.run(*command, env=env)
+    assert "does without" in project.run("report", env=env).stderr

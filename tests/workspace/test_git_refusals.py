@@ -34,8 +34,10 @@ def test_a_blobless_clone_is_named_with_a_remedy_that_works(project, tmp_path):
     command = ("recall", "--diff", "HEAD~2..HEAD~1")
     message = clone.run(*command, code=2).stderr
     assert "partial clone" in message
+    assert "partial clone" in clone.run("doctor").stdout
     clone.git(*message.split("`")[1].split()[1:])
     assert "partial clone" not in clone.run(*command, code=None).stderr
+    assert "partial clone" not in clone.run("doctor").stdout
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for git is a shell script")

@@ -71,7 +71,7 @@ def _git(workspace: Workspace) -> Iterator[Check]:
         yield Check("git", "note", f"this is no git repository, {lost}", "`git init` makes one.")
     elif git.is_shallow():
         yield Check("git", "note", f"this clone is shallow, {lost}", "`git fetch --unshallow` gets the rest.")
-    elif git.run("config", "--get-regexp", r"^remote\..*\.partialclonefilter$", ok=(0, 1)):
+    elif git.is_partial():
         yield Check(
             "git", "note", f"this is a partial clone, {lost}", "`git fetch --refetch --no-filter` gets the rest."
         )

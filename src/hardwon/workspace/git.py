@@ -155,6 +155,14 @@ class Git:
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository").strip() == "true"
 
+    def is_partial(self) -> bool:
+        """Whether it was cloned with a filter, such as `blob:none`, and still lacks objects."""
+        if not self.run("config", "--get-regexp", r"^remote\..*\.partialclonefilter$", ok=(0, 1)):
+            return False
+        # The filter stays set after a full fetch, so the latest commits are asked what they lack.
+        listed = self.run("rev-list", "--objects", "--missing=print", "--max-count=200", "HEAD", "--", ok=(0, 128))
+        return "\n?" in listed
+
     def files(self) -> list[str]:
         """What git tracks, and what it would: every file that is not ignored."""
         return list(dict.fromkeys(self.paths("ls-files", "-z", "-co", "--exclude-standard")))
