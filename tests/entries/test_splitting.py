@@ -288,3 +288,8 @@ def test_an_update_stays_with_its_entry_and_corrects_it():
 def test_a_bullets_title_is_its_own_first_sentence():
     found = entries(f"# Gotchas\n\n- **CRITICAL**: {ATLAS} {LONG}\n- Shards fill up\n  - {SHARD}\n")
     assert [each.title for each in found] == [f"CRITICAL: {ATLAS}", "Shards fill up"]
+
+
+def test_a_no_break_space_after_a_headings_marks_hides_no_entry():
+    found = entries(FORMS["dated headings"].replace("## ", "##\xa0"))
+    assert [fix_of(each) for each in found] == [ATLAS, SHARD]

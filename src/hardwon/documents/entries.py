@@ -157,7 +157,7 @@ def entries_of(file: Document, base: str = "") -> list[Lesson]:
     """A file's entries. A file that is about one thing, such as a postmortem, is one entry."""
     # Two branches that each added an entry leave a conflict in which both sides hold.
     body = re.sub(_CONFLICT_MARKER, "", file.front.body) if conflict_line(file.text) else file.front.body
-    outline = markdown.Outline(visible_text(body))
+    outline = markdown.Outline(markdown.with_plain_markers(visible_text(body)))
     spans = [] if _is_about_one_thing(file) else split(outline)
     is_whole = [(span.start, span.end) for span in spans] == [(0, len(outline.lines))]
     if _is_about_one_thing(file) or (is_whole and not usual_places.is_log(file.path)):

@@ -189,6 +189,11 @@ def _html_closer(block: str) -> str:
     return "</" + re.split(r"[\s>]", block[1:], maxsplit=1)[0] + ">"
 
 
+def with_plain_markers(text: str) -> str:
+    """A no-break space after `#` or a bullet, as pasting leaves one, becomes the space that Markdown needs there."""
+    return re.sub(r"(?m)^( *(?:#+|[-*+]|\d+\.))\xa0", r"\1 ", text) if "\xa0" in text else text
+
+
 def without_fences(text: str) -> str:
     """`text` with a blank line in place of each fenced code block. It may be an excerpt that ends inside one."""
     return re.sub(_FENCED, "", text) if "```" in text or "~~~" in text else text

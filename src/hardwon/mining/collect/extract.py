@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from hardwon.documents.document import Document
 from hardwon.documents.entries import entries_of
 from hardwon.documents.lesson import Lesson
+from hardwon.documents.markdown import with_plain_markers
 from hardwon.documents.splitting import cells_of
 from hardwon.documents.usual_places import is_log
 from hardwon.mining.collect import cues
@@ -23,7 +24,6 @@ _PART_OF_A_LESSON = re.compile(
     r"(?i)(?:problem|bug|symptom|(?:root )?cause|impact|consequence|fix|solution|lesson|rule|why|rationale|decision)\b"
 )
 _LESSONS = re.compile(r"(?i)lesson|learning|gotcha|pitfall|root cause")
-_PASTED_SPACE = re.compile(r"(?m)^( *(?:#+|[-*+]))\xa0")
 _CHECKBOX = re.compile(r"^\[[ xX]\] +")
 
 Shape = Literal["heading", "bullet", "row", "paragraph", "code"]
@@ -139,7 +139,7 @@ def extract(document: Document, *, kind: Kind, was_named: bool) -> list[Extracte
     """The items, in order. A file with no known heading gives its entries or, if the user named it, itself."""
     if document.front.text("run_slug") and document.front.text("total_items"):  # an earlier collection
         return []
-    body = _PASTED_SPACE.sub(r"\1 ", document.front.body)
+    body = with_plain_markers(document.front.body)
     lines = body.split("\n")
     sections = list(_sections(body))
     found = [each for title, parts in sections for each in _items(title, parts, lines, kind == "memory_files")]
