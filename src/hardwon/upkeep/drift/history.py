@@ -3,13 +3,14 @@
 import posixpath
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from hardwon.upkeep.drift.tree import tracked_path
 from hardwon.workspace.git import Git, GitError, partial_clone_error
 from hardwon.workspace.git_log import DAY, RAW_FLAGS, Commit, log_command, parse_changes, parse_log
+from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
 LOOK_BACK = 60 * DAY  # a lesson may describe code as it was this long before it was committed
@@ -108,6 +109,20 @@ class History:
             path = self._moved_from(edits[-1])
         return [edit for edit in reversed(found) if edit.commit.id]
 
+    def first_commit(self, path: str) -> Commit:
+        """The commit that added a document, or the work tree if none has."""
+        return next((each.commit for each in self.versions(path)), self.work_tree)
+
+    def of_lessons(self, paths: Iterable[str]) -> "dict[str, LessonHistory]":
+        """The committed texts of these files, read with one git process."""
+        versions = {path: self.versions(path) for path in paths}
+        blobs = self.git.blobs(edit.blob for edits in versions.values() for edit in edits)
+        texts = {blob: Source(data).text for blob, data in blobs.items()}
+        return {
+            path: LessonHistory([(edit.commit, texts.get(edit.blob)) for edit in edits], self)
+            for path, edits in versions.items()
+        }
+
     def _moved_from(self, added: FileVersion) -> str:
         deleted = self._deleted_in(added.commit)
         name = posixpath.basename(added.path)
@@ -119,3 +134,25 @@ class History:
             deleted = [change for change in commit.changes if change.status == "D"]
             self._deletions[commit] = {key: e.path for e in deleted for key in (e.old_blob, posixpath.basename(e.path))}
         return self._deletions[commit]
+
+
+class LessonHistory(NamedTuple):
+    """A lesson's committed versions, oldest first. A text is None where git lacks the blob."""
+
+    versions: list[tuple[Commit, str | None]]
+    repository: History
+
+    def first_with(self, words: str) -> Commit:
+        """The first commit in which the lesson contained `words`."""
+        commits = (commit for commit, text in self.versions if text is None or words in text)
+        return next(commits, self.repository.work_tree)
+
+    @property
+    def first(self) -> Commit:
+        return self.first_with("")
+
+    def since(self, words: str) -> "LessonHistory":
+        """The history of an entry, which starts with the first version of its file that has it."""
+        age = self.repository.age
+        first = age(self.first_with(words))
+        return self._replace(versions=[each for each in self.versions if age(each[0]) <= first])

@@ -38,6 +38,7 @@ class QuotedFix(NamedTuple):
     key: str
     clues: FixClues
     pieces: list[Piece]
+    opening: str  # an entry's first line, by which it is known in earlier versions of its file
 
 
 @dataclass
@@ -61,7 +62,8 @@ class ReworkFinder:
 
     def add_findings(self, lessons: Sequence[QuotedFix], scans: Mapping[str, ScanResult]) -> None:
         """Give each lesson's scan a finding if its fix has changed, or the number of its lines that are intact."""
-        commits = FixFinder(self._history.workspace).find([each.clues for each in lessons])
+        finder = FixFinder(self._history.workspace, self._history.commits[1:])
+        commits = finder.find([each.clues for each in lessons], with_added=False)
         fixes = list(self._fixes(lessons, commits, scans))
         today = self._moves.follow(path for fix in fixes for path in fix.origins)
         for start in range(0, len(fixes), _BATCH):
@@ -89,9 +91,13 @@ class ReworkFinder:
         self, lessons: Sequence[QuotedFix], commits: Sequence[FixCommits], scans: Mapping[str, ScanResult]
     ) -> Iterator[_Fix]:
         small: dict[str, list[_Fix]] = {}
+        of_entries = self._history.of_lessons({each.clues.path for each in lessons if each.opening})
         for lesson, found in zip(lessons, commits, strict=True):
-            versions = [] if lesson.clues.line else self._history.versions(lesson.clues.path)
-            if not (written := versions[0].commit if versions else self._by_id.get(found.added)):
+            if lesson.opening:
+                written = of_entries[lesson.clues.path].first_with(lesson.opening)
+            else:
+                written = self._history.first_commit(lesson.clues.path)
+            if not written.id:
                 continue
             scan = scans[lesson.key]
             known = [self._by_id[name] for name in (*found.cited, *found.merged) if name in self._by_id]

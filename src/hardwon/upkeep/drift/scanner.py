@@ -22,11 +22,10 @@ from hardwon.upkeep.drift.scan_cache import ANY_REF, FileScans, ScanCache, watch
 from hardwon.upkeep.drift.splits import Splits
 from hardwon.upkeep.drift.symbols import Removals, missing_symbols, names_in
 from hardwon.upkeep.drift.tree import WorkTree, linked_folders, tracked_path
-from hardwon.upkeep.drift.verdicts import Judge, LessonHistory, with_doubts_about_files
+from hardwon.upkeep.drift.verdicts import Judge, with_doubts_about_files
 from hardwon.workspace.errors import BusyError
 from hardwon.workspace.git_log import Commit
 from hardwon.workspace.locks import named_lock
-from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
 _LONG_HISTORY = 100  # commits: more than a recall should wait for
@@ -92,7 +91,8 @@ class DriftScanner:
         for lesson in self.lessons.each(paths):
             tracked = tracked_path(self.workspace, lesson.path)
             scans[lesson.key] = by_file[lesson.path][lesson.key] = scan = ScanResult(watched_files={tracked})
-            fixes.append(QuotedFix(lesson.key, clues_of(lesson)._replace(path=tracked), remedy_pieces(lesson)))
+            opening = lesson.document.front.lines[lesson.line - 1] if lesson.is_entry else ""
+            fixes.append(QuotedFix(lesson.key, clues_of(lesson)._replace(path=tracked), remedy_pieces(lesson), opening))
             references = references_of(lesson, tracked)
             relied[lesson.key, lesson.path] = relied_on(lesson, [each for each in references if each.kind == "symbol"])
             for reference in references:
@@ -136,8 +136,7 @@ class DriftScanner:
                 scan.ambiguous.append(reference.text)
             else:
                 if reference.doc not in first:
-                    versions = self.history.versions(reference.doc)
-                    first[reference.doc] = versions[0].commit if versions else self.history.work_tree
+                    first[reference.doc] = self.history.first_commit(reference.doc)
                 missing.append((reference, first[reference.doc]))
                 scan.watched_words.add(".gitignore")
         return paths.find_missing(missing)
@@ -167,15 +166,9 @@ class DriftScanner:
         by_lesson: defaultdict[str, list[MissingReference]] = defaultdict(list)
         for each in missing:
             by_lesson[each.reference.key].append(each)
-        versions = {doc: self.history.versions(doc) for doc in {each.reference.doc for each in missing}}
-        blobs = self.workspace.git.blobs(edit.blob for edits in versions.values() for edit in edits)
-        texts = {blob: Source(data).text for blob, data in blobs.items()}
-        histories = {
-            doc: LessonHistory([(edit.commit, texts.get(edit.blob)) for edit in edits], self.history)
-            for doc, edits in versions.items()
-        }
+        histories = self.history.of_lessons({each.reference.doc for each in missing})
         judge, splits = Judge(self.moves, missing, histories), Splits(self.moves, missing)
-        for lesson in (each for each in self.lessons.each(sorted(versions)) if each.key in by_lesson):
+        for lesson in (each for each in self.lessons.each(sorted(histories)) if each.key in by_lesson):
             own, scan = [splits.followed(each, lesson) for each in by_lesson[lesson.key]], scans[lesson.key]
             scan.findings = judge.findings(lesson, own)
             for each in own:

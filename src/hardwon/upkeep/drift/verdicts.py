@@ -5,19 +5,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from hardwon.documents.fields import field_of
 from hardwon.documents.lesson import Lesson
 from hardwon.upkeep.drift.code_search import SearchedCode
 from hardwon.upkeep.drift.commits import is_fix_commit, is_own_commit, landed_with
 from hardwon.upkeep.drift.findings import Drift, DriftFinding
-from hardwon.upkeep.drift.history import LOOK_BACK, History
+from hardwon.upkeep.drift.history import LOOK_BACK, LessonHistory
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.references import Mention, MissingReference
 from hardwon.upkeep.drift.tree import is_sample
 from hardwon.upkeep.drift.usage import Usage, UsageClassifier
-from hardwon.workspace.git_log import DAY, Commit
+from hardwon.workspace.git_log import DAY
 
 _MAX_MENTIONS = 200
 _MAX_COMMITS_TO_FIX = 10
@@ -27,28 +26,6 @@ _ABOUT_A_MOVE = re.compile(
     r"(?i)\b(?:mov(?:e|ed|es|ing)|renam\w+|relocat\w+|restructur\w+|legacy|old|outdated|stale|wrong|used to|at the time"
     r"|back then|(?:absolute|relative) paths?|worktrees?)\b|旧|移動|移动|迁移|이동"
 )
-
-
-class LessonHistory(NamedTuple):
-    """A lesson's committed versions, oldest first. A text is None where git lacks the blob."""
-
-    versions: list[tuple[Commit, str | None]]
-    repository: History
-
-    def first_with(self, words: str) -> Commit:
-        """The first commit in which the lesson contained `words`."""
-        commits = (commit for commit, text in self.versions if text is None or words in text)
-        return next(commits, self.repository.work_tree)
-
-    @property
-    def first(self) -> Commit:
-        return self.first_with("")
-
-    def since(self, words: str) -> "LessonHistory":
-        """The history of an entry, which starts with the first version of its file that has it."""
-        age = self.repository.age
-        first = age(self.first_with(words))
-        return self._replace(versions=[each for each in self.versions if age(each[0]) <= first])
 
 
 class Judge:
