@@ -74,10 +74,10 @@ def drift(bench: Bench) -> Iterator[Row]:
             yield ratio("The same after one new commit", beyond_check(), cold, "the cold run", 0.2)
         finally:
             bench.git(root, "reset", "--quiet", "--hard", "HEAD^")
-        whole = bench.clock.of(_cold(bench, root, "refresh", ok=(0, 1)))
-        seconds("refresh")
-        one = seconds("refresh", lesson.path, "--json", expect=lesson.slug)
-        yield ratio("`refresh` of one lesson", one, whole, "a cold `refresh` of all", 0.1)
+        one = ("refresh", lesson.path, "--json")
+        seconds(*one)  # builds the index
+        whole = seconds("refresh", expect="lessons: ")
+        yield ratio("`refresh` of one lesson", seconds(*one, expect=lesson.slug), whole, "that of all", 0.1)
 
 
 def report(bench: Bench) -> Iterator[Row]:
