@@ -1,5 +1,6 @@
 """The commands that go through a whole repository."""
 
+import json
 import random
 import tempfile
 from collections.abc import Callable, Iterator
@@ -145,12 +146,13 @@ def _module(number: int, lessons: list[Lesson]) -> str:
 
 
 def candidates(bench: Bench) -> Iterator[Row]:
-    """`candidates` on a long history, a third of it fixes, in a repository with lessons."""
+    """`candidates` on a long history, a third of it fixes, in a repository with lessons; and indexing its fixes."""
     commits = bench.scaled(_COMMITS)
 
     def fill(root: Path) -> None:
         bench.git(root, "fast-import", "--quiet", stdin="".join(_history(commits)))
         bench.git(root, "reset", "--quiet", "--hard")
+        bench.git(root, "branch", "history")
         write_lessons(root, range(bench.small), with_code=False)
         bench.commit(root, "Add the lessons")
 
@@ -158,6 +160,16 @@ def candidates(bench: Bench) -> Iterator[Row]:
     done = _cold(bench, root, "candidates", "--json")
     require('"commits"' in done.output, "no candidate was found")
     yield under(f"`candidates` on {commits:,} commits", bench.clock.of(done), 10)
+    # A clone of the history without its lessons, so that recall has nothing else to index.
+    bare = bench.made(f"commits-{commits}", lambda new: bench.git(new, "pull", "--quiet", str(root), "history"))
+    fix = next(each for each in json.loads(done.output)["candidates"] if each["subjects"][-1].startswith("fix"))
+    with tempfile.TemporaryDirectory(dir=bench.folder) as cache:
+        first, second = (
+            bench.hardwon(bare, "recall", fix["title"], cache=Path(cache), expect="past commit") for _ in range(2)
+        )
+    base = bench.clock.of(_cold(bench, bare, "candidates"))
+    yield ratio(f"First `recall`, indexing {commits:,} commits", bench.clock.of(first), base, "`candidates`", 2)
+    yield ratio("The next `recall`", bench.clock.of(second), bench.clock.of(first), "the first")
 
 
 def _history(commits: int) -> Iterator[str]:
