@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from hardwon import libraries
 from hardwon.agents.hook import message, workarounds
 from hardwon.agents.hook.context import HookContext
 from hardwon.agents.hook.delivery import deliver
@@ -11,7 +12,7 @@ from hardwon.agents.hook.message import MAX_LESSONS, Notice
 from hardwon.agents.hook.place import absolute_edits, workspace_of
 from hardwon.agents.hook.progress import Progress
 from hardwon.analysis import CommandRun, parse_command, redacted_line
-from hardwon.documents import entry_places, is_markdown, lesson_folders
+from hardwon.documents import entry_places, has_places, is_markdown, lesson_folders
 from hardwon.hosts import HookEvent, Reply
 from hardwon.workspace import Reporter
 
@@ -122,7 +123,7 @@ class _Response:
             context.outcomes.committed()
         if not failed:
             context.outcomes.passed(run.line)
-        elif run.output.strip():
+        elif run.output.strip() and (has_places(self._workspace) or libraries.named_libraries(self._workspace)):
             answers = context.search.confident_lessons(run.output, MAX_LESSONS, output=True)
             # A lesson that the output names has been shown by `hardwon run` or by a guard.
             unnamed = [answer for answer in answers if answer.card.location not in run.output]
