@@ -38,14 +38,14 @@ def _prompt(bench: Bench, root: Path, number: int) -> Run:
 
 def hook(bench: Bench) -> Iterator[Row]:
     """The tool hooks, each time with a lesson to give."""
-    for size, most in ((bench.small, 6), (bench.medium, 8)):
+    for size, most in ((bench.small, 5), (bench.medium, 8)):
         yield bench.starts(f"Failure hook at {size:,}", partial(_failure, bench, bench.indexed(size)), most)
-    yield bench.starts(f"Edit hook at {bench.small:,}", partial(_edit, bench, bench.indexed(bench.small)), 6)
+    yield bench.starts(f"Edit hook at {bench.small:,}", partial(_edit, bench, bench.indexed(bench.small)), 7)
 
 
 def prompt(bench: Bench) -> Iterator[Row]:
     """The prompt hook, on prompts for which it loads the model."""
-    yield bench.starts(f"Prompt hook at {bench.small:,}", partial(_prompt, bench, bench.embedded(bench.small)), 30)
+    yield bench.starts(f"Prompt hook at {bench.small:,}", partial(_prompt, bench, bench.embedded(bench.small)), 25)
 
 
 def mcp(bench: Bench) -> Iterator[Row]:
