@@ -1,15 +1,13 @@
 """Which of an event's notices the agent is given now, which are held for later, and which it is spared."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from hardwon import analysis, search
 from hardwon.agents.hook import message
 from hardwon.agents.hook.context import HookContext
 from hardwon.agents.hook.message import Notice
 from hardwon.hosts import Reply
-
-if TYPE_CHECKING:
-    from hardwon.search import Occasion
+from hardwon.search import Occasion
 
 # Slots of the conversation's memory. A lesson for one prompt or failure is of no use after the next prompt.
 _UNTIL_PROMPT, _UNTIL_GIVEN = "until prompt", "until given"
@@ -19,7 +17,7 @@ class _Offer(NamedTuple):
     """A notice without the text of its evidence, so that it can be stored."""
 
     notice: Notice
-    occasion: "Occasion"
+    occasion: Occasion
     command: list[str]  # the words of the failed command that it answers
 
 
@@ -46,7 +44,7 @@ def deliver(context: HookContext, notices: list[Notice]) -> Reply:
 
 def _offer(context: HookContext, notice: Notice) -> _Offer:
     command = analysis.redacted_words(context.event.run.line) if notice.kind == "failure" else []
-    return _Offer(notice._replace(evidence=""), search.Occasion.of(notice.kind, notice.evidence), command)
+    return _Offer(notice._replace(evidence=""), Occasion.of(notice.kind, notice.evidence), command)
 
 
 def _due(context: HookContext, offers: list[_Offer]) -> list[_Offer]:
@@ -70,7 +68,7 @@ def _due(context: HookContext, offers: list[_Offer]) -> list[_Offer]:
 
 
 def _restored(notice: list[Any], occasion: list[Any], command: list[str]) -> _Offer:
-    return _Offer(Notice(*notice), search.Occasion(*occasion), command)
+    return _Offer(Notice(*notice), Occasion(*occasion), command)
 
 
 def _claim(context: HookContext, notice: Notice) -> bool:

@@ -45,7 +45,7 @@ def lesson_notice(answer: "Answer", kind: SearchedKind, evidence: str, warnings:
     title = _short_line(card.title, 160)
     head = f"- {title}{suffix}\n  {_path(card.location)}"
     text = head + "".join(f"\n  > {line}" for line in shorten(printable(card.fix), 440).splitlines()[:8])
-    reminder = f"{head} (mentioned earlier)" + f"\n  > {_short_line(card.fix, 200)}" * bool(card.fix)
+    reminder = f"{head} (mentioned earlier)" + f"\n  > {_short_line(_gist(card.fix), 200)}" * bool(card.fix)
     warning = f"\n  Warning: {_short_line(analysis.safe_text('; '.join(warnings)), 240)}" if warnings else ""
     strength = REQUEST if kind == "prompt" else SURE_FAILURE if answer.confidence >= _SURE else FAILURE
     return Notice(
@@ -85,6 +85,12 @@ def headline(notices: Sequence[Notice]) -> str:
     titles = {notice.lesson: notice.title for notice in notices if notice.lesson}
     named = [f'"{shorten(title, 80)}" ({_path(key)})' if title else _path(key) for key, title in titles.items()]
     return _without_invisible(f"hardwon: gave the agent the lesson{'s' * (len(named) > 1)} {' and '.join(named)}")
+
+
+def _gist(fix: str) -> str:
+    """Its first line, unless that only introduces the rest."""
+    first = fix.partition("\n")[0]
+    return first if first.endswith((".", "。")) else fix
 
 
 def _without_invisible(text: str) -> str:

@@ -1,15 +1,12 @@
 """Watching what comes of a message: whether the failed command then passes, and whether a finding is mended."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from hardwon import analysis, search
 from hardwon.agents.hook.memory import Memory
 from hardwon.agents.hook.message import Notice
+from hardwon.search import Occasion
 from hardwon.workspace import Workspace
-
-if TYPE_CHECKING:
-    from hardwon.search import Occasion
 
 _FAILURES, _FINDINGS = "open failures", "open findings"  # slots of the conversation's memory
 
@@ -18,7 +15,7 @@ class Outcomes:
     def __init__(self, workspace: Workspace, memory: Memory) -> None:
         self._workspace, self._memory = workspace, memory
 
-    def given(self, notice: Notice, occasion: "Occasion", command: Sequence[str], characters: int) -> None:
+    def given(self, notice: Notice, occasion: Occasion, command: Sequence[str], characters: int) -> None:
         """`command` has the words of the failed command that the notice answers."""
         memory = self._memory
         search.record_outcome(
@@ -35,7 +32,7 @@ class Outcomes:
             words = analysis.redacted_words(line)
             ended = [each for each in waiting if analysis.covers(words, each[1])]
             for lesson in dict.fromkeys(lesson for lesson, _ in ended):
-                search.record_outcome(self._workspace, "passed", search.Occasion("failure"), lesson)
+                search.record_outcome(self._workspace, "passed", Occasion("failure"), lesson)
             self._keep(_FAILURES, [each for each in waiting if each not in ended])
 
     def reviewed(self, notices: Sequence[Notice]) -> None:
@@ -43,7 +40,7 @@ class Outcomes:
         found, waiting = {notice.key for notice in notices}, self._memory.take(_FINDINGS) or []
         for key, lesson, file in waiting:
             if key not in found:
-                search.record_outcome(self._workspace, "mended", search.Occasion("finding", file), lesson)
+                search.record_outcome(self._workspace, "mended", Occasion("finding", file), lesson)
         self._keep(_FINDINGS, [each for each in waiting if each[0] in found])
 
     def committed(self) -> None:
