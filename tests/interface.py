@@ -33,6 +33,10 @@ CALLS = {
     "refresh": ("refresh",),
     "refresh --apply": ("refresh", "--apply", "--headless"),
     "guard": ("guard",),
+    "review": ("review", "HEAD~2..HEAD"),
+    "brief": ("brief", "shop"),
+    "feedback": ("feedback", LESSON, "useful"),
+    "workarounds": ("workarounds",),
     "concept add": ("concept", "add", "Waybill", "The paper that travels with a parcel.", "--avoid", "Docket"),
     "concept list": ("concept", "list"),
     "catalog init": ("catalog", "init", "docs"),
@@ -44,6 +48,7 @@ CALLS = {
     "proposals list": ("proposals", "list"),
     "report": ("report",),
     "init": ("init", "--agent", "claude"),
+    "doctor": ("doctor",),
     "library add": ("library", "add", "other", "../other"),
     "library list": ("library", "list"),
 }
