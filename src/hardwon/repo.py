@@ -95,12 +95,13 @@ class Repo:
 
     # Recalling and reading
 
-    def recall(self, text: str, limit: int = 5, *, warn_weak: bool = True) -> list[Hit]:
+    def recall(self, text: str, limit: int = 5, *, warn_weak: bool = True, explain: bool = False) -> list[Hit]:
         """The best lessons for an error, a log or a question, best first. Heed `confident`: the best may be poor.
 
-        Without `warn_weak`, only confident hits are checked for drift, which is quicker.
+        Without `warn_weak`, only confident hits are checked for drift, which is quicker. With `explain`, each hit's
+        `explanation` says how it came by its score and its confidence.
         """
-        return self._recall(lambda index: index.recall(text, limit), warn_weak=warn_weak)
+        return self._recall(lambda index: index.recall(text, limit, explain=explain), warn_weak=warn_weak)
 
     def recall_file(self, path: str, limit: int = 5, *, warn_weak: bool = True) -> list[Hit]:
         """The lessons that cite this file or folder, a folder above it, or a symbol that it defines."""
