@@ -51,8 +51,8 @@ class SuggestedGuards(NamedTuple):
 class _SharedSearch:
     """One `Search`, opened on first use and lent to one thread at a time."""
 
-    def __init__(self, root: Path, patience: int | None) -> None:
-        self._workspace, self._patience = Workspace(root), patience
+    def __init__(self, start: Path, patience: int | None) -> None:
+        self._workspace, self._patience = Workspace(start), patience
         self._search: search.Search | None = None
         self._lock = threading.Lock()
 
@@ -81,7 +81,7 @@ class Repo:
     ) -> None:
         self.workspace = Workspace(path, reporter)  # for hardwon's own front ends: not a public interface
         self._via = via
-        self._shared = _SharedSearch(self.workspace.root, patience)
+        self._shared = _SharedSearch(self.workspace.start, patience)
 
     @property
     def root(self) -> Path:
