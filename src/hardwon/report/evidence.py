@@ -71,6 +71,9 @@ class CodeEvidence:
             every += usable
             in_force += usable if lesson.retired not in INACTIVE_STATUSES else []
             self.guards[lesson.path] += [{"state": "invalid", "message": fault.message} for fault in faults]
+        for reason in dict.fromkeys(filter(None, (guard.why_skipped for guard in in_force))):
+            self._workspace.reporter.note(reason)
+        in_force = [guard for guard in in_force if not guard.why_skipped]
         places: dict[Guard, list[str]] = {guard: [] for guard in in_force}
         for violation in violations(tree, in_force) if in_force else ():
             places[violation.guard].append(violation.detail or f"{violation.path}:{violation.line}")
