@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 import hardwon
-from benchmarks import agent_rows, plumbing, recall_rows, upkeep_rows
+from benchmarks import agent_rows, plumbing, recall_rows, review_rows, upkeep_rows, workaround_rows
 from benchmarks.bench import Bench
 from benchmarks.measure import Clock, NotMeasuredError, Row
 
@@ -25,8 +25,8 @@ GROUPS = {
         *(agent_rows.hook, agent_rows.prompt, agent_rows.mcp, agent_rows.libraries),
         *(recall_rows.recall, recall_rows.edited, recall_rows.first, recall_rows.warm, recall_rows.peers),
         *(upkeep_rows.guard, upkeep_rows.candidates, upkeep_rows.check),
-        *(upkeep_rows.audit, upkeep_rows.refresh, upkeep_rows.report),
-        plumbing.plumbing,
+        *(upkeep_rows.audit, upkeep_rows.drift, upkeep_rows.refresh, upkeep_rows.report),
+        *(review_rows.review, workaround_rows.workarounds, plumbing.plumbing),
     )
 }
 
