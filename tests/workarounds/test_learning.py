@@ -236,6 +236,24 @@ def test_a_step_stays_when_its_command_passes_and_a_change_when_tests_fail(proje
     assert len(known(project)) == 2
 
 
+def test_a_look_around_or_a_failure_behind_a_pipe_is_no_pass_of_the_failing_form(project):
+    converse(project, "a", *PYTHON)
+    hidden = CommandRun("python -m pytest | head", "/opt/bin/python: No module named pytest", 0)
+    for name in "bc":
+        converse(project, name, "python --version")
+        Learner(Store(project.workspace), name).ran(hidden, Place(str(project.root), str(project.root)))
+    assert len(known(project)) == 1
+
+
+def test_pips_failed_builds_are_told_apart_by_their_own_errors(project):
+    def build(error):
+        return "pip install -e .", f"  error: subprocess-exited-with-error\n  clang: error: {error}"
+
+    converse(project, "a", build("no openmp"), "NO_OPENMP=1 pip install -e .")
+    assert not converse(project, "b", build("png.h is absent"))
+    assert converse(project, "c", build("no openmp"))
+
+
 def test_it_expires_unless_it_is_used(project):
     def days_ago(days):
         return lambda: time.time() - days * 86_400

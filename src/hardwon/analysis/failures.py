@@ -27,12 +27,13 @@ _ERROR_LINE = (
     rf"(?P<label>{_ERROR_NAME}|\b(?:ERROR|FATAL|FAIL|FAILED|ERR)\b)"
     r'|^E  |^npm error |^\W*ERR_[A-Z_]+\s|^make.*\*\*\*|panicked at|\(fail\)|\[error\]|"level": ?"error"|level=error'
     r"|: (?:fatal )?error\b|\d +error  |^\S+\.go:\d+:\d+: "
-    r"|^\S+: .*(?:not found|No such file or directory|Permission denied)$|^\S+: command not found: "
+    r"|^\S+: .*(?:not found|No such file or directory|Permission denied)$|^\S+: (?:command not found:|No module named) "
 )
 # Source code, stack frames, assertion diffs and the names of passing tests mention errors without reporting one.
 _NOT_A_MESSAGE = (
     r'\s*(?:(?:raise|except|throw|catch|class) |//|# |> |\d+ *[|│]|at |File "|E +[-+?] |Exit code )'
     r"|.*\b0 (?:errors|failed)|(?:\S+:)?\s*(?:\(pass\)|✓|✔|--- PASS:) |\S+ PASSED"
+    r"|\s*error: (?:subprocess-exited-with-error|metadata-generation-failed)"  # pip, before the build's own error
 )
 _RUN_FAILED = (
     r"(?m)^Traceback \(most|\b[1-9]\d* (?:failed|failing|failures?|fail|errors?)\b|BUILD FAIL|^\W+fail [1-9]"

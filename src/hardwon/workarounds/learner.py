@@ -109,7 +109,8 @@ class Learner:
         for known in self._store.about(call):
             # Where this conversation has met the failure, an edit may have made the difference.
             is_telling = was_open or not known.was_met_in(self._conversation)
-            if known.rule.kind == "change" and known.holds(self._clock()) and is_telling:
+            is_look_around = call.purpose == "look" and not known.rule.failing.options  # as `python --version` is
+            if known.rule.kind == "change" and known.holds(self._clock()) and is_telling and not is_look_around:
                 self._observe(known.rule, "passed" if checksum(call.text) in known.commands else "similar passed")
 
     def _learn(self, passed: Call) -> None:
