@@ -87,6 +87,9 @@ def trigrams_in(shape: Sequence[str], others: Iterable[Sequence[str]]) -> set[in
 
 def find(shape: Sequence[str], code: Code, wanted: Sequence[int]) -> list[Match]:
     """The places that have half of the `wanted` trigrams close together. They do not overlap."""
+    absent = {index for index, token in enumerate(shape) if token[0] != VARIABLE and token not in code.positions}
+    if 2 * sum(absent.isdisjoint((index, index + 1, index + 2)) for index in wanted) < len(wanted):
+        return []
     runs = sorted(_runs(shape, code), key=lambda each: each[0])
     reach, needed = 2 * len(shape) + 30, set(wanted)
     matches: list[Match] = []
