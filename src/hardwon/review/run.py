@@ -43,6 +43,8 @@ def review_change(workspace: Workspace, revision: str = "", *, staged: bool = Fa
     limits = [] if trees.is_exact else [f"no common commit was found for {revision}, so its two ends were compared"]
     if workspace.git.is_shallow():
         limits.append("this clone is shallow, so an older fix is known only where a lesson quotes it")
+    elif workspace.git.is_partial():
+        limits.append("this is a partial clone, so past fixes are missed: `git fetch --refetch --no-filter` gets them")
     findings = with_store(workspace, lambda store: choose(all_findings(store, trees, limits), SURE))
     return Review(findings, len(trees.changed), list(dict.fromkeys(limits)))
 
