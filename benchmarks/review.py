@@ -6,11 +6,12 @@ undo      The lesson's fix, reversed in one file. Its lesson should be among the
 comment   A comment added to that same file. Nothing should be said.
 mistake   A new file with the code that the lesson marks as wrong, without its comments and with its variables renamed.
           Its lesson should be among the first three.
-remedy    A new file with the code that the lesson marks as right. Nothing should be said.
+remedy    A new file with the code that the lesson marks as right. Nothing should be `undone` or `repeated`.
 ordinary  A real recent commit. These are unlabelled, and mostly deserve silence.
 
-`--via hook` sends each hunk as an agent's edit, and `--via recall` takes the confident hits of `recall --diff`. None of
-the repositories' code is run. The last line printed is the figures as JSON.
+`--via hook` sends each hunk as an agent's edit, and `--via recall` takes the confident hits of `recall --diff`. Both
+count every lesson that is named as an alarm. None of the repositories' code is run.
+The last line printed is the figures as JSON.
 """
 
 import argparse
@@ -28,6 +29,8 @@ from benchmarks.dataset import HARDWON, Case, Dataset, check_out, git, hook_cont
 
 _FOLDERS = {"yml": ".github/workflows", "sh": "scripts"}
 _MAX_HUNKS = 3  # of each file
+
+_Named = list[tuple[str, bool]]  # each lesson, the most important first, and whether it is named as an alarm
 
 
 def stage_change(root: Path, case: Case) -> None:
@@ -73,39 +76,46 @@ def _tool_calls(root: Path) -> Iterator[dict[str, Any]]:
             yield {"tool_name": "Write" if is_new else "Edit", "tool_input": edit, "tool_response": {}}
 
 
-def _recall(root: Path, *args: str) -> list[dict[str, Any]]:
-    done = subprocess.run([HARDWON, "recall", *args, "--json"], cwd=root, capture_output=True, encoding="utf-8")
+def _hardwon(root: Path, *args: str) -> dict[str, Any]:
+    done = subprocess.run([HARDWON, *args, "--json"], cwd=root, capture_output=True, encoding="utf-8")
     if done.returncode > 1:
         raise SystemExit(done.stderr.strip())
-    return json.loads(done.stdout)["hits"]
+    return json.loads(done.stdout)
 
 
-def via_hook(root: Path) -> list[str]:
-    _recall(root, "bring the index up to date")
+def via_review(root: Path) -> _Named:
+    found = [each for each in _hardwon(root, "review")["findings"] if each["kind"] != "drift"]
+    return [(each["lesson"], each["kind"] in ("undone", "repeated")) for each in found]
+
+
+def via_hook(root: Path) -> _Named:
+    _hardwon(root, "review")  # so that the history is read, which the hook leaves to the background
     event = {"hook_event_name": "PostToolUse", "session_id": uuid.uuid4().hex}
     context = "\n".join(hook_context(root, event | call) for call in _tool_calls(root))
-    return list(dict.fromkeys(re.findall(r"docs/solutions/[\w./-]+?\.md", context)))
+    return [(path, True) for path in dict.fromkeys(re.findall(r"docs/solutions/[\w./-]+?\.md", context))]
 
 
-def via_recall(root: Path) -> list[str]:
-    return [hit["path"] for hit in _recall(root, "--diff", "--limit", "50") if hit["confident"]]
+def via_recall(root: Path) -> _Named:
+    hits = _hardwon(root, "recall", "--diff", "--limit", "50")["hits"]
+    return [(hit["path"], True) for hit in hits if hit["confident"]]
 
 
-def judge(case: Case, lessons: list[str]) -> tuple[dict[str, int], bool]:
+def judge(case: Case, named: _Named) -> tuple[dict[str, int], bool]:
     """Each figure that the case counts towards, and whether it went well."""
-    kind = case["kind"]
+    kind, is_alarmed = case["kind"], any(is_alarm for _, is_alarm in named)
     if kind in ("undo", "mistake"):
-        caught = case["lesson"] in lessons[:3]
+        caught = (case["lesson"], True) in named[:3]
         return {f"{kind}_caught": caught}, caught
     if kind == "ordinary":
-        return {"ordinary_alarmed": bool(lessons), "ordinary_lessons": len({*lessons})}, not lessons
-    return {f"{kind}_flagged": bool(lessons)}, not lessons
+        return {"ordinary_alarmed": is_alarmed, "ordinary_lessons": len(dict(named))}, not named
+    flagged = bool(named) if kind == "comment" else is_alarmed
+    return {f"{kind}_flagged": flagged}, not flagged
 
 
 def main() -> None:
-    ways = {"hook": via_hook, "recall": via_recall}
+    ways = {"review": via_review, "hook": via_hook, "recall": via_recall}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--via", choices=ways, default="hook")
+    parser.add_argument("--via", choices=ways, default="review")
     parser.add_argument("--misses", action="store_true", help="print each case that went wrong")
     dataset, args = Dataset.from_command_line(parser)
     values = defaultdict(list)

@@ -148,3 +148,14 @@ def test_the_action_fetches_its_base_and_writes_every_format(project, tmp_path, 
 def test_a_path_is_not_taken_for_a_branch(project):
     fixed(project)
     assert f"hardwon brief {PAY}" in project.run("review", PAY, code=2).stderr
+
+
+def test_a_partial_clones_fixes_are_read_once_it_has_them(project, tmp_path):
+    fixed(project, lesson=False)
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "--quiet", "--filter=blob:none", project.root.as_uri(), str(tmp_path / "clone"))
+    clone = Project(tmp_path / "clone")
+    clone.write(PAY, BUGGY)
+    assert "partial clone" in clone.run("review").stderr
+    clone.git("fetch", "--quiet", "--refetch", "--no-filter")
+    assert alarms(clone) == [f"undone {PAY}:5"]

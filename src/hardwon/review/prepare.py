@@ -58,10 +58,14 @@ def update_history(store: Store) -> None:
     stamp = stored.history_stamp(workspace)
     head = workspace.git.resolve("HEAD") or ""
     state = f"{head} {stamp} {store.fact('lessons')}"
-    if store.fact("linked") == state:
+    is_refetched = bool(store.fact("partial")) and not workspace.git.is_partial()
+    if store.fact("linked") == state and not is_refetched:
         return
     finder = FixFinder(workspace)
     with _writing(store):
+        if is_refetched:
+            _forget_commits(store)
+        _set_fact(store, "partial", "yes" * workspace.git.is_partial())
         if not store.fact("counted") or abs(len(finder.log) - int(store.fact("counted"))) >= _RECOUNT_AFTER:
             _count_words(store)
             _set_fact(store, "counted", str(len(finder.log)))
@@ -78,6 +82,13 @@ def update_history(store: Store) -> None:
                 _link(store, lesson, commits)
         _set_fact(store, "linked", state)
         _set_fact(store, "history", f"{stamp} {store.fact('lessons')}")
+
+
+def _forget_commits(store: Store) -> None:
+    store.db.execute("DELETE FROM commits")
+    store.db.execute("DELETE FROM patches")
+    store.db.execute("DELETE FROM keys WHERE kind = ?", (stored.LINE,))
+    _set_fact(store, "scanned", "")
 
 
 def _fixes_of(store: Store, finder: FixFinder, clues: dict[int, FixClues]) -> list[list[str]]:

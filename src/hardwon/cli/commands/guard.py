@@ -81,7 +81,7 @@ def _show_run(done: GuardRun, form: str) -> None:
     if form != "text":
         return
     if not done.guards and not done.findings:
-        output.say("No lesson has a guard yet. `hardwon guard --suggest LESSON` draws one from a lesson's fix.")
+        output.say("No lesson has a guard to run. `hardwon guard --suggest LESSON` draws one from a lesson's fix.")
         return
     invalid = sum(finding.code == "guard-invalid" for finding in done.findings)
     broken = len(done.findings) - invalid
@@ -89,7 +89,7 @@ def _show_run(done: GuardRun, form: str) -> None:
     summary += plural(broken, "violation") if broken else "no violations"
     output.say(summary, f", and {plural(invalid, 'guard')} that cannot run." if invalid else ".")
     if any(finding.code in ("guard-pattern", "guard-regex") for finding in done.findings):
-        output.note("where one is meant, put the comment `hardwon: ignore` on its line")
+        output.note("if a violation is intended, put the comment `hardwon: ignore` on its line")
 
 
 def _show_proofs(proofs: Sequence[Proof], form: str) -> None:
