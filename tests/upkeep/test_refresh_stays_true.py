@@ -3,7 +3,7 @@
 import pytest
 
 from hardwon import Repo
-from tests.upkeep.aging import PAY
+from tests.upkeep.aging import PAY, prose
 
 REFUND = "def refund_card(order):\n    ledger = open_ledger(order.account)\n    return ledger.credit(order.total)\n"
 
@@ -15,6 +15,7 @@ def test_only_a_path_that_the_lesson_gives_as_current_is_rewritten(repo):
         "both": 'Search them all:\n\n```bash\nfiles=(\n  "src/pay.py"\n  "app/pay.py"\n)\n```',
         "legacy": "Imports of the legacy path `src/pay.py` still work.",
         "command": "```sh\ngit mv src/pay.py lib/pay.py\n```",
+        "record": "- `src/pay.py` (200 → 80 lines)",
         "apart": "The check is in `src/pay.py`.\n\nOne day it belongs in `app/pay.py`.",
     }
     paths = [repo.citing(slug, text) for slug, text in said.items()]
@@ -91,6 +92,14 @@ def test_one_replaced_constant_and_an_examples_name_make_no_lesson_stale(repo):
     assert repo.refresh().applied == []
 
 
+def test_one_lost_file_in_a_long_solution_is_raised_but_not_marked_stale(repo):
+    path = repo.citing("long", f"{prose('advice')}\n\nOne use is in `src/pay.py`.")
+    repo.commit()
+    repo.remove("src/pay.py")
+    result = repo.refresh()
+    assert (result.applied, [(each.path, each.outcome) for each in result.recommended]) == ([], [(path, "replace")])
+
+
 def test_a_name_that_the_repository_took_up_only_later_belongs_to_another_program(repo):
     repo.citing("theirs", "The gateway's `verify_signature()` needs the raw body.")
     repo.commit()
@@ -143,6 +152,21 @@ def test_a_fix_commit_that_only_another_clone_had_is_followed_to_the_one_that_la
     landed = repo.commit("Retry once (#12)", "2025-05-01T12:00:01Z")
     repo.refresh()
     assert (fix or landed)[:7] in repo.read(path)
+    assert repo.drift() == {}
+
+
+def test_a_squash_takes_the_place_of_the_fix_but_not_of_a_step_on_the_way(repo):
+    repo.commit()
+    repo.write("src/pay.py", PAY.replace("retries=0", "retries=1"))
+    step = repo.commit("Try one retry")
+    repo.git("commit", "--quiet", "--amend", "--message", "Charge once (#12)")
+    squash = repo.git("rev-parse", "HEAD")
+    fix = repo.citing("fix", f"Fixed in {step}.")
+    story = repo.citing("story", f"Commit {step} claims too much. See [the fix](fix.md).")
+    repo.commit()
+    repo.refresh()
+    assert f"Fixed in {squash}." in repo.read(fix)
+    assert f"Commit {step} claims" in repo.read(story)
     assert repo.drift() == {}
 
 

@@ -46,12 +46,12 @@ def test_a_changed_remedy_comes_with_its_commit_and_the_code_then_and_now(repo):
 
 
 @pytest.mark.parametrize("solution", [QUOTED, "Send each charge once."], ids=["quoted", "only in its commit"])
-def test_a_fix_that_was_undone_is_marked_stale(repo, solution):
+def test_a_fix_that_was_undone_is_raised_and_marked_stale_if_the_lesson_quotes_it(repo, solution):
     path = fixed(repo, solution)
     repo.write("src/pay.py", module(WRONG))
     repo.commit()
     assert repo.assessments()[path].reason == "Its fix in src/pay.py was undone."
-    assert [each.outcome for each in repo.refresh().applied] == ["stale"]
+    assert [each.outcome for each in repo.refresh().applied] == (["stale"] if solution == QUOTED else [])
 
 
 @pytest.mark.parametrize(
@@ -96,9 +96,19 @@ def test_code_that_the_repository_never_had_is_only_an_illustration(repo):
     assert repo.drift() == {}
 
 
-def test_a_version_that_was_raised_is_no_changed_fix(repo):
-    fixed(repo, 'Set `SDK_VERSION = "1.18.2"`.', '    SDK_VERSION = "1.18.2"\n')
-    repo.write("src/pay.py", module('    SDK_VERSION = "1.19.0"\n'))
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [
+        ('SDK_VERSION = "1.18.2"', 'SDK_VERSION = "1.19.0"'),
+        ('allowed = "ci-bot,docs-bot"', 'allowed = "ci-bot,docs-bot,release-bot"'),
+        ('run("fetch --paginate --size 100 --quiet")', 'run("fetch --paginate --size $SIZE --quiet")'),
+    ],
+    ids=["later version", "longer list", "variable"],
+)
+def test_a_value_that_was_only_kept_up_is_no_changed_fix(repo, then, now):
+    path = fixed(repo, f"```python\n{then}\n```", f"    {then}\n")
+    assert "1 line of its fix" in repo.assessments()[path].reason
+    repo.write("src/pay.py", module(f"    {now}\n"))
     repo.commit()
     assert repo.drift() == {}
 

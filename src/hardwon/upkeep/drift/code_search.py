@@ -6,6 +6,7 @@ A search reads every source file, so its answers are remembered, and corrected f
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 
 from hardwon.analysis.definitions import is_comment, is_source
 from hardwon.upkeep.drift.tree import WorkTree, is_vendored
@@ -59,7 +60,7 @@ class CodeSearch:
     def _search(self, sought: Iterable[str], files: Iterable[str]) -> dict[str, str]:
         by_word: defaultdict[bytes, set[str]] = defaultdict(set)  # a file without the longest word needs no closer look
         for each in sought:
-            by_word[max(_encoded(each).translate(_WORDS_APART).split() or [b""], key=len)].add(each)
+            by_word[_longest_word_and_squeezed(each)[0]].add(each)
         words, found = set(by_word), {}
         for path, data in self._tree.texts_of(sorted(filter(is_searched, files))):
             code = SearchedCode(data)
@@ -83,8 +84,10 @@ class SearchedCode:
     def has(self, sought: str) -> bool:
         if is_name(sought):
             return any(not is_comment(line) for line in self._lines_with(_encoded(sought)))
+        word, code = _longest_word_and_squeezed(sought)
+        if word not in self._data:
+            return False
         self._squeezed = self._squeezed or squeezed(self._data)
-        code = squeezed(sought)
         if code[-1:].isdigit() and code in self._squeezed:  # `size = 20` is not in `size = 200`
             return bool(re.search(re.escape(code) + rb"(?![._]?\d|\*\d)", self._squeezed))
         return code in self._squeezed
@@ -97,6 +100,11 @@ class SearchedCode:
             if not re.search(rb"\w", data[max(at - 1, 0) : at] + data[end : end + 1]):
                 yield data[data.rfind(b"\n", 0, at) + 1 : end][:200].decode(errors="replace")
             at = data.find(name, end)
+
+
+@lru_cache(maxsize=1024)  # one lesson's pieces are looked for in many files
+def _longest_word_and_squeezed(code: str) -> tuple[bytes, bytes]:
+    return max(_encoded(code).translate(_WORDS_APART).split() or [b""], key=len), squeezed(code)
 
 
 def _encoded(text: str) -> bytes:

@@ -11,7 +11,7 @@ from hardwon.workspace.git_log import Commit, log_command, parse_log
 
 _CALLED_A_COMMIT = re.compile(r"(?i)\b(?:commits?|fixed in|introduced in|landed in)\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$")
 _CALLED_THE_FIX = re.compile(
-    r"(?i)(?:^\W*(?:fix\w* )?commits?|\b(?:fixed|landed|shipped) (?:in|by)(?: commit)?|\bfix(?: is| commit)?)"
+    r"(?i)(?:^\W*(?:fix\w* )?commits?\**:|\b(?:fixed|landed|shipped) (?:in|by)(?: commit)?|\bfix(?: is| commit)?)"
     r"\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$"
 )
 _OTHER_REPOSITORY = re.compile(
@@ -48,8 +48,10 @@ def missing_commits(history: History, references: Sequence[Reference]) -> list[M
         if reference.text in unknown:
             found.append(MissingReference(reference, exact=False))
         elif orphan := orphans.get(outside_history.get(reference.text, "")):
-            landed = _rewritten_as(history, orphan)
-            found.append(MissingReference(reference, orphan.id, None, landed[: len(reference.text)] or None))
+            landed, is_squash = _rewritten_as(history, orphan)
+            doubt = "that commit holds more than the cited one" if is_squash else ""
+            moved_to = landed[: len(reference.text)] or None
+            found.append(MissingReference(reference, orphan.id, None, moved_to, doubt=doubt))
     return found
 
 
@@ -64,12 +66,14 @@ def _unreachable(history: History, ids: list[str]) -> dict[str, Commit]:
     return {commit.id: commit for commit in commits if commit.id in orphans}
 
 
-def _rewritten_as(history: History, orphan: Commit) -> str:
-    """The one commit that has the orphan's subject or, failing that, leaves its files exactly as it did."""
+def _rewritten_as(history: History, orphan: Commit) -> tuple[str, bool]:
+    """The one commit that has the orphan's subject or leaves its files as it did, and whether that is a squash."""
     same_subject = {commit.id for commit in history.commits[1:] if commit.subject == orphan.subject}
     edits = ((change, edit) for change in orphan.changes for edit in history.edits.get(change.path, ()))
     same_files = {edit.commit.id for change, edit in edits if edit.status != "D" and edit.blob == change.new_blob}
-    return next((ids.pop() for ids in (same_subject, same_files) if len(ids) == 1), "")
+    if len(same_subject) == 1:
+        return same_subject.pop(), False
+    return (same_files.pop(), True) if len(same_files) == 1 else ("", False)
 
 
 def landed_with(history: History, cited: str, written: Commit) -> str:

@@ -80,6 +80,7 @@ class DriftFinding:
     is_central: bool = False  # a file, a function or a type, or most of a fix; and not a constant, field or detail
     is_exact: bool = True  # the lesson gave the whole path, and not just its end
     is_undone: bool = False  # the code from before the fix is back
+    is_quoted: bool = True  # the lesson has the code; else only the commit that is taken for its fix does
     folder_is_gone: bool = False  # and none of its files moved elsewhere
     path_today: str = ""  # of the file that `was`
     extent: str = ""  # how much of a fix has gone

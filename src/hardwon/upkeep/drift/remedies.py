@@ -21,7 +21,7 @@ _SETTING = re.compile(
 )
 _FLAG = re.compile(r"--[a-z][\w-]{4,}(?:=\S+)?")
 _CALL_OR_CONSTANT = re.compile(r"\b(?:[A-Za-z]\w*(?:_[a-z]|[a-z][A-Z])\w*(?=\()|[A-Z][A-Z\d]+(?:_[A-Z\d]+)+\b)")
-_MESSAGE = re.compile(r"""["'`]([A-Za-z][\w,:'-]*(?: [\w,:'-]+){3,})""")
+_MESSAGE = re.compile(r"""["'`]([A-Za-z][\w,:'-]*(?: \w[\w,:'-]*){3,})""")
 
 
 class Piece(NamedTuple):

@@ -6,27 +6,28 @@ The code is what the lesson quotes as its remedy and, where the fix was a small 
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 from hardwon.analysis.commit_message import CommitMessage
-from hardwon.analysis.file_kinds import is_test_file, substance
-from hardwon.fixes import FixClues, FixCommits, FixFinder, read_patches
+from hardwon.analysis.file_kinds import is_reviewable, is_test_file, substance
+from hardwon.fixes import FixClues, FixCommits, FixFinder
 from hardwon.upkeep.drift.code_search import CodeSearch, SearchedCode, is_searched
 from hardwon.upkeep.drift.findings import Drift, DriftFinding, ScanResult
 from hardwon.upkeep.drift.history import FileVersion
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.remedies import Piece, code_lines
 from hardwon.upkeep.drift.tree import as_utf8
-from hardwon.workspace.git_log import DAY, Commit
+from hardwon.workspace.git_log import DAY, Commit, FileChange
 
 _MAX_ORIGINS = 20  # files in which a lesson's code is looked for
 _MAX_FIX_FILES, _MAX_FIX_LINES = 3, 30  # a larger commit holds more than the fix
 _MIN_SNIPPET_SHARE = 0.5  # of a code block's lines must be gone for it to count as changed
 _MIN_COMMIT_SHARE = 0.75  # and of a commit's, which the lesson may say less about
 _CENTRAL_SHARE = 0.6  # of all the fix's lines, from which the whole fix counts as gone
+_LONG_LINE = 6  # tokens, from which a line is still known with one of them replaced
 _BATCH = 100  # lessons whose files are in memory at once
 _VERSION = re.compile(r"(?<![\w.])v?\d+\.\d+\.\d+(?![\w.])")
 _NEGATIONS = {"!", "not", "!=", "unless"}
@@ -90,7 +91,7 @@ class ReworkFinder:
     def _fixes(
         self, lessons: Sequence[QuotedFix], commits: Sequence[FixCommits], scans: Mapping[str, ScanResult]
     ) -> Iterator[_Fix]:
-        small: dict[str, list[_Fix]] = {}
+        small: dict[Commit, list[_Fix]] = {}
         of_entries = self._history.of_lessons({each.clues.path for each in lessons if each.opening})
         for lesson, found in zip(lessons, commits, strict=True):
             if lesson.opening:
@@ -108,16 +109,11 @@ class ReworkFinder:
             times = list(dict.fromkeys([written, min(near, key=self._history.age)]))
             fix = _Fix(lesson, scan, times, list(islice(files, _MAX_ORIGINS)), list(lesson.pieces))
             if commit := self._small_fix(near, cited):
-                small.setdefault(commit.id, []).append(fix)
+                small.setdefault(commit, []).append(fix)
             elif fix.pieces:
                 yield fix
-        for commit, diffs in read_patches(self._history.git, list(small)):
-            hunks = [
-                hunk for diff in diffs if not is_test_file(diff.path) and is_searched(diff.path) for hunk in diff.hunks
-            ]
-            added = {code: None for hunk in hunks for _, code in code_lines(hunk.added)}
-            removed = {code: None for hunk in hunks for _, code in code_lines(hunk.removed)}
-            for fix in small[commit.id]:
+        for commit, added, removed in self._edited_lines(list(small)):
+            for fix in small[commit]:
                 if len(added) <= _MAX_FIX_LINES:
                     quoted = {piece.code for piece in fix.pieces}
                     fix.pieces += [
@@ -126,14 +122,24 @@ class ReworkFinder:
                     fix.mistake = [code for code in removed if code not in added]
                 yield fix
 
+    def _edited_lines(self, commits: list[Commit]) -> Iterator[tuple[Commit, list[str], list[str]]]:
+        """The lines of code that each commit's files gained and lost. Comparing blobs is far quicker than diffs."""
+        for start in range(0, len(commits), _BATCH):
+            edits = {commit: _code_edits(commit) for commit in commits[start : start + _BATCH]}
+            names = (blob for each in edits.values() for edit in each for blob in (edit.old_blob, edit.new_blob))
+            lines = {name: as_utf8(data).decode().split("\n") for name, data in self._history.git.blobs(names).items()}
+            for commit, changes in edits.items():
+                pairs = [(lines.get(each.old_blob, []), lines.get(each.new_blob, [])) for each in changes]
+                pairs = [pair for pair in pairs if all(pair)]  # a partial clone lacks some
+                yield commit, _gained(pairs), _gained(pair[::-1] for pair in pairs)
+
     def _is_source_file(self, path: str) -> bool:
         return is_searched(path) and (path in self._moves.tree.files or path in self._history.edits)
 
     def _small_fix(self, commits: list[Commit], cited: list[str]) -> Commit | None:
         """The latest of a lesson's commits that edits a little code, if it says it is a fix or edits a cited file."""
         for commit in sorted(commits, key=self._history.age):
-            edited = [change.path for change in commit.changes if change.status == "M" and is_searched(change.path)]
-            files = [path for path in substance(edited) if not is_test_file(path)]
+            files = [change.path for change in _code_edits(commit)]
             is_related = set(files) & set(cited) or CommitMessage(commit.subject, commit.body).is_fix
             if 0 < len(files) <= _MAX_FIX_FILES and is_related:
                 return commit
@@ -182,6 +188,20 @@ class ReworkFinder:
         return [each[0] for each in ranges]
 
 
+def _code_edits(commit: Commit) -> list[FileChange]:
+    edited = {change.path: change for change in commit.changes if change.status == "M" and is_searched(change.path)}
+    return [edited[path] for path in substance(list(edited)) if is_reviewable(path) and not is_test_file(path)]
+
+
+def _gained(versions: Iterable[Sequence[list[str]]]) -> list[str]:
+    """The distinctive lines that the second of each pair of versions has, and the first lacks."""
+    lines: list[str] = []
+    for old, new in versions:
+        known = set(old)
+        lines += [line for line in new if line not in known]
+    return list(dict.fromkeys(code for _, code in code_lines(lines)))
+
+
 def _lines(pieces: Sequence[Piece] | Mapping[Piece, str]) -> list[Piece]:
     return [piece for piece in pieces if piece.kind in ("line", "setting")]
 
@@ -191,9 +211,10 @@ def _tokens(code: str) -> list[str]:
 
 
 def _was_extended(piece: Piece, data: bytes) -> bool:
-    """Whether the line is still there with more in it, such as another argument, or with a later version number."""
+    """Whether the line is still there with another argument or item, a later version, or a variable for a value."""
     code = _VERSION.sub(" ", piece.code)
-    if (piece.kind != "line" and code == piece.code) or not (tokens := _tokens(code)):
+    is_list = piece.kind == "setting" and "," in code.rstrip(",")
+    if not (piece.kind == "line" or is_list or code != piece.code) or not (tokens := _tokens(code)):
         return False
     longest = re.escape(max(tokens, key=len).encode(errors="replace"))
     for found in islice(re.finditer(longest, data), 50):
@@ -201,9 +222,11 @@ def _was_extended(piece: Piece, data: bytes) -> bool:
         lines = data[start : start + 1000].decode(errors="replace").split("\n")
         # A formatter wraps a line that has grown, after an opening bracket.
         there = _tokens(" ".join(lines[: 8 if lines[0].rstrip().endswith(("(", "{", "[", "=")) else 1]))
-        in_order = iter(there)
+        missing = [each for each in tokens if each not in there]
+        is_variable = len(missing) == 1 and len(tokens) >= _LONG_LINE and lines[0].count("$") > code.count("$")
+        in_order, wanted = iter(there), [each for each in tokens if not (is_variable and each in missing)]
         is_live = any(code_lines(lines[:1]))
-        if is_live and all(each in in_order for each in tokens) and _NEGATIONS & set(there) <= set(tokens):
+        if is_live and all(each in in_order for each in wanted) and _NEGATIONS & set(there) <= set(tokens):
             return True
     return False
 
@@ -241,6 +264,7 @@ def _finding(fix: _Fix, piece: Piece, removal: FileVersion, path_today: str) -> 
         key=f"code in {fix.had[piece]} -> changed {checksum:08x}",
         is_central=fix.is_undone or len(lost) >= max(2, _CENTRAL_SHARE * len(had)),
         is_undone=fix.is_undone,
+        is_quoted=bool(piece.line),
         path_today=path_today,
         extent=", and ".join(filter(None, [extent, undone])),
     )

@@ -26,6 +26,7 @@ _ABOUT_A_MOVE = re.compile(
     r"(?i)\b(?:mov(?:e|ed|es|ing)|renam\w+|relocat\w+|restructur\w+|legacy|old|outdated|stale|wrong|used to|at the time"
     r"|back then|(?:absolute|relative) paths?|worktrees?)\b|旧|移動|移动|迁移|이동"
 )
+_RECORD_OF_A_CHANGE = re.compile(r"(?i)\d\w* ?(?:→|->) ?~?\d|\bnew files?:")  # such as "(200 → 80 lines)"
 
 
 class Judge:
@@ -95,6 +96,8 @@ class Judge:
             return ""
         if any(_ABOUT_A_MOVE.search(classifier.sentence(mention)) for mention in used):
             return "the lesson may mean the old name"
+        if target.removal and any(_RECORD_OF_A_CHANGE.search(classifier.sentence(mention)) for mention in used):
+            return "the lesson records how it was at the time"
         if target.removal and _cites_new_name(lesson.text, target):
             return "the lesson has both names"
         if reference.kind == "symbol" or not target.removal or target.is_split:
@@ -168,8 +171,10 @@ def _followed_commit(lesson: Lesson, target: MissingReference, history: LessonHi
         is_fix_commit(front.lines[each.line], each.start) or any(f.start <= each.line < f.end for f in fields)
         for each in reference.mentions
     )
-    if target.moved_to or not is_the_fix:
+    if not is_the_fix:
         return target
+    if target.moved_to:
+        return target._replace(doubt="")
     landed = landed_with(history.repository, reference.text, history.first_with(reference.text))
     return target._replace(moved_to=landed[: len(reference.text)] or None)
 

@@ -17,6 +17,7 @@ from hardwon.workspace.text import plural, shorten
 
 _DOUBTFUL_SHARE = 1 / 3  # a solution is in doubt once this share of what it cites is gone
 _OBSOLETE_SHARE = 0.6  # and probably wrong from this share
+_LONG_SOLUTION = 100  # words; such a solution says more than any one reference in it
 _DOUBTFUL_COUNT = 3  # this many removed references put it in doubt, whatever their share
 
 
@@ -42,14 +43,16 @@ class OutcomeClassifier:
             self._delete_or_replace(assessment, lesson, scan, removed)
         elif reworked and reworked.is_undone:
             question = "Was the fix undone on purpose, or has the problem come back?"
-            assessment.conclude("replace", "medium", f"Its fix in {reworked.drift.was} was undone.", question)
-            assessment.is_outdated = True
+            reason = f"Its fix in {reworked.drift.was} was undone."
+            assessment.conclude("replace", "medium" if reworked.is_quoted else "low", reason, question)
+            assessment.is_outdated = reworked.is_quoted
         elif (share := self._removed_share(lesson, scan, removed)) >= _DOUBTFUL_SHARE:
             relied = _in_solution(removed) or removed
             names = short_list([finding.drift.reference for finding in relied])
             question = "Does the solution still hold without it, or how is the problem solved now?"
             is_clear = any(each.is_central and each.is_exact for each in relied) and not scan.intact_lines
-            assessment.is_outdated = is_clear and share >= _OBSOLETE_SHARE
+            is_passing = len(relied) == 1 and len(lesson.solution.split()) > _LONG_SOLUTION
+            assessment.is_outdated = is_clear and not is_passing and share >= _OBSOLETE_SHARE
             confidence: Confidence = "medium" if assessment.is_outdated else "low"
             assessment.conclude("replace", confidence, f"It relies on {names}, now gone.", question)
         elif reworked and reworked.is_central:
