@@ -22,8 +22,8 @@ from hardwon.hosts import HOSTS
 from hardwon.workspace import Workspace
 
 
-def nudges_in(conversation: Conversation, workspace: Workspace) -> Iterator[Notice]:
-    progress, inside = Progress(workspace, Memory(workspace, conversation.id), ""), f"{conversation.folder}/"
+def nudges_in(conversation: Conversation, name: str, workspace: Workspace) -> Iterator[Notice]:
+    progress, inside = Progress(workspace, Memory(workspace, name), ""), f"{conversation.folder}/"
     for step in conversation.steps:
         if step.kind == "prompt":
             if trigger := triggers.find(prompts.prose_of(prompts.request_in(step.text))):
@@ -46,11 +46,11 @@ def main() -> None:
         workspace = Workspace(scratch)
         for source in dataset.table("conversations"):
             saved = conversations(dataset.clone(source["folder"]), source["commit"])
-            for conversation in islice(saved, int(source["first"])):
-                count += 1
-                for nudge in nudges_in(conversation, workspace):
+            for number, conversation in enumerate(islice(saved, int(source["first"]))):
+                count, name = count + 1, f"{source['folder']} {number}"
+                for nudge in nudges_in(conversation, name, workspace):
                     lengths.append(len(nudge.text))
-                    print(f"--- {conversation.id}\n{nudge.text}")
+                    print(f"--- {name}\n{nudge.text}")
     print(json.dumps({"conversations": count, "nudges": len(lengths), "characters": sum(lengths)}))
 
 
