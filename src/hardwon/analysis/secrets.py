@@ -108,7 +108,7 @@ def _matches(rule: Rule, text: str, lowered: str) -> Iterator[re.Match[str]]:
     elif rule.spans_lines or len(lowered) != len(text):  # lower-casing shifted the offsets
         spans = {(0, len(text))} if any(keyword in lowered for keyword in rule.keywords) else set()
     else:
-        spans = {line for keyword in rule.keywords for line in _lines_with(keyword, lowered)}
+        spans = {line for keyword in rule.keywords if keyword in lowered for line in _lines_with(keyword, lowered)}
     for start, end in spans:
         yield from re.compile(rule.pattern).finditer(text, start, end)
 
