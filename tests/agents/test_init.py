@@ -75,7 +75,7 @@ def test_each_host_gets_its_own_shape(project):
     assert failure == [
         {"matcher": "Bash|PowerShell", "hooks": [{"type": "command", "command": "hardwon hook; exit 0", "timeout": 10}]}
     ]
-    assert settings(".mcp.json")["mcpServers"]["hardwon"]["args"] == ["mcp"]
+    assert settings(".mcp.json")["mcpServers"]["hardwon"]["args"] == ["mcp", "--core"]
     server = tomllib.loads(project.read(".codex/config.toml"))["mcp_servers"]["hardwon"]
     assert (server["command"], "HARDWON_EMBEDDINGS" in server["env_vars"]) == ("hardwon", True)
     assert "PostToolUseFailure" not in settings(".codex/hooks.json")["hooks"]
@@ -84,8 +84,9 @@ def test_each_host_gets_its_own_shape(project):
     assert settings(".gemini/settings.json")["hooks"]["AfterTool"][0]["hooks"][0]["timeout"] == 10_000
     assert "hardwon" in settings(".gemini/settings.json")["mcpServers"]
     assert "hardwon" in settings(".vscode/mcp.json")["servers"]
-    assert settings("opencode.json")["mcp"]["hardwon"]["command"] == ["hardwon", "mcp"]
-    for name, text in shipped_skills().items():
+    assert settings("opencode.json")["mcp"]["hardwon"]["command"] == ["hardwon", "mcp", "--core"]
+    for name in ("hardwon-recall", "hardwon-capture", "hardwon-learn"):
+        text = shipped_skills()[name]
         assert (
             project.read(f".claude/skills/{name}/SKILL.md") == project.read(f".agents/skills/{name}/SKILL.md") == text
         )

@@ -14,7 +14,9 @@ from tests.project import HARDWON, Project
 
 
 @pytest.mark.parametrize(("options", "revision"), [({}, "2026-07-28"), ({"mode": "legacy"}, "2025-11-25")])
-def test_a_lesson_is_captured_recalled_and_read_under_either_revision(project, options, revision):
+def test_a_lesson_is_captured_recalled_and_read_under_either_revision(project, monkeypatch, options, revision):
+    # On a busy machine the client would give up on the newer revision before the server has started.
+    monkeypatch.setattr("mcp.client.session.DISCOVER_TIMEOUT_SECONDS", 120)
     with connected(project.root, **options) as agent:
         assert agent.client.protocol_version == revision
         assert "recall" in agent.client.instructions
