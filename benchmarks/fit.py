@@ -20,7 +20,7 @@ from unittest import mock
 import numpy as np
 
 from benchmarks.dataset import Dataset, means
-from benchmarks.samples import HOOK_LIMIT, REAL_LESSONS, Candidate, Sample, samples_of
+from benchmarks.samples import HOOK_LIMIT, REAL_LESSONS, TITLE_ALONE, Candidate, Sample, samples_of
 from hardwon.analysis.logistic import LogisticModel
 from hardwon.capture.duplicates import similarity
 from hardwon.search import confidence
@@ -32,10 +32,11 @@ SHIPPED: Models = {
     "duplicate_semantic": similarity.SEMANTIC_MODEL,
 }
 _NOT_FITTED = {*confidence.FIXED_WEIGHTS, "shared_files"}
+_SETS = ("recall", "plans", "reports", "overlap")
 _L2_PENALTY = 0.02
 _NEWTON_STEPS = 30
 # By the query's form: the share of cases without an answer in which a model may speak.
-FALSE_ALARMS = {"output": 0.03, "prose": 0.03, "document": 0.07}
+FALSE_ALARMS = {"output": 0.05, "prose": 0.025, "document": 0.07}
 _MIN_GROUP = 40  # cases without an answer, for a group to be held to that share by itself
 _DOUBTFUL_WEIGHT = 0.3
 _REAL_LESSON_WEIGHT = 0.15  # they outnumber the labelled drafts, and a few of them are true duplicates
@@ -69,7 +70,11 @@ def _instructive(sample: Sample) -> list[Candidate]:
 
 
 def _weight(sample: Sample) -> float:
-    return _REAL_LESSON_WEIGHT if sample.group.endswith(REAL_LESSONS) else _DOUBTFUL_WEIGHT if sample.is_doubtful else 1
+    if sample.group.endswith(REAL_LESSONS):
+        return _REAL_LESSON_WEIGHT
+    # A title cannot be held to the share of false alarms, but its labels do name every fair second choice.
+    is_unanswered_title = TITLE_ALONE in sample.group and not sample.has_answer
+    return _DOUBTFUL_WEIGHT if sample.is_doubtful and not is_unanswered_title else 1
 
 
 def _regression(
@@ -150,10 +155,10 @@ def figures(samples: Sequence[Sample], models_by_repo: Mapping[str, Models]) -> 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sets", nargs="+", default=["recall", "overlap"], metavar="NAME")
+    parser.add_argument("--sets", nargs="+", metavar="NAME", help=f"(default: those there of {', '.join(_SETS)})")
     parser.add_argument("--json", action="store_true", help="print the weights and the figures as JSON")
     dataset, args = Dataset.from_command_line(parser)
-    samples = [sample for name in args.sets for sample in samples_of(dataset, name)]
+    samples = [sample for name in args.sets or filter(dataset.has, _SETS) for sample in samples_of(dataset, name)]
     repos = {sample.repos[0] for sample in samples}
     if len(repos) < 2:
         parser.error("leaving a repository out needs cases from at least two")

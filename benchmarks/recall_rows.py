@@ -12,6 +12,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, require
 from benchmarks.lessons import Lesson
+from benchmarks.lessons_with_history import LESSONS, with_history
 from benchmarks.measure import MB, Row, Run, duration, ratio, run, under
 
 
@@ -34,6 +35,19 @@ def recall(bench: Bench) -> Iterator[Row]:
         return _recall(bench, bench.small, False, number)
 
     yield bench.starts("The first after a commit, which looks for drift in its hits, embeddings off", after_commit)
+
+
+def new_query(bench: Bench) -> Iterator[Row]:
+    """A query whose hits no earlier one had, on a long history, once drift has been looked for."""
+    root, count = with_history(bench), bench.scaled(LESSONS)
+
+    def ask(number: int) -> Run:
+        lesson = Lesson(number % count)
+        return bench.hardwon(root, "recall", "-", stdin=lesson.failure, expect=lesson.slug)
+
+    bench.hardwon(root, "check", "--drift", ok=(0, 1))  # the scan that a first recall leaves to the background
+    times = bench.clock.medians(lambda number: ask(number + 1), lambda _: ask(0))
+    yield ratio(f"A new query to `recall` at {count:,}, with a long history", *times, "a repeated one", 3)
 
 
 def edited(bench: Bench) -> Iterator[Row]:

@@ -21,6 +21,7 @@ from hardwon.workspace import JsonCache, Workspace, places
 
 HOOK_LIMIT = 2  # the lessons that the hook gives at once
 REAL_LESSONS = "real lessons as drafts"
+TITLE_ALONE = "title alone"
 _SMALL_SIZES = (10, 10, 1)  # a draw of ten is noisy, so there are two
 _FOREIGN_QUERIES = 20
 
@@ -135,7 +136,7 @@ def _is_doubtful(case: Case, repo: str, kept_answers: list[str]) -> bool:
 def _cuts(report: Case) -> list[Case]:
     """People also send one line, or a long message without a title."""
     title, _, body = report["query"].partition("\n")
-    return [report | {"query": title, "cut": "title alone"}, report | {"query": body, "cut": "without its title"}]
+    return [report | {"query": title, "cut": TITLE_ALONE}, report | {"query": body, "cut": "without its title"}]
 
 
 def _variants(repo: str, lessons: list[str], cases: list[Case]) -> Iterator[tuple[str, set[str], list[Case]]]:

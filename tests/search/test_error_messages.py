@@ -42,3 +42,64 @@ def test_a_failure_in_a_lessons_files_with_another_message_is_not_confident(proj
     recall = Repo(project.root).recall
     assert recall(f"{frames}OperationalError: database table is locked")[0].confident
     assert not recall(f"{frames}ZeroDivisionError: integer division or modulo by zero")[0].confident
+
+
+def pytest_report(test, statement, *error):
+    """One failure in tests/test_options.py. All but the test's name, its last statement and the error are the same."""
+    explained = "".join(f"E       {line}\n" for line in error)
+    return f"""{"=" * 30} FAILURES {"=" * 30}
+{"_" * 20} {test} {"_" * 20}
+
+runner = <shop.testing.CliRunner object at 0x7f3a2c1d0e50>
+
+    def {test}(runner):
+        @shop.command()
+        @shop.option("--colour", envvar="COLOUR", show_default=True, is_flag=True)
+        def cli(colour):
+            shop.echo(colour)
+
+        result = runner.invoke(cli, ["--help"])
+>       {statement}
+{explained}
+tests/test_options.py:412: {error[0].partition(":")[0]}
+{"=" * 20} short test summary info {"=" * 20}
+FAILED tests/test_options.py::{test} - {error[0]}
+"""
+
+
+@pytest.mark.parametrize("others", [0, 12])
+@pytest.mark.parametrize(
+    "other",
+    [
+        ("test_prompt_is_hidden", "assert result.exit_code == 0", "assert 2 == 0", " +  where 2 = <Result>.exit_code"),
+        ("test_choice_metavar", 'assert "[a|b]" in result.output', "AssertionError: assert '[a|b]' in 'Usage: cli'"),
+        ("test_count", "assert int(result.output)", "ValueError: invalid literal for int() with base 10: ''"),
+    ],
+)
+def test_another_failure_in_a_lessons_test_file_gets_silence(project, other, others):
+    known = pytest_report(
+        "test_flag_from_empty_envvar", "assert not result.exception", "TypeError: sentinel UNSET has no truth value"
+    )
+    problem = f"`tests/test_options.py` fails when the variable is empty.\n\n```\n{known}```"
+    path = project.lesson("flag", "An empty envvar leaks the UNSET sentinel into a flag", problem=problem)
+    for number in range(others):
+        project.lesson(f"deploy-{number}", problem=f"Deploy step {number} timed out on the staging cluster.")
+    search = Search(project.workspace)
+    assert [answer.card.path for answer in search.confident_lessons(known, output=True)] == [path]
+    assert search.confident_lessons(pytest_report(*other), output=True) == []
+
+
+def test_one_line_entries_answer_their_own_error_and_not_a_shared_word(project):
+    project.write(
+        "LEARNINGS.md",
+        "# Learnings\n\n"
+        "- Run the migrations before the tests, or they fail with `no such table: invoice_lines`.\n"
+        "- Keep the cache small, because a large one slows the build.\n"
+        "- Pin the formatter, since each release changes the layout.\n",
+    )
+    search = Search(project.workspace)
+    [answer] = search.confident_lessons("sqlite3.OperationalError: no such table: invoice_lines", output=True)
+    assert (answer.card.path, answer.card.line) == ("LEARNINGS.md", 3)
+    assert search.confident_lessons("error: the build failed: cannot find crate serde", output=True) == []
+    for request in ("clear the cache", "cut a release", "now run the tests and fix the layout of the header"):
+        assert search.confident_lessons(request) == []

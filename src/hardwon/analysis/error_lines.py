@@ -20,6 +20,7 @@ _SOURCE_ENDINGS = tuple(".py .js .jsx .mjs .cjs .ts .tsx .go .rs .rb .java .kt .
 _PLACE = -1  # the strength of a line that says where, below that of any other
 
 _TERMINAL = r'(?m)^\$ \S|^Traceback|^Exit code \d|^\s+at \S.*:\d|\.\w+[:(]\d+[:,]|^\W?\d\d:\d\d:\d\d|^\{"'
+_MARKDOWN = r"```|###? |\*\*\w"
 _NOISE = re.compile(
     r"\W*(?:\(pass\)|\(skip\)|PASS(?:ED)?\b|ok\s|RUN\s+\S|Compiling |Downloading |Requirement already|Exit code \d+$"
     r"|Traceback \(most|\d+ (?:pass|fail|test|error|skip)\w*(?:$|[ ,]+(?:\d|\(|in ))|Test(?:s| Files| Suites):? +\d"
@@ -28,8 +29,8 @@ _NOISE = re.compile(
     r"|\s*[✓✔√]|.*(?:\.\.\. ?ok|\sPASSED(?:\s+\[.*\])?|\s[.s]+\s+\[ *\d+%\])$"
 )
 _FRAME = re.compile(r'\s*(?:at \S.*:\d+\)?$|File ".*", line \d|❯ \S+ ?\S*:\d+|\S+\.go:\d+ \+0x|--> |(?:> *)?\d+ *[|│])')
-# A tool's standing advice, which is the same for every failure of a kind.
-_ADVICE = re.compile(r"[\s=]*(?:hint|help|note|tip): ", re.IGNORECASE)
+# A tool's standing advice, and a compiler's labels under the source: the same for every failure of a kind.
+_ADVICE = re.compile(r"[\s=]*(?:hint|help|note|tip): | +\| +(?:\| +)*[-^~]", re.IGNORECASE)
 # What the runner of a command adds after any failure.
 _EPILOGUE = (
     "ELIFECYCLE", "exited with code", "Exited with code", "due to 1 previous error", "For more information about",
@@ -67,8 +68,10 @@ def is_output(text: str) -> bool:
         return False
     words = _words_in_sentences(lines)
     # Tools print sentences too, but they neither speak of themselves nor put Markdown around their output.
-    is_personal = not _FIRST_PERSON.isdisjoint(words) or any(line.startswith(("```", "## ", "### ")) for line in lines)
-    if len(words) >= _OWN_WORDS and is_personal:
+    has_markdown = any(re.match(_MARKDOWN, line) for line in lines)
+    if len(words) >= _OWN_WORDS and (has_markdown or not _FIRST_PERSON.isdisjoint(words)):
+        return False
+    if words and has_markdown and lines[0][0].isalpha() and not re.search(_TERMINAL, lines[0]):  # a titled report
         return False
     if has_error or re.search(_TERMINAL, sample):
         return len(words) < 3 * _OWN_WORDS or bool(re.search(_TERMINAL, lines[0]))

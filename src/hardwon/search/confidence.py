@@ -7,6 +7,7 @@ import math
 from typing import NamedTuple
 
 from hardwon.analysis.logistic import LogisticModel, sigmoid
+from hardwon.analysis.stopwords import STOPWORDS
 from hardwon.search.evidence import MatchEvidence
 from hardwon.search.query import Form, Query
 
@@ -16,7 +17,7 @@ WORTH_EMBEDDING = 0.08  # a prompt's confidence by words alone, above which the 
 _LONG_QUERY_IDF = 60  # summed IDF above which any lesson shares many terms
 _MIN_MESSAGE_SHARE = 0.2  # of an error message, for a lesson to be about that error
 _FEW_RECORDS = 10
-_MAX_LENGTH = 45  # words; about the longest short question, in a script that has spaces
+_MAX_LENGTH = 20  # words, without stopwords; more of them tell no more
 _MAX_KEYWORDS = 6  # a longer query is a sentence
 _MIN_PHRASE_SHARE = 0.7  # of a query's IDF, for the query to be mostly one phrase
 
@@ -30,6 +31,7 @@ class Features(NamedTuple):
     heading_share: float  # how much it has of a document's heading
     title_share: float  # how much the query has of its title
     lead: float  # of its score over the best other records'
+    weighted_lead: float  # times `tf_weighted`: a lead that rests on one shared word is worth little
     gap_to_best: float  # 0 for the top hit, up to 1
     few_records: float  # near 1 for a single record, 0.5 for `_FEW_RECORDS`: among few, a lead comes by chance
     long_query: float  # 0 up to `_LONG_QUERY_IDF`, and the log of the ratio beyond it
@@ -46,26 +48,22 @@ _EXACT_MATCH = LogisticModel(bias=1.5, gap_to_best=-4)  # a floor: a short exact
 
 MODELS = {
     "output_lexical": LogisticModel(
-        bias=-10.15, pair_idf=1.16, tf_weighted=2.81, lead=3.13, gap_to_best=-8.15, long_query=-2.21, few_records=-1.39,
+        bias=-9.61, pair_idf=0.99, tf_weighted=2.88, lead=3.65, gap_to_best=-9.25, long_query=-0.83, few_records=-1.78,
         **FIXED_WEIGHTS,
     ),
     "output_semantic": LogisticModel(
-        bias=-9.74, pair_idf=1.15, tf_weighted=2.54, lead=1.92, gap_to_best=-8.03, long_query=-2.48, few_records=-1.14,
-        cosine=1.32, **FIXED_WEIGHTS,
+        bias=-9.05, pair_idf=1.03, tf_weighted=2.5, lead=1.85, gap_to_best=-10, long_query=-1.4, few_records=-0.85,
+        cosine=2.65, **FIXED_WEIGHTS,
     ),
     "prose_lexical": LogisticModel(
-        bias=-11.99, problem_share=3.39, query_length=1.59, lead=4.40, gap_to_best=-2.71, tf_weighted=1.72,
-        long_query=-2.62,
+        bias=-11.8, problem_share=3.15, query_length=1.71, lead=4.33, gap_to_best=-2.69, tf_weighted=1.79,
+        long_query=-2.41,
     ),
     "prose_semantic": LogisticModel(
-        bias=-10.63, problem_share=4.39, query_length=1.99, lead=3.05, gap_to_best=-5.49, cosine=4.28,
+        bias=-7.91, problem_share=3.63, query_length=1.73, weighted_lead=1.16, gap_to_best=-5.91, cosine=3.56,
     ),
-    "document_lexical": LogisticModel(
-        bias=-6.76, heading_share=5.28, title_share=6.79, lead=4.21,
-    ),
-    "document_semantic": LogisticModel(
-        bias=-7.78, heading_share=3.14, title_share=4.52, lead=2.31, cosine=5.11,
-    ),
+    "document_lexical": LogisticModel(bias=-6.78, heading_share=5.26, title_share=6.75, lead=4.3),
+    "document_semantic": LogisticModel(bias=-7.8, heading_share=3.04, title_share=4.5, lead=2.35, cosine=5.14),
 }  # fmt: skip
 
 
@@ -78,6 +76,7 @@ def features_of(
     query: Query, evidence: MatchEvidence, *, lead: float, gap_to_best: float, cosine: float, records: int, asked: bool
 ) -> Features:
     """`asked` is true for an explicit search, and false where hardwon would speak unasked."""
+    length = sum(word not in STOPWORDS for _, words in query.lines for word in words)
     return Features(
         problem_share=evidence.problem_idf / (evidence.query_idf + 1),
         tf_weighted=math.log1p(evidence.tf_weighted),
@@ -85,10 +84,11 @@ def features_of(
         heading_share=evidence.heading_share,
         title_share=evidence.title_share,
         lead=lead,
+        weighted_lead=lead * math.log1p(evidence.tf_weighted),
         gap_to_best=gap_to_best,
         few_records=_FEW_RECORDS / (_FEW_RECORDS + records),
         long_query=max(math.log((evidence.query_idf + 1) / _LONG_QUERY_IDF), 0),
-        query_length=math.log1p(min(query.length, _MAX_LENGTH)),
+        query_length=math.log1p(min(length, _MAX_LENGTH)),
         cosine=cosine,
         suggests_correction=query.is_output and "did you mean" in query.text.lower(),
         other_error=evidence.message_share < _MIN_MESSAGE_SHARE,
@@ -111,5 +111,5 @@ def _has_every_keyword(query: Query, evidence: MatchEvidence) -> bool:
     """An explicit search for a few keywords, or for one phrase, is confident when every term matches."""
     if not evidence.shared or len(evidence.shared) != len(query.terms):
         return False
-    is_short = query.length <= _MAX_KEYWORDS
+    is_short = sum(len(words) for _, words in query.lines) <= _MAX_KEYWORDS
     return is_short or evidence.phrase_idf > _MIN_PHRASE_SHARE * evidence.query_idf

@@ -55,6 +55,9 @@ def evidence_of(view: IndexView, query: Query, record: StoredRecord) -> MatchEvi
     problem = set(problem_text.split())
     pairs = [pair for pair in query.pairs if pair[0] in body and pair[1] in body and f" {' '.join(pair)} " in text]
     paired = {term for pair in pairs for term in pair}
+    in_problem = (
+        pair for pair in pairs if query.place_terms.isdisjoint(pair) and f" {' '.join(pair)} " in problem_text
+    )
     runs = (run for _, words in query.lines for run in _shared_runs(words, paired | STOPWORDS, text))
     phrase = max(runs, key=lambda run: _total(set(run), idfs), default=[])
     messages = (each for each in query.messages if len(each) >= _MIN_MESSAGE_WORDS)
@@ -63,7 +66,7 @@ def evidence_of(view: IndexView, query: Query, record: StoredRecord) -> MatchEvi
         query_idf=sum(idfs.values()),
         problem_idf=sum(idf for term, idf in shared.items() if term in problem),
         tf_weighted=tf_weighted(shared, body),
-        pair_idf=_total({term for pair in pairs if f" {' '.join(pair)} " in problem_text for term in pair}, idfs),
+        pair_idf=_total({term for pair in in_problem for term in pair}, idfs),
         phrase=phrase,
         phrase_idf=_total(set(phrase), idfs),
         message_share=max((_total(each, shared) / (_total(each, idfs) or 1) for each in messages), default=1),

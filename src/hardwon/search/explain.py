@@ -13,6 +13,7 @@ _FEATURES = {
     "heading_share": "how much it has of the query's first line",
     "title_share": "how much the query has of its title",
     "lead": "its lead over the next best",
+    "weighted_lead": "its lead over the next best, by how much it shares",
     "gap_to_best": "it is behind the best hit",
     "few_records": "there are few lessons to compare it with",
     "long_query": "a long query shares words with anything",

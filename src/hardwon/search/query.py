@@ -14,6 +14,7 @@ _MAX_PROSE_CHARS = 12_000
 _DOCUMENT_CHARS = 250  # longer prose is a document
 _MAX_HEADING_CHARS = 200
 _GENERIC_ERROR_WORDS = STOPWORDS | {"error", "fatal", "panic"}
+_RUNNER_WORDS = "E FAILED failures test py assert AssertionError expected received actual got want toBe toEqual"
 _CONTEXT_WEIGHT = 0.5  # of a line of output that reports no error itself
 _REPETITION_WEIGHT = 0.3  # what a term's second occurrence adds
 
@@ -25,17 +26,12 @@ class Query(NamedTuple):
     pairs: dict[tuple[str, str], float]  # neighbouring words
     lines: list[tuple[Line, list[str]]]  # each with its words
     messages: list[frozenset[str]]  # the words of each error that it states
-    place_terms: frozenset[str]  # those that output has only in its frames, source code and files' names
+    place_terms: frozenset[str]  # those that output has only in frames, source code and paths, and a test runner's own
     heading: str  # a document's first line or sentence, which says what all the rest is about
 
     @property
     def is_output(self) -> bool:
         return self.form == "output"
-
-    @property
-    def length(self) -> int:
-        """In words."""
-        return sum(len(words) for _, words in self.lines)
 
     @property
     def heading_terms(self) -> list[str]:
@@ -91,7 +87,7 @@ def _heading(lines: list[tuple[Line, list[str]]]) -> str:
 def _failure_terms(lines: list[Line]) -> set[str]:
     """The terms that say how it failed. A stack trace alone is all that there is to go by, so then it counts."""
     told = [without_source_paths(line.text) for line in lines if not line.is_place]
-    return {term for text in told or [line.text for line in lines] for term in terms(text)}
+    return {term for text in told or [line.text for line in lines] for term in terms(text)} - {*terms(_RUNNER_WORDS)}
 
 
 def _messages(lines: list[Line]) -> list[frozenset[str]]:
