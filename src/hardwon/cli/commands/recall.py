@@ -67,7 +67,9 @@ def command(
     weak = weak or explain or as_json
     past_fixes = []
     if file is not None:
-        hits = repo.recall_file(file, limit, warn_weak=weak)
+        hits = repo.recall_file(file, limit + 1, warn_weak=weak)
+        if len(hits) > limit and hits.pop().confident:
+            output.note(f"there are more than {limit}: `hardwon brief {file}` gives a line for each, the gravest first")
     elif revision is not None:
         hits = repo.recall_diff(revision, limit, warn_weak=weak)
     else:
