@@ -74,7 +74,7 @@ def command(
         hits = repo.recall_diff(revision, limit, warn_weak=weak)
     else:
         query = _query(text)
-        hits = repo.recall(query, limit, warn_weak=weak)
+        hits = repo.recall(query, limit, warn_weak=weak, explain=explain)
         past_fixes = repo.past_fixes(query, unless=hits)[:limit]
     if as_json:
         output.say_json({"hits": hits, "past_fixes": past_fixes})
