@@ -71,11 +71,15 @@ def is_output(text: str) -> bool:
     has_markdown = any(re.match(_MARKDOWN, line) for line in lines)
     if len(words) >= _OWN_WORDS and (has_markdown or not _FIRST_PERSON.isdisjoint(words)):
         return False
-    if words and has_markdown and lines[0][0].isalpha() and not re.search(_TERMINAL, lines[0]):  # a titled report
+    if words and has_markdown and _is_title(lines[0]):
         return False
     if has_error or re.search(_TERMINAL, sample):
         return len(words) < 3 * _OWN_WORDS or bool(re.search(_TERMINAL, lines[0]))
     return len(lines) > 1 and len(words) < _OWN_WORDS and mentions_failure(sample)
+
+
+def _is_title(line: str) -> bool:
+    return line[0].isalpha() and not re.search(_TERMINAL, line) and not is_error_line(line[:_MAX_LINE])
 
 
 def _words_in_sentences(lines: list[str]) -> list[str]:

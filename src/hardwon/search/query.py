@@ -14,7 +14,10 @@ _MAX_PROSE_CHARS = 12_000
 _DOCUMENT_CHARS = 250  # longer prose is a document
 _MAX_HEADING_CHARS = 200
 _GENERIC_ERROR_WORDS = STOPWORDS | {"error", "fatal", "panic"}
-_RUNNER_WORDS = "E FAILED failures test py assert AssertionError expected received actual got want toBe toEqual"
+_RUNNER_WORDS = (
+    r"(?i)(?<![a-z])(?:e|fail(?:ed|ures)?|tests?|py|assert(?:ionerror)?|expect(?:ed)?|received|actual|got|want"
+    r"|tobe|toequal)(?![a-z])"
+)
 _CONTEXT_WEIGHT = 0.5  # of a line of output that reports no error itself
 _REPETITION_WEIGHT = 0.3  # what a term's second occurrence adds
 
@@ -87,7 +90,8 @@ def _heading(lines: list[tuple[Line, list[str]]]) -> str:
 def _failure_terms(lines: list[Line]) -> set[str]:
     """The terms that say how it failed. A stack trace alone is all that there is to go by, so then it counts."""
     told = [without_source_paths(line.text) for line in lines if not line.is_place]
-    return {term for text in told or [line.text for line in lines] for term in terms(text)} - {*terms(_RUNNER_WORDS)}
+    text = "\n".join(told or [line.text for line in lines])
+    return {*terms(text)} - {*terms(" ".join(re.findall(_RUNNER_WORDS, text)))}
 
 
 def _messages(lines: list[Line]) -> list[frozenset[str]]:
