@@ -6,7 +6,7 @@ from hardwon import Repo
 from hardwon.search import Search, parse_query
 
 PROBLEMS = {
-    "Coupon discount is applied twice after the cart is reloaded": "Reloading a cart with a coupon doubles the discount.",
+    "Coupon discount is applied twice after the cart is reloaded": "Reloading a cart doubles its coupon discount.",
     "Invoice export drops the last line item": "The exported invoice has one line fewer than the order.",
     "Stock goes negative under concurrent checkouts": "Two checkouts reserve the same unit of stock.",
     "Shipping address loses its postcode": "Editing the address of an order clears the postcode.",
