@@ -23,7 +23,8 @@ GROUPS = {
     group.__name__: group
     for group in (
         *(agent_rows.hook, agent_rows.prompt, agent_rows.mcp, agent_rows.libraries),
-        *(recall_rows.recall, recall_rows.edited, recall_rows.first, recall_rows.warm, recall_rows.peers),
+        *(recall_rows.recall, recall_rows.new_query, recall_rows.edited),
+        *(recall_rows.first, recall_rows.warm, recall_rows.peers),
         *(upkeep_rows.guard, upkeep_rows.candidates, upkeep_rows.check),
         *(upkeep_rows.audit, upkeep_rows.drift, upkeep_rows.refresh, upkeep_rows.report),
         *(review_rows.review, workaround_rows.workarounds, plumbing.plumbing),
