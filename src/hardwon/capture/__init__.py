@@ -11,8 +11,8 @@ from hardwon.exports import lazy_exports
 if TYPE_CHECKING:
     from hardwon.capture.draft.gate import PERSONAL, turn_away
     from hardwon.capture.draft.validate import FieldError
-    from hardwon.capture.duplicates.matches import duplicate_features, find_duplicates
-    from hardwon.capture.duplicates.pairs import DuplicatePair, PairFinder, duplicate_pairs
+    from hardwon.capture.duplicates.matches import find_duplicates
+    from hardwon.capture.duplicates.pairs import DuplicatePair, duplicate_pairs
     from hardwon.capture.flow import capture_draft, capture_to_library, draft_errors
     from hardwon.capture.from_entry import draft_from_entry
     from hardwon.capture.interview import MAX_QUESTIONS, teach
