@@ -1,5 +1,7 @@
 """Where teams keep what they learned, judged by a path alone. The hook runs this, so it uses no regex."""
 
+import functools
+
 MARKDOWN = (".md", ".mdx", ".markdown")
 SHARED_FOLDER = "docs/solutions"
 C31_FOLDER = "memory/solutions"
@@ -56,14 +58,23 @@ def is_usual_place(parent: str, name: str) -> bool:
 
 def place_of(path: str) -> str:
     """The package's lessons' folder or the usual place that holds this Markdown file, if any does."""
-    parts = path.split("/")
-    for depth, name in enumerate(parts):
-        parent, place = "/".join(parts[:depth]), "/".join(parts[: depth + 1])
-        if package_of(place) is not None or is_usual_place(parent, name):
-            return place
-        if not is_the_teams(name):
-            break
-    return ""
+    folder, _, name = path.rpartition("/")
+    if (place := _place_of_folder(folder)) is None:
+        return ""
+    return place or (path if is_usual_place(folder, name) else "")
+
+
+@functools.lru_cache(maxsize=4096)  # a survey asks about every file of each folder
+def _place_of_folder(folder: str) -> str | None:
+    """The outermost place that is or holds a folder. It is "" if none does, and None where nothing is looked for."""
+    if not folder:
+        return ""
+    parent, _, name = folder.rpartition("/")
+    if (outer := _place_of_folder(parent)) != "":
+        return outer
+    if package_of(folder) is not None or is_usual_place(parent, name):
+        return folder
+    return "" if is_the_teams(name) else None
 
 
 def package_of(folder: str) -> str | None:
