@@ -35,8 +35,12 @@ _NOT_FITTED = {*confidence.FIXED_WEIGHTS, "shared_files"}
 _SETS = ("recall", "plans", "reports", "overlap")
 _L2_PENALTY = 0.02
 _NEWTON_STEPS = 30
-# By the query's form: the share of cases without an answer in which a model may speak.
-FALSE_ALARMS = {"output": 0.05, "prose": 0.025, "document": 0.07}
+# The share of cases without an answer in which a model may speak. The noisiest group, usually a small sample, sets it.
+FALSE_ALARMS = {
+    "output_lexical": 0.05, "output_semantic": 0.035,
+    "prose_lexical": 0.025, "prose_semantic": 0.025,
+    "document_lexical": 0.07, "document_semantic": 0.07,
+}  # fmt: skip
 _MIN_GROUP = 40  # cases without an answer, for a group to be held to that share by itself
 _DOUBTFUL_WEIGHT = 0.3
 _REAL_LESSON_WEIGHT = 0.15  # they outnumber the labelled drafts, and a few of them are true duplicates
@@ -55,7 +59,7 @@ def fit_all(samples: Sequence[Sample], false_alarms: Mapping[str, float] = FALSE
             if name.startswith("duplicate"):  # so that a score passes HIGH at those odds
                 model.bias += math.log(similarity.HIGH / (1 - similarity.HIGH) / _DUPLICATE_ODDS)
             else:
-                model.bias -= _excess_log_odds(model, own, false_alarms[name.partition("_")[0]])
+                model.bias -= _excess_log_odds(model, own, false_alarms[name])
             models[name] = LogisticModel(bias=round(model.bias, 2), **model.weights)
     return models
 

@@ -66,7 +66,7 @@ def test_a_fit_finds_the_feature_that_tells_right_from_wrong_and_keeps_to_the_fa
         return Sample("prose_semantic", "", ["shop"], is_right, [Candidate(is_right, features)], [])
 
     wrong, right = [sample(n / 20, False) for n in range(10)], [sample(n / 20, True) for n in range(6, 20)]
-    model = fit_all(wrong + right, false_alarms={"prose": 0.2})["prose_semantic"]
+    model = fit_all(wrong + right, false_alarms={"prose_semantic": 0.2})["prose_semantic"]
     assert model.weights["cosine"] > 5
     assert model.weights["problem_share"] == 0
     assert sum(model.log_odds(each.candidates[0].features) >= 0 for each in wrong) == 2

@@ -52,7 +52,7 @@ MODELS = {
         **FIXED_WEIGHTS,
     ),
     "output_semantic": LogisticModel(
-        bias=-9.05, pair_idf=1.03, tf_weighted=2.5, lead=1.85, gap_to_best=-10, long_query=-1.4, few_records=-0.85,
+        bias=-9.89, pair_idf=1.03, tf_weighted=2.5, lead=1.85, gap_to_best=-10, long_query=-1.4, few_records=-0.85,
         cosine=2.65, **FIXED_WEIGHTS,
     ),
     "prose_lexical": LogisticModel(
