@@ -53,6 +53,7 @@ def matches_for(
             cosine=ranked.cosine or 0,
             records=view.size,
             asked=asked,
+            is_entry=bool(record.card.anchor),
         )
         yield Match(record.card, ranked, evidence, features, model)
 

@@ -39,11 +39,12 @@ class Features(NamedTuple):
     cosine: float  # 0 without embeddings
     suggests_correction: bool  # the error says "did you mean", so it needs no lesson
     other_error: bool  # the record may share the place of the failure, but not its message
+    is_entry: bool  # it is one of many in a log or a troubleshooting page, which share their tools' everyday words
     is_exact: bool  # it quotes the error, or has every keyword of an explicit search
 
 
 # Set by hand, because the cases have too few of each kind to fit.
-FIXED_WEIGHTS = {"suggests_correction": -2.5, "other_error": -2.5}
+FIXED_WEIGHTS = {"suggests_correction": -2.5, "other_error": -2.5, "is_entry": -1.5}
 _EXACT_MATCH = LogisticModel(bias=1.5, gap_to_best=-4)  # a floor: a short exact match has too little IDF to pass
 
 MODELS = {
@@ -73,7 +74,15 @@ def model_name(form: Form, *, semantic: bool) -> str:
 
 
 def features_of(
-    query: Query, evidence: MatchEvidence, *, lead: float, gap_to_best: float, cosine: float, records: int, asked: bool
+    query: Query,
+    evidence: MatchEvidence,
+    *,
+    lead: float,
+    gap_to_best: float,
+    cosine: float,
+    records: int,
+    asked: bool,
+    is_entry: bool,
 ) -> Features:
     """`asked` is true for an explicit search, and false where hardwon would speak unasked."""
     length = sum(word not in STOPWORDS for _, words in query.lines for word in words)
@@ -92,6 +101,7 @@ def features_of(
         cosine=cosine,
         suggests_correction=query.is_output and "did you mean" in query.text.lower(),
         other_error=evidence.message_share < _MIN_MESSAGE_SHARE,
+        is_entry=is_entry,
         is_exact=evidence.quotes_error or (asked and _has_every_keyword(query, evidence)),
     )
 

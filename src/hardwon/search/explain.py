@@ -20,6 +20,7 @@ _FEATURES = {
     "query_length": "how many words there are to go by",
     "cosine": "similarity in meaning",
     "suggests_correction": 'the error already says "did you mean"',
+    "is_entry": "it is an entry, which needs more evidence",
     "other_error": "it lacks the error's message",
 }
 
