@@ -23,7 +23,8 @@ def candidates(
     offset: Offset = 0,
 ) -> Record:
     """Rank the fixes in git history that deserve a lesson and have none, each with its commits, files and evidence."""
-    return page("candidates", repo.candidates(since), offset, limit)
+    found = repo.candidates(since)
+    return page("candidates", found, offset, limit) | ({"older": len(repo.candidates())} if since and not found else {})
 
 
 def collect(
