@@ -15,6 +15,8 @@ GUARD = {"regex": r"get\(url\)", "paths": ["**/*.py"], "message": "Pass a timeou
 LEARNED = "Always drain the queue before a deploy, or jobs in flight are lost."
 DEFINITION = "Stock set aside for a basket until it is paid for."
 WORK = {
+    "brief": {"paths": ["app"]},
+    "feedback": {"lesson": "banner-overlaps-menu", "verdict": "useful"},
     "recall": {"text": "rates hang"},
     "show": {"name": HUNG},
     "capture": {"draft": DRAFT},
@@ -73,7 +75,8 @@ def test_annotations_and_dry_runs_are_honest(shop, agent, tool):
         assert shop.snapshot() == before
     agent.call(tool.name, **arguments)
     after = shop.snapshot()
-    assert (after == before) == hints.read_only_hint
+    has_feedback = bool(agent.call("feedback")["feedback"])  # which is kept outside the repository
+    assert (after == before and not has_feedback) == hints.read_only_hint
     assert hints.destructive_hint or before.items() <= after.items()
     assert shop.git("rev-parse", "HEAD") == head
     if hints.idempotent_hint:
