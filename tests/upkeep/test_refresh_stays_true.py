@@ -79,6 +79,25 @@ def test_two_commits_that_the_prose_tells_apart_do_not_become_one(repo):
     assert repo.drift() == {}
 
 
+def test_a_list_of_commits_gets_their_squash_once(repo):
+    repo.commit()
+    repo.write("src/pay.py", PAY.replace("retries=0", "retries=1"))
+    path = repo.citing("pay", "Retry once.", front="commits: [abc1234, def5678]\n")
+    squash = repo.commit("Retry once (#12)")
+    repo.refresh()
+    assert f"commits: [{squash[:7]}, def5678]" in repo.read(path)
+    assert repo.drift() == {}
+
+
+def test_a_lesson_that_other_text_relies_on_is_not_marked_stale_though_its_code_is_gone(repo):
+    path = repo.citing("faxes", "Call `send_fax()` in `legacy/fax/send.py`.")
+    repo.write("README.md", f"Never dial twice, as [this]({path}) explains.\n")
+    repo.commit()
+    repo.remove("legacy")
+    result = repo.refresh()
+    assert (result.applied, [each.outcome for each in result.recommended]) == ([], ["replace"])
+
+
 def test_one_replaced_constant_and_an_examples_name_make_no_lesson_stale(repo):
     repo.write("src/pay.py", f"MAX_TRIES = 3\n\n\n{PAY}")
     repo.write("examples/demo.py", "def make_client():\n    return Client()\n")

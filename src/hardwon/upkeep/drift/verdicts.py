@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -61,7 +60,8 @@ class Judge:
                 findings.append((_identity(target), self._finding(target, used, doubt)))
         remaining = [finding for identity, finding in findings if identity not in acknowledged]
         return sorted(
-            _without_merged_commits(remaining), key=lambda finding: (finding.drift.line, finding.drift.reference)
+            _without_repeated_commits(remaining, lesson.text),
+            key=lambda finding: (finding.drift.line, finding.drift.reference),
         )
 
     def _definers_then(self, target: MissingReference) -> list[str]:
@@ -143,16 +143,13 @@ def with_doubts_about_files(findings: list[DriftFinding]) -> list[DriftFinding]:
     ]
 
 
-def _without_merged_commits(findings: list[DriftFinding]) -> Iterator[DriftFinding]:
-    """Where prose tells apart commits that one squash took in, a single id in place of each would make it false."""
-    landed = Counter(
-        each.drift.moved_to[:7] for each in findings if each.drift.kind == "commit" and each.drift.moved_to
-    )
-    for each in findings:
-        if each.drift.kind == "commit" and landed[(each.drift.moved_to or "")[:7]] > 1 and each.usages != ["listed"]:
-            yield replace(each, doubt="so was another commit that the lesson cites")
-        else:
-            yield each
+def _without_repeated_commits(findings: list[DriftFinding], text: str) -> Iterator[DriftFinding]:
+    """Commits that landed as one do not all get its id: prose tells them apart, and a list needs it once."""
+    landed = [(each.drift.moved_to or "")[:7] if each.drift.kind == "commit" else "" for each in findings]
+    for number, (each, new) in enumerate(zip(findings, landed, strict=True)):
+        is_first_listed = each.usages == ["listed"] and landed.index(new) == number
+        is_repeated = new and (new in text or (landed.count(new) > 1 and not is_first_listed))
+        yield replace(each, doubt="so was another commit that the lesson cites") if is_repeated else each
 
 
 def _cites_new_name(text: str, target: MissingReference) -> bool:

@@ -173,6 +173,7 @@ def weigh_inbound_links(assessment: Assessment, links: Sequence[InboundLink]) ->
     if dependents:
         reason = f"{assessment.reason} But it is relied on at {short_list(dependents)}."
         assessment.conclude("replace", "low", reason, "What should those places point to instead?")
+        assessment.is_outdated = False  # what others still cite may hold beyond the code that it came from
 
 
 def _in_solution(findings: list[DriftFinding]) -> list[DriftFinding]:
