@@ -296,3 +296,9 @@ def test_two_fixes_to_the_same_lines_in_like_words_are_one_problem(project):
     assert groups(project) == [[first]]
     second = change(project, "fix: escape backslashes before quotes")
     assert groups(project) == [[first, second]]
+
+
+def test_a_fix_that_replaces_an_earlier_one_is_the_same_problem(project):
+    change(project, "Add it", days=9)
+    tries = [change(project, "fix: spell out the euro sign", days=1.5), change(project, "fix: write it as UTF-8")]
+    assert groups(project) == [tries]

@@ -29,6 +29,7 @@ from hardwon.workspace.workspace import Workspace
 
 _UNITS = {"h": DAY / 24, "d": DAY, "w": 7 * DAY, "m": 30 * DAY, "y": 365 * DAY}
 _SHORT_HALF_LIFE, _LONG_HALF_LIFE = 180 * DAY, 5 * 365 * DAY  # a score fades quickly at first, then slowly
+_REDACTED_AT_ONCE = 100
 _READ_CLOSELY = 200  # the best so many are looked for in the whole text of lessons, which is slow
 
 _REPORT_TITLE = "# Fixes without a lesson"
@@ -70,16 +71,27 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
     by_id = {commit.id: commit for commit in commits}
     best = [each for each in found[:_READ_CLOSELY] if not any(coverage.retells(by_id[id_]) for id_ in each.commits)]
     found = best + found[_READ_CLOSELY:]
-    allow = workspace.settings.allow
+    found = found[: limit or None]
+    safe = _redacted([text for each in found for text in (each.title, *each.subjects)], workspace.settings.allow)
     return [
         replace(
             each,
-            title=shorten(redact(each.title, allow)[0], 120),
-            subjects=[redact(subject, allow)[0] for subject in each.subjects],
+            title=shorten(safe[each.title], 120),
+            subjects=[safe[subject] for subject in each.subjects],
             score=round(each.score, 2),
         )
-        for each in found[: limit or None]
+        for each in found
     ]
+
+
+def _redacted(texts: Sequence[str], allow: Sequence[str]) -> dict[str, str]:
+    """Each text without its secrets. A search has a high fixed cost and seldom finds any, so many are tried at once."""
+    safe = {}
+    for start in range(0, len(texts), _REDACTED_AT_ONCE):
+        batch = texts[start : start + _REDACTED_AT_ONCE]
+        has_secrets = bool(redact("\n".join(batch), allow)[1])
+        safe |= {text: redact(text, allow)[0] if has_secrets else text for text in batch}
+    return safe
 
 
 def _start_of(since: str) -> float:

@@ -33,10 +33,21 @@ class ChangedLines:
     def __init__(self, git: Git, commits: Sequence[ParsedCommit]) -> None:
         self._old: dict[tuple[str, str], list[_Span]] = {}
         self._new: dict[tuple[str, str], list[_Span]] = {}
+        self._added: dict[str, set[str]] = {}
+        self._removed: dict[str, set[str]] = {}
         for commit, files in read_diffs(git, _ambiguous_fixes(commits)[-_MAX_COMMITS:]):
+            hunks = [hunk for file in files if kind_of(file.path) not in ("test", "doc") for hunk in file.hunks]
+            added = {line.strip() for hunk in hunks for line in hunk.added if any(map(str.isalnum, line))}
+            removed = {line.strip() for hunk in hunks for line in hunk.removed}
+            self._added[commit], self._removed[commit] = added - removed, removed - added
             for file in filter(lambda file: file.old_path, files):
                 self._old[commit, file.path] = [(h.old_start, h.old_start + h.old_count) for h in file.hunks]
                 self._new[commit, file.path] = [(h.new_start, h.new_start + h.new_count) for h in file.hunks]
+
+    def replaces(self, earlier: ParsedCommit, later: ParsedCommit) -> bool:
+        """Whether the later commit is known to have taken out nearly all that the earlier added, and little else."""
+        added, removed = self._added.get(earlier.id, set()), self._removed.get(later.id, set())
+        return len(added & removed) > max(0.75 * len(added), 0.3 * len(removed))
 
     def are_near(self, earlier: ParsedCommit, later: ParsedCommit) -> bool:
         """Whether the later commit is known to have changed lines close to those that the earlier did."""
@@ -149,7 +160,7 @@ class _Grouper:
         is_follow_up = later.message.is_retry and (common >= 1 or not theirs)
         # Fixes to one feature share its name, so some words in common count only for fixes to the same lines.
         is_rework = common >= 2 and words >= 0.5 and self._changed_lines.are_near(earlier, later)
-        return words + files if is_follow_up or is_rework else 0
+        return words + files if is_follow_up or is_rework or self._changed_lines.replaces(earlier, later) else 0
 
 
 def _days_between(earlier: ParsedCommit, later: ParsedCommit) -> float:
