@@ -86,7 +86,7 @@ def find_candidates(workspace: Workspace, since: str = "", limit: int = 0) -> li
 
 def _redacted(texts: Sequence[str], allow: Sequence[str]) -> dict[str, str]:
     """Each text without its secrets. A search has a high fixed cost and seldom finds any, so many are tried at once."""
-    safe = {}
+    safe: dict[str, str] = {}
     for start in range(0, len(texts), _REDACTED_AT_ONCE):
         batch = texts[start : start + _REDACTED_AT_ONCE]
         has_secrets = bool(redact("\n".join(batch), allow)[1])
