@@ -128,3 +128,19 @@ def test_an_entrys_fix_is_the_commit_that_wrote_the_entry(project):
     commit = project.commit("Charge once")
     project.write(PAY, BUGGY)
     assert [(each.kind, each.source, each.commit) for each in findings(project)] == [("undone", "LESSONS.md:7", commit)]
+
+
+def test_removing_only_the_test_that_a_fix_added_to_a_rust_file_undoes_nothing(project):
+    code = "fn pay(order: Order) {{\n{}    submit(order);\n}}\n" + "//\n" * 9 + "#[cfg(test)]\nmod tests {{\n{}}}\n"
+    check, test = (
+        "    ensure_unpaid(&order);\n",
+        "    fn pays_once() {\n        ensure_unpaid_fails(paid_order());\n    }\n",
+    )
+    project.write("src/pay.rs", code.format("", ""))
+    project.commit("Start")
+    project.write("src/pay.rs", code.format(check, test))
+    project.commit("Fix double charges")
+    project.write("src/pay.rs", code.format(check, ""))
+    assert alarms(project) == []
+    project.write("src/pay.rs", code.format("", ""))
+    assert alarms(project) == ["undone src/pay.rs:2"]

@@ -148,7 +148,10 @@ def _without_frame(shape: list[str], other_side: Sequence[list[str]]) -> list[st
     if shape[:1] in (["if"], ["elif"], ["while"]) and shape[-1] in (":", "{"):
         return shape[2:-2] if shape[1] == "(" and shape[-2:] == [")", "{"] else shape[1:-1]
     frame = re.match(rf"(?:return|(?:(?:const|let|var|val) )?{VARIABLE}\w+ (?:: )?=) ", " ".join(shape))
-    if frame and any(frame[0].replace(VARIABLE, "") in " ".join(each) for each in other_side):
+    others = list(map(" ".join, other_side))
+    # Where the other side only adds to this line, every token is needed to tell the two apart.
+    is_extended = any(" ".join(plain(shape)) in each for each in others)
+    if frame and not is_extended and any(frame[0].replace(VARIABLE, "") in each for each in others):
         rest = shape[frame[0].count(" ") :]
         return rest if len(rest) >= _MIN_TOKENS and "(" in rest else shape
     return shape

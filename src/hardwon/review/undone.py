@@ -42,7 +42,6 @@ def undone(store: Store, change: Change) -> Iterator[ReviewFinding]:
         for file in files
         for patch in _patches_for(store, file)
         for finding in _findings(store, change, file, patch)
-        if is_test_file(file.path) or not file.is_test(finding.line)
     ]
     reversed_files = Counter(commit for commit, _ in {(each.commit, each.path) for each, _ in found})
     for finding, patch in found:
@@ -118,6 +117,8 @@ def _findings(store: Store, change: Change, file: ChangedFile, patch: Patch) -> 
     hunks = [delta for hunk in patch.hunks if _size(delta := _delta(hunk, file.syntax))]
     reverted = [each for each in hunks if _is_reversed(each, file, change, _MOSTLY)]
     lost = [each for each in hunks if each in reverted or _is_dropped(each, file, change)]
+    tests = [each for each in lost if _is_inline_test(each, file)]
+    hunks, lost = ([each for each in some if each not in tests] for some in (hunks, lost))
     if not lost:
         return []
     share = sum(map(_size, lost)) / sum(map(_size, hunks))
@@ -132,9 +133,15 @@ def _findings(store: Store, change: Change, file: ChangedFile, patch: Patch) -> 
             found.append(lesson.finding("undone", file.path, _line(main, file), why, score, patch.commit))
     if found or not patch.is_fix or kind_of(file.path) not in ("code", "config"):
         return found
-    plainly = [each for each in reverted if _is_reversed(each, file, change, _PLAINLY)]
+    plainly = [each for each in lost if each in reverted and _is_reversed(each, file, change, _PLAINLY)]
     is_most = sum(map(_size, plainly)) * 2 >= sum(map(_size, hunks))
     return [_without_lesson(patch, max(plainly, key=_size), file)] if is_most else []
+
+
+def _is_inline_test(delta: _Delta, file: ChangedFile) -> bool:
+    """A test that the fix added to a file of code, as in Rust. Taking it out brings no bug back."""
+    is_added = all(line[0] == "+" for line in delta.lines)
+    return is_added and not is_test_file(file.path) and file.is_test(_line(delta, file))
 
 
 def _most_told(pair: tuple[float, _Delta]) -> tuple[float, int]:
