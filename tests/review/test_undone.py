@@ -144,3 +144,12 @@ def test_removing_only_the_test_that_a_fix_added_to_a_rust_file_undoes_nothing(p
     assert alarms(project) == []
     project.write("src/pay.rs", code.format("", ""))
     assert alarms(project) == ["undone src/pay.rs:2"]
+
+
+def test_a_fix_that_looks_like_the_code_around_it_can_be_undone(project):
+    step = '    if not render(store, "{}", mode=STRICT):\n        raise RenderError(store.path)\n'
+    for names, message in (("ac", "Start"), ("abc", "Fix a missing page"), ("ac", "")):
+        project.write(PAY, "def render_all(store):\n" + "".join(map(step.format, names)))
+        if message:
+            project.commit(message)
+    assert alarms(project) == [f"undone {PAY}:4"]

@@ -109,7 +109,7 @@ class FixFinder:
     def _adding_commits(self, paths: Sequence[str]) -> dict[str, str]:
         """The commit that added each file. One that was moved unchanged is followed, within its top folder."""
         if len(paths) == 1:
-            log = read_log(self._git, "--follow", "--diff-filter=A", "-1", paths=paths)
+            log = read_log(self._git, "--follow", "--diff-filter=A", "-1", paths=paths, renames=True)
             return {paths[0]: log[0].id} if log else {}
         tops = sorted({path.partition("/")[0] for path in paths})
         added: dict[str, str] = {}

@@ -163,7 +163,8 @@ def _delta(hunk: Sequence[str], syntax: Syntax) -> _Delta:
     before, after = (tokens_by_line("\n".join(line[1:] for line in side), syntax) for side in (old, new))
     was, now = (Counter(trigrams([token for line in side for token in line])) for side in (before, after))
     added = [token for line, tokens in zip(new, after, strict=False) if line[:1] == "+" for token in tokens]
-    return _Delta(now - was, was - now, added, set(was & now), [line for line in hunk if line[:1] in ("+", "-")])
+    context = {each for each, count in was.items() if now[each] == count}
+    return _Delta(now - was, was - now, added, context, [line for line in hunk if line[:1] in ("+", "-")])
 
 
 def _size(delta: _Delta) -> int:
