@@ -55,6 +55,7 @@ def test_a_report_brings_the_lesson_on_its_bug_and_none_that_only_shares_the_tem
     [
         ("why is the total wrong?", "prose"),
         ("KeyError: 'sku'", "output"),
+        ("The cart has to be opened before it is read\n" * 8 + "(pass) cart > is empty [3.10ms]", "output"),
         ("error: snapshot differs\n```\n# Title\n```\nsrc/docs.test.ts:4:1: it is not the same as before", "output"),
         (report("Totals fail", "```\nTraceback (most recent call last):\nKeyError: 'sku'\n```"), "document"),
         ("Totals fail\n**Describe the bug**\nthe total is not what it was\n" + "KeyError: 'sku'\n" * 20, "document"),

@@ -20,6 +20,7 @@ _SOURCE_ENDINGS = tuple(".py .js .jsx .mjs .cjs .ts .tsx .go .rs .rb .java .kt .
 _PLACE = -1  # the strength of a line that says where, below that of any other
 
 _TERMINAL = r'(?m)^\$ \S|^Traceback|^Exit code \d|^\s+at \S.*:\d|\.\w+[:(]\d+[:,]|^\W?\d\d:\d\d:\d\d|^\{"'
+_PASSED = r"(?m)^(?:\S+:)? *(?:\(pass\)|[✓✔]) .*\d ?m?s\b"  # a step or a test, with its time
 _MARKDOWN = r"```|###? |\*\*\w"
 _NOISE = re.compile(
     r"\W*(?:\(pass\)|\(skip\)|PASS(?:ED)?\b|ok\s|RUN\s+\S|Compiling |Downloading |Requirement already|Exit code \d+$"
@@ -73,6 +74,8 @@ def is_output(text: str) -> bool:
         return False
     if words and has_markdown and _is_title(lines[0]):
         return False
+    if re.search(_PASSED, sample):
+        return True
     if has_error or re.search(_TERMINAL, sample):
         return len(words) < 3 * _OWN_WORDS or bool(re.search(_TERMINAL, lines[0]))
     return len(lines) > 1 and len(words) < _OWN_WORDS and mentions_failure(sample)
