@@ -149,3 +149,14 @@ def test_a_guards_message_is_its_lessons_rule_and_severity_still_leads(project):
     project.write(path, project.read(path).replace("medium", "high"))
     rules = [each.rule for each in Repo(project.root).brief(["src"]).rules]
     assert rules == ["Close every handle in `src/a.py`.", TIMEOUT["message"]]
+
+
+@pytest.mark.parametrize(("addition", "count"), [(" + order.tip", 0), (" * retry_count", 1)])
+def test_a_long_lesson_needs_an_edit_that_is_to_its_point(project, addition, count):
+    project.write(PAY, FIXED)
+    code = "".join(f"step_{number}()\n" for number in range(50))
+    solution = f"`charge_customer` in `{PAY}` must return early.\n\n```python\n{code}```"
+    project.lesson("twice", "A retry charges twice", solution=solution)
+    project.commit("Start")
+    project.write(PAY, FIXED.replace("order.total", f"order.total{addition}"))
+    assert len(places(project)) == count

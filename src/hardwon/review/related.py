@@ -25,6 +25,8 @@ _MIN_NAMED = 0.55  # what a name in a prompt or a plan must tell of a lesson
 _MAX_LOOK_BACK = 600  # lines, for the definitions around an edit
 _MAX_IMPORT_LINES = 60
 _SHORT_DEFINITION = 60  # lines
+_FEW_NAMES = 40  # in the code that a lesson quotes
+_MIN_SHARED, _BESIDE_THE_POINT = 1.5, 0.4  # the rare names that an edit shares with a lesson, and the factor for fewer
 _MIN_SCORE = 0.25
 _ROUTINE = 6  # one more use of a name that the file had this often is nothing new
 _SMALL_CHANGE = 100  # distinct tokens
@@ -74,8 +76,25 @@ def _by_names(store: Store, file: ChangedFile, uses: dict[str, _Use], topics: _T
             line = uses[name].line
             around = "\n".join([file.path, name, *file.lines[max(line - _NEARBY, 0) : line + _NEARBY]])
             share = _subject_share(store, lesson, around.lower())
-            score *= _place_factor(lesson, file, line) * (0.8 + 1.5 * share)
+            score *= (
+                _place_factor(lesson, file, line) * (0.8 + 1.5 * share) * _focus_factor(store, lesson, file, name, line)
+            )
             yield lesson.finding("related", file.path, line, f"A lesson is about `{name}`", score)
+
+
+def _focus_factor(store: Store, lesson: KnownLesson, file: ChangedFile, name: str, line: int) -> float:
+    """A long lesson dwells on many names. Unless its title has this one, the edit itself must be to its point."""
+    if name in lesson.title or len(lesson.names) <= _FEW_NAMES:
+        return 1
+    edits = (each for each in file.edits if line in each.before.changed_lines + each.after.changed_lines)
+    old, new = map(Counter, (code.tokens for code in next(edits, file.edits[0])))
+    changed = {token for token in (old - new) + (new - old) if is_name(token)}
+    is_rewritten = name in changed and not new[name]
+    shared = sum(
+        store.rarity(each) for each in changed.intersection(lesson.names) if is_compound(each) and each != name
+    )
+    on_subject = _subject_share(store, lesson, " ".join(changed - {name}).lower()) > 0
+    return 1 if is_rewritten or on_subject or shared >= _MIN_SHARED else _BESIDE_THE_POINT
 
 
 def _by_subject(store: Store, file: ChangedFile) -> Iterator[ReviewFinding]:
