@@ -1,5 +1,6 @@
 """Past fix commits, which `recall` offers where no lesson applies."""
 
+import json
 import shutil
 import sys
 
@@ -140,4 +141,13 @@ def test_it_is_never_given_unasked(project, fix):
     project.lesson("other", problem="Labels are printed upside down.")
     done = project.run("run", "--", sys.executable, "-c", f"raise SystemExit({ERROR!r})", code=1)
     assert fix[:8] not in done.stdout + done.stderr
+    failure = {"tool_name": "Bash", "tool_input": {"command": "python load.py"}, "error": f"Exit code 1\n{ERROR}"}
+    for name, event in ("PostToolUseFailure", failure), ("UserPromptSubmit", {"prompt": ERROR}):
+        event = event | {"hook_event_name": name, "session_id": "one", "cwd": str(project.root)}
+        assert fix[:8] not in project.run("hook", stdin=json.dumps(event)).stdout
     assert not list(project.workspace.cache_dir.glob("fixes-*"))
+
+
+def test_the_error_in_a_log_counts_for_more_than_its_first_line(project, fix):
+    change(project, "Fix the test session that starts twice", "src/session.py")
+    assert found(project, f"===== test session starts =====\ncollected 3 items\n\nE   {ERROR}\n1 failed") == [fix]

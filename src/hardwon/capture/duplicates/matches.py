@@ -173,21 +173,3 @@ def _name_different_functions(subject: Subject, lesson: Indexed) -> bool:
     """Whether both titles name a function, and not the same. The same advice for two functions is two lessons."""
     ours, theirs = (tokenize(" ".join(_IDENTIFIER.findall(each))).wholes for each in (subject.title, lesson.card.title))
     return bool(ours and theirs) and set(ours).isdisjoint(theirs)
-
-
-class Measured(NamedTuple):
-    match: Match
-    features: Features
-    shared_idf: float
-    semantic: bool
-
-
-def duplicate_features(workspace: Workspace, draft: Draft, search: Search) -> list[Measured]:
-    """Kept until the benchmarks use `Comparer`."""
-
-    def measured(view: IndexView) -> list[Measured]:
-        comparer = Comparer(workspace, view)
-        scored = comparer.against_draft(draft)
-        return [Measured(comparer.match(draft, x), x.features, x.features.shared_idf, x.semantic) for x in scored]
-
-    return search.with_index(measured, [])

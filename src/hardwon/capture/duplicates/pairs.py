@@ -131,16 +131,3 @@ def _as_draft(lesson: Lesson | None) -> Draft:
     lists = {"symptoms": list(lesson.symptoms), "applies_when": list(lesson.applies_when), "tags": list(lesson.tags)}
     names = {"title": lesson.title, "module": lesson.module, "problem_type": lesson.problem_type}
     return Draft().model_copy(update={**names, **texts, **lists})
-
-
-class PairFinder:
-    """Kept until refresh calls `duplicate_pairs`."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-
-    def add(self, lesson: Lesson) -> None:
-        pass
-
-    def pairs(self, without: Collection[str] = ()) -> list[DuplicatePair]:
-        return [pair for pair in duplicate_pairs(self._workspace, without=without) if not pair.has_entry]
