@@ -216,3 +216,13 @@ def test_an_entry_whose_title_alone_names_the_problem_makes_a_whole_draft(projec
         "The shard is sealed.",
         "Roll over.",
     ]
+
+
+def test_an_entry_needs_more_evidence_than_a_lesson_to_answer_a_failure(project):
+    output = 'Traceback (most recent call last):\n  File "a.py", line 1\nOSError: the ledger shard hit its disk quota'
+    project.write("LEARNINGS.md", ONE)
+    (as_entry,) = Repo(project.root).recall(output)
+    project.write("docs/solutions/a.md", ONE)
+    (project.root / "LEARNINGS.md").unlink()
+    (as_lesson,) = Repo(project.root).recall(output)
+    assert as_entry.confidence < as_lesson.confidence / 2
