@@ -239,4 +239,5 @@ def test_a_librarys_lesson_in_a_folder_of_its_own_is_marked_when_superseded(proj
     other.lesson("new-way", front="supersedes: [docs/solutions/old-way/README.md]\n")
     other.commit()
     project.run("library", "add", "folders", other.root)
-    assert project.json("recall", "walrus cache")["hits"][0]["status"] == "superseded"
+    new, old = project.json("recall", "walrus cache")["hits"][:2]
+    assert (new["path"].endswith("/new-way.md"), old["status"]) == (True, "superseded")

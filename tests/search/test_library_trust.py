@@ -201,6 +201,9 @@ def test_a_library_brings_no_guards_and_says_nothing_of_this_repositorys_files(p
     platform.lesson("strict", front=guard, solution="Edit `src/pool.py` and `make_pool()`.")
     platform.write("docs/solutions/huge.md", "x" * 3_000_000)
     manage.add_library(project.workspace, "platform", "../platform")
-    old, new = entries(project)
-    assert (old.card.status, new.card.origin) == ("superseded", "platform")
-    assert not any([new.card.guards, new.paths, new.symbols, new.supersedes])
+    _, new = entries(project)
+    assert not any([new.card.guards, new.paths, new.symbols])
+    project.lesson("pool-exhausted")
+    hits = project.json("recall", "pool exhausted")["hits"]
+    statuses = {hit["origin"]: hit["status"] for hit in hits if hit["path"].endswith("pool-exhausted.md")}
+    assert statuses == {"": "", "platform": "superseded"}
