@@ -21,7 +21,7 @@ _SYNTAXES: dict[Syntax, str] = {
 _SYNTAX_OF = {name: syntax for syntax, names in _SYNTAXES.items() for name in names.split()}
 _STRING = r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 _DOCSTRING = r"(?:\A|(?<=:\n))\s*r?(?:\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3})"
-_WHOLE_LINE = r"^[ \t]*(?://|#(?![\w\[!])|/\*|\*(?: |/|$)|-- |<!--).*"
+_WHOLE_LINE = r"^[ \t]*(?://|#(?![\w\[!])|(?:\{\{-? ?)?/\*|\*(?: |/|$)|-- |<!--).*"
 _COMMENTS: dict[Syntax, str] = {
     "python": rf"{_DOCSTRING}|{_STRING}|#(?!\{{).*|^[ \t]*//.*",
     "slash": rf"{_STRING}|(?<!\S)/\*[\s\S]*?\*/|(?<![:\\])//.*|{_WHOLE_LINE}",
