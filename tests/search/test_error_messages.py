@@ -103,3 +103,27 @@ def test_one_line_entries_answer_their_own_error_and_not_a_shared_word(project):
     assert search.confident_lessons("error: the build failed: cannot find crate serde", output=True) == []
     for request in ("clear the cache", "cut a release", "now run the tests and fix the layout of the header"):
         assert search.confident_lessons(request) == []
+
+
+def test_a_symptom_that_is_only_the_frame_of_an_error_is_no_quote_of_it(project):
+    path = project.lesson("setup", "The image is built from a stale layer", problem="Cannot resolve dependency")
+    search = Search(project.workspace)
+    other = "Error: Cannot resolve dependency quillfeather required by parchment_renderer"
+    assert search.confident_lessons(other, output=True) == []
+    assert [each.card.path for each in search.confident_lessons("Error: Cannot resolve dependency", output=True)] == [
+        path
+    ]
+
+
+def test_an_error_that_many_entries_share_brings_none_of_them(project):
+    def page(*tools):
+        entry = "## {0} does not start\n\n**Error:** `Error: upstream handshake rejected`\n\n**Fix:** Restart {0}.\n\n"
+        return "# Troubleshooting\n\n" + "".join(map(entry.format, tools))
+
+    def answers():
+        return Search(project.workspace).confident_lessons("Error: upstream handshake rejected", output=True)
+
+    project.write("TROUBLESHOOTING.md", page("Mailer") + "## Fonts are missing\n\n**Fix:** Install them.\n")
+    assert [each.card.title for each in answers()] == ["Mailer does not start"]
+    project.write("TROUBLESHOOTING.md", page("Mailer", "Billing", "Importer", "Scanner", "Labeller", "Archive"))
+    assert answers() == []

@@ -16,6 +16,7 @@ WORTH_EMBEDDING = 0.08  # a prompt's confidence by words alone, above which the 
 
 _LONG_QUERY_IDF = 60  # summed IDF above which any lesson shares many terms
 _MIN_MESSAGE_SHARE = 0.2  # of an error message, for a lesson to be about that error
+_CLEAR_LEAD = 0.5
 _FEW_RECORDS = 10
 _MAX_LENGTH = 20  # words, without stopwords; more of them tell no more
 _MAX_KEYWORDS = 6  # a longer query is a sentence
@@ -40,12 +41,14 @@ class Features(NamedTuple):
     suggests_correction: bool  # the error says "did you mean", so it needs no lesson
     other_error: bool  # the record may share the place of the failure, but not its message
     is_entry: bool  # it is one of many in a log or a troubleshooting page, which share their tools' everyday words
+    entry_in_crowd: float  # for output, how far an entry's lead falls short of `_CLEAR_LEAD`; 0 for other records
     is_exact: bool  # it quotes the error, or has every keyword of an explicit search
 
 
 # Set by hand, because the cases have too few of each kind to fit.
-FIXED_WEIGHTS = {"suggests_correction": -2.5, "other_error": -2.5, "is_entry": -1.5}
-_EXACT_MATCH = LogisticModel(bias=1.5, gap_to_best=-4)  # a floor: a short exact match has too little IDF to pass
+FIXED_WEIGHTS = {"suggests_correction": -2.5, "other_error": -2.5, "is_entry": -1.5, "entry_in_crowd": -6}
+# A floor, since a short exact match has too little IDF to pass.
+_EXACT_MATCH = LogisticModel(bias=1.5, gap_to_best=-4, entry_in_crowd=FIXED_WEIGHTS["entry_in_crowd"])
 
 MODELS = {
     "output_lexical": LogisticModel(
@@ -102,6 +105,7 @@ def features_of(
         suggests_correction=query.is_output and "did you mean" in query.text.lower(),
         other_error=evidence.message_share < _MIN_MESSAGE_SHARE,
         is_entry=is_entry,
+        entry_in_crowd=max(_CLEAR_LEAD - lead, 0) if is_entry and query.is_output else 0,
         is_exact=evidence.quotes_error or (asked and _has_every_keyword(query, evidence)),
     )
 

@@ -83,9 +83,15 @@ def _has_main_error(problem: set[str], messages: list[frozenset[str]], idfs: Map
 
 
 def _shows_symptom(query: Query, record: StoredRecord, idfs: Mapping[str, float]) -> bool:
-    errors = "\n".join(f" {' '.join(words)} " for line, words in query.lines if line.is_error)
-    shown = (symptom.split() for symptom in record.symptoms if f" {symptom} " in errors) if errors else ()
-    return any(len(words) >= _MIN_SYMPTOM_WORDS and _total(set(words), idfs) >= _MIN_QUOTE_IDF for words in shown)
+    """A symptom must tell more than the rest of its line. `Cannot find module` does not: it leaves out which one."""
+    errors = [f" {' '.join(words)} " for line, words in query.lines if line.is_error]
+    return any(
+        _total(set(symptom.split()), idfs) >= max(_MIN_QUOTE_IDF, _total(set(rest.split()), idfs))
+        for symptom in record.symptoms
+        if len(symptom.split()) >= _MIN_SYMPTOM_WORDS
+        for _, shown, rest in (error.partition(f" {symptom} ") for error in errors)
+        if shown
+    )
 
 
 def _total(terms: Iterable[str], idfs: Mapping[str, float]) -> float:

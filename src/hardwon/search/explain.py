@@ -21,6 +21,7 @@ _FEATURES = {
     "cosine": "similarity in meaning",
     "suggests_correction": 'the error already says "did you mean"',
     "is_entry": "it is an entry, which needs more evidence",
+    "entry_in_crowd": "it is an entry, and others fit almost as well",
     "other_error": "it lacks the error's message",
 }
 
