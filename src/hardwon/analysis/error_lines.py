@@ -22,16 +22,20 @@ _PLACE = -1  # the strength of a line that says where, below that of any other
 _TERMINAL = r'(?m)^\$ \S|^Traceback|^Exit code \d|^\s+at \S.*:\d|\.\w+[:(]\d+[:,]|^\W?\d\d:\d\d:\d\d|^\{"'
 _PASSED = r"(?m)^(?:\S+:)? *(?:\(pass\)|[✓✔]) .*\d ?m?s\b"  # a step or a test, with its time
 _MARKDOWN = r"```|###? |\*\*\w"
+# Lines that report progress or sum a run up. Fixed openings stand apart, because a long pattern is slow to compile.
+_NOISE_OPENINGS = (
+    "Compiling ", "Downloading ", "Requirement already", "Traceback (most", "test result:", "error]Process completed",
+    "rootdir:", "plugins: ", "configfile: ", "cachedir: ", "test session starts", "short test summary", "FAILURES =",
+    "Captured std", "Captured log", "pass)", "skip)",
+)  # fmt: skip
 _NOISE = re.compile(
-    r"\W*(?:\(pass\)|\(skip\)|PASS(?:ED)?\b|ok\s|RUN\s+\S|Compiling |Downloading |Requirement already|Exit code \d+$"
-    r"|Traceback \(most|\d+ (?:pass|fail|test|error|skip)\w*(?:$|[ ,]+(?:\d|\(|in ))|Test(?:s| Files| Suites):? +\d"
-    r"|Ran \d+ test|running \d+ test|test result:|error\]Process completed|collected \d|platform \w+ --|rootdir:"
-    r"|plugins: |configfile: |cachedir: |test session starts|short test summary|FAILURES =|Captured (?:std|log))"
-    r"|\s*[✓✔√]|.*(?:\.\.\. ?ok|\sPASSED(?:\s+\[.*\])?|\s[.s]+\s+\[ *\d+%\])$"
+    r"\W*(?:PASS(?:ED)?\b|ok\s|RUN\s+\S|Exit code \d+$|\d+ (?:pass|fail|test|error|skip)\w*(?:$|[ ,]+(?:\d|\(|in ))"
+    r"|Test(?:s| Files| Suites):? +\d|(?:Ran|running) \d+ test|collected \d|platform \w+ --)"
+    r"|.*(?:\.\.\. ?ok|\sPASSED(?:\s+\[.*\])?|\s[.s]+\s+\[ *\d+%\])$"
 )
 _FRAME = re.compile(r'\s*(?:at \S.*:\d+\)?$|File ".*", line \d|❯ \S+ ?\S*:\d+|\S+\.go:\d+ \+0x|--> |(?:> *)?\d+ *[|│])')
 # A tool's standing advice, and a compiler's labels under the source: the same for every failure of a kind.
-_ADVICE = re.compile(r"[\s=]*(?:hint|help|note|tip): | +\| +(?:\| +)*[-^~]", re.IGNORECASE)
+_ADVICE = re.compile(r"[\s=]*(?:hint|help|note|tip): | +\| +(?:\| +)*[-^~]")
 # What the runner of a command adds after any failure.
 _EPILOGUE = (
     "ELIFECYCLE", "exited with code", "Exited with code", "due to 1 previous error", "For more information about",
@@ -116,13 +120,19 @@ def reduce_lines(output: str) -> list[Line]:
     lines = [_trimmed(line.rpartition("\r")[2] or line) for line in raw]
     kept: dict[str, int] = {}
     for line, is_place in zip(lines, _places(lines), strict=True):
-        if _NOISE.match(line) or any(part in line for part in (_THIRD_PARTY if is_place else _EPILOGUE)):
+        if _is_noise(line) or any(part in line for part in (_THIRD_PARTY if is_place else _EPILOGUE)):
             continue
         strength = _PLACE if is_place else 2 if is_error_line(line) else int(mentions_failure(line))
         line = steady(line)
         if any(map(str.isalpha, line)):
             kept.setdefault(line, strength)
     return _most_relevant(list(kept.items()))
+
+
+def _is_noise(line: str) -> bool:
+    if line.lstrip().startswith(("✓", "✔", "√")) or re.sub(r"^\W+", "", line).startswith(_NOISE_OPENINGS):
+        return True
+    return bool(_NOISE.match(line))
 
 
 def _places(lines: list[str]) -> Iterator[bool]:
@@ -137,7 +147,7 @@ def _places(lines: list[str]) -> Iterator[bool]:
             yield not line.startswith(("E ", ">"))
         else:
             is_source = previous.lstrip().startswith('File "') and line.startswith("    ")
-            yield is_source or line.startswith("$ ") or bool(_FRAME.match(line) or _ADVICE.match(line))
+            yield is_source or line.startswith("$ ") or bool(_FRAME.match(line) or _ADVICE.match(line.lower()))
         previous = line
 
 
@@ -163,7 +173,7 @@ def _around_errors(output: str) -> list[str]:
             suspects[line[:_MAX_LINE].translate(no_digits)] = number
     latest = sorted(suspects.values())[-_MAX_SUSPECTS:]
     cleaned = {number: _trimmed(lines[number]) for number in latest}
-    real = [number for number, line in cleaned.items() if not _NOISE.match(line)]
+    real = [number for number, line in cleaned.items() if not _is_noise(line)]
     failures = [number for number in real if is_error_line(cleaned[number])]
     centres = failures[:5] + failures[-_MAX_ERRORS:] or real[-_MAX_ERRORS:]
     near = {number + step for number in centres for step in range(-2, 6)}

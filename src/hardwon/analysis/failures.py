@@ -18,10 +18,10 @@ _QUOTED_LINES, _QUOTED_LENGTH = 3, 200
 FAILURE_KEYWORDS = ("error:", "error[", "exception:", "failed", "error", "fail", "panic", "fatal", "exception")
 
 _FAILURE_PHRASE = r"denied|refused|cannot|can't|could not|unable to|not found|no such|timed out|invalid|segmentation"
-_FAILURE_WORD = (
-    rf"error|fail|exception|panic|fatal|{_FAILURE_PHRASE}|couldn't|undefined|unexpected|unknown|missing|abort"
-    r"|not permitted|assert|err!"
-)
+_FAILURE_WORDS = (
+    f"error|fail|exception|panic|fatal|{_FAILURE_PHRASE}|couldn't|undefined|unexpected|unknown|missing|abort"
+    "|not permitted|assert|err!"
+).split("|")
 _ERROR_NAME = r"(?:Error|Exception|error|fatal|panic)(?: ?\[[\w-]+\]| \w+\d)?:"
 _ERROR_LINE = (
     rf"(?P<label>{_ERROR_NAME}|\b(?:ERROR|FATAL|FAIL|FAILED|ERR)\b)"
@@ -75,8 +75,8 @@ _CHECKS_FAILED = r"[1-9]\d* (?:fail|error|problem|issue)|FAIL\b|AssertionError|e
 
 def find_failure_word(text: str) -> int:
     """Where the first word such as "error", "refused" or "not found" is, or -1."""
-    found = re.search(_FAILURE_WORD, text.lower())
-    return found.start() if found else -1
+    lowered = text.lower()
+    return min((lowered.index(word) for word in _FAILURE_WORDS if word in lowered), default=-1)
 
 
 def mentions_failure(text: str) -> bool:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 _MAX_BYTES = 80
-_RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]|readme|index")  # by Windows, or for index pages
+_RESERVED = r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]|readme|index"  # by Windows, or for index pages
 
 
 def kebab(text: str) -> str:
@@ -21,11 +21,15 @@ def slug_of(title: str, fallback: str = "lesson") -> str:
     if len(slug.encode()) > _MAX_BYTES:
         cut = slug.encode()[: _MAX_BYTES + 1].decode(errors="ignore")
         slug = cut.rpartition("-")[0] if cut.rfind("-") > len(cut) // 2 else cut[:-1]
-    return f"{slug}-{fallback}" if _RESERVED.fullmatch(slug) else slug or fallback
+    return f"{slug}-{fallback}" if re.fullmatch(_RESERVED, slug) else slug or fallback
 
 
 def slug_of_path(path: str) -> str:
     """The name that a lesson goes by: its file's less the extension, or its folder's for a README or index."""
-    if entry := re.search(r"(?i)\.(?:mdx?|markdown)#(.+)$", path):  # an entry's key
+    if "#" in path and (entry := re.search(r"(?i)\.(?:mdx?|markdown)#(.+)$", path)):  # an entry's key
         return entry[1]
-    return posixpath.basename(re.sub(r"(?i)(?:/readme|/index)?\.(?:mdx?|markdown)$", "", path))
+    folder, name = posixpath.split(path)
+    stem, _, extension = name.rpartition(".")
+    if extension.lower() not in ("md", "mdx", "markdown") or "." not in name:
+        return name
+    return posixpath.basename(folder) if folder and stem.lower() in ("readme", "index") else stem

@@ -14,10 +14,10 @@ _MAX_PROSE_CHARS = 12_000
 _DOCUMENT_CHARS = 250  # longer prose is a document
 _MAX_HEADING_CHARS = 200
 _GENERIC_ERROR_WORDS = STOPWORDS | {"error", "fatal", "panic"}
-_RUNNER_WORDS = (
-    r"(?i)(?<![a-z])(?:e|fail(?:ed|ures)?|tests?|py|assert(?:ionerror)?|expect(?:ed)?|received|actual|got|want"
-    r"|tobe|toequal)(?![a-z])"
-)
+_RUNNER_WORDS = frozenset((
+    "e", "fail", "failed", "failures", "test", "tests", "py", "assert", "assertionerror", "expect", "expected",
+    "received", "actual", "got", "want", "tobe", "toequal",
+))  # fmt: skip
 _CONTEXT_WEIGHT = 0.5  # of a line of output that reports no error itself
 _REPETITION_WEIGHT = 0.3  # what a term's second occurrence adds
 
@@ -91,7 +91,8 @@ def _failure_terms(lines: list[Line]) -> set[str]:
     """The terms that say how it failed. A stack trace alone is all that there is to go by, so then it counts."""
     told = [without_source_paths(line.text) for line in lines if not line.is_place]
     text = "\n".join(told or [line.text for line in lines])
-    return {*terms(text)} - {*terms(" ".join(re.findall(_RUNNER_WORDS, text)))}
+    of_runner = [word for word in re.findall("[A-Za-z]+", text) if word.lower() in _RUNNER_WORDS]
+    return {*terms(text)} - {*terms(" ".join(of_runner))}
 
 
 def _messages(lines: list[Line]) -> list[frozenset[str]]:
