@@ -75,10 +75,9 @@ def drift(bench: Bench) -> Iterator[Row]:
             yield ratio("The same after one new commit", beyond_check(), cold, "the cold run", 0.2)
         finally:
             bench.git(root, "reset", "--quiet", "--hard", "HEAD^")
-        one = ("refresh", lesson.path, "--json")
-        seconds(*one)  # builds the index
-        whole = seconds("refresh", expect="lessons: ")
-        yield ratio("`refresh` of one lesson", seconds(*one, expect=lesson.slug), whole, "that of all", 0.1)
+        seconds("refresh", "--json")  # builds the index and scans again, so that both runs below start equally warm
+        one, whole = (seconds("refresh", *scope, "--json", expect=lesson.slug) for scope in ([lesson.path], []))
+        yield ratio("`refresh` of one lesson", one, whole, "that of all", 0.1)
 
 
 def report(bench: Bench) -> Iterator[Row]:

@@ -1,9 +1,14 @@
 """A scan is reused until something that it depends on changes."""
 
 import shutil
+import time
 
-from hardwon.upkeep import find_drift
+import pytest
+
+from hardwon.upkeep import drift_warnings, find_drift, known_drift
+from hardwon.upkeep.drift.known import LONG_HISTORY, drift_cache
 from hardwon.upkeep.drift.scanner import DriftScanner
+from hardwon.workspace.locks import named_lock
 from tests.upkeep.aging import PAY
 
 
@@ -45,3 +50,42 @@ def test_only_the_lessons_that_a_commit_concerns_are_scanned_again(repo, monkeyp
     assert (repo.drift(), scanned) == ({}, [])
     repo.move("src/pay.py", "src/billing.py")
     assert (repo.drift(), scanned) == ({"src/pay.py": "src/billing.py"}, [pay])
+
+
+@pytest.fixture
+def long_history(repo):
+    """A lesson whose file has moved, and one whose function has gone."""
+    lessons = repo.citing("pay", "See `src/pay.py`."), repo.citing("cart", "Call `add_item()`.")
+    repo.commit()
+    for _ in range(LONG_HISTORY):
+        repo.git("commit", "--quiet", "--allow-empty", "--message", "Work")
+    repo.write("src/cart.py", "")
+    repo.move("src/pay.py", "src/billing.py")
+    return lessons
+
+
+def test_on_a_long_history_the_scan_goes_on_in_the_background_and_covers_every_lesson(repo, long_history):
+    pay, cart = long_history
+    drift_warnings(repo.workspace, [pay])
+    deadline = time.monotonic() + 60
+    while drift_cache(repo.workspace, "background").load() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    found = known_drift(repo.workspace, long_history)
+    assert "moved to src/billing.py" in found[pay][0]
+    assert "add_item" in found[cart][0]
+    assert drift_warnings(repo.workspace, long_history) == found
+    assert not drift_cache(repo.workspace, "background").load()
+
+
+def test_on_a_long_history_recall_answers_although_no_scan_finishes(repo, long_history):
+    with named_lock(repo.workspace, "drift", "the scan for drift", 0):
+        assert drift_warnings(repo.workspace, long_history) == {}
+
+
+def test_where_git_refuses_check_says_so_once_and_does_not_call_the_lessons_clean(repo):
+    repo.citing("pay", "See `src/pay.py`.")
+    repo.commit()
+    repo.remove("src/pay.py")
+    done = repo.run("check", "--only", "drift", env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}, code=1)
+    assert done.stderr.count("safe.directory") == 1
+    assert done.stdout == "The check is incomplete: drift was not looked for.\n"

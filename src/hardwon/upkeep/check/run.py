@@ -39,6 +39,7 @@ class CheckReport:
     diff: str = ""  # of a dry run
     drift: list[Drift] = field(default_factory=list)  # the evidence for the findings of drift
     entry_files: int = 0  # they are held to no dialect, and only checked for drift
+    drift_refused: bool = False  # drift was asked for, and git refuses to work here
 
 
 def check(workspace: Workspace, paths: Sequence[str] = (), *, dialect: str = "", drift: bool = False) -> list[Finding]:
@@ -89,6 +90,7 @@ def run_check(
     if files and (drift or codes.asks_for_drift(only)):
         unreadable = {result.path for result in results if not result.dialect}
         found = find_drift(workspace, [path for path in files if path not in unreadable])
+        report.drift_refused = workspace.git.refusal is not None
         _add_drift(report, list(filter(change.brought, found)) if change else found, wanted)
     if change:  # code that moved brings drift to lessons that the change did not edit
         report.lessons = len({*(result.path for result in results), *(each.doc for each in report.drift)})

@@ -40,7 +40,7 @@ class History:
         self.head = self.git.resolve("HEAD")
         if self.git.refusal:
             self.complete = False
-            workspace.reporter.refuse(f"drift cannot be checked: {self.git.refusal}")
+            workspace.reporter.refuse("drift cannot be checked without git")  # a note has just said why
         elif self.head is None:
             self.note_incomplete("there are no commits yet" if self.git.available else "git has no repository here")
         elif self.git.is_shallow():

@@ -8,11 +8,14 @@ from hardwon.workspace.cache import JsonCache
 from hardwon.workspace.workspace import Workspace
 
 KEPT_FILE = ".hardwon/kept.json"
+LONG_HISTORY = 100  # commits: more than a recall should wait for
 _CACHE_VERSION = 5
 _MAX_WARNINGS = 3
 
 
-def drift_cache(workspace: Workspace, name: Literal["removals", "scans", "scanned", "warnings"]) -> JsonCache:
+def drift_cache(
+    workspace: Workspace, name: Literal["background", "removals", "scans", "scanned", "warnings"]
+) -> JsonCache:
     return JsonCache(workspace.cache_dir / f"drift-{name}-{_CACHE_VERSION}.json")
 
 

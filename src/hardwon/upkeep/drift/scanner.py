@@ -1,6 +1,5 @@
 """Finding drift: collect what lessons cite, ask git what is gone, then check how each lesson uses it."""
 
-import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -12,7 +11,7 @@ from hardwon.upkeep.drift.commits import missing_commits
 from hardwon.upkeep.drift.deprecations import add_deprecations, relied_on
 from hardwon.upkeep.drift.findings import Drift, ScanResult, read_kept
 from hardwon.upkeep.drift.history import History
-from hardwon.upkeep.drift.known import file_stamp
+from hardwon.upkeep.drift.known import LONG_HISTORY, file_stamp
 from hardwon.upkeep.drift.moves import Moves
 from hardwon.upkeep.drift.paths import PathResolver, possible_paths_of
 from hardwon.upkeep.drift.references import Mention, MissingReference, Reference, references_of
@@ -23,12 +22,8 @@ from hardwon.upkeep.drift.splits import Splits
 from hardwon.upkeep.drift.symbols import Removals, missing_symbols, names_in
 from hardwon.upkeep.drift.tree import WorkTree, linked_folders, tracked_path
 from hardwon.upkeep.drift.verdicts import Judge, with_doubts_about_files
-from hardwon.workspace.errors import BusyError
 from hardwon.workspace.git_log import Commit
-from hardwon.workspace.locks import named_lock
 from hardwon.workspace.workspace import Workspace
-
-_LONG_HISTORY = 100  # commits: more than a recall should wait for
 
 
 class DriftScanner:
@@ -75,12 +70,6 @@ class DriftScanner:
                 scans[key].findings = [finding for finding in scans[key].findings if not finding.is_among(kept)]
         return scans
 
-    def needs_background_scan(self) -> bool:
-        """Whether lessons remain whose scan would keep a later recall waiting."""
-        if not self.history.head or self.history.lacks_objects or all(map(self._cache.has, self.lessons.all_paths())):
-            return False
-        return self.workspace.git.resolve(f"HEAD~{_LONG_HISTORY}") is not None
-
     def _scan(self, paths: list[str]) -> tuple[dict[str, FileScans], bool]:
         """The results by file, and whether symbols and fixes had to be left out."""
         by_file: dict[str, FileScans] = {path: {} for path in paths}
@@ -99,7 +88,7 @@ class DriftScanner:
                 if not self._is_on_disk(reference, scan):
                     cited["path" if reference.is_path else reference.kind].append(reference)
         removals = Removals(self.history)
-        is_partial = self._quick and len(removals.unread) > _LONG_HISTORY
+        is_partial = self._quick and len(removals.unread) > LONG_HISTORY
         missing = self._missing_paths(cited["path"], scans)
         if self.history.head and not is_partial:
             missing += self._missing_symbols(cited["symbol"], removals, scans)
@@ -194,8 +183,3 @@ def find_drift(workspace: Workspace, paths: Sequence[str] | None = None) -> list
     scans = scanner.scan_files(scanner.lessons.all_paths() if paths is None else sorted(paths))
     found = (finding.drift for scan in scans.values() for finding in scan.findings)
     return sorted(found, key=lambda drift: (drift.doc, drift.line))
-
-
-if __name__ == "__main__":  # as a recall starts it, in the background
-    with contextlib.suppress(BusyError), named_lock(Workspace(), "drift", "the scan for drift", 0):
-        find_drift(Workspace())

@@ -8,13 +8,15 @@ from dataclasses import replace
 from typing import Any
 
 from hardwon.search import Hit
-from hardwon.upkeep.drift.known import drift_cache, file_stamp, git_state, known_drift, shortened
+from hardwon.upkeep.drift.known import LONG_HISTORY, drift_cache, file_stamp, git_state, known_drift, shortened
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.processes import start_detached
 from hardwon.workspace.reporter import Reporter
 from hardwon.workspace.workspace import Workspace
 
 _BACKGROUND_SECONDS = 120  # how long a scan in the background is relied on to finish
+_WAIT_SECONDS = 2  # and how long the recall that starts it waits for it
+_MAX_FIRST = 20  # lessons that it scans before the others
 
 
 def with_drift_warnings(workspace: Workspace, hits: Sequence[Hit]) -> list[Hit]:
@@ -29,27 +31,42 @@ def with_drift_warnings(workspace: Workspace, hits: Sequence[Hit]) -> list[Hit]:
 def drift_warnings(workspace: Workspace, keys: Sequence[str]) -> dict[str, list[str]]:
     """A few warnings for each of these lessons that has drift. A failure gives none, so that recall goes on."""
     with contextlib.suppress(HardwonError, OSError):
-        paths = {key if file_stamp(workspace, key) else key.rpartition("#")[0] for key in keys} - {""}
-        scanned = drift_cache(workspace, "scanned").load()
-        files = scanned["files"] if scanned.get("state") == git_state(workspace) else {}
-        is_current = all(_is_current(workspace, files.get(path)) for path in paths)
-        is_scanning = 0 <= time.time() - scanned.get("background", 0) < _BACKGROUND_SECONDS
-        return known_drift(workspace, keys) if is_current or is_scanning else _scan(workspace, sorted(paths))
+        paths = sorted({key if file_stamp(workspace, key) else key.rpartition("#")[0] for key in keys} - {""})
+        if not (_is_being_scanned(workspace) or _are_current(workspace, paths)):
+            quiet = Workspace(workspace.root, Reporter(lambda _: None))  # only `check --drift` reports missing history
+            if quiet.git.resolve(f"HEAD~{LONG_HISTORY}") is None:
+                return _scan(quiet, paths)
+            _scan_in_background(workspace, paths)
+        return known_drift(workspace, keys)
     return {}
 
 
 def _scan(workspace: Workspace, paths: list[str]) -> dict[str, list[str]]:
-    """Scan these files. Where history is long, the other lessons follow in the background, so no later query waits."""
     from hardwon.upkeep.drift.scanner import DriftScanner
 
-    quiet = Workspace(workspace.root, Reporter(lambda _: None))  # only `check --drift` reports missing history
-    scanner = DriftScanner(quiet, quick=True)
-    scans = scanner.scan_files(paths)
-    if scanner.needs_background_scan():
-        cache = drift_cache(workspace, "scanned")
-        if cache.save(cache.load() | {"background": time.time()}):
-            start_detached("hardwon.upkeep.drift.scanner", cwd=workspace.root)
+    scans = DriftScanner(workspace).scan_files(paths)
     return {key: shortened(list(scan.warnings.values())) for key, scan in scans.items() if scan.warnings}
+
+
+def _scan_in_background(workspace: Workspace, paths: list[str]) -> None:
+    """Have these files scanned, and then all others so that no later query waits. Wait a moment for these."""
+    if not drift_cache(workspace, "background").save({"started": time.time()}):
+        return
+    results = drift_cache(workspace, "scanned").file
+    before, deadline = file_stamp(workspace, results), time.monotonic() + _WAIT_SECONDS
+    start_detached("hardwon.upkeep.drift.background", *paths[:_MAX_FIRST], cwd=workspace.root)
+    while time.monotonic() < deadline and file_stamp(workspace, results) == before and _is_being_scanned(workspace):
+        time.sleep(0.02)
+
+
+def _is_being_scanned(workspace: Workspace) -> bool:
+    return bool(0 <= time.time() - drift_cache(workspace, "background").load().get("started", 0) < _BACKGROUND_SECONDS)
+
+
+def _are_current(workspace: Workspace, paths: list[str]) -> bool:
+    scanned = drift_cache(workspace, "scanned").load()
+    files = scanned["files"] if scanned.get("state") == git_state(workspace) else {}
+    return all(_is_current(workspace, files.get(path)) for path in paths)
 
 
 def _is_current(workspace: Workspace, entry: dict[str, Any] | None) -> bool:
