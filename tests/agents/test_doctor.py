@@ -60,7 +60,7 @@ def test_a_broken_file_is_named_and_the_rest_is_still_examined(project):
     faults = said(project, "fault")
     assert faults.count("hardwon.toml: not valid TOML") == 1
     assert ".claude/settings.json" in faults
-    assert "git: " in said(project, "ok")
+    assert "git: there are no commits yet" in said(project, "note")
 
 
 @pytest.mark.parametrize(
@@ -102,9 +102,17 @@ def test_a_set_up_that_is_wired_and_still_does_not_work(project, path, text, sta
     assert expected in said(project, status)
 
 
-def test_a_host_that_was_left_out_is_no_fault_once_another_is_set_up(project):
+def test_a_host_that_was_never_set_up_is_no_fault(project):
     project.write(".cursor/rules/style.mdc", "Be brief.\n")
-    assert "cursor: the hook is not wired" in said(project, "fault")
+    assert said(project, "fault") == ""
+    assert said(project, "note").count("hardwon init --agent cursor") == 1
     install(project.workspace, ["claude"])
     assert said(project, "fault") == ""
     assert "hardwon init --agent cursor" in said(project, "note")
+
+
+def test_a_repository_without_commits_is_not_said_to_have_a_history(project):
+    assert "git: there are no commits yet" in said(project, "note")
+    project.lesson("queue-stalls")
+    project.commit()
+    assert "git: the whole history is here" in said(project, "ok")

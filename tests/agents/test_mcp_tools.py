@@ -235,6 +235,17 @@ def test_the_audit_stats_and_report_follow_the_repository(shop, agent):
     assert "Ledger is a cent short" in shop.read(agent.call("report")["path"])
 
 
+def test_an_empty_window_of_candidates_says_how_many_are_older(project):
+    project.write("app/sync.py", "def sync_stock(rows):\n    return rows[0]\n")
+    project.commit("Open", date="2025-01-01T12:00:00")
+    project.write("app/sync.py", "def sync_stock(rows):\n    return rows[0] if rows else None\n")
+    project.commit("fix: stock sync crashes on an empty feed\n\nIt raised IndexError.", date="2025-02-01T12:00:00")
+    with in_process(project) as agent:
+        recent, every = agent.call("candidates", since="7d"), agent.call("candidates")
+    assert (recent["candidates"], recent["older"]) == ([], 1)
+    assert (len(every["candidates"]), "older" in every) == (1, False)
+
+
 def test_history_and_handoffs_become_drafts_and_proposals(agent):
     [candidate] = agent.call("candidates")["candidates"]
     assert agent.call("prefill", commits=candidate["commits"])["draft"]["files"] == ["app/sync.py"]

@@ -34,6 +34,7 @@ from hardwon.workspace import (
 # note: hardwon works, but with less than it could. fault: something that was meant to work does not.
 Status = Literal["ok", "note", "fault"]
 _MAX_LISTED = 5
+_NOT_WIRED = "is not wired in"
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,8 @@ def _git(workspace: Workspace) -> Iterator[Check]:
         yield Check(
             "git", "note", f"this is a partial clone, {lost}", "`git fetch --refetch --no-filter` gets the rest."
         )
+    elif not git.resolve("HEAD"):
+        yield Check("git", "note", f"there are no commits yet, {lost}")
     else:
         yield Check("git", "ok", "the whole history is here")
 
@@ -155,9 +158,8 @@ def _host(workspace: Workspace, host: Host, record: InitRecord) -> Iterator[Chec
     servers = list(_wiring(workspace, host, "MCP server", servers_of(workspace, host, record), is_expected))
     hooks = list(_wiring(workspace, host, "hook", hooks_of(host, record), is_expected))
     init = f"Run `hardwon init --agent {host.name}`."
-    is_left_out = record.agents and host.name not in record.agents
-    if is_left_out and all(check.status == "fault" for check in (*servers, *hooks)):
-        yield Check(host.name, "note", "the repository has its files, but the hook and server are not wired", init)
+    if host.name not in record.agents and all(_NOT_WIRED in check.message for check in (*servers, *hooks)):
+        yield Check(host.name, "note", "it seems to be used here, but hardwon is not set up for it", init)
         return
     yield from (*servers, *hooks, *_switched_off(workspace, host))
     if host.name in record.agents:
@@ -201,7 +203,7 @@ def _wiring(workspace: Workspace, host: Host, what: str, parts: Iterable[Part], 
         elif text and part.remove(text, {}) != text:
             yield Check(host.name, "fault", f"the {what} in {part.path} is incomplete or out of date", init)
         elif is_expected:
-            yield Check(host.name, "fault", f"the {what} is not wired in {part.path}", init)
+            yield Check(host.name, "fault", f"the {what} {_NOT_WIRED} {part.path}", init)
         else:
             yield Check(host.name, "ok", f"the {what} is not in {part.path}, and may come from a plugin")
 

@@ -3,6 +3,7 @@
 import click
 
 from hardwon.cli import options, output
+from hardwon.cli.no_lessons import show_no_lessons
 from hardwon.workspace import plural
 
 _COLOURS = {"critical": "red", "high": "red", "medium": "yellow"}
@@ -22,7 +23,8 @@ def command(paths: tuple[str, ...], limit: int, as_json: bool) -> None:
       hardwon brief shop/payments.py
       hardwon brief src/auth tests/auth --limit 30
     """
-    brief = options.open_repo("brief").brief(paths, limit)
+    repo = options.open_repo("brief")
+    brief = repo.brief(paths, limit)
     if as_json:
         output.say_json(brief)
         return
@@ -35,5 +37,7 @@ def command(paths: tuple[str, ...], limit: int, as_json: bool) -> None:
         output.say(
             output.dim(f"… and {plural(brief.more, 'more lesson')}: --limit {limit + brief.more} lists them all.")
         )
-    elif not brief.rules:
+    elif not brief.rules and repo.count():
         output.say("No lesson is about that.")
+    elif not brief.rules:
+        show_no_lessons(repo.workspace)

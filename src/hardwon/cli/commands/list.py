@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from hardwon.cli import options, output
+from hardwon.cli.no_lessons import show_no_lessons
 from hardwon.cli.output import dim, say
-from hardwon.documents import where_to_look
 from hardwon.workspace import plural, shorten
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def command(as_json: bool, **filters: str) -> None:
     elif any(filters.values()):
         say("No lesson passes these filters.")
     else:
-        say("There are no lessons here yet. Try `hardwon capture`.\n", where_to_look(repo.workspace))
+        show_no_lessons(repo.workspace)
 
 
 def _show_list(lessons: Sequence[Lesson]) -> None:

@@ -11,6 +11,7 @@ import click
 
 from hardwon.cli import options, output, user_input
 from hardwon.cli.hits import show_hit, show_hits
+from hardwon.cli.no_lessons import show_no_lessons
 from hardwon.cli.output import say
 from hardwon.cli.past_fixes import show_past_fixes
 from hardwon.workspace import MB, QUERY_BYTES
@@ -67,9 +68,7 @@ def command(
     weak = weak or explain or as_json
     past_fixes = []
     if file is not None:
-        hits = repo.recall_file(file, limit + 1, warn_weak=weak)
-        if len(hits) > limit and hits.pop().confident:
-            output.note(f"there are more than {limit}: `hardwon brief {file}` gives a line for each, the gravest first")
+        hits = repo.recall_file(file, limit, warn_weak=weak)
     elif revision is not None:
         hits = repo.recall_diff(revision, limit, warn_weak=weak)
     else:
@@ -100,10 +99,7 @@ def _query(words: tuple[str, ...]) -> str:
 def _show_nothing(hits: Sequence[Hit], repo: Repo) -> None:
     """Say that no lesson applies, and name the nearest only if it might."""
     if not hits and not repo.count():
-        from hardwon.documents import where_to_look
-
-        say("There are no lessons here yet. `hardwon capture` writes one, and `hardwon candidates` finds some in git.")
-        say(where_to_look(repo.workspace))
+        show_no_lessons(repo.workspace)
     elif hits and hits[0].confidence >= _MIN_CONFIDENCE_TO_MENTION:
         say("No lesson clearly applies. The nearest (--all lists more):")
         say()

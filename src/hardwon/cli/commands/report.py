@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hardwon.cli import options, output
+from hardwon.cli.no_lessons import show_no_lessons
 from hardwon.workspace import MB, plural
 
 if TYPE_CHECKING:
@@ -28,11 +29,14 @@ def command(out: str | None, then_open: bool, dry_run: bool, as_json: bool) -> N
     """
     from hardwon.report import DEFAULT_NAME, write_report
 
-    report = write_report(options.open_workspace(), out or DEFAULT_NAME, dry_run=dry_run)
+    workspace = options.open_workspace()
+    report = write_report(workspace, out or DEFAULT_NAME, dry_run=dry_run)
     if as_json:
         output.say_json(report)
     else:
         _show(report, dry_run)
+        if not report.lessons:
+            show_no_lessons(workspace)
     if then_open and not dry_run:
         _open_in_browser(report)
 

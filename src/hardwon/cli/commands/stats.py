@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from hardwon.cli import options, output
-from hardwon.documents import uses_specture, where_to_look
+from hardwon.cli.no_lessons import show_no_lessons
+from hardwon.documents import uses_specture
 from hardwon.upkeep import METRICS
 from hardwon.workspace import one_line, plural, shorten
 
@@ -41,27 +42,21 @@ def command(last: int | None, as_json: bool) -> None:
     """
     repo = options.open_repo()
     figures = repo.stats(last)
-    _show(figures, last is not None or uses_specture(repo.workspace), as_json)
-    if not figures["lessons"]["total"]:
-        output.note(where_to_look(repo.workspace))
-
-
-def _show(figures: Mapping[str, Any], expects_builds: bool, as_json: bool) -> None:
     if as_json:
         output.say_json(figures)
         return
-    _show_lessons(figures["lessons"])
+    if figures["lessons"]["total"]:
+        _show_lessons(figures["lessons"])
+    else:
+        show_no_lessons(repo.workspace)
     _show_outcomes(figures["outcomes"])
     if figures["builds"]:
         _show_builds(figures["builds"])
-    elif expects_builds:
+    elif last is not None or uses_specture(repo.workspace):
         output.say("\nNo build metrics yet: ", output.path(METRICS), " does not exist.")
 
 
 def _show_lessons(lessons: Mapping[str, Any]) -> None:
-    if not lessons["total"]:
-        output.say("No lessons yet. `hardwon capture` writes the first.")
-        return
     output.say(output.bold(plural(lessons["total"], "lesson")))
     _show_bars("By category", lessons["by_category"])
     _show_bars("By age", {_AGES[age]: count for age, count in lessons["by_age"].items() if count})
@@ -71,8 +66,8 @@ def _show_lessons(lessons: Mapping[str, Any]) -> None:
         output.say("\n", output.dim("No lesson has been recalled on this machine yet."))
         return
     _show_ranking(f"Most recalled here since {lessons['recalls_since'][:10]}", lessons["most_recalled"], "recalls")
-    never = lessons["never_recalled"]
-    output.say("\n", output.bold(f"Never recalled here: {len(never):,}"))
+    if never := lessons["never_recalled"]:
+        output.say("\n", output.bold(f"Never recalled here: {len(never):,}"))
     for path in never[:_MAX_LISTED]:
         output.say("  ", output.path(path))
     _show_rest(len(never) - _MAX_LISTED)
