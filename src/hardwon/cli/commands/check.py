@@ -93,6 +93,8 @@ def _show(report: CheckReport, form: str, *, grouped: bool, dry_run: bool, narro
         findings.show(report.findings, form)
         if form == "github":
             output.say(_summary(report))
+    elif report.drift_refused and not (report.findings or report.fixed):
+        output.say(output.bold(_summary(report)))
     elif not report.lessons and report.entry_files and not report.findings:
         files = plural(report.entry_files, "file")
         output.say(f"Nothing found. In {files} of entries only drift is looked for, and only with `--drift`.")
@@ -120,6 +122,8 @@ def _show_text(report: CheckReport, grouped: bool) -> None:
 
 
 def _summary(report: CheckReport) -> str:
+    if report.drift_refused and not report.findings:
+        return "The check is incomplete: drift was not looked for."
     with_findings = len({finding.path for finding in report.findings})
     lessons = plural(report.lessons, "lesson")
     lessons += f" and {plural(report.entry_files, 'file')} of entries" if report.entry_files and report.drift else ""
