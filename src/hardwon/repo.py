@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import copy
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from hardwon import capture as capturing
 from hardwon import documents, guards, libraries, mining, search, upkeep
 from hardwon import review as reviewing
 from hardwon import workarounds as learned
-from hardwon.workspace import HardwonError, Reporter, Workspace, to_json
+from hardwon.workspace import HardwonError, Reporter, Workspace, plural, to_json
 
 if TYPE_CHECKING:
     from hardwon.capture import Match, OnDuplicate, Outcome
@@ -108,7 +109,14 @@ class Repo:
         path = self.workspace.relative(path)
         if not self.workspace.exists(path):
             self.workspace.reporter.note(f"there is no {path}, so only its name and its folder are looked for")
-        return self._recall(lambda index: index.for_file(path, limit), warn_weak=warn_weak)
+
+        def best(index: search.Search) -> list[Hit]:
+            hits = index.for_file(path, sys.maxsize if limit > 0 else limit)
+            if more := sum(hit.confident for hit in hits[limit:]):
+                self.workspace.reporter.note(f"{plural(more, 'more lesson')}: `hardwon brief {path}` gives a line each")
+            return hits[:limit]
+
+        return self._recall(best, warn_weak=warn_weak)
 
     def recall_diff(self, revision: str = "", limit: int = 5, *, warn_weak: bool = True) -> list[Hit]:
         """The lessons for the uncommitted change, for all since `revision`, or for a range `A..B`.

@@ -184,3 +184,9 @@ def test_the_successor_may_say_so_in_its_body():
 )
 def test_a_comment_in_a_draft_is_no_part_of_the_value(line, value):
     assert list(parse_draft(f"{line}\n", "draft.yaml").values()) == [value]
+
+
+def test_a_diff_is_quoted_by_its_changed_lines():
+    diff = "--- a/shard.sql\n+++ b/shard.sql\n@@ -7,3 +7,3 @@ roll\n BEGIN;\n--- reuse it\n+ROLL OVER;\n COMMIT;"
+    quoted = fix_of(lesson(f"Changed `shard.sql`:\n\n```diff\n{diff}\n```"))
+    assert quoted == "Changed `shard.sql`:\n  --- reuse it\n  +ROLL OVER;"

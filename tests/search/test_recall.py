@@ -216,3 +216,17 @@ def test_a_diff_brings_the_lessons_of_what_changed(project, cited):
     assert project.json("recall", "--diff")["hits"][0]["path"] == cited["symbol"]
     project.commit()
     assert {hit.path for hit in Search(project.workspace).for_diff("HEAD~..HEAD")} == set(cited.values())
+
+
+def test_recall_for_a_file_says_how_many_lessons_the_limit_left_out(project):
+    project.write("app/queue.py", "")
+    for slug in ("queue-stalls", "queue-overflows", "queue-loses-jobs"):
+        project.lesson(slug, solution="Mend `app/queue.py`.")
+    assert "2 more lessons" in project.run("recall", "--file", "app/queue.py", "--limit", "1").stderr
+    assert project.run("recall", "--file", "app/queue.py", "--limit", "3").stderr == ""
+
+
+def test_a_matched_phrase_keeps_its_closing_quote(project):
+    error = "ModuleNotFoundError: No module named 'shop'"
+    project.lesson("tests-cannot-import-the-shop", problem=f"It fails with `{error}`.")
+    assert f'matches "{error}"' in project.run("recall", "--all", error).stdout

@@ -136,3 +136,38 @@ def test_run_learns_a_step_unless_the_code_was_edited_and_then_answers(project, 
     (project.root / "made").unlink()
     told = project.run("run", "--", sys.executable, "check.py", code=1).stderr
     assert bool(re.search(r"It passed after `\S+ generate`", told)) != edits
+
+
+@pytest.mark.parametrize(
+    ("failing", "remedy", "error"),
+    [
+        ("rtk bun test", "bun test", "error: unrecognized subcommand 'bun'\n\nUsage: rtk [OPTIONS] <COMMAND>"),
+        ("python build.py", "python3 build.py", "/bin/bash: line 1: python: command not found"),
+        (
+            "npm run typecheck",
+            "npm run type-check",
+            'npm error Missing script: "typecheck"',
+        ),
+        ("pip install .[dev]", "pip install '.[dev]'", "zsh: no matches found: .[dev]"),
+        (
+            "gh pr diff 7 --stat",
+            "gh pr diff 7 --name-only",
+            "unknown flag: --stat",
+        ),
+        (
+            "cargo test",
+            "cd app && cargo test",
+            "error: could not find `Cargo.toml` in `/srv/shop` or any parent directory",
+        ),
+    ],
+)
+def test_a_shared_workaround_answers_a_teammates_failure(project, tmp_path, monkeypatch, failing, remedy, error):
+    project.write("app/Cargo.toml", "")
+    project.lesson("queue-stalls")
+    conversation = Conversation(project)
+    conversation.fail(error, failing)
+    conversation.succeed(remedy)
+    path = project.json("capture", "--from-workaround", Repo(project.root).workarounds()[0].id)["path"]
+    monkeypatch.setenv("HARDWON_STATE_DIR", str(tmp_path / "teammate"))
+    assert path in project.run("recall", "-", stdin=error).stdout.split("No lesson")[0]
+    assert path in Conversation(project).fail(error, failing)

@@ -17,6 +17,8 @@ _BLOCK = re.compile(
     r"|^(?P<marks>#+) +(?P<heading>[^\n]*)|(?P<prose>(?:^[ \t]*(?!```|~~~|#+ )\S[^\n]*\n?)+)"
 )
 _QUOTE_MARK_OR_TAG = r"(?m)(?P<span>`[^`\n]*`)|^[ \t]*(?:> ?)+(?:\[!\w+\])?|</?(?:details|summary|br ?/?|b|p)>"
+_HUNK_HEADER = re.compile(r"@@ -\d")
+_CHANGED_LINE = re.compile(r"(?!(?:---|\+\+\+) (?:\"?[ab]/|/dev/null))[-+].")
 _LATER_STEP = re.compile(r"(?!1[.)])\d+[.)] ")
 _BULLET = re.compile(r"( *)(?:[-*+]|\d+[.)]) ")
 _POINTS_AHEAD = r"(?i)\b(?:this|these|following|follows|below|like so|run|use|add)\b[^.`]{0,30}$"
@@ -129,5 +131,7 @@ def _prose_lines(paragraph: str) -> list[str]:
 
 def _code(code: str) -> Block:
     lines = [line.rstrip() for line in code.expandtabs(4).split("\n") if line.strip()]
+    if any(map(_HUNK_HEADER.match, lines)):  # in a few lines, a diff's headers and context would crowd out the change
+        lines = [line for line in lines if _CHANGED_LINE.match(line)] or lines
     indent = min((len(line) - len(line.lstrip()) for line in lines), default=0)
     return Block("code", [f"  {shorten(line[indent:], 120)}" for line in lines])

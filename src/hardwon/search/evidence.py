@@ -133,7 +133,9 @@ def _as_typed(query: Query, phrase: list[str]) -> str:
     if is_cjk(phrase[0]) and is_cjk(phrase[-1]):  # a chunk may be a whole sentence
         spelled = re.search(f"{re.escape(phrase[0])}.{{0,{3 * len(phrase)}}}?{re.escape(phrase[-1][-1])}", line)
         return spelled[0] if spelled else ""
-    return " ".join(chunks[owners[start][0] : owners[start + len(phrase) - 1][0] + 1]).strip("\"'`,.:;")
+    stretch = " ".join(chunks[owners[start][0] : owners[start + len(phrase) - 1][0] + 1]).strip(",.:;")
+    unpaired = "".join(mark for mark in "\"'`" if stretch.count(mark) % 2 or stretch[0] == stretch[-1] == mark)
+    return stretch.strip(f"{unpaired},.:;")
 
 
 def _shared_words(query: Query, evidence: MatchEvidence, in_phrase: set[str]) -> list[str]:
