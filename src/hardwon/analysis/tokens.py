@@ -2,12 +2,12 @@
 
 import functools
 import re
-import unicodedata
 from typing import NamedTuple
 
 import tantivy
 
 from hardwon.analysis.stopwords import STOPWORDS
+from hardwon.workspace.text import without_accents
 
 _MAX_WORD_LENGTH = 64  # anything longer is a hash or encoded data
 _STEMMER = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw()).filter(tantivy.Filter.stemmer("english")).build()
@@ -86,8 +86,7 @@ def _runs(chunk: str) -> list[tuple[str, bool]]:
     """The chunk without accents, cut where its script changes. Each run comes with whether it is CJK."""
     if chunk.isascii():
         return [(chunk, False)]
-    decomposed = unicodedata.normalize("NFKD", chunk.replace("’", "'"))
-    folded = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
+    folded = without_accents(chunk.replace("’", "'"))
     if not folded or max(folded) < "\u1100":
         return [(folded, False)]
     return [(run, bool(n % 2)) for n, run in enumerate(_cjk_runs().split(folded)) if run]
