@@ -188,3 +188,16 @@ def test_a_dangling_wiki_link_is_drift_and_a_sites_link_to_a_page_is_not(repo):
     repo.citing("pay", "See [[Other]], [[shard-sizing]], [it](other.html) and `[[ -f x ]]`.")
     repo.commit()
     assert repo.drift() == {"shard-sizing": None}
+
+
+@pytest.mark.parametrize("attributes", ["", "* diff\n"])
+def test_a_name_that_only_a_page_or_vendored_code_defined_is_not_drift(repo, attributes):
+    repo.write(".gitattributes", attributes)
+    repo.write("notes/plan.md", "def plan_route(stops):\n")
+    repo.write("web/vendor/pad.js", "function padLeft(text) {\n}\n")
+    repo.citing("names", "Call `plan_route()`, `padLeft()` and `add_item()`.")
+    repo.commit()
+    for path in ("notes/plan.md", "web/vendor/pad.js", "src/cart.py"):
+        repo.write(path, "\n")
+    repo.commit()
+    assert repo.drift() == {"add_item": None}

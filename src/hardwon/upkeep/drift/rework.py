@@ -8,6 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -152,10 +153,11 @@ class ReworkFinder:
         texts = dict(
             self._moves.tree.texts_of({today.get(path, path) for path in names.values()} & self._moves.tree.files)
         )
-        now = {path: SearchedCode(data) for path, data in texts.items()}
+        code_of = cache(lambda data: SearchedCode(as_utf8(data)))  # lessons of one week share most versions
+        now = {path: code_of(data) for path, data in texts.items()}
         for fix in fixes:
             versions = ((path, blobs.get(f"{time.id}:{path}")) for path in fix.origins for time in fix.times)
-            then = [(path, SearchedCode(as_utf8(data))) for path, data in versions if data]
+            then = [(path, code_of(data)) for path, data in versions if data]
             current = [now[path] for each in fix.origins if (path := today.get(each, each)) in now]
             for piece in fix.pieces:
                 origin = next((path for path, code in then if code.has(piece.code)), "")

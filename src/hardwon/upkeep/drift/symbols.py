@@ -1,7 +1,9 @@
 """Cited names that this repository once defined, and that its code no longer has."""
 
 import re
+import tempfile
 from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from hardwon.analysis.definitions import NOT_SOURCE, defined_in, is_comment, is_source, main_symbols
@@ -13,6 +15,7 @@ from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.known import drift_cache
 from hardwon.upkeep.drift.moves import ALLOW_GLOBS, EXCLUDE_VENDORED
 from hardwon.upkeep.drift.references import MissingReference, Reference
+from hardwon.upkeep.drift.tree import VENDORED, is_vendored
 from hardwon.workspace.git import DIFF_FLAGS, GitError
 from hardwon.workspace.git_log import Commit
 
@@ -21,6 +24,8 @@ _MAX_HUNKS = 200
 _BODY_LINES = 60  # after a definition, that are taken for its body
 _PATCH = ("-p", "-U0", "--no-renames", "--diff-filter=MD", "--src-prefix=a/", "--dst-prefix=b/", *DIFF_FLAGS)
 _SOURCES = (*EXCLUDE_VENDORED, *(f":(exclude)*{ending}" for ending in NOT_SOURCE))
+# The same as attributes, for many commits: git tries each pathspec on every file of a folder, which takes far longer.
+_SKIPPED = "".join([*(f"*{ending} -diff\n" for ending in NOT_SOURCE), *(f"**/{each}/** -diff\n" for each in VENDORED)])
 # git takes a file over this size for binary, and so spends no time on bundles and data.
 _ENV = ALLOW_GLOBS | {
     "GIT_CONFIG_COUNT": "1",
@@ -60,21 +65,30 @@ class Removals:
     def read(self) -> None:
         """Read the diffs that are not in the cache."""
         batches = [self.unread[start : start + _BATCH] for start in range(0, len(self.unread), _BATCH)]
-        for batch in self.history.workspace.reporter.progress(batches, "Reading history"):
-            self._read(batch)
-        if batches:
-            self._cache.save(self._by_commit)
+        if not batches:
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            attributes = Path(folder, "attributes")
+            attributes.write_text(_SKIPPED, encoding="utf-8")
+            for batch in self.history.workspace.reporter.progress(batches, "Reading history"):
+                self._read(batch, attributes)
+        self._cache.save(self._by_commit)
         self.unread = []
 
-    def _read(self, batch: list[Commit]) -> None:
-        command = ("diff-tree", "--stdin", "-r", *_PATCH, "--", *_SOURCES)
+    def _read(self, batch: list[Commit], attributes: Path) -> None:
+        command = ("diff-tree", "--stdin", "-r", *_PATCH)
+        env = _ENV | {
+            "GIT_CONFIG_COUNT": "2",
+            "GIT_CONFIG_KEY_1": "core.attributesFile",
+            "GIT_CONFIG_VALUE_1": str(attributes),
+        }
         ids = "".join(f"{commit.id}\n" for commit in batch).encode()
         try:
-            output = self.history.git.run_bytes(*command, stdin=ids, env=_ENV)
+            output = self.history.git.run_bytes(*command, stdin=ids, env=env)
             self._by_commit |= {commit.id: {} for commit in batch}
             complete = True
         except GitError:
-            output, complete = self.history.run_git(*command, stdin=ids, env=_ENV), False
+            output, complete = self.history.run_git(*command, stdin=ids, env=env), False
         _, *parts = re.split(r"\n([\da-f]{40,64})(?=\n)", "\n" + output.decode(errors="replace"))
         patches = list(zip(parts[::2], parts[1::2], strict=True))
         self._by_commit |= {name: _removed_by(patch) for name, patch in (patches if complete else patches[:-1])}
@@ -97,7 +111,11 @@ def _removed_by(patch: str) -> dict[str, list[Any]]:
     """Hunks are parsed only where a name may have been renamed: parsing them all would slow a first scan."""
     removed: dict[str, list[Any]] = {}
     for diff in f"\n{patch}".replace("\r\n", "\n").split("\ndiff --git ")[1:]:
+        if "\n@@ " not in diff:
+            continue
         path = parse_diff("diff --git " + diff.partition("\n")[0])[0].path
+        if not is_source(path) or is_vendored(path):  # the repository's own attributes can bring back their diffs
+            continue
         before = "\n".join(_REMOVED_LINE.findall(diff))
         old = dict(defined_in(path, before))
         new = dict(defined_in(path, "\n".join(_ADDED_LINE.findall(diff)))) if old else {}

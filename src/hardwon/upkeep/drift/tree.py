@@ -56,9 +56,16 @@ def as_utf8(data: bytes) -> bytes:
     """A file's text, or nothing if it is binary or a saved report."""
     if b"\0\0\0" in data[:8000]:  # UTF-16 has zeros too, but not in runs
         return b""
-    is_clean = data.isascii() and b"\0" not in data[:4] and b"\r" not in data
+    is_clean = b"\0" not in data[:4] and b"\r" not in data and (data.isascii() or _is_plain_utf8(data))
     text = data if is_clean else Source(data).text.encode(errors="replace")
     return b"" if _is_a_report(text) else text
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    try:
+        return not data.decode().startswith("\ufeff")
+    except UnicodeDecodeError:
+        return False
 
 
 def folders_of(path: str) -> Iterator[str]:
