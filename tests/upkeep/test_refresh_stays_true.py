@@ -68,6 +68,16 @@ def test_a_moved_file_that_has_lost_what_the_lesson_cites_is_not_repointed(repo)
     assert "code that the lesson cites has gone from it" in result.recommended[0].detail
 
 
+@pytest.mark.parametrize(("moved", "cited"), [(["pay.py"], "src/pay.py"), (["pay.py", "cart.py"], "shop/pay.py")])
+def test_a_path_that_gives_its_folder_to_the_next_file_is_rewritten_only_if_both_moved(repo, moved, cited):
+    path = repo.citing("pay", "Totals are rounded in `src/pay.py` and `cart.py`.")
+    repo.commit()
+    for name in moved:
+        repo.move(f"src/{name}", f"shop/{name}")
+    repo.refresh()
+    assert f"`{cited}` and `cart.py`" in repo.read(path)
+
+
 def test_two_commits_that_the_prose_tells_apart_do_not_become_one(repo):
     repo.commit()
     repo.write("src/pay.py", PAY.replace("retries=0", "retries=1"))
@@ -182,9 +192,11 @@ def test_a_squash_takes_the_place_of_the_fix_but_not_of_a_step_on_the_way(repo):
     squash = repo.git("rev-parse", "HEAD")
     fix = repo.citing("fix", f"Fixed in {step}.")
     story = repo.citing("story", f"Commit {step} claims too much. See [the fix](fix.md).")
+    part = repo.citing("part", f"The lint came with the review-fix commit (`{step}`).")
     repo.commit()
     repo.refresh()
     assert f"Fixed in {squash}." in repo.read(fix)
+    assert step in repo.read(part)
     assert f"Commit {step} claims" in repo.read(story)
     assert repo.drift() == {}
 

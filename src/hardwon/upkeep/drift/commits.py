@@ -11,8 +11,8 @@ from hardwon.workspace.git_log import Commit, log_command, parse_log
 
 _CALLED_A_COMMIT = re.compile(r"(?i)\b(?:commits?|fixed in|introduced in|landed in)\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$")
 _CALLED_THE_FIX = re.compile(
-    r"(?i)(?:^\W*(?:fix\w* )?commits?\**:|\b(?:fixed|landed|shipped) (?:in|by)(?: commit)?|\bfix(?: is| commit)?)"
-    r"\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$"
+    r"(?i)(?:^\W*(?:fix\w* )?commits?\**:|\b(?:fixed|landed|shipped) (?:in|by)(?: commit)?"
+    r"|(?<![\w-])fix(?: is| commit)?)\W{0,6}(?:[\da-f]{7,40}\W{1,6})*$"
 )
 _OTHER_REPOSITORY = re.compile(
     r"(?i)upstream|\bfork|\bpin(?:ned|s)?\b|\btheir\b|\brepo|\bbranch|squash|://|\w/[\w.-]+[#@]"
@@ -27,7 +27,10 @@ def is_own_commit(line: str, start: int) -> bool:
 
 
 def is_fix_commit(line: str, start: int) -> bool:
-    """Whether the text gives the id at `start` as the lesson's fix, and not as a failed try or the cause."""
+    """Whether the text gives the id at `start` as the lesson's fix, and not as a failed try or the cause.
+
+    "The review-fix commit" is one step among several.
+    """
     return bool(_CALLED_THE_FIX.search(line[max(start - 200, 0) : start]))
 
 

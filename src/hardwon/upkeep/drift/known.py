@@ -9,7 +9,7 @@ from hardwon.workspace.workspace import Workspace
 
 KEPT_FILE = ".hardwon/kept.json"
 LONG_HISTORY = 100  # commits: more than a recall should wait for
-_CACHE_VERSION = 5
+_CACHE_VERSION = 6
 _MAX_WARNINGS = 3
 
 

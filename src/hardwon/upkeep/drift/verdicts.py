@@ -25,6 +25,7 @@ _ABOUT_A_MOVE = re.compile(
     r"(?i)\b(?:mov(?:e|ed|es|ing)|renam\w+|relocat\w+|restructur\w+|legacy|old|outdated|stale|wrong|used to|at the time"
     r"|back then|(?:absolute|relative) paths?|worktrees?)\b|旧|移動|移动|迁移|이동"
 )
+_BARE_FILE_NAME = re.compile(r"(?<![\w/.-])[\w.-]+\.\w+(?![\w/-])")
 _RECORD_OF_A_CHANGE = re.compile(r"(?i)\d\w* ?(?:→|->) ?~?\d|\bnew files?:")  # such as "(200 → 80 lines)"
 
 
@@ -102,6 +103,8 @@ class Judge:
             return "the lesson has both names"
         if reference.kind == "symbol" or not target.removal or target.is_split:
             return ""
+        if name := self._left_behind(lesson, target):
+            return f"{name}, which is listed after it, did not move with it"
         extensions = {posixpath.splitext(each)[1] for each in (target.was, new)}
         is_file = new in self._moves.tree.files
         if is_file and len(extensions) > 1 and not extensions.issubset(_SCRIPTS):
@@ -110,6 +113,15 @@ class Judge:
         if not (target.exact or same_name or self._moves.kept_content(target.was)):
             return "the lesson gives only part of its path, and its name has changed"
         return ""
+
+    def _left_behind(self, lesson: Lesson, target: MissingReference) -> str:
+        """A file that did not move along, and takes its folder from the path before it: "ui/fonts.ts, types.ts"."""
+        old, new = posixpath.dirname(target.was), posixpath.dirname(target.moved_to or "")
+        rests = (lesson.document.front.lines[each.line][each.end :] for each in target.reference.mentions)
+        names = (name for rest in rests for name in _BARE_FILE_NAME.findall(rest))
+        files, removed = self._moves.tree.files, self._moves.removed
+        beside = (name for name in names if f"{old}/{name}" in files or f"{old}/{name}" in removed)
+        return next((name for name in beside if old != new and posixpath.join(new, name) not in files), "")
 
     def _finding(self, target: MissingReference, used: Mapping[Mention, Usage], doubt: str) -> DriftFinding:
         reference, removal, moves = target.reference, target.removal, self._moves
