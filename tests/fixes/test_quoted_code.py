@@ -48,6 +48,7 @@ def test_a_label_is_understood_wherever_it_stands(form, wrong, right):
         f"## What Didn't Work\n\n{fence(WRONG)}## Solution\n\n{fence(RIGHT)}",
         f"It broke on spaces. The original code looked like this:\n\n{fence(WRONG)}It should be:\n\n{fence(RIGHT)}",
         f"Replace this:\n\n{fence(WRONG)}with:\n\n{fence(RIGHT)}",
+        f"Names have spaces. Never write it like this:\n\n{fence(WRONG)}It should be:\n\n{fence(RIGHT)}",
         f"Use `{RIGHT}` instead of `{WRONG}`.",
         f"- ❌ `{WRONG}`\n- ✅ `{RIGHT}`",
         f"1. Before:\n\n   ```python\n   {WRONG}\n   ```\n\n2. After:\n\n   ```python\n   {RIGHT}\n   ```\n",
@@ -68,6 +69,7 @@ def test_diffs_sections_and_sentences_mark_code_too(text):
         f"## Solution\n\n{fence('# Reject bad input' + chr(10) + RIGHT)}",
         f"## Solution\n\n### Handle broken pipes\n\n{fence(RIGHT)}",
         f"## Solution\n\nAvoid the shell by passing a list:\n\n{fence(RIGHT)}",
+        f"The library quotes each argument. Do not write your own quoting:\n\n{fence(RIGHT)}",
         f"## Problem\n\n{fence(WRONG)}",
     ],
 )

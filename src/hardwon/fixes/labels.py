@@ -38,9 +38,10 @@ _VERDICT = {
     r"|правильно|верно|хорошо|исправлено",
 }
 # How a sentence that introduces code begins, or ends.
+_FORBIDS = r"don.?t|do not|never|avoid|evita\w*|nunca|no (?:uses|hagas)"
+_POINTS = r"\b(?:this|these|following|below|such as|like|esto|asi)\b"
 _OPENING = {
-    "mistake": r"(?:don.?t|do not|never|avoid|evita\w*|nunca|no (?:uses|hagas))"
-    r"(?!.*\b(?:by|instead|use|prefer|with|so)\b|.*[,;—])"
+    "mistake": rf"(?:{_FORBIDS})(?!.*\b(?:by|instead|use|prefer|with|so)\b|.*[,;—])"
     r"|(?:the |our )?(?:old|original|previous|earlier|first|initial) (?:\S+ ){0,2}?(?:code|version|implementation"
     r"|attempt|approach|check|query|logic|config\w*|script|test|pattern)|previously|originally|before the fix",
     "remedy": r"prefer|always|use|instead|the fix|after the fix|(?:the )?new (?:code|version|implementation)|usa",
@@ -89,7 +90,7 @@ def side_of(text: str) -> Side | None:
 
 def side_introduced(paragraph: str) -> Side | None:
     """What a paragraph says of the code that follows it: by its label, or by the wording of its last sentence."""
-    last = re.split(r"(?<=[.。!?])\s+(?=\S)", paragraph.strip())[-1]
+    *earlier, last = re.split(r"(?<=[.。!?])\s+(?=\S)", paragraph.strip())
     sentence = _folded(re.sub(r"`[^`]*`", "x", last))
     for side in _SIDES:
         if re.search(rf"(?:^| )(?:{_ENDING[side]})$", sentence):
@@ -97,6 +98,9 @@ def side_introduced(paragraph: str) -> Side | None:
     if labelled := side_of(last) or side_of(paragraph):
         return labelled
     if re.search(r"(?i)\bbefore\W+(?:\w+\W+)?after\b", paragraph):
+        return None
+    # "The client signs in. Do not keep tokens yourself:" goes on to show the client, and not what it forbids.
+    if earlier and re.match(rf"(?:{_FORBIDS})\b", sentence) and not re.search(_POINTS, sentence):
         return None
     return next((side for side in _SIDES if re.match(rf"(?:{_OPENING[side]})\b", sentence)), None)
 

@@ -41,6 +41,7 @@ _MAX_REMOVED_LINES = 8  # more than this in one place is a rewrite, and not one 
 _MAX_SMALL_FIX_FILES, _MAX_SMALL_FIX_HUNKS = 2, 3
 _RESEMBLES = 0.25  # the share of its trigrams that an unmarked mistake has in common with a remedy
 _ABOUT_AT = 4  # mentions of a name, at which a lesson is taken to be about it
+_SPAN = r"`([^`\n]+)`"
 
 
 class Digest(NamedTuple):
@@ -70,7 +71,7 @@ def digest(lesson: Lesson) -> Digest:
     wrong, right = quoted.mistakes[:_MAX_SNIPPETS], quoted.remedies[:_MAX_SNIPPETS]
     mistakes, remedies = list(map(_tokens, wrong)), list(map(_tokens, right))
     prose = "\n".join(line for _, line in outline.prose())
-    spans = " ".join(span for span in re.findall(r"`([^`\n]+)`", prose) if not any(paths_in(span)))
+    spans = " ".join(span for span in re.findall(_SPAN, prose) if not any(paths_in(span)))
     in_fences = _names("\n".join(fence.code for fence in outline.fences))
     written: Any = lesson.document.front.values.get("guards")
     guards = written if isinstance(written, list) else [written] if isinstance(written, dict) else []
@@ -92,7 +93,7 @@ def digest(lesson: Lesson) -> Digest:
     )
     return Digest(
         known,
-        _topics(lesson, spans, in_fences),
+        _topics(lesson, prose, spans, in_fences),
         [sample for each in wrong if (sample := _mistake(each, remedies))],
         [
             sample
@@ -183,23 +184,41 @@ def _names(code: str) -> Counter[str]:
     return Counter(name for name in re.findall(r"\w{3,80}", code) if is_name(name))
 
 
-def _topics(lesson: Lesson, spans: str, in_fences: Counter[str]) -> dict[str, float]:
+def _topics(lesson: Lesson, prose: str, spans: str, in_fences: Counter[str]) -> dict[str, float]:
     """A lesson is about a name in its title, one that its prose keeps coming back to, or one of the few that it has.
 
-    A name of one word counts only if it is written as a call.
+    A name of one word counts only if it is written as a call, and one that is mostly written as prose is no symbol.
     """
     called = set(re.findall(r"(\w+)\(", spans))
-    in_spans = {name: count for name, count in _names(spans).items() if is_compound(name) or name in called}
+    outside_paths = " ".join(part for part in spans.split() if not re.fullmatch(r"[\w.~@*-]*/[\w.~@*/-]*", part))
+    in_spans = {name: count for name, count in _names(outside_paths).items() if is_compound(name) or name in called}
     in_head = _names(" ".join([*lesson.symptoms, *lesson.applies_when, *lesson.tags, *lesson.components]))
     enough = min(_ABOUT_AT, max(sum(in_spans.values()) / 3, 1))
     topics = {
         name: 0.8 * min((count + min(in_fences[name], 2) / 2 + in_head[name]) / enough, 1)
         for name, count in in_spans.items()
     }
-    for name in filter(is_compound, _names(lesson.title)):
-        if name in in_spans or name in in_fences or "_" in name or re.match("[a-z]{2,}[A-Z][a-z]{2}", name):
-            topics[name] = 1
-    return topics
+    topics |= dict.fromkeys(filter(is_compound, _names(lesson.title)), 1)
+    text = prose if lesson.title in prose else f"{lesson.title}\n{prose}"
+    as_code, as_prose = _names(" ".join(re.findall(_SPAN, text))), _names(re.sub(_SPAN, " ", text))
+    as_code.update(name for name in _names_in_code(lesson) if name in topics)
+    return {
+        name: about
+        for name, about in topics.items()
+        if not _may_be_a_product(name) or name in called or as_code[name] >= as_prose[name]
+    }
+
+
+def _may_be_a_product(name: str) -> bool:
+    """`GitHub`, `SQLite` and `macOS` are spelled like `RetryQueue`. Only how a lesson writes one tells which it is."""
+    return is_compound(name) and "_" not in name and not re.match("[a-z]{2,}[A-Z][a-z]{2}", name)
+
+
+def _names_in_code(lesson: Lesson) -> set[str]:
+    """Those in its blocks of code, apart from comments, strings and pasted output."""
+    fences = (each for each in lesson.document.outline.fences if syntax_named(each.language) in ("python", "slash"))
+    lines = (line for each in fences for line in tokens_by_line(each.code, syntax_named(each.language)))
+    return {token for line in lines for part in " ".join(line).split('"')[::2] for token in part.split()}
 
 
 def _cited_files(lesson: Lesson) -> list[str]:
@@ -226,5 +245,10 @@ def _rule_of(lesson: Lesson, guards: list[Any]) -> str:
     statements = (
         re.sub(r"^(?:[-*+]|\d+[.)]) +(?:\[.\] )?", "", line) for line in lines if not line.endswith((":", "："))
     )
-    first = next((line for line in statements if len(line) > 20), lesson.title)
+    first = next((line for line in statements if len(line) > 20 and not _is_reference(line)), lesson.title)
     return shorten(one_line(re.split(r"(?<=[^.]{25}[.。])\s+(?=[A-Z`])", first)[0]), 200)
+
+
+def _is_reference(line: str) -> bool:
+    """Only a pointer to a test or a file, such as "`test_retry` in `tests/test_pay.py`"."""
+    return bool(re.fullmatch(r"`[^` ]+`(?:(?:,|,? and| in) `[^` ]+`)*\.?", line))

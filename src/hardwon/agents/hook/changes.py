@@ -21,7 +21,7 @@ _HEADINGS = {
     "drift": "hardwon: this change leaves one of the project's lessons out of date:",
     "related": "hardwon: one of the project's lessons is about what was just edited. For reference:",
 }
-_MAY_NAME_A_SYMBOL = r"[a-z\d][A-Z]|[^\W_]_[^\W_]"
+_MAY_NAME_A_SYMBOL = r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_[^\W_]"
 _MAX_LINES = 5  # named for one finding
 
 
