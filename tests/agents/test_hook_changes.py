@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from hardwon import Repo
 from tests.agents.conversation import Conversation
 from tests.review.shop import BUGGY, CHECK, FIXED, PAY, WRONG, fixed, shows
@@ -64,3 +66,49 @@ def test_a_prompt_or_a_plan_that_names_a_symbol_brings_its_lesson(project):
     assert "twice.md" not in Conversation(project).say("Add tips to send_invoice")
     plan = {"plan": "# Tips\n\n1. Extend `charge_customer`.\n"}
     assert "twice.md" in Conversation(project).send("PreToolUse", tool_name="ExitPlanMode", tool_input=plan)
+
+
+@pytest.mark.parametrize("name", ["GitHub", "OpenCode", "macOS", "SQLite", "RetryQueue"])
+@pytest.mark.parametrize(("mark", "is_symbol"), [("", False), ("`", True)], ids=["prose", "code"])
+def test_a_name_that_a_lesson_mostly_writes_as_prose_is_no_symbol(project, name, mark, is_symbol):
+    written = f"{mark}{name}{mark}"
+    solution = f"{written} keeps the lock, so close `{name}` first.\n\n```python\nlog('{name}')  # {name}\n```"
+    project.lesson("lock", f"A {written} lock outlives its process", solution=solution)
+    project.commit("Start")
+    plan = {"plan": f"# Tips\n\n1. Show the tips on {name} too.\n"}
+    assert ("lock.md" in prepared(project).send("PreToolUse", tool_name="ExitPlanMode", tool_input=plan)) == is_symbol
+
+
+def test_a_part_of_a_path_is_no_symbol(project):
+    project.lesson("mirror", "The mirror lags", solution="Clone `AcmeCorp/shop`, and push to `AcmeCorp/shop`.")
+    project.commit("Start")
+    assert prepared(project).say("Add the logo of AcmeCorp to the receipts") == ""
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_mistake_that_an_earlier_edit_took_out_elsewhere_has_only_moved(project, deleted):
+    project.write("old.py", WRONG)
+    shows(project)
+    chat = prepared(project)
+    project.git("rm", "old.py") if deleted else project.write("old.py", "pass\n")
+    project.write("a.py", f"start()\n{WRONG}")
+    assert chat.edit("a.py", f"start()\n{WRONG}", "start()\n") == ""
+    project.git("checkout", "HEAD", "--", "old.py")
+    assert "as wrong" in chat.edit("a.py", f"start()\n{WRONG}", "start()\n")
+
+
+def test_a_fix_is_still_undone_in_a_file_that_was_just_renamed(project):
+    fixed(project)
+    chat = prepared(project)
+    project.git("mv", PAY, "shop/charge.py")
+    project.write("shop/charge.py", BUGGY)
+    assert "takes out" in chat.edit("shop/charge.py", AMOUNT, f"{CHECK}{AMOUNT}")
+
+
+def test_a_file_that_git_ignores_raises_no_alarm(project):
+    project.write(".gitignore", "scratch.py\n")
+    shows(project)
+    chat = prepared(project)
+    for path in ("scratch.py", "kept.py"):
+        project.write(path, f"start()\n{WRONG}")
+        assert ("as wrong" in chat.edit(path, f"start()\n{WRONG}", "start()\n")) == (path == "kept.py")

@@ -160,3 +160,33 @@ def test_a_long_lesson_needs_an_edit_that_is_to_its_point(project, addition, cou
     project.commit("Start")
     project.write(PAY, FIXED.replace("order.total", f"order.total{addition}"))
     assert len(places(project)) == count
+
+
+def test_deleting_a_block_brings_no_lesson_on_how_to_write_it(project):
+    block = '[themes]\ntype = "archive"\nurl = "https://example.com/themes/main.tar.gz"\nstripComponents = 1\n'
+    project.write("externals.toml", f"[fonts]\ntype = 'file'\n\n{block}")
+    project.lesson("strip", "An archive needs `stripComponents`", solution="Set `stripComponents` in `externals.toml`.")
+    project.commit("Start")
+    project.write("externals.toml", project.read("externals.toml").replace("stripComponents = 1\n", ""))
+    assert places(project) == ["related externals.toml:7"]
+    project.write("externals.toml", "[fonts]\ntype = 'file'\n")
+    assert places(project) == []
+
+
+@pytest.mark.parametrize("comment", ["{{/* %s */}}", "{{- /* %s */ -}}", "{# %s #}", "<%%# %s %%>", "{{!-- %s --}}"])
+def test_a_templates_comment_is_no_code(project, comment):
+    text = "retries: 3\n" + comment % ("Notes\n" + "more\n" * 8 + "on maxRetries\n" + "more\n" * 8) + "\n"
+    project.write("jobs.yml.tmpl", text)
+    project.lesson("retries", "`maxRetries` counts the first try", solution="Set `maxRetries` in `jobs.yml.tmpl`.")
+    project.commit("Start")
+    project.write("jobs.yml.tmpl", text.replace("on maxRetries", "maxRetries counts the first try"))
+    assert places(project) == []
+    project.write("jobs.yml.tmpl", text + "maxRetries: 2\n")
+    assert [each.kind for each in findings(project)] == ["related"]
+
+
+def test_a_list_of_tests_is_no_rule(project):
+    project.write(PAY, FIXED)
+    body = "\n## Prevention\n\nTests added:\n\n- `test_charges_only_once` in `tests/test_pay.py`\n"
+    project.lesson("twice", "A retry charges twice", solution=f"See `{PAY}`.", body=body)
+    assert [each.rule for each in Repo(project.root).brief([PAY]).rules] == ["A retry charges twice"]

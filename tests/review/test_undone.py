@@ -153,3 +153,18 @@ def test_a_fix_that_looks_like_the_code_around_it_can_be_undone(project):
         if message:
             project.commit(message)
     assert alarms(project) == [f"undone {PAY}:4"]
+
+
+def test_reverting_a_fix_with_its_test_is_one_finding(project):
+    tests = "def test_refund():\n    assert refund(order_of(5)) == 5\n"
+    added = "\n\ndef test_charges_only_once():\n    assert charge_customer(paid_order(), card).is_duplicate\n"
+    project.write(PAY, BUGGY)
+    project.write("tests/test_pay.py", tests)
+    project.commit("Take payments")
+    project.write(PAY, FIXED)
+    project.write("tests/test_pay.py", tests + added)
+    project.lesson("twice", solution=f"Return early in `{PAY}`. See `test_charges_only_once` in `tests/test_pay.py`.")
+    project.commit("Fix double charges")
+    project.write(PAY, BUGGY)
+    project.write("tests/test_pay.py", tests)
+    assert alarms(project) == [f"undone {PAY}:5"]

@@ -28,6 +28,9 @@ _COMMENTS: dict[Syntax, str] = {
     "commands": rf"{_STRING}|(?<!\S)(?:#|//)(?: .*|$)|(?<!\S)/\* [\s\S]*?\*/|{_WHOLE_LINE}",
     "other": rf"{_STRING}|(?<!\S)(?:#|//) .*|{_WHOLE_LINE}",
 }
+_TEMPLATE_COMMENT = (  # of Go, Jinja, ERB and Handlebars, which write files of any syntax
+    r"(?s)\{\{-? ?/\*.{0,5000}?\*/ ?-?\}\}|(?<!\$)\{#-?\s.{0,5000}?#\}|<%#.{0,5000}?%>|\{\{!(?:--| ).{0,5000}?\}\}"
+)
 _TOKEN = r"\w+|[=!<>]=+|&&|\|\||[=-]>|::|\?\?|[^\s\w,;\\]"
 _SAME_QUOTES = str.maketrans("'`", '""')
 
@@ -56,6 +59,8 @@ def extension_of(path: str) -> str:
 
 def tokens_by_line(text: str, syntax: Syntax) -> list[list[str]]:
     """Words and operators. Commas and semicolons are left out, since formatters add and remove them."""
+    if "{{" in text or "{#" in text or "<%#" in text:
+        text = re.sub(_TEMPLATE_COMMENT, lambda found: "\n" * found[0].count("\n"), text)
     code = re.sub(_COMMENTS[syntax], lambda found: found[1] or "\n" * found[0].count("\n"), text, flags=re.MULTILINE)
     if "=>" in code:  # formatters also disagree on `(row) =>` and `row =>`
         code = re.sub(r"\((\w+)\) ?=>", r" \1 =>", code)

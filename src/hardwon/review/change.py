@@ -13,6 +13,8 @@ from hardwon.review.shapes import Code
 
 _CONTEXT = 4  # lines on each side of an edit
 _MAX_COMMENT, _MAX_DOCSTRING = 300, 40  # lines that are searched for the ends of one
+_OPENS_COMMENT = ("/*", "{{/*", "{{- /*", "{# ", "{#-", "<%#", "{{!--")
+_CLOSES_COMMENT = ("*/", "*/}}", "*/ -}}", "#}", "%>", "--}}")
 _MINIFIED_LINE = 500  # characters in the average line
 _GENERATED = (  # in a comment at the top
     r"(?m)^\W*(?:#|//|\*|--).*(?:@generated|generated\b.*(?:\n.*)?do not (?:edit|modify)|file should not be edited"
@@ -102,10 +104,17 @@ class ChangedFile:
 
 
 class Change:
-    """Findings are for `files` alone. Edits made `elsewhere` only show where code has come from or gone to."""
+    """Findings are for `files` alone. Edits made `elsewhere` only show where code has come from or gone to.
+
+    Those are not read until a finding depends on them.
+    """
 
     def __init__(self, files: Sequence[ChangedFile], elsewhere: Iterable[ChangedFile] = ()) -> None:
-        self.files, self.all_files = files, [*files, *elsewhere]
+        self.files, self._elsewhere = files, elsewhere
+
+    @cached_property
+    def all_files(self) -> list[ChangedFile]:
+        return [*self.files, *self._elsewhere]
 
     @cached_property
     def _adding(self) -> dict[str, list[ChangedFile]]:
@@ -161,9 +170,9 @@ def _comment_opening(lines: list[str], start: int) -> int:
     """Where to start reading so that a docstring or block comment around line `start` is seen to be one."""
     for number in range(start - 1, max(start - _MAX_COMMENT, -1), -1):
         line = lines[number].strip()
-        if line.endswith("*/"):
+        if line.endswith(_CLOSES_COMMENT):
             break
-        if line.startswith("/*") or (line.startswith(('"""', 'r"""')) and start - number < _MAX_DOCSTRING):
+        if line.startswith(_OPENS_COMMENT) or (line.startswith(('"""', 'r"""')) and start - number < _MAX_DOCSTRING):
             return max(number - 1, 0)
     return start
 
@@ -171,7 +180,7 @@ def _comment_opening(lines: list[str], start: int) -> int:
 def _comment_closing(lines: list[str], opening: int, end: int) -> int:
     read = "\n".join(lines[opening:end])
     last = min(end + (_MAX_COMMENT if read.rfind("/*") > read.rfind("*/") else _MAX_DOCSTRING), len(lines))
-    return next((n for n in range(end, last) if lines[n].rstrip().endswith(('"""', "*/"))), end - 1) + 1
+    return next((n for n in range(end, last) if lines[n].rstrip().endswith(('"""', *_CLOSES_COMMENT))), end - 1) + 1
 
 
 def _is_generated(path: str, text: str) -> bool:

@@ -3,19 +3,24 @@
 import contextlib
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import TypeVar
 
+from hardwon.analysis.code import is_name
 from hardwon.analysis.conversation import FileEdit
 from hardwon.analysis.file_kinds import is_reviewable
-from hardwon.guards.scanner import committed_text, texts_on_disk, without_lessons
+from hardwon.guards.scanner import committed_text, is_binary, texts_on_disk, without_lessons
 from hardwon.review import store as stored
 from hardwon.review.change import Change, ChangedFile
-from hardwon.review.engine import choose, read_change
+from hardwon.review.engine import alarms_in, choose, related_to
 from hardwon.review.finding import ReviewFinding
 from hardwon.review.related import VERY_SURE, named_in
 from hardwon.review.store import KnownLesson, Store
+from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.processes import is_alive, start_detached
+from hardwon.workspace.source import Source
 from hardwon.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -60,14 +65,18 @@ def _without_waiting(workspace: Workspace, read: Callable[[Store], list[T]], mos
 
                 with contextlib.suppress(sqlite3.OperationalError):  # the background process is writing
                     update_lessons(store, stamps, checksum)
-            has_history = os.path.exists(workspace.root / ".git")
-            if store.fact("lessons") != checksum or (has_history and not store.has_history()):
+            if store.fact("lessons") != checksum or (_has_history(workspace) and not store.has_history()):
                 _start_background(workspace)
             store.db.execute("BEGIN")  # so that all is read from one state of the store
             return read(store)
     except sqlite3.DatabaseError:
         _start_background(workspace)
         return []
+
+
+def _has_history(workspace: Workspace) -> bool:
+    """Without starting git, as `Git.available` does."""
+    return os.path.exists(workspace.root / ".git")
 
 
 def _start_background(workspace: Workspace) -> None:
@@ -86,12 +95,13 @@ def _review_edits(store: Store, edits: Sequence[FileEdit]) -> list[ReviewFinding
         for path, text in texts_on_disk(workspace, list(filter(is_reviewable, paths)))
         for before in [_text_before(workspace, path, text, [edit for edit in edits if edit.path == path])]
     ]
-    found = _current(store, read_change(store, Change(files)))
-    if any(each.kind in ("undone", "repeated") for each in found) and workspace.git.available:
-        # An agent moves code in two edits. Those that it made before this one show whether the code lives on.
-        found = _current(store, read_change(store, Change(files, elsewhere=_other_edits(workspace, files))))
-        ignored = workspace.git.run("check-ignore", "-z", "--stdin", stdin="\0".join(paths), ok=(0, 1, 128))
-        found = [each for each in found if each.path not in ignored.split("\0")]
+    others = _OtherEdits(workspace, files)
+    change = Change(files, others)
+    alarms = _current(store, alarms_in(store, change, "HEAD"))
+    if alarms and (unlisted := {each.path for each in alarms} - others.changed.keys()) and workspace.git.available:
+        ignored = workspace.git.ignored(unlisted)
+        alarms = [each for each in alarms if each.path not in ignored]
+    found = alarms or _current(store, related_to(store, change))
     return choose([*_broken_guards(store, paths), *found], VERY_SURE)
 
 
@@ -105,14 +115,41 @@ def _text_before(workspace: Workspace, path: str, text: str, edits: Sequence[Fil
     return text
 
 
-def _other_edits(workspace: Workspace, files: Sequence[ChangedFile]) -> Iterator[ChangedFile]:
-    from hardwon.guards.trees import change_since
-    from hardwon.review.run import changed_files
+class _OtherEdits:
+    """An agent moves code in two edits. What else is uncommitted shows whether the code lives on.
 
-    trees = change_since(workspace)
-    before = {file.path: file.old_text for file in files}
-    for other in changed_files(trees, []) if len(trees.changed) <= _MAX_UNCOMMITTED_FILES else ():
-        yield ChangedFile(other.path, other.old_path, other.old_text, before.get(other.path, other.text))
+    `guards.trees` would give the same, but its imports and its many git processes cost more than the hook may.
+    """
+
+    def __init__(self, workspace: Workspace, edited: Sequence[ChangedFile]) -> None:
+        self._workspace, self._edited = workspace, edited
+
+    @cached_property
+    def changed(self) -> dict[str, str]:
+        """The uncommitted files, each with its path in the last commit, which is empty for a new one."""
+        request = ("status", "--porcelain", "-z", "--renames", "--untracked-files=all", "--ignore-submodules")
+        found = {}
+        with contextlib.suppress(HardwonError):
+            entries = iter(self._workspace.git.paths(*request) if _has_history(self._workspace) else ())
+            for entry in entries:
+                status, path = entry[:2], entry[3:]
+                found[path] = next(entries) if set(status) & set("RC") else "" if status == "??" else path
+        return found
+
+    def __iter__(self) -> Iterator[ChangedFile]:
+        workspace, changed = self._workspace, self.changed
+        if len(changed) > _MAX_UNCOMMITTED_FILES:
+            return
+        paths = without_lessons(workspace, list(filter(is_reviewable, changed)))
+        committed = workspace.git.blobs(f"HEAD:{changed[path]}" for path in paths if changed[path]) if paths else {}
+        texts = dict(texts_on_disk(workspace, paths)) | {file.path: file.old_text for file in self._edited}
+        names = {word for file in self._edited for word in file.added_words | file.removed_words if is_name(word)}
+        for path in paths:
+            old, new = Source(committed.get(f"HEAD:{changed[path]}", b"")).text, texts.get(path, "")
+            before, after = Counter(old.split("\n")), Counter(new.split("\n"))
+            differing = "\n".join((before - after) + (after - before))
+            if not is_binary(old) and any(name in differing for name in names):
+                yield ChangedFile(path if path in texts else "", changed[path], old, new)
 
 
 def _broken_guards(store: Store, paths: Sequence[str]) -> Iterator[ReviewFinding]:

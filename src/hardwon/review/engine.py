@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from hardwon.analysis.file_kinds import is_test_file
 from hardwon.review.change import Change, ChangedFile
 from hardwon.review.finding import ReviewFinding, in_order
 from hardwon.review.related import related
@@ -13,15 +14,24 @@ MAX_RELATED = 3
 _MAX_LESSONS_FOR_ONE_FIX = 3
 
 
-def read_change(store: Store, change: Change, base: str = "HEAD") -> list[ReviewFinding]:
-    """What the changed code itself shows: `undone`, `repeated`, and `related` of any strength, in order.
+def read_change(store: Store, change: Change, base: str) -> list[ReviewFinding]:
+    """What the changed code itself shows: `undone`, `repeated`, and `related` of any strength."""
+    return [*alarms_in(store, change, base), *related_to(store, change)]
 
-    Only a fix that is in the history of `base` can be undone.
-    """
+
+def alarms_in(store: Store, change: Change, base: str) -> list[ReviewFinding]:
+    """`undone` and `repeated`. Only a fix that is in the history of `base` can be undone."""
     found = [*undone(store, change), *remedies_removed(store, change), *repeated(store, change, base)]
     later = {each.commit for each in found if each.commit}
     later = {commit for commit in later if not _is_ancestor(store, commit, base)}
-    found = [each for each in (*found, *related(store, change)) if each.commit not in later]
+    return _not_ignored(change, (each for each in found if each.commit not in later))
+
+
+def related_to(store: Store, change: Change) -> list[ReviewFinding]:
+    return _not_ignored(change, related(store, change))
+
+
+def _not_ignored(change: Change, found: Iterable[ReviewFinding]) -> list[ReviewFinding]:
     files = {file.path: file for file in change.files}
     return in_order(each for each in found if not is_ignored(each, files.get(each.path)))
 
@@ -34,7 +44,7 @@ def choose(findings: Iterable[ReviewFinding], sure: float) -> list[ReviewFinding
     places: dict[tuple[str, str, int], int] = {}
     seen: set[tuple[str, str, int]] = set()
     room = MAX_RELATED
-    for each in in_order(findings):
+    for each in in_order(_without_echoes(list(findings))):
         in_file, place = (each.source, each.path), (each.kind, each.path, each.line)
         if each.kind == "related":
             if each.source in named or each.score < sure or not room:
@@ -51,6 +61,16 @@ def choose(findings: Iterable[ReviewFinding], sure: float) -> list[ReviewFinding
         places[place] = places.get(place, 0) + 1
         chosen.append(each)
     return chosen
+
+
+def _without_echoes(findings: list[ReviewFinding]) -> list[ReviewFinding]:
+    """A reverted fix takes its tests along. That is one finding, in the code."""
+    reverted = {each.source for each in findings if each.kind == "undone" and not is_test_file(each.path)}
+    return [
+        each
+        for each in findings
+        if not (each.kind in ("undone", "drift") and each.source in reverted and is_test_file(each.path))
+    ]
 
 
 def is_ignored(finding: ReviewFinding, file: ChangedFile | None) -> bool:

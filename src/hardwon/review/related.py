@@ -29,6 +29,7 @@ _FEW_NAMES = 40  # in the code that a lesson quotes
 _MIN_SHARED, _BESIDE_THE_POINT = 1.5, 0.4  # the rare names that an edit shares with a lesson, and the factor for fewer
 _MIN_SCORE = 0.25
 _ROUTINE = 6  # one more use of a name that the file had this often is nothing new
+_BLOCK, _MOSTLY_DELETED = 25, 5  # tokens that go, and how many times those that come they must be
 _SMALL_CHANGE = 100  # distinct tokens
 _NEARBY = 10  # lines on each side of a name
 _MAX_LINES = 400  # of one file's changed lines
@@ -200,13 +201,21 @@ def _is_import(file: ChangedFile, line: int) -> bool:
 
 
 def _real_edits(file: ChangedFile) -> list[Edit]:
-    """Without those that only reorder code or change its brackets, as a formatter does."""
+    """Without those that only reorder code or change its brackets, as a formatter does, and those that delete a block.
+
+    How to write some code is of no use to one who removes it. Where the removal is the mistake, it is `undone`.
+    """
     differences = ((Counter(old.tokens), Counter(new.tokens)) for old, new in file.edits)
     return [
         edit
         for edit, (old, new) in zip(file.edits, differences, strict=True)
-        if set((old - new) + (new - old)) - set("(){}")
+        if set((old - new) + (new - old)) - set("(){}") and not _is_deletion(edit)
     ]
+
+
+def _is_deletion(edit: Edit) -> bool:
+    removed, added = len(edit.before.changed_tokens), len(edit.after.changed_tokens)
+    return removed >= _BLOCK and added * _MOSTLY_DELETED < removed
 
 
 def _enclosing_lines(file: ChangedFile) -> dict[int, list[str]]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class _Place(NamedTuple):
 
 def repeated(store: Store, change: Change, base: str) -> Iterator[ReviewFinding]:
     files = [file for file in change.files if is_source(file.path)]
-    removing = _candidates(store, stored.MISTAKE, change.all_files, added=False)
+    removing = cache(lambda: _candidates(store, stored.MISTAKE, change.all_files, added=False))
     for number, adding in _candidates(store, stored.MISTAKE, files, added=True).items():
         sample = store.sample(number)
         lesson = store.lesson(sample.lesson)
@@ -47,7 +48,7 @@ def repeated(store: Store, change: Change, base: str) -> Iterator[ReviewFinding]
             for each in places
             if _is_mistake(store, sample, each) and not _is_remedied(sample, each, lesson.remedies)
         ]
-        places = _new(sample, places, removing.get(number, ())) if places else []
+        places = _new(sample, places, removing().get(number, ())) if places else []
         sure = [each for each in places if sample.marked and _evidence(store, sample, each.match) >= _STRONG]
         if len(sure) < len(places) and _is_idiom(store, sample, places[0].file, base):
             places = sure
