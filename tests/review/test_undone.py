@@ -168,3 +168,15 @@ def test_reverting_a_fix_with_its_test_is_one_finding(project):
     project.write(PAY, BUGGY)
     project.write("tests/test_pay.py", tests)
     assert alarms(project) == [f"undone {PAY}:5"]
+
+
+@pytest.mark.parametrize(("solution", "count"), [("Define the term.", 0), ("Define the term in `TERMS.md`.", 1)])
+def test_prose_is_undone_only_for_a_lesson_that_cites_it(project, solution, count):
+    terms = "# Terms\n\nA cart holds items.\n{}An order is a cart that was paid for.\n"
+    project.write("TERMS.md", terms.format(""))
+    project.commit("Start")
+    project.write("TERMS.md", terms.format("Each charge has one idempotency key, which retries share.\n"))
+    project.lesson("twice", solution=solution)
+    project.commit("Fix double charges")
+    project.write("TERMS.md", terms.format(""))
+    assert len(alarms(project)) == count

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-from hardwon.analysis.file_kinds import is_test_file
 from hardwon.review.change import Change, ChangedFile
 from hardwon.review.finding import ReviewFinding, in_order
 from hardwon.review.related import related
 from hardwon.review.samples import remedies_removed, repeated
 from hardwon.review.store import Store
-from hardwon.review.undone import undone
+from hardwon.review.undone import is_product, undone
 
 MAX_RELATED = 3
 _MAX_LESSONS_FOR_ONE_FIX = 3
@@ -64,12 +63,12 @@ def choose(findings: Iterable[ReviewFinding], sure: float) -> list[ReviewFinding
 
 
 def _without_echoes(findings: list[ReviewFinding]) -> list[ReviewFinding]:
-    """A reverted fix takes its tests along. That is one finding, in the code."""
-    reverted = {each.source for each in findings if each.kind == "undone" and not is_test_file(each.path)}
+    """A reverted fix takes its tests and its prose along. That is one finding, in the code."""
+    reverted = {each.source for each in findings if each.kind == "undone" and is_product(each.path)}
     return [
         each
         for each in findings
-        if not (each.kind in ("undone", "drift") and each.source in reverted and is_test_file(each.path))
+        if not (each.kind in ("undone", "drift") and each.source in reverted and not is_product(each.path))
     ]
 
 

@@ -23,7 +23,7 @@ from hardwon.review import store as stored
 from hardwon.review.digest import Digest, Reader, removed_by
 from hardwon.review.shapes import plain
 from hardwon.review.store import Patch, Sample, Store
-from hardwon.review.undone import is_lessons_fix
+from hardwon.review.undone import is_lessons_fix, is_product
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.git_log import Commit
 from hardwon.workspace.parallel import spread
@@ -202,7 +202,7 @@ def _link(store: Store, number: int, commits: Sequence[str]) -> None:
     for commit in commits:
         for (row,) in store.db.execute("SELECT id FROM patches WHERE commit_id = ?", (commit,)).fetchall():
             patch = store.patch(row)
-            if not is_test_file(patch.path) and is_source(patch.path) and is_lessons_fix(store, lesson, patch):
+            if is_product(patch.path) and is_lessons_fix(store, lesson, patch):
                 for sample in removed_by(lesson, patch):
                     _add_sample(store, stored.MISTAKE, sample._replace(lesson=number))
 

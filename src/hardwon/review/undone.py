@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hardwon.analysis.code import Syntax, Trigram, is_compound, is_name, tokens_by_line, trigrams
+from hardwon.analysis.definitions import is_source
 from hardwon.analysis.file_kinds import is_test_file, kind_of
 from hardwon.review import store as stored
 from hardwon.review.change import Change, ChangedFile
@@ -49,6 +50,11 @@ def undone(store: Store, change: Change) -> Iterator[ReviewFinding]:
         is_most = patch.files <= _MAX_SMALL_FIX_FILES or 2 * reversed_files[patch.commit] >= patch.files
         if finding.lesson or is_most or _is_named_by_subject(store, patch):
             yield finding
+
+
+def is_product(path: str) -> bool:
+    """Neither a test nor prose. Markdown outside the docs may be an agent's instructions, or only a glossary."""
+    return is_source(path) and not is_test_file(path)
 
 
 def _is_named_by_subject(store: Store, patch: Patch) -> bool:
@@ -124,14 +130,14 @@ def _findings(store: Store, change: Change, file: ChangedFile, patch: Patch) -> 
     share = sum(map(_size, lost)) / sum(map(_size, hunks))
     found = []
     for lesson in store.lessons_by(stored.FIX, [patch.commit]):
-        sure = is_lessons_fix(store, lesson, patch) if lesson.cites(file.path) or not is_test_file(file.path) else 0
+        sure = is_lessons_fix(store, lesson, patch) if lesson.cites(file.path) or is_product(file.path) else 0
         told, main = max(((_shared_names(store, lesson, each.words), each) for each in lost), key=_most_told)
         # A small part of a fix counts only if the lesson speaks of that part.
         if sure and (share >= 0.5 or told >= (1 if main in reverted else 2)):
             why = f"This takes out what the fix {patch.commit[:8]} put in"
             score = 1 + share + sure + min(told, 10) / 10
             found.append(lesson.finding("undone", file.path, _line(main, file), why, score, patch.commit))
-    if found or not patch.is_fix or kind_of(file.path) not in ("code", "config"):
+    if found or not patch.is_fix or kind_of(file.path) not in ("code", "config") or not is_source(file.path):
         return found
     plainly = [each for each in lost if each in reverted and _is_reversed(each, file, change, _PLAINLY)]
     is_most = sum(map(_size, plainly)) * 2 >= sum(map(_size, hunks))
