@@ -16,13 +16,14 @@ _READERS = (claude_code.Reader, codex.Reader, gemini.Reader, copilot.Reader, cur
 _FINDERS = (claude_code.find, codex.find, gemini.find, copilot.find)  # Cursor's have no results to learn from
 
 
-def read_transcript(file: Path, seen: set[str] | None = None) -> Iterator[Event]:
+def read_transcript(file: Path, seen: set[str] | None = None, damaged: list[int] | None = None) -> Iterator[Event]:
     """The events of any host's transcript. No format is stable, so each reader skips what it does not know.
 
     A resumed conversation repeats another's records. `seen` collects their ids, so that each is read once.
+    `damaged` collects the numbers of the lines that are not JSON.
     """
     readers = [reader() for reader in _READERS]
-    for record in records_of(file):
+    for record in records_of(file, damaged):
         if seen is not None and isinstance(record, dict) and isinstance(name := record.get("uuid"), str):
             if name in seen:
                 continue

@@ -45,8 +45,11 @@ def home_of(variable: str, usual: str) -> Path:
     return Path(os.environ.get(variable) or Path.home() / usual)
 
 
-def records_of(file: Path) -> Iterator[Any]:
-    """Each line of a JSONL file that is valid JSON, or the one object of a JSON file."""
+def records_of(file: Path, damaged: list[int] | None = None) -> Iterator[Any]:
+    """Each line of a JSONL file that is valid JSON, or the one object of a JSON file.
+
+    `damaged` collects the numbers of the lines that are not.
+    """
     with _opened(file) as raw:
         text = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)), errors="replace")
         for number, line in enumerate(iter(lambda: text.readline(_MAX_LINE), "")):
@@ -54,7 +57,8 @@ def records_of(file: Path) -> Iterator[Any]:
             try:
                 yield json.loads(line + text.read(_MAX_OBJECT) if is_one_object else line)
             except (ValueError, RecursionError):
-                continue
+                if damaged is not None and line.strip():
+                    damaged.append(number + 1)
 
 
 @contextlib.contextmanager
