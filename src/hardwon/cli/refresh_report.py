@@ -106,11 +106,14 @@ def _show_in_detail(assessment: Assessment) -> None:
     say()
 
 
-def _show_grouped(lessons: Sequence[Assessment], *, with_keeps: bool = True) -> None:
+def _show_grouped(lessons: Sequence[Assessment], *, chosen_from: Sequence[Assessment] = ()) -> None:
+    """Lessons that were `chosen_from` more are the pressing ones, so those to keep are not listed."""
+    totals = Counter(each.outcome for each in chosen_from)
     for outcome in sorted(OUTCOMES, key=_URGENCY.__getitem__):
-        group = [each for each in lessons if each.outcome == outcome and (with_keeps or outcome != "keep")]
+        group = [each for each in lessons if each.outcome == outcome and not (chosen_from and outcome == "keep")]
         if group:
-            say(_label(outcome), f" ({len(group):,})")
+            out_of = f" of {totals[outcome]:,}" if totals[outcome] > len(group) else ""
+            say(_label(outcome), f" ({len(group):,}{out_of})")
             for assessment in sorted(group, key=lambda each: _CONFIDENCE_ORDER[each.confidence]):
                 _show_briefly(assessment)
             say()
@@ -154,7 +157,7 @@ def _show_triage(lessons: Sequence[Assessment]) -> None:
         say()
     urgent = [each for each in lessons if each.outcome != "keep" or each.split]
     urgent.sort(key=lambda each: (each.outcome == "keep", _CONFIDENCE_ORDER[each.confidence], _URGENCY[each.outcome]))
-    _show_grouped(urgent[:_MAX_GROUPED], with_keeps=False)
+    _show_grouped(urgent[:_MAX_GROUPED], chosen_from=lessons)
     if len(urgent) > _MAX_GROUPED:
         area = f"`hardwon refresh {shlex.quote(worst[0])}` takes one area, and " if len(areas) > 1 and worst else ""
         say(dim(f"{len(urgent) - _MAX_GROUPED:,} more need attention. {area}`--all` lists everything.\n"))
