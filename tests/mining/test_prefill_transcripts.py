@@ -371,6 +371,14 @@ def test_an_older_gemini_transcript_is_one_object(project):
     assert drafted(project, whole) == drafted(project, text_of(STORY))
 
 
+def test_a_line_that_was_cut_short_is_named(project):
+    drafted(project, text_of(STORY) + "\n")
+    assert project.notes == []
+    text = text_of(STORY)
+    assert drafted(project, text[:-20])["files"]
+    assert f"line {len(text.splitlines())} of" in project.notes[0]
+
+
 def test_a_compressed_rollout_is_read_and_a_damaged_one_is_named(project):
     zstd = importlib.import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
     packed = zstd.compress(text_of(STORY, codex).encode())

@@ -36,14 +36,17 @@ def draft_from_transcript(workspace: Workspace, file: str | os.PathLike[str]) ->
     if name.lower().endswith(".md"):
         return draft_from_debug_note(workspace, name)
     drafter = _Drafter(workspace)
+    damaged: list[int] = []
     try:
-        task = best_task(
-            drafter.following(read_transcript(workspace.start / os.path.expanduser(name))), drafter.path_of
-        )
+        events = read_transcript(workspace.start / os.path.expanduser(name), damaged=damaged)
+        task = best_task(drafter.following(events), drafter.path_of)
     except OSError as error:
         raise HardwonError(f"cannot be read: {os_reason(error)}", path=name) from error
     if not drafter.has_read:
         raise HardwonError(f"is not a transcript of {TITLES}", path=name, fix="Give their .jsonl file.")
+    if damaged:
+        lines = f"line {damaged[0]}" + (f" and {len(damaged) - 1:,} more" if len(damaged) > 1 else "")
+        workspace.reporter.note(f"{lines} of {name} could not be read as JSON, so the draft may lack something")
     if task is None:
         raise HardwonError("shows no edit that stayed and no problem, so there is nothing to draft", path=name)
     if not task.is_solved:
