@@ -11,7 +11,8 @@ from tests.terminal import converse
 
 def test_help_groups_the_commands_and_a_typo_gets_a_hint(project):
     shown = project.run("--help").stdout
-    assert shown.index("Daily") < shown.index("  capture") < shown.index("Upkeep") < shown.index("  check")
+    places = [shown.index(text) for text in ("Every day:", "\n  capture", "Keeping lessons true:", "\n  check")]
+    assert places == sorted(places)
     assert "Did you mean recall" in project.run("recal", code=2).stderr
 
 

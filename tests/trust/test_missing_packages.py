@@ -80,3 +80,10 @@ def test_the_other_jobs_go_on_without_any_of_them(project, without):
     for command in (["review"], ["brief", "job.py"], ["refresh"], ["doctor"]):
         project.run(*command, env=env)
     assert "does without" in project.run("report", env=env).stderr
+
+
+def test_guard_says_why_when_every_guard_was_skipped(project, without):
+    project.lesson("no-eval", front='guards: [{regex: eval, paths: ["*.py"], message: No eval.}]\n')
+    done = project.run("guard", env=without("re2"))
+    assert "No lesson has a guard that can run here" in done.stdout
+    assert "re2" in done.stderr

@@ -81,7 +81,7 @@ def _show_run(done: GuardRun, form: str) -> None:
     if form != "text":
         return
     if not done.guards and not done.findings:
-        output.say("No lesson has a guard to run. `hardwon guard --suggest LESSON` draws one from a lesson's fix.")
+        output.say("No lesson has a guard that can run here. `hardwon guard --suggest LESSON` draws one from its fix.")
         return
     invalid = sum(finding.code == "guard-invalid" for finding in done.findings)
     broken = len(done.findings) - invalid

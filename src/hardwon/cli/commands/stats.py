@@ -24,7 +24,7 @@ _FIGURES = {
 
 @click.command("stats")
 @click.option(
-    "--last", type=click.IntRange(min=1), metavar="N", help="Only the last N epics, against the whole baseline."
+    "--last", type=click.IntRange(min=1), metavar="N", help="With Specture: the last N epics against the baseline."
 )
 @options.as_json
 def command(last: int | None, as_json: bool) -> None:
@@ -37,7 +37,8 @@ def command(last: int | None, as_json: bool) -> None:
     (the baseline).
 
     \b
-    Example:
+    Examples:
+      hardwon stats
       hardwon stats --last 10
     """
     repo = options.open_repo()

@@ -18,7 +18,7 @@ from hardwon.workspace import plural, shorten
 @options.dry_run
 @options.as_json
 def command(importing: bool, forget: str | None, propose: str | None, dry_run: bool, as_json: bool) -> None:
-    """List the failures that got past with no edit to the code.
+    """List the commands that failed, and what worked with no edit to the code.
 
     The hook and `hardwon run` learn them, and tell the next agent. They are kept outside the repository.
 
