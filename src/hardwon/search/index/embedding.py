@@ -121,10 +121,11 @@ def _files_in(folder: Path) -> tuple[Path, Path] | None:
 
 
 def _download(name: str, reporter: Reporter) -> tuple[Path, Path] | None:
-    """A failure that kept the user waiting is not repeated for ten minutes. A quick one, as when offline, is."""
-    failed = places.cache_home() / f"no-{name.replace('/', '--')}"
+    """A failure is told once in ten minutes. Until then it is tried again only if it was quick, as when offline."""
+    failed, is_told = places.cache_home() / f"no-{name.replace('/', '--')}", False
     with contextlib.suppress(OSError):
-        if time.time() - failed.stat().st_mtime < _RETRY_SECONDS:
+        is_told = time.time() - failed.stat().st_mtime < _RETRY_SECONDS
+        if is_told and failed.read_bytes() == b"slow":
             return None
     import huggingface_hub as hub
 
@@ -136,10 +137,13 @@ def _download(name: str, reporter: Reporter) -> tuple[Path, Path] | None:
         model, tokenizer = (hub.hf_hub_download(name, file, revision=revision) for file in (weights, _TOKENIZER))
         return Path(str(model)), Path(str(tokenizer))
     except Exception:
-        if time.monotonic() - started > _QUICK_FAILURE_SECONDS:
+        is_slow = time.monotonic() - started > _QUICK_FAILURE_SECONDS
+        if is_slow or not is_told:
             with contextlib.suppress(OSError):
                 failed.parent.mkdir(parents=True, exist_ok=True)
-                failed.touch()
+                failed.write_bytes(b"slow" if is_slow else b"quick")
+        if is_told:
+            return None
         raise
 
 
