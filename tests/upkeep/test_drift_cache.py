@@ -52,6 +52,22 @@ def test_only_the_lessons_that_a_commit_concerns_are_scanned_again(repo, monkeyp
     assert (repo.drift(), scanned) == ({"src/pay.py": "src/billing.py"}, [pay])
 
 
+def test_neither_a_lost_commit_nor_a_new_file_of_entries_has_other_lessons_scanned_again(repo, monkeypatch):
+    repo.commit()
+    pay = repo.citing("pay", "Fixed in abc1234.")
+    repo.write("docs/postmortems/outage.md", "# Outage\n\nThe disk filled.\n")
+    repo.commit()
+    assert repo.drift() == {"abc1234": None}
+    scanned, scan = [], DriftScanner._scan
+    monkeypatch.setattr(DriftScanner, "_scan", lambda self, paths: scanned.extend(paths) or scan(self, paths))
+    repo.write("docs/postmortems/leak.md", "# Leak\n\nThe pool ran dry.\n")
+    repo.commit()
+    assert (repo.drift(), scanned) == ({"abc1234": None}, ["docs/postmortems/leak.md"])
+    repo.write("src/tax.py", "RATE = 7\n")
+    landed = repo.commit("Charge once\n\n(cherry picked from commit abc1234)")
+    assert (repo.drift(), scanned[1:]) == ({"abc1234": landed[:7]}, [pay])
+
+
 @pytest.fixture
 def long_history(repo):
     """A lesson whose file has moved, and one whose function has gone."""

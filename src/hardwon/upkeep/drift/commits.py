@@ -38,9 +38,7 @@ def missing_commits(history: History, references: Sequence[Reference]) -> list[M
     """The cited ids that no branch or tag reaches. One that this clone still holds is followed to what it became."""
     if not references or not history.complete:
         return []
-    ids = sorted({reference.text for reference in references})
-    answers = history.run_git("cat-file", "--batch-check", stdin="".join(f"{each}\n" for each in ids).encode())
-    objects = {each: line.split()[:2] for each, line in zip(ids, answers.decode().splitlines(), strict=False)}
+    objects = object_kinds(history, sorted({reference.text for reference in references}))
     unknown = {each for each, (_, kind) in objects.items() if kind == "missing"}
     outside_history = {
         each: name for each, (name, kind) in objects.items() if kind == "commit" and not history.has(name)
@@ -56,6 +54,13 @@ def missing_commits(history: History, references: Sequence[Reference]) -> list[M
             moved_to = landed[: len(reference.text)] or None
             found.append(MissingReference(reference, orphan.id, None, moved_to, doubt=doubt))
     return found
+
+
+def object_kinds(history: History, ids: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """Each id in full, with git's word for it, such as `commit` or `missing`."""
+    request = "".join(f"{each}\n" for each in ids).encode()
+    answers = history.run_git("cat-file", "--batch-check", stdin=request).decode().splitlines() if ids else []
+    return {each: tuple(line.split()[:2]) for each, line in zip(ids, answers, strict=False)}
 
 
 def _unreachable(history: History, ids: list[str]) -> dict[str, Commit]:

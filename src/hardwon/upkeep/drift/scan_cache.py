@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from hardwon.upkeep.drift.code_search import CodeSearch
+from hardwon.upkeep.drift.commits import object_kinds
 from hardwon.upkeep.drift.findings import ScanResult
 from hardwon.upkeep.drift.history import History
 from hardwon.upkeep.drift.known import drift_cache, file_stamp, git_state
@@ -13,6 +14,7 @@ from hardwon.workspace.git import GitError
 from hardwon.workspace.git_log import Commit, read_log
 
 ANY_REF = "refs/*"  # watched by a lesson that cites a commit outside HEAD's history
+UNKNOWN_ID = "refs/?"  # before a cited id that this clone lacks
 
 FileScans = dict[str, ScanResult]  # by the key of the file's lesson, or of each of its entries
 
@@ -56,7 +58,9 @@ class ScanCache:
         lasting = {path.rpartition("/")[0] for path in old.keys() & new.keys() - came_or_went} if came_or_went else ()
         folders = _with_parents(came_or_went) - _with_parents(f"{each}/" for each in lasting)
         words = {*map(watched_name, came_or_went | folders), *(commit.id[:7] for commit in commits)}
-        words |= self.code.update(files) | ({ANY_REF} if commits or then["refs"] != self._now["refs"] else set())
+        words |= self.code.update(files)
+        if commits or then["refs"] != self._now["refs"]:
+            words |= {ANY_REF, *self._ids_that_turned_up(commits)}
         if any(posixpath.basename(path) == ".gitignore" for path in files):
             words.add(".gitignore")
         self._files = {
@@ -64,6 +68,13 @@ class ScanCache:
             for path, entry in self._files.items()
             if files.isdisjoint(entry["watched_files"]) and words.isdisjoint(entry["watched_words"])
         }
+
+    def _ids_that_turned_up(self, commits: list[Commit]) -> set[str]:
+        """The watched unknown ids that git now has, or that one of `commits` names."""
+        watched = {word for entry in self._files.values() for word in entry["watched_words"]}
+        ids = [word.removeprefix(UNKNOWN_ID) for word in watched if word.startswith(UNKNOWN_ID)]
+        kinds, bodies = object_kinds(self._history, ids), "\n".join(commit.body for commit in commits)
+        return {UNKNOWN_ID + each for each in ids if kinds.get(each) != (each, "missing") or each in bodies}
 
     def has(self, path: str) -> bool:
         return path in self._files and self._files[path]["stamp"] == file_stamp(self._workspace, path)

@@ -1,6 +1,7 @@
 """Finding drift: collect what lessons cite, ask git what is gone, then check how each lesson uses it."""
 
-from collections import defaultdict
+import posixpath
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -17,7 +18,7 @@ from hardwon.upkeep.drift.paths import PathResolver, possible_paths_of
 from hardwon.upkeep.drift.references import Mention, MissingReference, Reference, references_of
 from hardwon.upkeep.drift.remedies import remedy_pieces
 from hardwon.upkeep.drift.rework import QuotedFix, ReworkFinder
-from hardwon.upkeep.drift.scan_cache import ANY_REF, FileScans, ScanCache, watched_name
+from hardwon.upkeep.drift.scan_cache import ANY_REF, UNKNOWN_ID, FileScans, ScanCache, watched_name
 from hardwon.upkeep.drift.splits import Splits
 from hardwon.upkeep.drift.symbols import Removals, missing_symbols, names_in
 from hardwon.upkeep.drift.tree import WorkTree, linked_folders, tracked_path
@@ -41,8 +42,11 @@ class DriftScanner:
 
     @cached_property
     def history(self) -> History:
-        entry_files = set(self.lessons.all_paths()).difference(self.lessons.paths())
-        return History(self.workspace, [*self.folders, *sorted(entry_files)])
+        """git tries every path that it is given on every commit, so places side by side are given as their folder."""
+        places = {place: posixpath.dirname(place) for place in self.lessons.places.others}
+        counts = Counter(places.values())
+        others = {folder if folder and counts[folder] > 1 else place for place, folder in places.items()}
+        return History(self.workspace, [*self.folders, *sorted(others)])
 
     @cached_property
     def moves(self) -> Moves:
@@ -144,9 +148,13 @@ class DriftScanner:
 
     def _missing_commits(self, cited: list[Reference], scans: dict[str, ScanResult]) -> list[MissingReference]:
         in_history = {commit.id[:7] for commit in self.history.commits}
+        missing = missing_commits(self.history, cited)
+        unknown = {each.reference.text for each in missing if not each.exact}
         for reference in cited:
-            scans[reference.key].watched_words.add(reference.text[:7] if reference.text[:7] in in_history else ANY_REF)
-        return missing_commits(self.history, cited)
+            name = reference.text
+            word = UNKNOWN_ID + name if name in unknown else name[:7] if name[:7] in in_history else ANY_REF
+            scans[reference.key].watched_words.add(word)
+        return missing
 
     def _judge(self, missing: list[MissingReference], scans: dict[str, ScanResult]) -> None:
         """Turn into findings the missing references that their lessons rely on."""
