@@ -166,3 +166,13 @@ def test_a_header_tells_whether_a_file_is_generated(project, path, header, count
     shows(project)
     project.write(path, f"{header}\n{WRONG}")
     assert len(alarms(project)) == count
+
+
+@pytest.mark.parametrize(("change", "count"), [(("flex gap-2", "gap-2 flex"), 1), (("px-4 py-2", "p-1 mt-6"), 0)])
+def test_utility_classes_in_common_are_no_mistake(project, change, count):
+    classes = "flex gap-2 items-center px-4 py-2 bg-purple-600 text-white rounded-lg hover:bg-purple-700"
+    wrong = f'<button\n  onClick={{close}}\n  className="{classes}"\n>\n  <Arrow />\n</button>\n'
+    shows(project, wrong, "<BackLink to={home} />\n", "tsx")
+    other = wrong.replace(*change) if count else wrong.replace(*change).replace("Arrow", "Download")
+    project.write("Export.tsx", other)
+    assert len(alarms(project)) == count

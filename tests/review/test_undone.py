@@ -180,3 +180,26 @@ def test_prose_is_undone_only_for_a_lesson_that_cites_it(project, solution, coun
     project.commit("Fix double charges")
     project.write("TERMS.md", terms.format(""))
     assert len(alarms(project)) == count
+
+
+@pytest.mark.parametrize(("call", "count"), [("console.log", 0), ("audit.record", 1)])
+def test_debug_output_that_came_with_a_fix_may_go(project, call, count):
+    code = "function load(rows) {\n  const orders = parse(rows);\n%s  return orders.filter(isPaid);\n}\n"
+    project.write("orders.js", code % "")
+    project.commit("Start")
+    project.write("orders.js", code % f"  {call}('loaded', {{\n    size: orders.length,\n  }});\n")
+    project.commit("Fix missing orders")
+    project.write("orders.js", code % "")
+    assert len(alarms(project)) == count
+
+
+@pytest.mark.parametrize(("new", "count"), [('"left-pad": ">=1.3.2 <3.0.0",', 0), ("", 1)])
+def test_a_newer_version_does_not_undo_a_quoted_fix(project, new, count):
+    pinned = '"left-pad": ">=1.3.2 <2.0.0",'
+    project.write("package.json", f'{{\n"overrides": {{\n{pinned}\n"zod": "4"\n}}\n}}\n')
+    project.commit("Start")
+    body = f'\nWrong:\n\n```json\n"left-pad": ">=1.3.2"\n```\n\nRight:\n\n```json\n{pinned}\n```\n'
+    project.lesson("bound", solution="Bound each range in `package.json`.", body=body)
+    project.commit("Add a lesson")
+    project.write("package.json", project.read("package.json").replace(pinned, new))
+    assert len(alarms(project)) == count

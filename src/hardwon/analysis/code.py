@@ -4,6 +4,7 @@ The edit hook imports this.
 """
 
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -31,6 +32,7 @@ _COMMENTS: dict[Syntax, str] = {
 _TEMPLATE_COMMENT = (  # of Go, Jinja, ERB and Handlebars, which write files of any syntax
     r"(?s)\{\{-? ?/\*.{0,5000}?\*/ ?-?\}\}|(?<!\$)\{#-?\s.{0,5000}?#\}|<%#.{0,5000}?%>|\{\{!(?:--| ).{0,5000}?\}\}"
 )
+_CLASS_LIST = r"""\b(class(?:Name)?=["'])((?:[^\s"'{}]+ +){2,}[^\s"'{}]+)(?=["'])"""
 _TOKEN = r"\w+|[=!<>]=+|&&|\|\||[=-]>|::|\?\?|[^\s\w,;\\]"
 _SAME_QUOTES = str.maketrans("'`", '""')
 
@@ -62,9 +64,16 @@ def tokens_by_line(text: str, syntax: Syntax) -> list[list[str]]:
     if "{{" in text or "{#" in text or "<%#" in text:
         text = re.sub(_TEMPLATE_COMMENT, lambda found: "\n" * found[0].count("\n"), text)
     code = re.sub(_COMMENTS[syntax], lambda found: found[1] or "\n" * found[0].count("\n"), text, flags=re.MULTILINE)
+    if "class=" in code or "className=" in code:
+        code = re.sub(_CLASS_LIST, _as_one_token, code)
     if "=>" in code:  # formatters also disagree on `(row) =>` and `row =>`
         code = re.sub(r"\((\w+)\) ?=>", r" \1 =>", code)
     return list(map(re.compile(_TOKEN).findall, code.translate(_SAME_QUOTES).split("\n")))
+
+
+def _as_one_token(found: re.Match[str]) -> str:
+    """Any two elements share many utility classes, so only the very same list is a match, in any order."""
+    return found[1] + str(zlib.crc32(" ".join(sorted(found[2].split())).encode(errors="replace")))
 
 
 def code_tokens(text: str, syntax: Syntax) -> list[str]:

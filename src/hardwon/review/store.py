@@ -18,7 +18,7 @@ from hardwon.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
 
-VERSION = 7  # raise it whenever what is stored changes
+VERSION = 8  # raise it whenever what is stored changes
 LOCK = "review.lock"  # held by the background process
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hardwon.analysis.code import Syntax, Trigram, is_compound, is_name, tokens_by_line, trigrams
-from hardwon.analysis.definitions import is_source
+from hardwon.analysis.definitions import is_comment, is_source
 from hardwon.analysis.file_kinds import is_test_file, kind_of
 from hardwon.review import store as stored
 from hardwon.review.change import Change, ChangedFile
@@ -20,6 +20,7 @@ _MAX_SMALL_FIX_FILES = 3
 _MAX_PATCHES = 40  # tried for one file
 _MAX_HOMES = 8  # files that gain one name; more do not tell where code went
 _MAX_SHOWN_LINES = 6
+_DEBUG_OUTPUT = ("console.log(", "console.debug(", "dbg!(", "log.debug(", "logger.debug(", "logging.debug(")
 
 
 class _Delta(NamedTuple):
@@ -92,8 +93,8 @@ def was_dropped(tokens: Sequence[str], file: ChangedFile, change: Change) -> boo
 
 
 def _outline(tokens: Sequence[str]) -> str:
-    """Code without its names, which a renaming leaves as it was."""
-    return " ".join("_" if is_name(token) else token for token in tokens)
+    """Code without its names and numbers, which a renaming or a newer version leaves as it was."""
+    return " ".join("_" if is_name(token) or token.isdigit() else token for token in tokens)
 
 
 def _shared_names(store: Store, lesson: KnownLesson, tokens: Sequence[str]) -> float:
@@ -123,8 +124,8 @@ def _findings(store: Store, change: Change, file: ChangedFile, patch: Patch) -> 
     hunks = [delta for hunk in patch.hunks if _size(delta := _delta(hunk, file.syntax))]
     reverted = [each for each in hunks if _is_reversed(each, file, change, _MOSTLY)]
     lost = [each for each in hunks if each in reverted or _is_dropped(each, file, change)]
-    tests = [each for each in lost if _is_inline_test(each, file)]
-    hunks, lost = ([each for each in some if each not in tests] for some in (hunks, lost))
+    aids = [each for each in lost if _is_inline_test(each, file) or _is_debug_output(each)]
+    hunks, lost = ([each for each in some if each not in aids] for some in (hunks, lost))
     if not lost:
         return []
     share = sum(map(_size, lost)) / sum(map(_size, hunks))
@@ -148,6 +149,15 @@ def _is_inline_test(delta: _Delta, file: ChangedFile) -> bool:
     """A test that the fix added to a file of code, as in Rust. Taking it out brings no bug back."""
     is_added = all(line[0] == "+" for line in delta.lines)
     return is_added and not is_test_file(file.path) and file.is_test(_line(delta, file))
+
+
+def _is_debug_output(delta: _Delta) -> bool:
+    """Lines that the fix added only to see what went on. The statements start at the least indent."""
+    code = [line[1:] for line in delta.lines if not is_comment(line[1:]) and re.search(r"\w", line)]
+    indent = min((len(line) - len(line.lstrip()) for line in code), default=0)
+    statements = [line.lstrip() for line in code if not line[indent].isspace()]
+    is_added = all(line[0] == "+" for line in delta.lines)
+    return is_added and bool(statements) and all(line.startswith(_DEBUG_OUTPUT) for line in statements)
 
 
 def _most_told(pair: tuple[float, _Delta]) -> tuple[float, int]:
