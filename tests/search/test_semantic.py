@@ -1,7 +1,10 @@
 """Recall with the real embedding model."""
 
 import http.server
+import os
 import shutil
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -87,6 +90,19 @@ def test_without_the_model_words_answer_and_that_is_said_once(project, charged, 
     assert first.stdout == second.stdout
     assert (first.stderr.count("\n"), second.stderr) == (1, "")
     assert "by words alone" in first.stderr
+
+
+def test_a_download_that_kept_the_user_waiting_is_not_tried_again_at_once(project, charged, hub, tmp_path):
+    env = hub.env | {"HF_HOME": str(tmp_path / "empty"), "HF_HUB_CACHE": str(tmp_path / "empty")}
+    every_failure_is_slow = (
+        "from hardwon import Repo; from hardwon.search.index import embedding;"
+        "embedding._QUICK_FAILURE_SECONDS = -1; Repo().recall('charged twice')"
+    )
+    subprocess.run([sys.executable, "-c", every_failure_is_slow], cwd=project.root, env=os.environ | env, check=True)
+    assert hub.asked
+    hub.asked.clear()
+    assert charged in project.run("recall", "charged twice", env=env).stdout
+    assert hub.asked == []
 
 
 def test_a_repository_cannot_name_the_model(project, charged, hub):
