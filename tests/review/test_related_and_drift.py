@@ -190,3 +190,11 @@ def test_a_list_of_tests_is_no_rule(project):
     body = "\n## Prevention\n\nTests added:\n\n- `test_charges_only_once` in `tests/test_pay.py`\n"
     project.lesson("twice", "A retry charges twice", solution=f"See `{PAY}`.", body=body)
     assert [each.rule for each in Repo(project.root).brief([PAY]).rules] == ["A retry charges twice"]
+
+
+@pytest.mark.parametrize(("padding", "count"), [("", 1), ("start();\\n" * 30, 0)])
+def test_a_file_that_is_embedded_in_json_is_not_read(project, padding, count):
+    project.lesson("twice", "`chargeCustomer` takes cents", solution="Run `chargeCustomer` from `registry.json`.")
+    project.commit("Start")
+    project.write("registry.json", f'{{\n"content": "{padding} chargeCustomer(cents)"\n}}\n')
+    assert len(places(project)) == count

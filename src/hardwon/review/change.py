@@ -16,6 +16,7 @@ _MAX_COMMENT, _MAX_DOCSTRING = 300, 40  # lines that are searched for the ends o
 _OPENS_COMMENT = ("/*", "{{/*", "{{- /*", "{# ", "{#-", "<%#", "{{!--")
 _CLOSES_COMMENT = ("*/", "*/}}", "*/ -}}", "#}", "%>", "--}}")
 _MINIFIED_LINE = 500  # characters in the average line
+_LONG_LINE = 200
 _GENERATED = (  # in a comment at the top
     r"(?m)^\W*(?:#|//|\*|--).*(?:@generated|generated\b.*(?:\n.*)?do not (?:edit|modify)|file should not be edited"
     r"|(?:file(?: is| was| has been)?|[#/*-]) (?:auto|automatically)[- ]?generated(?: by| from| file|\W*$))"
@@ -58,6 +59,8 @@ class ChangedFile:
         if self.text == self.old_text or _is_generated(self.path or self.old_path, self.text or self.old_text):
             return []
         old, new = self.old_text.split("\n"), self.lines
+        if (self.path or self.old_path).endswith(".json"):
+            old, new = (["" if _is_embedded_text(line) else line for line in side] for side in (old, new))
         edits = (self._edit(old, new, group) for group in _groups(old, new))
         return [edit for edit in edits if edit.before.tokens != edit.after.tokens]
 
@@ -181,6 +184,11 @@ def _comment_closing(lines: list[str], opening: int, end: int) -> int:
     read = "\n".join(lines[opening:end])
     last = min(end + (_MAX_COMMENT if read.rfind("/*") > read.rfind("*/") else _MAX_DOCSTRING), len(lines))
     return next((n for n in range(end, last) if lines[n].rstrip().endswith(('"""', *_CLOSES_COMMENT))), end - 1) + 1
+
+
+def _is_embedded_text(line: str) -> bool:
+    """A JSON string that holds a whole file or page, as a build step writes it."""
+    return len(line) > _LONG_LINE and "\\n" in line
 
 
 def _is_generated(path: str, text: str) -> bool:
