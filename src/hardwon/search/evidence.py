@@ -85,8 +85,10 @@ def _has_main_error(problem: set[str], messages: list[frozenset[str]], idfs: Map
 def _shows_symptom(query: Query, record: StoredRecord, idfs: Mapping[str, float]) -> bool:
     """A symptom must tell more than the rest of its line. `Cannot find module` does not: it leaves out which one."""
     errors = [f" {' '.join(words)} " for line, words in query.lines if line.is_error]
+    is_whole_failure = len(errors) == 1 and errors[0].strip() in record.symptoms
+    needed = _MIN_QUOTE_IDF / 2 if is_whole_failure else _MIN_QUOTE_IDF
     return any(
-        _total(set(symptom.split()), idfs) >= max(_MIN_QUOTE_IDF, _total(set(rest.split()), idfs))
+        _total(set(symptom.split()), idfs) >= max(needed, _total(set(rest.split()), idfs))
         for symptom in record.symptoms
         if len(symptom.split()) >= _MIN_SYMPTOM_WORDS
         for _, shown, rest in (error.partition(f" {symptom} ") for error in errors)
