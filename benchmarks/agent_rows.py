@@ -25,22 +25,15 @@ def _failure(bench: Bench, root: Path, number: int) -> Run:
     return _hook(bench, root, "PostToolUseFailure", expect=lesson.slug, embeddings=True, **tool)
 
 
-def _edit(bench: Bench, root: Path, number: int) -> Run:
-    change = {"file_path": str(root / Lesson(number % 4).file), "old_string": "value", "new_string": "given"}
-    tool = {"tool_name": "Edit", "tool_input": change, "tool_response": {}}
-    return _hook(bench, root, "PostToolUse", expect="docs/solutions/", embeddings=True, **tool)
-
-
 def _prompt(bench: Bench, root: Path, number: int) -> Run:
     lesson = Lesson(number * 7 % bench.small)
     return _hook(bench, root, "UserPromptSubmit", expect=lesson.slug, embeddings=True, prompt=lesson.question)
 
 
 def hook(bench: Bench) -> Iterator[Row]:
-    """The tool hooks, each time with a lesson to give."""
+    """The failure hook, each time with a lesson to give. The edit hook is in `review`."""
     for size, most in ((bench.small, 5), (bench.medium, 8)):
         yield bench.starts(f"Failure hook at {size:,}", partial(_failure, bench, bench.indexed(size)), most)
-    yield bench.starts(f"Edit hook at {bench.small:,}", partial(_edit, bench, bench.indexed(bench.small)), 7)
 
 
 def prompt(bench: Bench) -> Iterator[Row]:
