@@ -81,7 +81,8 @@ def find_failure_word(text: str) -> int:
 
 def mentions_failure(text: str) -> bool:
     """The weakest evidence: a word such as "error" or "refused", even inside a test's name."""
-    return find_failure_word(text) >= 0
+    lowered = text.lower()
+    return any(word in lowered for word in _FAILURE_WORDS)
 
 
 def is_error_line(line: str) -> bool:

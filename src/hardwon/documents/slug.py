@@ -4,6 +4,8 @@ import posixpath
 import re
 import unicodedata
 
+from hardwon.documents.usual_places import is_markdown
+
 _MAX_BYTES = 80
 _RESERVED = r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]|readme|index"  # by Windows, or for index pages
 
@@ -29,7 +31,7 @@ def slug_of_path(path: str) -> str:
     if "#" in path and (entry := re.search(r"(?i)\.(?:mdx?|markdown)#(.+)$", path)):  # an entry's key
         return entry[1]
     folder, name = posixpath.split(path)
-    stem, _, extension = name.rpartition(".")
-    if extension.lower() not in ("md", "mdx", "markdown") or "." not in name:
+    if not is_markdown(name):
         return name
+    stem = name.rpartition(".")[0]
     return posixpath.basename(folder) if folder and stem.lower() in ("readme", "index") else stem
