@@ -108,6 +108,58 @@ def test_short_code_that_stands_all_over_the_repository_is_an_idiom(project):
     assert alarms(project) == []
 
 
+def test_an_idiom_is_judged_as_the_code_was_before_the_change(project):
+    for number in range(3):
+        project.write(f"app/old{number}.py", "rows = cursor.fetchall()\n")
+    shows(project, "rows = cursor.fetchall()\n", "rows = cursor.fetchmany(100)\n")
+    project.write("app/old0.py", "rows = []\n")
+    for number in range(3):
+        project.write(f"app/new{number}.py", "found = cursor.fetchall()\n")
+    assert alarms(project) == []
+
+
+def test_copies_that_the_change_itself_makes_are_no_idiom(project):
+    paths = [f"app/new{number}.py" for number in range(4)]
+    for path in paths:
+        project.write(path, "import db\n")
+    shows(project, "rows = cursor.fetchall()\n", "rows = cursor.fetchmany(100)\n")
+    for path in paths:
+        project.write(path, "import db\nfound = cursor.fetchall()\n")
+    assert alarms(project) == [f"repeated {path}:2" for path in paths]
+
+
+NAMELESS = [
+    ("def add(item, items=[]):\n", "def add(item, items=None):\n", "def collect(row, rows=[]):\n    return rows\n"),
+    ("grid = [[0] * width] * height\n", "grid = [[0] * width for _ in range(height)]\n", "board = [[0] * w] * h\n"),
+    ("hooks = [lambda: i for i in items]\n", "hooks = [lambda i=i: i for i in items]\n",
+     "calls = [lambda: k for k in keys]\n"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("wrong", "right", "again"), NAMELESS)
+def test_a_mistake_without_names_is_found_by_its_shape(project, wrong, right, again):
+    shows(project, wrong, right)
+    project.write(NEW, again)
+    project.write("app/mended.py", right)
+    assert alarms(project) == [f"repeated {NEW}:1"]
+
+
+@pytest.mark.parametrize(("wrong", "right", "again"), NAMELESS)
+def test_a_shape_without_names_that_many_files_have_is_an_idiom(project, wrong, right, again):
+    for number in range(3):
+        project.write(f"app/old{number}.py", again)
+    shows(project, wrong, right)
+    project.write(NEW, again)
+    assert alarms(project) == []
+
+
+def test_a_plain_shape_is_found_only_under_its_own_names(project):
+    shows(project, "if not retry_count:\n    return\n", "if retry_count is None:\n    return\n")
+    project.write(NEW, "def send(retry_count):\n    if not retry_count:\n        return\n")
+    project.write("app/other.py", "def show(rows):\n    if not rows:\n        return\n")
+    assert alarms(project) == [f"repeated {NEW}:2"]
+
+
 def test_a_lesson_counts_as_it_is_now(project):
     lesson = shows(project)
     project.write(NEW, WRONG)

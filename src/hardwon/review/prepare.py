@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from hardwon.analysis.code import KEYWORDS, is_name
+from hardwon.analysis.code import code_tokens, is_compound, is_name, syntax_of
 from hardwon.analysis.commit_message import CommitMessage
 from hardwon.analysis.definitions import is_source
 from hardwon.analysis.diffs import FileDiff
@@ -21,7 +21,8 @@ from hardwon.guards.scanner import texts_on_disk, without_lessons
 from hardwon.guards.trees import Tree
 from hardwon.review import store as stored
 from hardwon.review.digest import Digest, Reader, removed_by
-from hardwon.review.shapes import plain
+from hardwon.review.samples import IDIOM_PLACES
+from hardwon.review.shapes import patterns_in, plain
 from hardwon.review.store import Patch, Sample, Store
 from hardwon.review.undone import is_lessons_fix, is_product
 from hardwon.workspace.errors import HardwonError
@@ -138,15 +139,18 @@ def _add_lesson(store: Store, digest: Digest) -> None:
 
 
 def _add_sample(store: Store, kind: str, sample: Sample) -> None:
-    """It is found by the longest words in its telling part. Each key's weight is its share of them."""
+    """It is found by the longest names in its telling part. Each key's weight is its share of them.
+
+    Its keywords would lead to it from every file. So one that has only variables is found by those, or by a pattern.
+    """
     shape = sample.shape
     telling = {token for index in sample.telling for token in shape[index : index + 3]}
-    choices = (filter(is_name, telling), filter(is_name, shape), KEYWORDS.intersection(plain(shape)))
-    words = next(filter(None, map(set, choices)), set())
-    if keys := sorted(words, key=lambda word: (-len(word), word))[:_MAX_KEYS]:
-        row = (sample.lesson, bool(sample.commit), json.dumps(sample))
-        number = store.db.execute("INSERT INTO samples VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
-        _add_keys(store, kind, number, ((key, 1 / len(keys)) for key in keys))
+    names = set(filter(is_name, telling)) or set(filter(is_name, shape))
+    words = sorted(names or set(filter(is_compound, plain(shape))), key=lambda word: (-len(word), word))[:_MAX_KEYS]
+    keys = {word: 1 / len(words) for word in words} | dict.fromkeys(() if names else sample.telling_patterns, 1)
+    row = (sample.lesson, bool(sample.commit), json.dumps(sample))
+    number = store.db.execute("INSERT INTO samples VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+    _add_keys(store, kind, number, keys.items())
 
 
 def _remove_file(store: Store, path: str) -> None:
@@ -211,11 +215,16 @@ def _count_words(store: Store) -> None:
     workspace = store.workspace
     paths = [path for path in Tree(workspace).files if is_source(path) and is_reviewable(path)]
     paths = paths[:: len(paths) // _SAMPLED_FILES + 1]
-    texts = texts_on_disk(Workspace(workspace.root, Reporter(lambda _: None)), paths)
-    counts = Counter(word for _, text in texts for word in set(re.findall(r"\w+", text[:50_000])))
-    few = max(5, len(paths) / 50)
+    words: Counter[str] = Counter()
+    patterns: Counter[str] = Counter()
+    for path, text in texts_on_disk(Workspace(workspace.root, Reporter(lambda _: None)), paths):
+        words.update(set(re.findall(r"\w+", text[:50_000])))
+        patterns.update(set(patterns_in(code_tokens(text[:10_000], syntax_of(path)))))
     store.db.execute("DELETE FROM keys WHERE kind = ?", (stored.COMMON,))
-    _add_keys(store, stored.COMMON, 0, ((word, (few / count) ** 0.5) for word, count in counts.items() if count > few))
+    for counts, few in ((words, max(5, len(paths) / 50)), (patterns, IDIOM_PLACES)):
+        _add_keys(
+            store, stored.COMMON, 0, ((key, (few / count) ** 0.5) for key, count in counts.items() if count > few)
+        )
 
 
 def _work(root: str) -> None:

@@ -1,9 +1,10 @@
 """Where a change adds a lesson's mistake (`repeated`), or takes out the code that a lesson quotes as its remedy."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import pairwise
+from functools import cache, partial
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from hardwon.analysis.code import KEYWORDS, code_tokens, extension_of, is_compound, is_name
@@ -12,7 +13,7 @@ from hardwon.analysis.file_kinds import is_test_file
 from hardwon.review import store as stored
 from hardwon.review.change import Change, ChangedFile, Edit
 from hardwon.review.finding import ReviewFinding
-from hardwon.review.shapes import VARIABLE, Code, Match, find, plain, trigrams_in
+from hardwon.review.shapes import VARIABLE, Code, Match, find, patterns_in, plain, trigrams_in
 from hardwon.review.statements import find_statement
 from hardwon.review.store import Sample, Store
 from hardwon.review.undone import was_dropped
@@ -24,8 +25,8 @@ _FEW_TELLING = 6  # with fewer telling trigrams than this, the code around them 
 _WEAK, _FAIR, _STRONG = 1.0, 2.0, 4.0
 _RARE = 0.7
 _MAX_PLACES = 3  # for one lesson in one file
-_IDIOM_PLACES = 2  # code that already stands in this many places is an idiom; a marked mistake needs one more
-_GREP_SECONDS, _GREP_BYTES = 2, 200_000
+IDIOM_PLACES = 2  # code that already stands in this many places is an idiom; a marked mistake needs one more
+_GREP_SECONDS, _GREP_FILES, _GREP_BYTES = 2, 200, 200_000
 _SHOWN_AS_WRONG = "A lesson shows code like this as wrong"
 
 
@@ -50,7 +51,7 @@ def repeated(store: Store, change: Change, base: str) -> Iterator[ReviewFinding]
         ]
         places = _new(sample, places, removing().get(number, ())) if places else []
         sure = [each for each in places if sample.marked and _evidence(store, sample, each.match) >= _STRONG]
-        if len(sure) < len(places) and _is_idiom(store, sample, places[0].file, base):
+        if len(sure) < len(places) and _is_idiom(store, sample, places[0].file, change, base):
             places = sure
         why = f"The fix {sample.commit[:8]} removed code like this" if sample.commit else _SHOWN_AS_WRONG
         shown: Counter[str] = Counter()
@@ -77,14 +78,13 @@ def remedies_removed(store: Store, change: Change) -> Iterator[ReviewFinding]:
 
 
 def _candidates(store: Store, kind: str, files: Sequence[ChangedFile], *, added: bool) -> dict[int, list[ChangedFile]]:
-    """Each sample with the files whose edits have about half of its key words, on the side that is asked for."""
-    words = {
-        file: {token for edit in file.edits for token in (edit.after if added else edit.before).tokens}
-        for file in files
-    }
+    """Each sample with the files whose edits have about half of its keys, on the side that is asked for."""
+    sides = {file: [(edit.after if added else edit.before).tokens for edit in file.edits] for file in files}
+    words = {file: {key for tokens in side for key in (*tokens, *patterns_in(tokens))} for file, side in sides.items()}
     keys = defaultdict(list)
     for word, sample, weight in store.look_up(kind, {word for own in words.values() for word in own}):
-        keys[word].append((sample, weight))
+        if " " not in word or store.rarity(word) == 1:  # a pattern that is in many files leads nowhere
+            keys[word].append((sample, weight))
     found = defaultdict(list)
     for file, own in words.items():
         shares: dict[int, float] = defaultdict(float)
@@ -104,8 +104,8 @@ def _places(sample: Sample, file: ChangedFile, *, added: bool) -> Iterator[_Plac
         code = edit.after if added else edit.before
         whole = list(find_statement(sample.shape, code, sample.cures)) if sample.cures is not None else []
         taken = {at for match in whole for at in match.trigrams.values()}
-        partial = (match for match in find(sample.shape, code, telling) if taken.isdisjoint(match.trigrams.values()))
-        for match in (*whole, *partial):
+        partly = (match for match in find(sample.shape, code, telling) if taken.isdisjoint(match.trigrams.values()))
+        for match in (*whole, *partly):
             line = _changed_line(code, match, telling) or _changed_line(code, match, sample.trigrams)
             yield _Place(file, edit, match, line)
 
@@ -202,24 +202,42 @@ def _new(sample: Sample, places: Sequence[_Place], removing: Sequence[ChangedFil
     return new[moved:]
 
 
-def _is_idiom(store: Store, sample: Sample, file: ChangedFile, base: str) -> bool:
+def _is_idiom(store: Store, sample: Sample, file: ChangedFile, change: Change, base: str) -> bool:
     """Whether files of this kind had such code already. Then it was wrong only where the lesson met it."""
-    words = [token for token in sample.shape if token.isidentifier()]
-    word = max(words, key=lambda each: (is_name(each), store.rarity(each), len(each)))
-    files = f"*.{extension_of(file.path)}" if "." in file.path else file.path
-    request = ("grep", "-IhwF", "--context=3", "-e", word, base, "--", files)
-    try:
-        git, literal = store.workspace.git, {"GIT_LITERAL_PATHSPECS": "0"}
-        output = git.run_bytes(*request, ok=(0, 1, 128), timeout=_GREP_SECONDS, env=literal)
-    except HardwonError:
-        return False
+    names = list(filter(is_name, sample.shape))
+    if not names:
+        return all(store.rarity(each) < 1 for each in sample.telling_patterns)
+    word = max(names, key=lambda each: (store.rarity(each), len(each)))
     telling = sample.telling or sample.trigrams
-    codes = (
-        Code(code_tokens(part, file.syntax)) for part in output[:_GREP_BYTES].decode(errors="replace").split("\n--\n")
+    found = (
+        match
+        for text in _code_around(store, word, file.path, change, base)
+        for match in find(sample.shape, Code(code_tokens(text, file.syntax)), telling)
+        if match.share(telling) >= _NEARLY_ALL
+        and (_is_same_receiver(sample, match) or _evidence(store, sample, match) >= _FAIR)
     )
-    found = [match for code in codes for match in find(sample.shape, code, telling)]
-    named = [match for match in found if _is_same_receiver(sample, match) or _evidence(store, sample, match) >= _FAIR]
-    return sum(match.share(telling) >= _NEARLY_ALL for match in named) >= _IDIOM_PLACES + sample.marked
+    needed = IDIOM_PLACES + sample.marked
+    return len(list(islice(found, needed))) == needed
+
+
+def _code_around(store: Store, word: str, like: str, change: Change, base: str) -> list[str]:
+    """The lines around each use of a word at `base`, in files of the same type as `like`.
+
+    The work tree says which files to search, because git takes several times as long to search all of a commit.
+    """
+    extension, git = extension_of(like), store.workspace.git
+    kind, wildcards = f"*.{extension}" if "." in like else like, {"GIT_LITERAL_PATHSPECS": "0"}
+    edited = [
+        each.old_path for each in change.files if word in each.old_text and extension_of(each.old_path) == extension
+    ]
+    grep = partial(git.run_bytes, "grep", "-IwF", "-e", word, ok=(0, 1, 128), timeout=_GREP_SECONDS)
+    try:
+        listed = map(os.fsdecode, grep("-lz", "--", kind, env=wildcards).split(b"\0")[:-1])
+        paths = list(dict.fromkeys([*edited, *listed]))[:_GREP_FILES]
+        output = grep("-h", "--context=3", base, "--", *paths) if paths else b""
+    except HardwonError:
+        return []
+    return output[:_GREP_BYTES].decode(errors="replace").split("\n--\n")
 
 
 def _is_taken_out(sample: Sample, place: _Place, change: Change) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from hardwon.analysis.code import KEYWORDS, Syntax, is_name, tokens_by_line
+from hardwon.analysis.code import Syntax, is_name, tokens_by_line
 
 VARIABLE = "§"  # a shape's token that starts with this stands for any name
 _MIN_RUN, _MIN_KEYWORD_RUN = 3, 5  # tokens in a row, around a name and around a mere keyword
@@ -27,6 +27,10 @@ class Code:
         for position, token in enumerate(self.tokens):
             found[token].append(position)
         return dict(found)
+
+    @cached_property
+    def pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(self.tokens))
 
     @property
     def changed_lines(self) -> list[int]:
@@ -80,6 +84,17 @@ def plain(shape: Iterable[str]) -> list[str]:
     return [token.removeprefix(VARIABLE) for token in shape]
 
 
+def outline(tokens: Iterable[str]) -> list[str]:
+    """Code without its names and numbers, which a renaming or a newer version leaves as it was."""
+    return ["_" if is_name(token) or token.isdigit() else token for token in tokens]
+
+
+def patterns_in(tokens: Iterable[str]) -> list[str]:
+    """Each run of four tokens of the outline, as in `= [ ] )`. They tell what little a shape without names can."""
+    blank = outline(tokens)
+    return list(map(" ".join, zip(blank, blank[1:], blank[2:], blank[3:], strict=False)))
+
+
 def trigrams_in(shape: Sequence[str], others: Iterable[Sequence[str]]) -> set[int]:
     """The trigrams of a shape that any of these runs of tokens has."""
     return {index for tokens in others for _, run in _runs(shape, Code(tokens)) for index in run.trigrams}
@@ -87,8 +102,7 @@ def trigrams_in(shape: Sequence[str], others: Iterable[Sequence[str]]) -> set[in
 
 def find(shape: Sequence[str], code: Code, wanted: Sequence[int]) -> list[Match]:
     """The places that have half of the `wanted` trigrams close together. They do not overlap."""
-    absent = {index for index, token in enumerate(shape) if token[0] != VARIABLE and token not in code.positions}
-    if 2 * sum(absent.isdisjoint((index, index + 1, index + 2)) for index in wanted) < len(wanted):
+    if 2 * len(_possible(shape, code).intersection(wanted)) < len(wanted):
         return []
     runs = sorted(_runs(shape, code), key=lambda each: each[0])
     reach, needed = 2 * len(shape) + 30, set(wanted)
@@ -115,15 +129,26 @@ def find(shape: Sequence[str], code: Code, wanted: Sequence[int]) -> list[Match]
     return matches
 
 
+def _possible(shape: Sequence[str], code: Code) -> set[int]:
+    """The trigrams that a quick look does not rule out: the code has their fixed tokens, with the same neighbours."""
+    has = [token[0] == VARIABLE or token in code.positions for token in shape]
+    joins = [VARIABLE in (pair[0][0], pair[1][0]) or pair in code.pairs for pair in pairwise(shape)]
+    return {at for at in range(len(shape) - 2) if joins[at] and joins[at + 1] and all(has[at : at + 3])}
+
+
 def _runs(shape: Sequence[str], code: Code) -> Iterable[tuple[int, Match]]:
-    """Each stretch that the shape and the code share, with where it starts. It is grown from a word that both have."""
+    """Each stretch that the shape and the code share, with where it starts.
+
+    It is grown from a word that both have, or from an operator if the shape has no word.
+    """
     seen: set[tuple[int, int]] = set()
+    has_words = any(map(str.isidentifier, shape))
     for index, token in enumerate(shape):
-        if token[0].isalpha() or token[0] == "_":
+        if token.isidentifier() or not has_words:
             for position in code.positions.get(token, ())[:MAX_SEEDS]:
                 if (index, position) not in seen:
                     pairs = [*_grown(shape, code, index, position, -1)[:0:-1], *_grown(shape, code, index, position, 1)]
-                    if len(pairs) >= min(_MIN_KEYWORD_RUN if token in KEYWORDS else _MIN_RUN, len(shape)):
+                    if len(pairs) >= min(_MIN_RUN if is_name(token) else _MIN_KEYWORD_RUN, len(shape)):
                         seen.update(pairs)
                         same = {shape[own] for own, at in pairs if shape[own].removeprefix(VARIABLE) == code.tokens[at]}
                         yield pairs[0][1], Match(dict(pairs[:-2]), same)

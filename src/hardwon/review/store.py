@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hardwon.documents import discovery
 from hardwon.review.finding import Kind, ReviewFinding
+from hardwon.review.shapes import patterns_in, plain
 from hardwon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
 
-VERSION = 8  # raise it whenever what is stored changes
+VERSION = 9  # raise it whenever what is stored changes
 LOCK = "review.lock"  # held by the background process
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
@@ -37,9 +38,9 @@ _SCHEMA = """
 # The kinds of key, and what each one points to.
 TOPIC, FILE, FIX, GUARDED = "topic", "file", "fix", "guarded"  # a lesson: by a name, a file's name, a commit, or ""
 ADDED = "added"  # a lesson, by the commit that added it
-MISTAKE, REMEDY = "mistake", "remedy"  # a sample, by a word
+MISTAKE, REMEDY = "mistake", "remedy"  # a sample, by a word or by one of `shapes.patterns_in`
 LINE = "line"  # a patch, by `line_key`
-COMMON = "common"  # nothing: its weight says how little a word that is all over the repository tells
+COMMON = "common"  # nothing: its weight says how little a word or pattern that is all over the repository tells
 
 
 class KnownLesson(NamedTuple):
@@ -89,6 +90,12 @@ class Sample(NamedTuple):
     @property
     def trigrams(self) -> range:
         return range(len(self.shape) - 2)
+
+    @property
+    def telling_patterns(self) -> set[str]:
+        """Those of its patterns that hold a telling trigram."""
+        telling = set(self.telling or self.trigrams)
+        return {each for at, each in enumerate(patterns_in(plain(self.shape))) if not telling.isdisjoint((at, at + 1))}
 
 
 class Patch(NamedTuple):

@@ -11,6 +11,7 @@ from hardwon.analysis.file_kinds import is_test_file, kind_of
 from hardwon.review import store as stored
 from hardwon.review.change import Change, ChangedFile
 from hardwon.review.finding import ReviewFinding
+from hardwon.review.shapes import outline
 from hardwon.review.store import KnownLesson, Patch, Store
 from hardwon.workspace.text import one_line, shorten
 
@@ -89,12 +90,7 @@ def was_dropped(tokens: Sequence[str], file: ChangedFile, change: Change) -> boo
         name for name in names if not homes.isdisjoint(adding := change.adding(name)) or (adding and is_compound(name))
     ]
     added = [token for edit in file.edits for token in edit.after.changed_tokens]
-    return len(kept) * 2 <= len(names) and _outline(tokens) not in _outline(added)
-
-
-def _outline(tokens: Sequence[str]) -> str:
-    """Code without its names and numbers, which a renaming or a newer version leaves as it was."""
-    return " ".join("_" if is_name(token) or token.isdigit() else token for token in tokens)
+    return len(kept) * 2 <= len(names) and " ".join(outline(tokens)) not in " ".join(outline(added))
 
 
 def _shared_names(store: Store, lesson: KnownLesson, tokens: Sequence[str]) -> float:
