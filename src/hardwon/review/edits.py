@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from hardwon.analysis.code import is_name
+from hardwon.analysis.code import is_compound, is_name
 from hardwon.analysis.conversation import FileEdit
 from hardwon.analysis.file_kinds import is_reviewable
 from hardwon.guards.scanner import committed_text, is_binary, texts_on_disk, without_lessons
@@ -17,6 +17,7 @@ from hardwon.review.change import Change, ChangedFile
 from hardwon.review.engine import alarms_in, choose, related_to
 from hardwon.review.finding import ReviewFinding
 from hardwon.review.related import VERY_SURE, named_in
+from hardwon.review.shapes import Code
 from hardwon.review.store import KnownLesson, Store
 from hardwon.workspace.errors import HardwonError
 from hardwon.workspace.processes import is_alive, start_detached
@@ -95,7 +96,7 @@ def _review_edits(store: Store, edits: Sequence[FileEdit]) -> list[ReviewFinding
         for path, text in texts_on_disk(workspace, list(filter(is_reviewable, paths)))
         for before in [_text_before(workspace, path, text, [edit for edit in edits if edit.path == path])]
     ]
-    others = _OtherEdits(workspace, files)
+    others = _OtherEdits(store, files)
     change = Change(files, others)
     alarms = _current(store, alarms_in(store, change, "HEAD"))
     if alarms and (unlisted := {each.path for each in alarms} - others.changed.keys()) and workspace.git.available:
@@ -121,8 +122,8 @@ class _OtherEdits:
     `guards.trees` would give the same, but its imports and its many git processes cost more than the hook may.
     """
 
-    def __init__(self, workspace: Workspace, edited: Sequence[ChangedFile]) -> None:
-        self._workspace, self._edited = workspace, edited
+    def __init__(self, store: Store, edited: Sequence[ChangedFile]) -> None:
+        self._store, self._workspace, self._edited = store, store.workspace, edited
 
     @cached_property
     def changed(self) -> dict[str, str]:
@@ -143,13 +144,18 @@ class _OtherEdits:
         paths = without_lessons(workspace, list(filter(is_reviewable, changed)))
         committed = workspace.git.blobs(f"HEAD:{changed[path]}" for path in paths if changed[path]) if paths else {}
         texts = dict(texts_on_disk(workspace, paths)) | {file.path: file.old_text for file in self._edited}
-        names = {word for file in self._edited for word in file.added_words | file.removed_words if is_name(word)}
+        names = {name for file in self._edited for edit in file.edits for side in edit for name in self._traces(side)}
         for path in paths:
             old, new = Source(committed.get(f"HEAD:{changed[path]}", b"")).text, texts.get(path, "")
             before, after = Counter(old.split("\n")), Counter(new.split("\n"))
             differing = "\n".join((before - after) + (after - before))
             if not is_binary(old) and any(name in differing for name in names):
                 yield ChangedFile(path if path in texts else "", changed[path], old, new)
+
+    def _traces(self, code: Code) -> set[str]:
+        """The names by which these changed lines would be known in another file."""
+        names = set(filter(is_name, code.changed_tokens))
+        return {name for name in names if is_compound(name) or self._store.rarity(name) == 1} or names
 
 
 def _broken_guards(store: Store, paths: Sequence[str]) -> Iterator[ReviewFinding]:

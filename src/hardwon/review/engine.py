@@ -81,6 +81,8 @@ def is_ignored(finding: ReviewFinding, file: ChangedFile | None) -> bool:
 
 
 def _is_ancestor(store: Store, commit: str, base: str) -> bool:
+    if base == "HEAD" and store.has_history():  # which saves the hook a process
+        return commit not in store.fact("elsewhere")
     # `rev-list` prints nothing for a commit that `base` contains, and fails for one that is gone.
     git = store.workspace.git
     return git.run("rev-list", "--count", "--max-count=1", commit, f"^{base}", "--", ok=(0, 128)).strip() == "0"

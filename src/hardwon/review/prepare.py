@@ -81,6 +81,7 @@ def update_history(store: Store) -> None:
         for (lesson, known, _), commits in zip(rows, found, strict=True):
             if known != " ".join(commits) or not set(unread).isdisjoint(commits):
                 _link(store, lesson, commits)
+        _set_fact(store, "elsewhere", " ".join(read.union(unread).difference(each.id for each in finder.log)))
         _set_fact(store, "linked", state)
         _set_fact(store, "history", f"{stamp} {store.fact('lessons')}")
 

@@ -20,6 +20,7 @@ from hardwon.review.undone import was_dropped
 from hardwon.workspace.errors import HardwonError
 
 _MOST, _NEARLY_ALL = 0.6, 0.85  # shares of a sample's trigrams
+_ABOUT_HALF = 0.45  # of a sample's keys
 _FEW_TELLING = 6  # with fewer telling trigrams than this, the code around them must be there too
 # Evidence is how unlikely other code is to match by chance. A name that is rare in the repository gives 1.
 _WEAK, _FAIR, _STRONG = 1.0, 2.0, 4.0
@@ -79,21 +80,14 @@ def remedies_removed(store: Store, change: Change) -> Iterator[ReviewFinding]:
 
 def _candidates(store: Store, kind: str, files: Sequence[ChangedFile], *, added: bool) -> dict[int, list[ChangedFile]]:
     """Each sample with the files whose edits have about half of its keys, on the side that is asked for."""
-    sides = {file: [(edit.after if added else edit.before).tokens for edit in file.edits] for file in files}
-    words = {file: {key for tokens in side for key in (*tokens, *patterns_in(tokens))} for file, side in sides.items()}
-    keys = defaultdict(list)
-    for word, sample, weight in store.look_up(kind, {word for own in words.values() for word in own}):
-        if " " not in word or store.rarity(word) == 1:  # a pattern that is in many files leads nowhere
-            keys[word].append((sample, weight))
     found = defaultdict(list)
-    for file, own in words.items():
-        shares: dict[int, float] = defaultdict(float)
-        for word in keys.keys() & own:
-            for sample, weight in keys[word]:
-                shares[sample] += weight
-        for sample, share in shares.items():
-            if share > 0.45:
-                found[sample].append(file)
+    for file in files:
+        side = [(edit.after if added else edit.before).tokens for edit in file.edits]
+        words, patterns = set().union(*side), set().union(*map(patterns_in, side))
+        # A pattern that many files have leads nowhere.
+        patterns -= {pattern for pattern, _, _ in store.look_up(stored.COMMON, patterns)}
+        for sample in store.targets_of(kind, words | patterns, _ABOUT_HALF):
+            found[sample].append(file)
     return dict(sorted(found.items()))
 
 

@@ -35,6 +35,7 @@ _SCHEMA = """
     CREATE INDEX IF NOT EXISTS samples_by_lesson ON samples (lesson);
     CREATE INDEX IF NOT EXISTS patches_by_commit ON patches (commit_id);
 """
+_AMONG_KEYS = "FROM keys WHERE kind = ? AND key IN (SELECT value FROM json_each(?))"
 # The kinds of key, and what each one points to.
 TOPIC, FILE, FIX, GUARDED = "topic", "file", "fix", "guarded"  # a lesson: by a name, a file's name, a commit, or ""
 ADDED = "added"  # a lesson, by the commit that added it
@@ -138,13 +139,14 @@ class Store:
         changed = sorted(path for path, stamp in stamps.items() if known.get(path) != str(stamp))
         return changed, sorted(known.keys() - stamps.keys())
 
-    def look_up(self, kind: str, keys: Iterable[str | int]) -> Iterator[tuple[Any, int, float]]:
+    def look_up(self, kind: str, keys: Iterable[str | int]) -> list[tuple[Any, int, float]]:
         """Each of these keys that is known, with what it points to and its weight."""
-        wanted = list(keys)
-        for start in range(0, len(wanted), 900):
-            batch = wanted[start : start + 900]
-            query = f"SELECT key, target, weight FROM keys WHERE kind = ? AND key IN ({','.join('?' * len(batch))})"
-            yield from self.db.execute(query, (kind, *batch)).fetchall()
+        return self.db.execute(f"SELECT key, target, weight {_AMONG_KEYS}", (kind, json.dumps(list(keys)))).fetchall()
+
+    def targets_of(self, kind: str, keys: Iterable[str], weight: float) -> list[int]:
+        """What these keys point to with more than this weight between them."""
+        query = f"SELECT target {_AMONG_KEYS} GROUP BY +target HAVING sum(weight) > ?"  # `+`: not by `keys_by_target`
+        return [target for (target,) in self.db.execute(query, (kind, json.dumps(list(keys)), weight))]
 
     def lessons_by(self, kind: str, keys: Iterable[str]) -> list[KnownLesson]:
         return [self.lesson(each) for each in sorted({target for _, target, _ in self.look_up(kind, keys)})]
