@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, write, write_lessons
 from benchmarks.lessons import Lesson
-from benchmarks.measure import Row, Run, ratio, under
+from benchmarks.measure import Row, Run, duration, ratio, under
 
 _LIBRARIES, _PER_LIBRARY = 200, 100
 
@@ -43,8 +43,14 @@ def prompt(bench: Bench) -> Iterator[Row]:
 
 def mcp(bench: Bench) -> Iterator[Row]:
     """The MCP server's recall tool."""
-    seconds, _ = bench.probe("mcp", bench.embedded(bench.small), bench.small)
-    yield under(f"Warm MCP recall at {bench.small:,}, embeddings on", seconds, 0.05)
+    root, among = bench.embedded(bench.small), f"at {bench.small:,}, embeddings on"
+    for scans in bench.folder.glob(f"cache/repos/{root.name}-*/drift-*"):
+        scans.unlink()
+    seconds, _ = bench.probe("mcp", root, bench.small)
+    yield Row(f"MCP recall {among}, during the first scan for drift", duration(seconds))
+    bench.hardwon(root, "check", "--only", "drift", ok=(0, 1))
+    seconds, _ = bench.probe("mcp", root, bench.small)
+    yield under(f"Warm MCP recall {among}", seconds, 0.05)
 
 
 def libraries(bench: Bench) -> Iterator[Row]:

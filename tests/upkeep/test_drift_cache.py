@@ -80,12 +80,27 @@ def long_history(repo):
     return lessons
 
 
-def test_on_a_long_history_the_scan_goes_on_in_the_background_and_covers_every_lesson(repo, long_history):
-    pay, cart = long_history
-    drift_warnings(repo.workspace, [pay])
+def wait_for_the_scan(repo):
     deadline = time.monotonic() + 60
     while drift_cache(repo.workspace, "background").load() and time.monotonic() < deadline:
         time.sleep(0.05)
+
+
+def test_among_many_lessons_a_recall_scans_its_own_at_once_and_the_rest_in_the_background(repo):
+    repo.write("src/pay.py", "def charge():\n    pass\n")
+    lessons = [repo.citing(f"pay-{number}", "See `src/pay.py`.") for number in range(101)]
+    repo.commit()
+    repo.move("src/pay.py", "src/billing.py")
+    for lesson in lessons[:2]:
+        assert "moved to src/billing.py" in drift_warnings(repo.workspace, [lesson])[lesson][0]
+    wait_for_the_scan(repo)
+    assert "moved to src/billing.py" in known_drift(repo.workspace, lessons)[lessons[-1]][0]
+
+
+def test_on_a_long_history_the_scan_goes_on_in_the_background_and_covers_every_lesson(repo, long_history):
+    pay, cart = long_history
+    drift_warnings(repo.workspace, [pay])
+    wait_for_the_scan(repo)
     found = known_drift(repo.workspace, long_history)
     assert "moved to src/billing.py" in found[pay][0]
     assert "add_item" in found[cart][0]

@@ -1,4 +1,4 @@
-"""The scan that a recall starts where history is long: first of the lessons that it found, and then of all."""
+"""The scan that a recall starts in a large repository: first of the lessons that it found, and then of all."""
 
 import contextlib
 import os

@@ -17,6 +17,7 @@ from hardwon.workspace.workspace import Workspace
 _BACKGROUND_SECONDS = 120  # how long a scan in the background is relied on to finish
 _WAIT_SECONDS = 2  # and how long the recall that starts it waits for it
 _MAX_FIRST = 20  # lessons that it scans before the others
+_FEW_LESSONS = 100  # files, which a few queries get through by themselves
 
 
 def with_drift_warnings(workspace: Workspace, hits: Sequence[Hit]) -> list[Hit]:
@@ -32,11 +33,11 @@ def drift_warnings(workspace: Workspace, keys: Sequence[str]) -> dict[str, list[
     """A few warnings for each of these lessons that has drift. A failure gives none, so that recall goes on."""
     with contextlib.suppress(HardwonError, OSError):
         paths = sorted({key if file_stamp(workspace, key) else key.rpartition("#")[0] for key in keys} - {""})
-        if not (_is_being_scanned(workspace) or _are_current(workspace, paths)):
+        if not _are_current(workspace, paths):
             quiet = Workspace(workspace.root, Reporter(lambda _: None))  # only `check --drift` reports missing history
             if quiet.git.resolve(f"HEAD~{LONG_HISTORY}") is None:
                 return _scan(quiet, paths)
-            _scan_in_background(workspace, paths)
+            _wait_for_background(workspace, paths)
         return known_drift(workspace, keys)
     return {}
 
@@ -44,19 +45,29 @@ def drift_warnings(workspace: Workspace, keys: Sequence[str]) -> dict[str, list[
 def _scan(workspace: Workspace, paths: list[str]) -> dict[str, list[str]]:
     from hardwon.upkeep.drift.scanner import DriftScanner
 
-    scans = DriftScanner(workspace).scan_files(paths)
+    scanner = DriftScanner(workspace)
+    scans = scanner.scan_files(paths)
+    if len(scanner.lessons.all_paths()) > _FEW_LESSONS:
+        _start_background(workspace, [])
     return {key: shortened(list(scan.warnings.values())) for key, scan in scans.items() if scan.warnings}
 
 
-def _scan_in_background(workspace: Workspace, paths: list[str]) -> None:
-    """Have these files scanned, and then all others so that no later query waits. Wait a moment for these."""
-    if not drift_cache(workspace, "background").save({"started": time.time()}):
-        return
+def _wait_for_background(workspace: Workspace, paths: list[str]) -> None:
+    """Only the recall that starts the scan waits, and only for a moment."""
     results = drift_cache(workspace, "scanned").file
     before, deadline = file_stamp(workspace, results), time.monotonic() + _WAIT_SECONDS
-    start_detached("hardwon.upkeep.drift.background", *paths[:_MAX_FIRST], cwd=workspace.root)
+    if not _start_background(workspace, paths[:_MAX_FIRST]):
+        return
     while time.monotonic() < deadline and file_stamp(workspace, results) == before and _is_being_scanned(workspace):
         time.sleep(0.02)
+
+
+def _start_background(workspace: Workspace, first: list[str]) -> bool:
+    """Have these files scanned, and then all others so that no later query waits. False if it did not start."""
+    if _is_being_scanned(workspace) or not drift_cache(workspace, "background").save({"started": time.time()}):
+        return False
+    start_detached("hardwon.upkeep.drift.background", *first, cwd=workspace.root)
+    return True
 
 
 def _is_being_scanned(workspace: Workspace) -> bool:
