@@ -198,3 +198,21 @@ def test_a_file_that_is_embedded_in_json_is_not_read(project, padding, count):
     project.commit("Start")
     project.write("registry.json", f'{{\n"content": "{padding} chargeCustomer(cents)"\n}}\n')
     assert len(places(project)) == count
+
+
+@pytest.mark.parametrize(("cited", "count"), [("web/package.json", 1), ("package.json", 0)])
+def test_a_manifest_is_cited_only_by_its_whole_path(project, cited, count):
+    project.write("web/package.json", '{\n"name": "web"\n}\n')
+    title = "Postinstall script rebuilds native bindings twice"
+    project.lesson("rebuild", title, solution=f"Drop the script from `{cited}`.")
+    project.commit("Start")
+    project.write("web/package.json", '{\n"postinstall": "script rebuilds native bindings twice",\n"name": "web"\n}\n')
+    assert len(places(project)) == count
+
+
+@pytest.mark.parametrize(("value", "count"), [("run --maxRetries 2", 1), ("We now raise maxRetries for the jobs", 0)])
+def test_a_sentence_in_json_is_prose(project, value, count):
+    project.lesson("retries", "`maxRetries` counts attempts", solution="Add one to `maxRetries`.")
+    project.commit("Start")
+    project.write("notes.json", f'{{\n"attempts": "{value}"\n}}\n')
+    assert len(places(project)) == count

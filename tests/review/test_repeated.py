@@ -228,3 +228,57 @@ def test_utility_classes_in_common_are_no_mistake(project, change, count):
     other = wrong.replace(*change) if count else wrong.replace(*change).replace("Arrow", "Download")
     project.write("Export.tsx", other)
     assert len(alarms(project)) == count
+
+
+def lesson_of_two_fixes(project, more=""):
+    parts = (
+        ("Load settings safely", "Use the safe loader.", WRONG, RIGHT),
+        ("Bound every request", "Give each request a timeout.", *GET),
+    )
+    body = "".join(
+        f"\n### Fix {number}: {name}\n\n{advice}\n\n"
+        f"Wrong:\n\n```python\n{wrong}```\n\nRight:\n\n```python\n{right}```\n"
+        for number, (name, advice, wrong, right) in enumerate(parts, 1)
+    )
+    project.lesson("start-up", solution="", body=body + more)
+    project.commit("Add a lesson")
+
+
+@pytest.mark.parametrize(("code", "own", "other"), [(WRONG, "safe_load", "timeout"), (GET[0], "timeout", "safe_load")])
+def test_a_lesson_of_several_fixes_shows_the_one_for_this_mistake(project, code, own, other):
+    lesson_of_two_fixes(project)
+    project.write(NEW, code)
+    (found,) = findings(project)
+    assert own in found.remedy
+    assert other not in found.remedy
+
+
+def test_a_later_correction_stands_for_each_of_several_fixes(project):
+    lesson_of_two_fixes(project, "\n## Update (2025-06-01)\n\nThat was wrong. Use the shared client instead.\n")
+    project.write(NEW, GET[0])
+    (found,) = findings(project)
+    assert "shared client" in found.remedy
+
+
+def test_importing_what_a_mistake_uses_is_no_mistake(project):
+    imports = "from ledger.storage.backends import open_ledger, close_ledger\n"
+    shows(project, f"{imports}open_ledger(path, False)\n", "with locked_books(path):\n    pass\n")
+    project.write(NEW, f"{imports}\nREADERS = [open_ledger]\n")
+    project.write("app/again.py", f"{imports}\nopen_ledger(name, False)\n")
+    assert alarms(project) == ["repeated app/again.py:3"]
+
+
+def test_importing_from_the_wrong_place_is_a_mistake(project):
+    wrong, right = (f"from {module} import open_ledger\nopen_ledger(path)\n" for module in ("old_store.v1", "ledger"))
+    shows(project, wrong, right)
+    project.write(NEW, wrong)
+    assert alarms(project) == [f"repeated {NEW}:1"]
+
+
+def test_an_idiom_in_one_language_is_still_a_mistake_in_another(project):
+    for number in range(3):
+        project.write(f"app/old{number}.js", "rows = cursor.fetchall();\n")
+    shows(project, "rows = cursor.fetchall();\n", "rows = cursor.fetchmany(100);\n", "js")
+    project.write("app/new.js", "found = cursor.fetchall();\n")
+    project.write("app/new.ts", "found = cursor.fetchall();\n")
+    assert alarms(project) == ["repeated app/new.ts:1"]

@@ -203,3 +203,34 @@ def test_a_newer_version_does_not_undo_a_quoted_fix(project, new, count):
     project.commit("Add a lesson")
     project.write("package.json", project.read("package.json").replace(pinned, new))
     assert len(alarms(project)) == count
+
+
+@pytest.mark.parametrize(
+    ("message", "count"), [("fix: add debug logging for double charges", 0), ("fix: add a check", 1)]
+)
+def test_a_commit_that_only_diagnoses_is_no_fix(project, message, count):
+    fixed(project, lesson=False, message=message)
+    project.write(PAY, BUGGY)
+    assert len(alarms(project)) == count
+
+
+def test_a_reversed_fix_is_shown_by_its_code_and_not_by_its_imports(project):
+    imports = "from shop.money.rounding import (\n    to_cents,\n    from_cents,\n    HALF_EVEN,\n    HALF_UP,\n)\n"
+    start = "import os\n{}" + "".join(f"LIMIT_{number} = {number}\n" for number in range(9))
+    project.write(PAY, start.format("") + BUGGY)
+    project.commit("Take payments")
+    project.write(PAY, start.format(imports) + BUGGY.replace("order.total", "to_cents(order.total)"))
+    project.commit("Fix amounts")
+    project.write(PAY, start.format("") + BUGGY)
+    (found,) = findings(project)
+    assert (found.line, "to_cents(order.total)" in found.remedy) == (15, True)
+
+
+@pytest.mark.parametrize(("name", "count"), [("purge_cache", 1), ("send_digest", 0)])
+def test_a_new_block_is_not_the_one_that_a_fix_deleted_for_sharing_its_boilerplate(project, name, count):
+    job = "scheduler.add(\n    {},\n    hours=1,\n    retries=3,\n    queue=LOW,\n    jitter=True,\n    log=quiet,\n)\n"
+    for jobs, message in ((job.format("purge_cache"), "Start"), ("", "Fix lost carts"), (job.format(name), "")):
+        project.write("jobs.py", f"scheduler = make()\n{jobs}scheduler.start()\n")
+        if message:
+            project.commit(message)
+    assert len(alarms(project)) == count

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 NOT_SOURCE = (
     ".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".org",
@@ -40,6 +40,8 @@ _IN_CODE = (
 _SECRET = rf"\b(?:secrets|vars)\.{_CONSTANT}"
 _SCHEMA_KEY = rf'(?m)^[ \t]*"?{_NAME}"?:'
 _COMMENT = r"\s*(?://|/\*|\* |#(?![\w\[!])|-- |<!--)"
+_IMPORTS = ("import ", "from ", "use ", "pub use ", "export {", "export type {")
+_MAX_IMPORT_LINES = 60
 _VARIABLE_KEYWORDS = ("const", "let", "mut", "var", "val", "local")
 _STATEMENTS = ("if", "for", "foreach", "while", "switch", "catch", "using", "lock", "synchronized", "function")
 
@@ -50,6 +52,13 @@ def is_source(path: str) -> bool:
 
 def is_comment(line: str) -> bool:
     return bool(re.match(_COMMENT, line))
+
+
+def is_import(lines: Sequence[str], index: int) -> bool:
+    """Whether this line is part of one. It may run over several, of which all but the first and last are indented."""
+    above = reversed(lines[max(index + 1 - _MAX_IMPORT_LINES, 0) : index + 1])
+    opening = next((text for text in above if text[:1].strip() and text[0] not in ")}"), "")
+    return opening.startswith(_IMPORTS)
 
 
 def defined_in(path: str, text: str) -> Iterator[tuple[str, str]]:

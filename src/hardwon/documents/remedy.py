@@ -53,6 +53,7 @@ _SAYS_WHAT_TO_DO = re.compile(
 _LEFT_OPEN = r"(?i)\b(?:add|use|run|with|to|as|is|are|was|were|now|like|this|following|follows):$|^in [^,]*:$"
 _LIST_GOES_ON = r" |(?!1[.)])\d+[.)] "  # code, a nested item, or a step after the first
 _NOT_THE_REMEDY = ("problem", "symptoms", "cause", "tried", "verification", "files", "related", "metadata")
+_NUMBERED = re.compile(r"\W*(?:[^\W\d]+[ .#]*)?\d{1,2}(?:\.\d)?[a-z]?(?:[.:：)、]| [—–(-])")
 _MAX_STEPS, _MIN_STEP_WORDS = 5, 6
 _MAX_INTRODUCTION = 200  # characters
 
@@ -75,6 +76,28 @@ def fix_of(lesson: Lesson) -> str:
         elif fix:
             return fix
     return DESTRUCTIVE if discards_work else ""
+
+
+def fixes_by_part(lesson: Lesson, remedy_lines: Sequence[int]) -> list[tuple[str, str]]:
+    """For a lesson of several numbered fixes ("Fix 2: …"): each part's text, and what it says to do.
+
+    A part counts if it holds one of `remedy_lines`. A later correction may take any of them back, so then none does.
+    """
+    outline = lesson.document.outline
+    numbered = [each for each in outline.headings[::-1] if each.level > 1 and _NUMBERED.match(each.text)]
+    holding = (next((each for each in numbered if each.start < line <= each.end), None) for line in remedy_lines)
+    parts = sorted(set(filter(None, holding)), key=lambda each: each.line)
+    if len(parts) < 2 or conflict_line(lesson.text) or latest_correction(lesson):
+        return []
+    texts = ("\n".join(outline.lines[each.line : each.end]) for each in parts)
+    return [(text, _fix_in_part(blocks_of(text))) for text in texts]
+
+
+def _fix_in_part(blocks: Sequence[Block]) -> str:
+    advice = excerpt_of(_without_asides(blocks[1:]))
+    if _discards_work(advice):
+        return DESTRUCTIVE
+    return excerpt.within_limits([f"{blocks[0].text}:", *advice.split("\n")]) if advice else ""
 
 
 def _as_shown(lesson: Lesson) -> Lesson:

@@ -15,7 +15,7 @@ from hardwon.analysis.code import (
     syntax_of,
     tokens_by_line,
 )
-from hardwon.analysis.definitions import is_comment
+from hardwon.analysis.definitions import is_comment, is_import
 from hardwon.analysis.hidden import safe_text, visible_text
 from hardwon.analysis.stopwords import STOPWORDS
 from hardwon.analysis.tokens import plain_words, stem
@@ -23,6 +23,7 @@ from hardwon.documents import markdown
 from hardwon.documents.citations import citations, paths_in
 from hardwon.documents.lesson import Lesson
 from hardwon.documents.lessons import Lessons
+from hardwon.documents.remedy import fixes_by_part
 from hardwon.documents.summary import fix_of, opening_of
 from hardwon.fixes.commits import FixClues, clues_of
 from hardwon.fixes.quoted import Snippet, quoted_code
@@ -73,6 +74,7 @@ def digest(lesson: Lesson) -> Digest:
     prose = "\n".join(line for _, line in outline.prose())
     spans = " ".join(span for span in re.findall(_SPAN, prose) if not any(paths_in(span)))
     in_fences = _names("\n".join(fence.code for fence in outline.fences))
+    names = {*_names(spans), *in_fences}
     written: Any = lesson.document.front.values.get("guards")
     guards = written if isinstance(written, list) else [written] if isinstance(written, dict) else []
     known = KnownLesson(
@@ -87,9 +89,10 @@ def digest(lesson: Lesson) -> Digest:
         status=lesson.retired,
         guards=guards,
         files=_cited_files(lesson),
-        names=sorted(_names(spans) | in_fences),
+        names=sorted(names),
         remedies=remedies,
         subject=[word for word in dict.fromkeys(plain_words(" ".join([lesson.title, *lesson.tags]))) if _tells(word)],
+        parts=_parts(lesson, right, names),
     )
     return Digest(
         known,
@@ -102,6 +105,15 @@ def digest(lesson: Lesson) -> Digest:
         ],
         clues_of(lesson),
     )
+
+
+def _parts(lesson: Lesson, remedies: Sequence[Snippet], in_code: set[str]) -> list[tuple[list[str], str]]:
+    parts = [
+        (in_code.intersection(_names(text)), fix)
+        for text, fix in fixes_by_part(lesson, [each.line for each in remedies])
+    ]
+    counts = Counter(name for names, _ in parts for name in names)
+    return [(sorted(name for name in names if counts[name] == 1), fix) for names, fix in parts]
 
 
 def removed_by(lesson: KnownLesson, patch: Patch) -> Iterator[Sample]:
@@ -125,10 +137,20 @@ def _tokens(snippet: Snippet) -> list[str]:
 
 def _mistake(snippet: Snippet, remedies: Sequence[list[str]]) -> Sample | None:
     """Code in the account of the problem is the mistake if the remedy is that code, changed."""
-    sample = _sample(snippet.code, syntax_named(snippet.language), remedies, snippet.marked, or_whole=snippet.marked)
+    code = _without_needless_imports(snippet.code, remedies)
+    sample = _sample(code, syntax_named(snippet.language), remedies, snippet.marked, or_whole=snippet.marked)
     if sample and not sample.marked and len(sample.telling) > (1 - _RESEMBLES) * (len(sample.shape) - 2):
         return None
     return sample._replace(cures=_cures(sample, remedies)) if sample and _is_one_call(snippet, sample) else sample
+
+
+def _without_needless_imports(code: str, remedies: Sequence[list[str]]) -> str:
+    """To import a name is no mistake unless the remedy gets that name from elsewhere, or there is no other code."""
+    lines = code.split("\n")
+    imports = [line for index, line in enumerate(lines) if is_import(lines, index)]
+    rest = "\n".join(line for index, line in enumerate(lines) if not is_import(lines, index))
+    used = _names("\n".join(imports)).keys() & _names(rest).keys()
+    return rest if used and all(used.isdisjoint(each) for each in remedies) else code
 
 
 def _is_one_call(snippet: Snippet, sample: Sample) -> bool:

@@ -37,6 +37,8 @@ _MAX_LINE = 1_000  # characters; a longer one is a program's output
 _MAX_KEYS = 6  # words by which a sample is found
 _SAMPLED_FILES = 600  # from which the repository's common words are counted
 _RECOUNT_AFTER = 200  # commits
+# A commit that only helps to find a bug is meant to be taken out again.
+_ONLY_DIAGNOSES = r"(?i)^(?:\S+: )?add\w* (?:\w+ ){0,2}(?:debug\w*|diagnostic|temporary) (?:log|output|print|trac)"
 
 
 def update_lessons(store: Store, stamps: dict[str, Stamp], checksum: str) -> None:
@@ -180,7 +182,8 @@ def _fixes_in(store: Store, log: Sequence[Commit]) -> list[str]:
 
 def _is_fix(commit: Commit) -> bool:
     message = CommitMessage(commit.subject, commit.body)
-    return len(commit.parents) == 1 and message.is_fix and not message.is_trivial and not message.is_revert
+    is_passing = message.is_trivial or message.is_revert or re.search(_ONLY_DIAGNOSES, commit.subject)
+    return len(commit.parents) == 1 and message.is_fix and not is_passing
 
 
 def _add_commit(store: Store, commit: Commit, diffs: Sequence[FileDiff]) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from hardwon.analysis.code import is_compound, is_name
-from hardwon.analysis.definitions import is_source, main_symbols
+from hardwon.analysis.definitions import is_import, is_source, main_symbols
+from hardwon.analysis.file_kinds import kind_of
 from hardwon.review import store as stored
 from hardwon.review.change import Change, ChangedFile, Edit
 from hardwon.review.finding import ReviewFinding
@@ -23,7 +24,6 @@ _FURTHER_NAMES = (1, 0.5, 0.25)  # the weights of a lesson's best names in one f
 _MIN_ABOUT = 0.6  # for at least one name; a single mention is 0.2
 _MIN_NAMED = 0.55  # what a name in a prompt or a plan must tell of a lesson
 _MAX_LOOK_BACK = 600  # lines, for the definitions around an edit
-_MAX_IMPORT_LINES = 60
 _SHORT_DEFINITION = 60  # lines
 _FEW_NAMES = 40  # in the code that a lesson quotes
 _MIN_SHARED, _BESIDE_THE_POINT = 1.5, 0.4  # the rare names that an edit shares with a lesson, and the factor for fewer
@@ -34,6 +34,7 @@ _SMALL_CHANGE = 100  # distinct tokens
 _NEARBY = 10  # lines on each side of a name
 _MAX_LINES = 400  # of one file's changed lines
 _MIN_SUBJECT = 5  # a title of fewer rare words than this is too easily matched
+_SENTENCE = r'(?i)": *"(?:[^" ]+ ){3}(?:\S+ )*?(?:a|an|the|to|of|for|and|is|with) '
 
 _Topics = dict[str, list[tuple[int, float, float]]]
 
@@ -80,7 +81,7 @@ def _by_names(store: Store, file: ChangedFile, uses: dict[str, _Use], topics: _T
             score *= (
                 _place_factor(lesson, file, line) * (0.8 + 1.5 * share) * _focus_factor(store, lesson, file, name, line)
             )
-            yield lesson.finding("related", file.path, line, f"A lesson is about `{name}`", score)
+            yield lesson.finding("related", file.path, line, f"A lesson is about `{name}`", score, code=[name])
 
 
 def _focus_factor(store: Store, lesson: KnownLesson, file: ChangedFile, name: str, line: int) -> float:
@@ -101,10 +102,12 @@ def _focus_factor(store: Store, lesson: KnownLesson, file: ChangedFile, name: st
 def _by_subject(store: Store, file: ChangedFile) -> Iterator[ReviewFinding]:
     """A lesson that cites the file, where the changed lines also have the words of its title."""
     lessons = [each for each in store.lessons_by(stored.FILE, [file.path.rpartition("/")[2]]) if each.cites(file.path)]
+    if kind_of(file.path) == "dependencies":  # every package has its own `package.json`
+        lessons = [each for each in lessons if file.path in each.files]
     if not lessons or not is_source(file.path):
         return
     changed = sorted({line for edit in _real_edits(file) for line in edit.after.changed_lines})[:_MAX_LINES]
-    lines = [line for line in changed if not file.is_test(line) and not _is_import(file, line)]
+    lines = [line for line in changed if not file.is_test(line) and not is_import(file.lines, line - 1)]
     parts = [lines[start : start + 2 * _NEARBY] for start in range(0, len(lines), _NEARBY)]
     texts = {part[0]: "\n".join(file.lines[line - 1] for line in part).lower() for part in parts}
     for lesson in lessons if texts else ():
@@ -161,7 +164,7 @@ def _uses(file: ChangedFile, holders: dict[int, list[str]], topics: _Topics) -> 
         for code in (edit.after, edit.before):
             for name in filter(is_compound, topics.keys() & code.positions.keys()):
                 lines = (code.lines[at] for at in code.positions[name] if code.changed[at])
-                if line := next((each for each in lines if not _is_import(file, each)), 0):
+                if line := next((each for each in lines if not is_import(file.lines, each - 1)), 0):
                     is_routine = file.old_text.count(name) > _ROUTINE
                     use = _Use((_USED if net[name] and not is_routine else _AT_HAND) * _size_factor(file), line)
                     if name not in uses or use.weight > uses[name].weight:
@@ -191,13 +194,6 @@ def _length_factor(file: ChangedFile, name: str, line: int) -> float:
 
 def _indent(text: str) -> int:
     return len(text) - len(text.lstrip())
-
-
-def _is_import(file: ChangedFile, line: int) -> bool:
-    """One may run over several lines, of which all but the first and last are indented."""
-    above = reversed(file.lines[max(line - _MAX_IMPORT_LINES, 0) : line])
-    opening = next((text for text in above if text[:1].strip()), "")
-    return opening.startswith(("import ", "from ", "use ", "pub use ", "export {", "export type {"))
 
 
 def _real_edits(file: ChangedFile) -> list[Edit]:
@@ -244,4 +240,11 @@ def _size_factor(file: ChangedFile) -> float:
 def _place_factor(lesson: KnownLesson, file: ChangedFile, line: int) -> float:
     if file.is_test(line) or not is_source(file.path):
         return 1 if lesson.cites(file.path) and file.is_test(1) else _IN_TEST_OR_PROSE
-    return _CITES_THE_FILE if lesson.cites(file.path) else 1
+    if lesson.cites(file.path):
+        return _CITES_THE_FILE
+    return _IN_TEST_OR_PROSE if _is_sentence_in_data(file, line) else 1
+
+
+def _is_sentence_in_data(file: ChangedFile, line: int) -> bool:
+    """A JSON string of several words, such as a release note."""
+    return file.path.endswith(".json") and bool(re.search(_SENTENCE, "".join(file.lines[line - 1 : line])))

@@ -51,16 +51,16 @@ def repeated(store: Store, change: Change, base: str) -> Iterator[ReviewFinding]
             if _is_mistake(store, sample, each) and not _is_remedied(sample, each, lesson.remedies)
         ]
         places = _new(sample, places, removing().get(number, ())) if places else []
-        sure = [each for each in places if sample.marked and _evidence(store, sample, each.match) >= _STRONG]
-        if len(sure) < len(places) and _is_idiom(store, sample, places[0].file, change, base):
-            places = sure
+        alike = {_likeness(each): each for each in places}
+        idioms = {key for key, each in alike.items() if _is_idiom(store, sample, each, change, base)}
+        places = [each for each in places if _likeness(each) not in idioms]
         why = f"The fix {sample.commit[:8]} removed code like this" if sample.commit else _SHOWN_AS_WRONG
         shown: Counter[str] = Counter()
         for file, _, match, line in places:
             shown[file.path] += 1
             if shown[file.path] <= _MAX_PLACES:
                 score = match.share(sample.trigrams) + min(_evidence(store, sample, match), 10) / 10
-                yield lesson.finding("repeated", file.path, line, why, score, sample.commit)
+                yield lesson.finding("repeated", file.path, line, why, score, sample.commit, plain(sample.shape))
 
 
 def remedies_removed(store: Store, change: Change) -> Iterator[ReviewFinding]:
@@ -75,7 +75,7 @@ def remedies_removed(store: Store, change: Change) -> Iterator[ReviewFinding]:
             )
             if is_same_code and place.match.share(sample.trigrams) >= _MOST and _is_taken_out(sample, place, change):
                 why = "This takes out the code that a lesson gives as its fix"
-                yield lesson.finding("undone", place.file.path, place.line, why, 0.5)
+                yield lesson.finding("undone", place.file.path, place.line, why, 0.5, code=plain(sample.shape))
 
 
 def _candidates(store: Store, kind: str, files: Sequence[ChangedFile], *, added: bool) -> dict[int, list[ChangedFile]]:
@@ -196,19 +196,30 @@ def _new(sample: Sample, places: Sequence[_Place], removing: Sequence[ChangedFil
     return new[moved:]
 
 
-def _is_idiom(store: Store, sample: Sample, file: ChangedFile, change: Change, base: str) -> bool:
-    """Whether files of this kind had such code already. Then it was wrong only where the lesson met it."""
-    names = list(filter(is_name, sample.shape))
+def _likeness(place: _Place) -> tuple[str, frozenset[str]]:
+    """Places that have this in common need only one search for the idiom."""
+    return extension_of(place.file.path), frozenset(place.match.words)
+
+
+def _is_idiom(store: Store, sample: Sample, place: _Place, change: Change, base: str) -> bool:
+    """Whether files of this kind had such code already. Then it was wrong only where the lesson met it.
+
+    Only the part of the sample that this place has is looked for.
+    """
+    match, file = place.match, place.file
+    if sample.marked and _evidence(store, sample, match) >= _STRONG:
+        return False
+    names = sorted(filter(is_name, match.words))
     if not names:
         return all(store.rarity(each) < 1 for each in sample.telling_patterns)
     word = max(names, key=lambda each: (store.rarity(each), len(each)))
-    telling = sample.telling or sample.trigrams
+    telling = sorted(match.trigrams.keys() & (sample.telling or sample.trigrams))
     found = (
-        match
+        each
         for text in _code_around(store, word, file.path, change, base)
-        for match in find(sample.shape, Code(code_tokens(text, file.syntax)), telling)
-        if match.share(telling) >= _NEARLY_ALL
-        and (_is_same_receiver(sample, match) or _evidence(store, sample, match) >= _FAIR)
+        for each in find(sample.shape, Code(code_tokens(text, file.syntax)), telling)
+        if each.share(telling) >= _NEARLY_ALL
+        and (_is_same_receiver(sample, each) or _evidence(store, sample, each) >= _FAIR)
     )
     needed = IDIOM_PLACES + sample.marked
     return len(list(islice(found, needed))) == needed

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from hardwon.analysis.code import is_compound
 from hardwon.documents import discovery
 from hardwon.review.finding import Kind, ReviewFinding
 from hardwon.review.shapes import patterns_in, plain
@@ -19,7 +20,7 @@ from hardwon.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from hardwon.documents.findings import Finding
 
-VERSION = 9  # raise it whenever what is stored changes
+VERSION = 10  # raise it whenever what is stored changes
 LOCK = "review.lock"  # held by the background process
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
@@ -59,12 +60,24 @@ class KnownLesson(NamedTuple):
     names: list[str]  # every name in the code that it quotes
     remedies: list[list[str]]  # the tokens of the code that it recommends
     subject: list[str]  # the words of its title and tags
+    parts: list[tuple[list[str], str]]  # for each of several fixes: the names that only it has, and its remedy
 
-    def finding(self, kind: Kind, path: str, line: int, why: str, score: float, commit: str = "") -> ReviewFinding:
+    def finding(
+        self, kind: Kind, path: str, line: int, why: str, score: float, commit: str = "", code: Iterable[str] = ()
+    ) -> ReviewFinding:
+        """`code` has the tokens that the finding is about."""
         title = self.title + f" (this lesson is {self.status})" * bool(self.status)
         return ReviewFinding(
-            kind, self.path, path, line, title, why, self.remedy, commit, self.line, self.anchor, score
+            kind, self.path, path, line, title, why, self._remedy_for(set(code)), commit, self.line, self.anchor, score
         )
+
+    def _remedy_for(self, tokens: set[str]) -> str:
+        """Its first fix is no answer to its third mistake."""
+        shared = [
+            sum(1 if is_compound(name) else 0.5 for name in tokens.intersection(names)) for names, _ in self.parts
+        ]
+        is_clear = max(shared, default=0) >= 1 and 2 * max(shared) > sum(shared)
+        return (self.parts[shared.index(max(shared))][1] if is_clear else "") or self.remedy
 
     def guard_finding(self, broken: "Finding") -> ReviewFinding:
         from hardwon.analysis.hidden import safe_text, visible_text

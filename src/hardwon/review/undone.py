@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hardwon.analysis.code import Syntax, Trigram, is_compound, is_name, tokens_by_line, trigrams
-from hardwon.analysis.definitions import is_comment, is_source
+from hardwon.analysis.definitions import is_comment, is_import, is_source
 from hardwon.analysis.file_kinds import is_test_file, kind_of
 from hardwon.review import store as stored
 from hardwon.review.change import Change, ChangedFile
@@ -133,12 +133,18 @@ def _findings(store: Store, change: Change, file: ChangedFile, patch: Patch) -> 
         if sure and (share >= 0.5 or told >= (1 if main in reverted else 2)):
             why = f"This takes out what the fix {patch.commit[:8]} put in"
             score = 1 + share + sure + min(told, 10) / 10
-            found.append(lesson.finding("undone", file.path, _line(main, file), why, score, patch.commit))
+            found.append(lesson.finding("undone", file.path, _line(main, file), why, score, patch.commit, main.words))
     if found or not patch.is_fix or kind_of(file.path) not in ("code", "config") or not is_source(file.path):
         return found
     plainly = [each for each in lost if each in reverted and _is_reversed(each, file, change, _PLAINLY)]
     is_most = sum(map(_size, plainly)) * 2 >= sum(map(_size, hunks))
-    return [_without_lesson(patch, max(plainly, key=_size), file)] if is_most else []
+    return [_without_lesson(patch, max(plainly, key=_most_shown), file)] if is_most else []
+
+
+def _most_shown(delta: _Delta) -> tuple[bool, int]:
+    """An import shows nothing of what a fix did."""
+    lines = [line[1:] for line in delta.lines]
+    return not all(is_import(lines, index) for index, line in enumerate(lines) if line.strip()), _size(delta)
 
 
 def _is_inline_test(delta: _Delta, file: ChangedFile) -> bool:
@@ -193,7 +199,13 @@ def _is_reversed(delta: _Delta, file: ChangedFile, change: Change, share: float)
     """The fix's code goes, and what was there before comes back. After an insertion, that is its neighbours meeting."""
     if _share(delta.put_in, file, -1) < share or _share(delta.taken_out, file, 1) < share:
         return False
-    return not _has_lost_context(delta, file) and not _has_moved(delta, file, change)
+    return not (_is_look_alike(delta, file) or _has_lost_context(delta, file) or _has_moved(delta, file, change))
+
+
+def _is_look_alike(delta: _Delta, file: ChangedFile) -> bool:
+    """The fix deleted a block, and the new one shares its boilerplate but none of its own names."""
+    own = {name for each in delta.taken_out for name in each if is_compound(name) and name not in file.old_text}
+    return not delta.tokens and bool(own) and own.isdisjoint(file.added_words)
 
 
 def _has_lost_context(delta: _Delta, file: ChangedFile) -> bool:
