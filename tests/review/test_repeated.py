@@ -282,3 +282,28 @@ def test_an_idiom_in_one_language_is_still_a_mistake_in_another(project):
     project.write("app/new.js", "found = cursor.fetchall();\n")
     project.write("app/new.ts", "found = cursor.fetchall();\n")
     assert alarms(project) == ["repeated app/new.ts:1"]
+
+
+@pytest.mark.parametrize(("helper", "count"), [("return Reply(encode_body(text)).as_json()", 0), ("pass", 1)])
+def test_code_that_a_fix_moved_into_a_helper_is_no_mistake(project, helper, count):
+    inline = "def show(text):\n    return Reply(encode_body(text)).as_json()\n"
+    project.write("app/views.py", inline)
+    project.commit("Show text")
+    project.write("app/views.py", "def show(text):\n    return answer(text)\n")
+    project.write("app/replies.py", f"def answer(text):\n    {helper}\n")
+    project.lesson("replies")
+    project.commit("Fix replies")
+    project.write(NEW, inline.replace("show", "greet"))
+    assert len(alarms(project)) == count
+
+
+@pytest.mark.parametrize(("call", "count"), [("check_storage_key(key)", 0), ("note(key)", 1)])
+def test_a_remedy_that_shows_only_the_call_that_it_adds_is_recognised(project, call, count):
+    start = "def fetch_file(key):\n"
+    body = "    client = storage_client()\n    request = ObjectRequest(bucket=config.bucket_name, key=key)\n"
+    helper = (
+        "def check_storage_key(key):\n    if '..' in key or not key.startswith(PREFIX):\n        raise BadKey(key)\n"
+    )
+    shows(project, start + body, f"{helper}\n{start}    check_storage_key(key)\n    ...\n")
+    project.write(NEW, f"{start}    {call}\n" + body.replace("    request", "    retries = 2\n    request"))
+    assert len(alarms(project)) == count

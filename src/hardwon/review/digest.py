@@ -38,6 +38,7 @@ from hardwon.workspace.workspace import Workspace
 _MIN_TOKENS, _MAX_TOKENS = 4, 400  # in a sample
 _MAX_CALL_TOKENS = 24
 _MAX_SNIPPETS = 30  # on each side
+_MIN_MOVED_NAMES = 3  # fewer may be in another file by chance
 _MAX_REMOVED_LINES = 8  # more than this in one place is a rewrite, and not one mistake
 _MAX_SMALL_FIX_FILES, _MAX_SMALL_FIX_HUNKS = 2, 3
 _RESEMBLES = 0.25  # the share of its trigrams that an unmarked mistake has in common with a remedy
@@ -116,8 +117,17 @@ def _parts(lesson: Lesson, remedies: Sequence[Snippet], in_code: set[str]) -> li
     return [(sorted(name for name in names if counts[name] == 1), fix) for names, fix in parts]
 
 
-def removed_by(lesson: KnownLesson, patch: Patch) -> Iterator[Sample]:
-    """The mistakes that a lesson's fix took out of one file. In a larger fix, only those that the lesson speaks of."""
+def names_brought_by(patch: Patch) -> set[str]:
+    """The names in the code that a fix added to one file."""
+    added = "\n".join(line[1:] for hunk in patch.hunks for line in hunk if line[:1] == "+")
+    return set(filter(is_name, code_tokens(added, syntax_of(patch.path))))
+
+
+def removed_by(lesson: KnownLesson, patch: Patch, homes: Sequence[set[str]]) -> Iterator[Sample]:
+    """The mistakes that a lesson's fix took out of one file. In a larger fix, only those that the lesson speaks of.
+
+    `homes` has the names that the fix brought to each of its files. Code that went to one of them is no mistake.
+    """
     syntax = syntax_of(patch.path)
     fixed = [code_tokens("\n".join(line[1:] for line in hunk if line[:1] != "-"), syntax) for hunk in patch.hunks]
     is_small = patch.files <= _MAX_SMALL_FIX_FILES and len(patch.hunks) <= _MAX_SMALL_FIX_HUNKS
@@ -127,7 +137,8 @@ def removed_by(lesson: KnownLesson, patch: Patch) -> Iterator[Sample]:
             continue
         if sample := _sample("\n".join(removed), syntax, [*fixed, *lesson.remedies], False, or_whole=False):
             lost = set(filter(is_name, sample.shape)).difference(*fixed)
-            if (lost and is_small) or not lost.isdisjoint(lesson.names):
+            has_moved = len(lost) >= _MIN_MOVED_NAMES and any(lost <= names for names in homes)
+            if not has_moved and ((lost and is_small) or not lost.isdisjoint(lesson.names)):
                 yield sample._replace(commit=patch.commit, extension=extension_of(patch.path))
 
 

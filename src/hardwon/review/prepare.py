@@ -20,7 +20,7 @@ from hardwon.fixes.patches import read_patches
 from hardwon.guards.scanner import texts_on_disk, without_lessons
 from hardwon.guards.trees import Tree
 from hardwon.review import store as stored
-from hardwon.review.digest import Digest, Reader, removed_by
+from hardwon.review.digest import Digest, Reader, names_brought_by, removed_by
 from hardwon.review.samples import IDIOM_PLACES
 from hardwon.review.shapes import patterns_in, plain
 from hardwon.review.store import Patch, Sample, Store
@@ -208,10 +208,12 @@ def _link(store: Store, number: int, commits: Sequence[str]) -> None:
     _add_keys(store, stored.FIX, number, ((commit, 1) for commit in commits))
     store.db.execute("UPDATE lessons SET fixes = ? WHERE id = ?", (" ".join(commits), number))
     for commit in commits:
-        for (row,) in store.db.execute("SELECT id FROM patches WHERE commit_id = ?", (commit,)).fetchall():
-            patch = store.patch(row)
-            if is_product(patch.path) and is_lessons_fix(store, lesson, patch):
-                for sample in removed_by(lesson, patch):
+        rows = store.db.execute("SELECT id FROM patches WHERE commit_id = ?", (commit,)).fetchall()
+        patches = [patch for (row,) in rows if is_product((patch := store.patch(row)).path)]
+        homes = [names_brought_by(patch) for patch in patches]
+        for patch in patches:
+            if is_lessons_fix(store, lesson, patch):
+                for sample in removed_by(lesson, patch, homes):
                     _add_sample(store, stored.MISTAKE, sample._replace(lesson=number))
 
 

@@ -48,7 +48,7 @@ def repeated(store: Store, change: Change, base: str) -> Iterator[ReviewFinding]
         places = [
             each
             for each in places
-            if _is_mistake(store, sample, each) and not _is_remedied(sample, each, lesson.remedies)
+            if _is_mistake(store, sample, each) and not _is_remedied(store, sample, each, lesson.remedies)
         ]
         places = _new(sample, places, removing().get(number, ())) if places else []
         alike = {_likeness(each): each for each in places}
@@ -164,7 +164,7 @@ def _is_same_receiver(sample: Sample, match: Match) -> bool:
     return not others or (sample.marked and all(map(is_compound, members)))
 
 
-def _is_remedied(sample: Sample, place: _Place, remedies: Sequence[list[str]]) -> bool:
+def _is_remedied(store: Store, sample: Sample, place: _Place, remedies: Sequence[list[str]]) -> bool:
     """Whether the code there is more like one of the lesson's remedies than like its mistake."""
     is_whole_call = sample.cures is not None and place.match.share(sample.trigrams) == 1
     if is_whole_call or (place.match.share(sample.telling) == 1 and len(sample.telling) >= _FEW_TELLING):
@@ -177,7 +177,15 @@ def _is_remedied(sample: Sample, place: _Place, remedies: Sequence[list[str]]) -
         nearby = after.tokens[max(first - len(remedy), 0) : last + len(remedy) + 3]
         if own and len(own) < len(shape) - 2 and len(own & trigrams_in(shape, [nearby])) >= _MOST * len(own):
             return True
+        # A remedy often shows the call that it adds, and leaves the rest of the code out.
+        added_calls = (_calls(remedy) & _calls(nearby)).difference(mistake)
+        if any(is_compound(name) and store.rarity(name) > _RARE for name in added_calls):
+            return True
     return False
+
+
+def _calls(tokens: Sequence[str]) -> set[str]:
+    return {token for token, after in pairwise(tokens) if after == "("}
 
 
 def _new(sample: Sample, places: Sequence[_Place], removing: Sequence[ChangedFile]) -> list[_Place]:
