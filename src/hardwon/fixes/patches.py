@@ -28,6 +28,17 @@ def read_patches(git: Git, ids: Sequence[str]) -> Iterator[tuple[Commit, list[Fi
             yield commit, [diff for diff in patches.get(commit.id, ()) if diff.path in edited[commit.id]]
 
 
+def read_additions(git: Git, commit: str) -> dict[str, str]:
+    """The lines that one commit added to each file, new files included."""
+    flags = ("--format=", "--patch", "--unified=0", "--no-renames", "--diff-filter=AM")
+    diffs = parse_diff(git.run("log", *_EACH_COMMIT, *DIFF_FLAGS, *flags, stdin=commit, ok=(0, 128)))
+    return {
+        diff.path: "\n".join(line[1:] for hunk in diff.hunks for line in hunk.body if line[:1] == "+")
+        for diff in diffs
+        if is_reviewable(diff.path)
+    }
+
+
 def _edited_files(git: Git, commits: Sequence[Commit]) -> dict[str, set[str]]:
     edits = {
         commit.id: [each for each in commit.changes if each.status == "M" and is_reviewable(each.path)]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from hardwon.analysis.code import (
@@ -117,16 +117,10 @@ def _parts(lesson: Lesson, remedies: Sequence[Snippet], in_code: set[str]) -> li
     return [(sorted(name for name in names if counts[name] == 1), fix) for names, fix in parts]
 
 
-def names_brought_by(patch: Patch) -> set[str]:
-    """The names in the code that a fix added to one file."""
-    added = "\n".join(line[1:] for hunk in patch.hunks for line in hunk if line[:1] == "+")
-    return set(filter(is_name, code_tokens(added, syntax_of(patch.path))))
-
-
-def removed_by(lesson: KnownLesson, patch: Patch, homes: Sequence[set[str]]) -> Iterator[Sample]:
+def removed_by(lesson: KnownLesson, patch: Patch, homes: Callable[[], list[set[str]]]) -> Iterator[Sample]:
     """The mistakes that a lesson's fix took out of one file. In a larger fix, only those that the lesson speaks of.
 
-    `homes` has the names that the fix brought to each of its files. Code that went to one of them is no mistake.
+    `homes` gives the names that the fix added to each of its files. Code that went to one of them is no mistake.
     """
     syntax = syntax_of(patch.path)
     fixed = [code_tokens("\n".join(line[1:] for line in hunk if line[:1] != "-"), syntax) for hunk in patch.hunks]
@@ -137,8 +131,8 @@ def removed_by(lesson: KnownLesson, patch: Patch, homes: Sequence[set[str]]) -> 
             continue
         if sample := _sample("\n".join(removed), syntax, [*fixed, *lesson.remedies], False, or_whole=False):
             lost = set(filter(is_name, sample.shape)).difference(*fixed)
-            has_moved = len(lost) >= _MIN_MOVED_NAMES and any(lost <= names for names in homes)
-            if not has_moved and ((lost and is_small) or not lost.isdisjoint(lesson.names)):
+            is_told = (lost and is_small) or not lost.isdisjoint(lesson.names)
+            if is_told and not (len(lost) >= _MIN_MOVED_NAMES and any(lost <= names for names in homes())):
                 yield sample._replace(commit=patch.commit, extension=extension_of(patch.path))
 
 

@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from hardwon.analysis.code import code_tokens, is_compound, is_name, syntax_of
 from hardwon.analysis.commit_message import CommitMessage
@@ -16,11 +17,11 @@ from hardwon.analysis.hidden import safe_text
 from hardwon.documents import survey
 from hardwon.documents.discovery import Stamp
 from hardwon.fixes.commits import FixClues, FixFinder
-from hardwon.fixes.patches import read_patches
+from hardwon.fixes.patches import read_additions, read_patches
 from hardwon.guards.scanner import texts_on_disk, without_lessons
 from hardwon.guards.trees import Tree
 from hardwon.review import store as stored
-from hardwon.review.digest import Digest, Reader, names_brought_by, removed_by
+from hardwon.review.digest import Digest, Reader, removed_by
 from hardwon.review.samples import IDIOM_PLACES
 from hardwon.review.shapes import patterns_in, plain
 from hardwon.review.store import Patch, Sample, Store
@@ -208,13 +209,17 @@ def _link(store: Store, number: int, commits: Sequence[str]) -> None:
     _add_keys(store, stored.FIX, number, ((commit, 1) for commit in commits))
     store.db.execute("UPDATE lessons SET fixes = ? WHERE id = ?", (" ".join(commits), number))
     for commit in commits:
-        rows = store.db.execute("SELECT id FROM patches WHERE commit_id = ?", (commit,)).fetchall()
-        patches = [patch for (row,) in rows if is_product((patch := store.patch(row)).path)]
-        homes = [names_brought_by(patch) for patch in patches]
-        for patch in patches:
-            if is_lessons_fix(store, lesson, patch):
+        homes = cache(partial(_names_added, store.workspace, commit))
+        for (row,) in store.db.execute("SELECT id FROM patches WHERE commit_id = ?", (commit,)).fetchall():
+            patch = store.patch(row)
+            if is_product(patch.path) and is_lessons_fix(store, lesson, patch):
                 for sample in removed_by(lesson, patch, homes):
                     _add_sample(store, stored.MISTAKE, sample._replace(lesson=number))
+
+
+def _names_added(workspace: Workspace, commit: str) -> list[set[str]]:
+    additions = read_additions(workspace.git, commit).items()
+    return [set(code_tokens(text, syntax_of(path))) for path, text in additions if is_product(path)]
 
 
 def _count_words(store: Store) -> None:

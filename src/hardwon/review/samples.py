@@ -174,8 +174,10 @@ def _is_remedied(store: Store, sample: Sample, place: _Place, remedies: Sequence
     for remedy in remedies:
         shape = [VARIABLE + token if VARIABLE + token in sample.shape else token for token in remedy]
         own = set(range(len(shape) - 2)) - trigrams_in(shape, [mistake])
+        if not 0 < len(own) < len(shape) - 2:  # it is no changed form of this mistake
+            continue
         nearby = after.tokens[max(first - len(remedy), 0) : last + len(remedy) + 3]
-        if own and len(own) < len(shape) - 2 and len(own & trigrams_in(shape, [nearby])) >= _MOST * len(own):
+        if len(own & trigrams_in(shape, [nearby])) >= _MOST * len(own):
             return True
         # A remedy often shows the call that it adds, and leaves the rest of the code out.
         added_calls = (_calls(remedy) & _calls(nearby)).difference(mistake)
