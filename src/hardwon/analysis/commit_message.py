@@ -58,6 +58,7 @@ _RETRY = re.compile(
     r"|(?:attempt|take|try|part) #?\d|follow.?up|real fix|cont(?:'?d|inued))\b|^(?:fixup|squash)!"
 )
 _MOVES_BRANCHES = re.compile(r"(?i)merge (?:branch|pull request|remote|tag|\S+ (?:in)?to )|release v?\d|wip\b")
+_ADDS_DEBUG_OUTPUT = r"(?i)^(?:\S+: )?add\w* (?:\w+ ){0,2}(?:debug\w*|diagnostic|temporary) (?:log|output|print|trac)"
 _TRAILER = re.compile(r"(?im)^(?:[\w-]+-(?:by|id|session|to)|op): .*\n?|^\W*Generated with .*\n?|^-{3,}$")
 _TICKET = re.compile(r"(?<![\w/&])#\d+\b|\b(?!UTF|SHA|ISO|RFC|AES|GPT|HTTP|TLS)[A-Z]{2,10}-\d+\b")
 _CLOSES = re.compile(r"(?i)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|follow.?up to):? +(\S+)")
@@ -114,6 +115,11 @@ class CommitMessage:
         return self.kind == "revert" or bool(
             re.match(r"(?i)(?:revert(?:s|ed)?|roll(?:ed)? ?back|back out) ", self.subject)
         )
+
+    @property
+    def adds_debug_output(self) -> bool:
+        """Such a commit only helps to find a bug, and is meant to be taken out again."""
+        return bool(re.search(_ADDS_DEBUG_OUTPUT, self.subject))
 
     @property
     def reverted_ids(self) -> list[str]:

@@ -55,7 +55,7 @@ def is_comment(line: str) -> bool:
 
 
 def is_import(lines: Sequence[str], index: int) -> bool:
-    """Whether this line is part of one. It may run over several, of which all but the first and last are indented."""
+    """Whether `lines[index]` is part of an import. In one of several lines, all but the first and last are indented."""
     above = reversed(lines[max(index + 1 - _MAX_IMPORT_LINES, 0) : index + 1])
     opening = next((text for text in above if text[:1].strip() and text[0] not in ")}"), "")
     return opening.startswith(_IMPORTS)

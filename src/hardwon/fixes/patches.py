@@ -33,7 +33,7 @@ def read_additions(git: Git, commit: str) -> dict[str, str]:
     flags = ("--format=", "--patch", "--unified=0", "--no-renames", "--diff-filter=AM")
     diffs = parse_diff(git.run("log", *_EACH_COMMIT, *DIFF_FLAGS, *flags, stdin=commit, ok=(0, 128)))
     return {
-        diff.path: "\n".join(line[1:] for hunk in diff.hunks for line in hunk.body if line[:1] == "+")
+        diff.path: "\n".join(line for hunk in diff.hunks for line in hunk.added)
         for diff in diffs
         if is_reviewable(diff.path)
     }

@@ -109,6 +109,7 @@ def digest(lesson: Lesson) -> Digest:
 
 
 def _parts(lesson: Lesson, remedies: Sequence[Snippet], in_code: set[str]) -> list[tuple[list[str], str]]:
+    """For each of a lesson's numbered fixes: the names in its code that no other fix has, and its remedy."""
     parts = [
         (in_code.intersection(_names(text)), fix)
         for text, fix in fixes_by_part(lesson, [each.line for each in remedies])
@@ -117,10 +118,10 @@ def _parts(lesson: Lesson, remedies: Sequence[Snippet], in_code: set[str]) -> li
     return [(sorted(name for name in names if counts[name] == 1), fix) for names, fix in parts]
 
 
-def removed_by(lesson: KnownLesson, patch: Patch, homes: Callable[[], list[set[str]]]) -> Iterator[Sample]:
+def removed_by(lesson: KnownLesson, patch: Patch, added_names: Callable[[], list[set[str]]]) -> Iterator[Sample]:
     """The mistakes that a lesson's fix took out of one file. In a larger fix, only those that the lesson speaks of.
 
-    `homes` gives the names that the fix added to each of its files. Code that went to one of them is no mistake.
+    `added_names` gives the names that the fix added to each of its files. Code that moved to one is no mistake.
     """
     syntax = syntax_of(patch.path)
     fixed = [code_tokens("\n".join(line[1:] for line in hunk if line[:1] != "-"), syntax) for hunk in patch.hunks]
@@ -132,7 +133,7 @@ def removed_by(lesson: KnownLesson, patch: Patch, homes: Callable[[], list[set[s
         if sample := _sample("\n".join(removed), syntax, [*fixed, *lesson.remedies], False, or_whole=False):
             lost = set(filter(is_name, sample.shape)).difference(*fixed)
             is_told = (lost and is_small) or not lost.isdisjoint(lesson.names)
-            if is_told and not (len(lost) >= _MIN_MOVED_NAMES and any(lost <= names for names in homes())):
+            if is_told and not (len(lost) >= _MIN_MOVED_NAMES and any(lost <= names for names in added_names())):
                 yield sample._replace(commit=patch.commit, extension=extension_of(patch.path))
 
 
@@ -152,9 +153,9 @@ def _mistake(snippet: Snippet, remedies: Sequence[list[str]]) -> Sample | None:
 def _without_needless_imports(code: str, remedies: Sequence[list[str]]) -> str:
     """To import a name is no mistake unless the remedy gets that name from elsewhere, or there is no other code."""
     lines = code.split("\n")
-    imports = [line for index, line in enumerate(lines) if is_import(lines, index)]
-    rest = "\n".join(line for index, line in enumerate(lines) if not is_import(lines, index))
-    used = _names("\n".join(imports)).keys() & _names(rest).keys()
+    imports = {index: line for index, line in enumerate(lines) if is_import(lines, index)}
+    rest = "\n".join(line for index, line in enumerate(lines) if index not in imports)
+    used = _names("\n".join(imports.values())).keys() & _names(rest).keys()
     return rest if used and all(used.isdisjoint(each) for each in remedies) else code
 
 

@@ -38,8 +38,6 @@ _MAX_LINE = 1_000  # characters; a longer one is a program's output
 _MAX_KEYS = 6  # words by which a sample is found
 _SAMPLED_FILES = 600  # from which the repository's common words are counted
 _RECOUNT_AFTER = 200  # commits
-# A commit that only helps to find a bug is meant to be taken out again.
-_ONLY_DIAGNOSES = r"(?i)^(?:\S+: )?add\w* (?:\w+ ){0,2}(?:debug\w*|diagnostic|temporary) (?:log|output|print|trac)"
 
 
 def update_lessons(store: Store, stamps: dict[str, Stamp], checksum: str) -> None:
@@ -183,8 +181,8 @@ def _fixes_in(store: Store, log: Sequence[Commit]) -> list[str]:
 
 def _is_fix(commit: Commit) -> bool:
     message = CommitMessage(commit.subject, commit.body)
-    is_passing = message.is_trivial or message.is_revert or re.search(_ONLY_DIAGNOSES, commit.subject)
-    return len(commit.parents) == 1 and message.is_fix and not is_passing
+    may_be_undone = message.is_trivial or message.is_revert or message.adds_debug_output
+    return len(commit.parents) == 1 and message.is_fix and not may_be_undone
 
 
 def _add_commit(store: Store, commit: Commit, diffs: Sequence[FileDiff]) -> None:
@@ -209,11 +207,11 @@ def _link(store: Store, number: int, commits: Sequence[str]) -> None:
     _add_keys(store, stored.FIX, number, ((commit, 1) for commit in commits))
     store.db.execute("UPDATE lessons SET fixes = ? WHERE id = ?", (" ".join(commits), number))
     for commit in commits:
-        homes = cache(partial(_names_added, store.workspace, commit))
+        added_names = cache(partial(_names_added, store.workspace, commit))
         for (row,) in store.db.execute("SELECT id FROM patches WHERE commit_id = ?", (commit,)).fetchall():
             patch = store.patch(row)
             if is_product(patch.path) and is_lessons_fix(store, lesson, patch):
-                for sample in removed_by(lesson, patch, homes):
+                for sample in removed_by(lesson, patch, added_names):
                     _add_sample(store, stored.MISTAKE, sample._replace(lesson=number))
 
 

@@ -180,13 +180,13 @@ def _is_remedied(store: Store, sample: Sample, place: _Place, remedies: Sequence
         if len(own & trigrams_in(shape, [nearby])) >= _MOST * len(own):
             return True
         # A remedy often shows the call that it adds, and leaves the rest of the code out.
-        added_calls = (_calls(remedy) & _calls(nearby)).difference(mistake)
+        added_calls = (_called_names(remedy) & _called_names(nearby)).difference(mistake)
         if any(is_compound(name) and store.rarity(name) > _RARE for name in added_calls):
             return True
     return False
 
 
-def _calls(tokens: Sequence[str]) -> set[str]:
+def _called_names(tokens: Sequence[str]) -> set[str]:
     return {token for token, after in pairwise(tokens) if after == "("}
 
 

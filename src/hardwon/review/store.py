@@ -72,7 +72,7 @@ class KnownLesson(NamedTuple):
         )
 
     def _remedy_for(self, tokens: set[str]) -> str:
-        """Its first fix is no answer to its third mistake."""
+        """Of several numbered fixes, the one that clearly shares the most names with the code; else the lesson's."""
         shared = [
             sum(1 if is_compound(name) else 0.5 for name in tokens.intersection(names)) for names, _ in self.parts
         ]

@@ -138,11 +138,11 @@ def _findings(store: Store, change: Change, file: ChangedFile, patch: Patch) -> 
         return found
     plainly = [each for each in lost if each in reverted and _is_reversed(each, file, change, _PLAINLY)]
     is_most = sum(map(_size, plainly)) * 2 >= sum(map(_size, hunks))
-    return [_without_lesson(patch, max(plainly, key=_most_shown), file)] if is_most else []
+    return [_without_lesson(patch, max(plainly, key=_worth_showing), file)] if is_most else []
 
 
-def _most_shown(delta: _Delta) -> tuple[bool, int]:
-    """An import shows nothing of what a fix did."""
+def _worth_showing(delta: _Delta) -> tuple[bool, int]:
+    """A sort key: any code before a hunk of imports, which shows nothing of what a fix did, and then by size."""
     lines = [line[1:] for line in delta.lines]
     return not all(is_import(lines, index) for index, line in enumerate(lines) if line.strip()), _size(delta)
 
